@@ -1,0 +1,85 @@
+//! Phrases that messages share.
+
+use std::fmt::Display;
+
+use itertools::Itertools;
+
+/// `1234567` as `1,234,567`.
+pub(crate) fn grouped(number: impl Display) -> String {
+    let digits = number.to_string();
+    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+}
+
+/// `1 row`, `2,000 rows`.
+pub(crate) fn counted(number: impl Display, noun: &str) -> String {
+    let number = grouped(number);
+    let plural = if number == "1" { "" } else { "s" };
+    format!("{number} {noun}{plural}")
+}
+
+/// `a`, `a and b`, `a, b and c`. A long list is cut, and says how much is left out.
+pub(crate) fn listed(items: impl IntoIterator<Item: Display>) -> String {
+    const SHOWN: usize = 8;
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => {}
+        more => shown.push(format!("{} more", grouped(more))),
+    }
+    match shown.split_last() {
+        Some((last, first)) if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => shown.concat(),
+    }
+}
+
+/// The known name that `unknown` most likely misspells.
+pub(crate) fn closest<'a>(
+    unknown: &str,
+    known: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    // Edit distance is quadratic, and nobody mistypes a name this long.
+    const LONGEST: usize = 100;
+    let unknown = unknown.to_lowercase();
+    let allowed = unknown.chars().count().div_ceil(3);
+    known
+        .into_iter()
+        .filter(|name| name.len().max(unknown.len()) <= LONGEST)
+        .map(|name| (strsim::osa_distance(&unknown, &name.to_lowercase()), name))
+        .filter(|&(distance, _)| distance <= allowed)
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, name)| name)
+}
+
+/// What to say after an unknown name: the likely one, or else the choices.
+pub(crate) fn suggestion<'a>(
+    unknown: &str,
+    known: impl IntoIterator<Item = &'a str> + Clone,
+) -> String {
+    if let Some(name) = closest(unknown, known.clone()) {
+        return format!("did you mean `{name}`?");
+    }
+    match listed(known.into_iter().map(|name| format!("`{name}`"))) {
+        choices if choices.is_empty() => "there are none to choose from".to_owned(),
+        choices => format!("the choices are {choices}"),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_and_lists_read_as_prose() {
+        assert_eq!(counted(1, "row"), "1 row");
+        assert_eq!(counted(1_234_567, "row"), "1,234,567 rows");
+        assert_eq!(listed(["a"]), "a");
+        assert_eq!(listed(["a", "b", "c"]), "a, b and c");
+        assert_eq!(listed(1..=10), "1, 2, 3, 4, 5, 6, 7, 8 and 2 more");
+    }
+
+    #[test]
+    fn a_near_name_is_suggested_and_a_far_one_is_not() {
+        assert_eq!(suggestion("Sise", ["Type", "Size"]), "did you mean `Size`?");
+        assert_eq!(suggestion("Colour", ["Type", "Size"]), "the choices are `Type` and `Size`");
+    }
+}
