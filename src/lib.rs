@@ -1,7 +1,9 @@
 //! Systematic strategies for property tests.
 
 mod error;
+mod input;
 mod model;
+pub mod pict;
 mod random;
 mod text;
 

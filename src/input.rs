@@ -1,0 +1,77 @@
+//! Files and streams as text.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Error, ErrorKind, Place};
+
+/// The largest model or suite file, in MiB.
+pub(crate) const MAX_FILE_MIB: usize = 32;
+pub(crate) const MAX_FILE_BYTES: usize = MAX_FILE_MIB << 20;
+
+pub(crate) fn open(path: &Path) -> Result<File, Error> {
+    File::open(path).map_err(|cause| unreadable(&path.display().to_string(), &cause))
+}
+
+fn unreadable(file: &str, cause: &std::io::Error) -> Error {
+    Error::new(ErrorKind::Io, format!("cannot read {file}: {cause}"))
+}
+
+/// The UTF-8 text of `source` without its byte order mark. Messages call it `file`.
+pub(crate) fn read_text(file: &str, source: impl Read) -> Result<String, Error> {
+    let mut bytes = Vec::new();
+    let mut source = source.take(MAX_FILE_BYTES as u64 + 1);
+    source.read_to_end(&mut bytes).map_err(|cause| unreadable(file, &cause))?;
+    if bytes.len() > MAX_FILE_BYTES {
+        let message = format!("{file} is past the limit of {MAX_FILE_MIB} MiB for one file");
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+    let not_utf8 = |before: &str| {
+        let line = before.rsplit('\n').next().unwrap_or_default();
+        Error::new(ErrorKind::Io, "the file is not UTF-8 text; save it as UTF-8").at(Place {
+            file: file.to_owned(),
+            line: before.matches('\n').count() + 1,
+            column: line.chars().count() + 1,
+        })
+    };
+    let mut text = String::from_utf8(bytes).map_err(|error| {
+        not_utf8(error.as_bytes().utf8_chunks().next().map_or("", |chunk| chunk.valid()))
+    })?;
+    // UTF-16 of plain letters is valid UTF-8, in which every other character is NUL.
+    if let Some(nul) = text.find('\0') {
+        return Err(not_utf8(&text[..nul]));
+    }
+    if text.starts_with('\u{feff}') {
+        text.remove(0);
+    }
+    // Spreadsheets still offer the classic Mac line end.
+    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
+}
+
+/// `text` in upper case, character for character, which is how PICT ignores case.
+pub(crate) fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_uppercase();
+    }
+    let upper = |letter: char| match letter.to_uppercase() {
+        mut upper if upper.len() == 1 => upper.next().unwrap_or(letter),
+        _ => letter,
+    };
+    text.chars().map(upper).collect()
+}
+
+/// The user's text in backticks, on one line and short enough for a message.
+pub(crate) fn quoted(text: &str) -> String {
+    const SHOWN: usize = 80;
+    let mut letters = text.chars();
+    let mut shown = String::from('`');
+    for letter in letters.by_ref().take(SHOWN) {
+        if letter.is_control() || (letter.is_whitespace() && letter != ' ') {
+            shown.extend(letter.escape_default());
+        } else {
+            shown.push(letter);
+        }
+    }
+    shown + if letters.next().is_some() { "...`" } else { "`" }
+}

@@ -1,0 +1,168 @@
+//! The options of the language, and a file's three sections.
+
+use std::borrow::Cow;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::parameters::Parameters;
+use super::source::{Line, Source, strip_keyword, trim, trim_start};
+use super::{Model, constraints, submodels};
+use crate::input::{self, fold, quoted};
+use crate::{Error, ErrorKind, model};
+
+/// Reads model files that use other marks or rules than the usual ones.
+///
+/// ```
+/// let text = "Price: 0,99; 1,49\nTax: none; full";
+/// let model = covary::pict::Reader::new().separator(';').read("prices", text.as_bytes())?;
+/// # Ok::<(), covary::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+#[must_use]
+pub struct Reader {
+    pub(super) separator: char,
+    pub(super) alias: char,
+    pub(super) negative: char,
+    pub(super) is_case_sensitive: bool,
+    pub(super) is_lenient: bool,
+    skips_constraints: bool,
+}
+
+impl Default for Reader {
+    fn default() -> Self {
+        Self {
+            separator: ',',
+            alias: '|',
+            negative: '~',
+            is_case_sensitive: false,
+            is_lenient: false,
+            skips_constraints: false,
+        }
+    }
+}
+
+impl Reader {
+    /// A reader of the usual language.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The mark between values, `,` by default. PICT's `/d`.
+    pub fn separator(self, separator: char) -> Self {
+        Self { separator, ..self }
+    }
+
+    /// The mark between the names of one value, `|` by default. PICT's `/a`.
+    pub fn alias(self, alias: char) -> Self {
+        Self { alias, ..self }
+    }
+
+    /// The mark before a negative value, `~` by default. PICT's `/n`.
+    pub fn negative(self, negative: char) -> Self {
+        Self { negative, ..self }
+    }
+
+    /// Whether names and values differ when their letter case does. PICT's `/c`.
+    pub fn case_sensitive(self, is_case_sensitive: bool) -> Self {
+        Self { is_case_sensitive, ..self }
+    }
+
+    /// Whether to do as PICT does with a constraint or sub-model that names an unknown parameter:
+    /// drop it, with one of the model's [warnings](Model::warnings). By default it is an error.
+    pub fn lenient(self, is_lenient: bool) -> Self {
+        Self { is_lenient, ..self }
+    }
+
+    /// Whether to stop reading where the constraints begin.
+    pub fn skip_constraints(self, skips_constraints: bool) -> Self {
+        Self { skips_constraints, ..self }
+    }
+
+    /// Reads the file at `path`.
+    ///
+    /// # Errors
+    ///
+    /// As [`Model::load`].
+    pub fn load(&self, path: impl AsRef<Path>) -> Result<Model, Error> {
+        let path = path.as_ref();
+        self.read(&path.display().to_string(), input::open(path)?)
+    }
+
+    /// Reads a model from `source`, which messages call `name`.
+    ///
+    /// # Errors
+    ///
+    /// As [`Model::load`].
+    pub fn read(&self, name: &str, source: impl Read) -> Result<Model, Error> {
+        let text = input::read_text(name, source)?;
+        let source = Source::new(name, self);
+        let mut lines = Line::all(&text).peekable();
+
+        let mut parameters = Parameters::new(&source);
+        let is_parameter = |line: &Line| !is_submodel(line) && !self.opens_constraints(line);
+        while let Some(line) = lines.next_if(is_parameter) {
+            parameters.read(line)?;
+        }
+        parameters.finish(lines.peek().copied())?;
+
+        let mut groups = Vec::new();
+        while let Some(line) = lines.next_if(|line| !self.opens_constraints(line)) {
+            if !is_submodel(&line) {
+                let message = format!(
+                    "{} is neither a sub-model, as in `{{ A, B }} @ 2`, nor a constraint; \
+                     parameters come before sub-models",
+                    quoted(line.trimmed())
+                );
+                return Err(source.error(ErrorKind::Model, line, line.trimmed(), message));
+            }
+            groups.extend(submodels::read(&source, &parameters, line)?);
+        }
+
+        let lines = lines.take_while(|_| !self.skips_constraints);
+        let constraints = constraints::read(&source, &parameters, lines)?;
+        let factors = parameters.factors;
+        let model = model::Model { factors, constraints, groups, stronger: Vec::new() };
+        Ok(Model { model: Arc::new(model), warnings: source.into_warnings() })
+    }
+
+    /// The form in which names and values are compared.
+    pub(super) fn key<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if self.is_case_sensitive { text.into() } else { fold(text).into() }
+    }
+
+    /// No marker ends the parameters, so the first constraint is known by how it starts.
+    fn opens_constraints(&self, line: &Line) -> bool {
+        let text = line.trimmed();
+        let after_if = strip_keyword(text, "IF");
+        let mut term = trim_start(after_if.unwrap_or(text));
+        while let Some(rest) = term.strip_prefix('(').or_else(|| strip_keyword(term, "NOT")) {
+            term = trim_start(rest);
+        }
+        let names_parameter = |rest: &str| trim(rest).starts_with([':', self.separator]);
+        let function = ["IsNegative", "IsPositive"].iter().find_map(|f| strip_keyword(term, f));
+        if let Some(rest) = function.map(trim_start) {
+            // PICT's own tests require it to refuse a first constraint that starts with a function.
+            if self.is_lenient && term.len() == text.len() && !text.contains([':', ',']) {
+                return false;
+            }
+            let call = rest.strip_prefix('(').and_then(|rest| rest.split_once(')'));
+            if call.map_or(rest.is_empty(), |(_, rest)| !names_parameter(rest)) {
+                return true;
+            }
+        }
+        let Some((before, inside)) = text.split_once('[') else {
+            let is_open_call = function.is_some_and(|rest| trim_start(rest).starts_with('('));
+            return term.is_empty() || (after_if.is_some() && is_open_call);
+        };
+        let Some((_, after)) = inside.split_once(']') else { return false };
+        if after_if.is_some() || text.starts_with(['(', '[']) {
+            return !before.contains(':');
+        }
+        term.starts_with('[') && !names_parameter(after)
+    }
+}
+
+pub(super) fn is_submodel(line: &Line) -> bool {
+    line.trimmed().starts_with('{') && line.text.contains('}')
+}

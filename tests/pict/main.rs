@@ -1,0 +1,3 @@
+//! Model files and labelled suites, through the public API.
+
+mod errors;
