@@ -1,5 +1,6 @@
 //! Systematic strategies for property tests.
 
+mod engine;
 mod error;
 mod input;
 mod model;

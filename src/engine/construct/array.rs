@@ -1,0 +1,97 @@
+//! Shapes, arrays and the heads that products share.
+
+use crate::model::{LevelId, PartialRow};
+
+pub(super) type Array = Vec<PartialRow>;
+
+/// `factors` columns of `levels` levels each, covered at `strength`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Shape {
+    pub(super) levels: usize,
+    pub(super) factors: usize,
+    pub(super) strength: usize,
+}
+
+impl Shape {
+    /// The number of tuples in one set of columns.
+    pub(super) fn least_rows(self) -> usize {
+        power(self.levels, self.strength)
+    }
+}
+
+/// What is known of an array's first rows, one for each level. Products overlap these rows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Head {
+    /// This many of the first rows differ in every column.
+    pub(super) disjoint: usize,
+    /// The head holds every level in this many of the first columns.
+    pub(super) aligned: usize,
+    /// The head holds one level only in this many of the next columns.
+    pub(super) flat: usize,
+}
+
+impl Head {
+    /// What holds for any array.
+    pub(super) const PLAIN: Self = Self { disjoint: 1, aligned: 0, flat: 0 };
+
+    /// The head of `columns` columns that are all aligned.
+    pub(super) fn aligned(levels: usize, columns: usize) -> Self {
+        Self { disjoint: levels, aligned: columns, flat: 0 }
+    }
+}
+
+/// Renames each column's levels in order of first appearance.
+///
+/// Disjoint rows then are constant, aligned columns start 0, 1, 2, and flat columns start 0, 0, 0.
+/// Open cells of the head take a level that it lacks.
+pub(super) fn normalize(array: &mut Array, levels: usize) {
+    let mut names = vec![None; levels];
+    for column in 0..array[0].len() {
+        let mut unused = 0..;
+        names.fill(None);
+        let mut kept_for_open = Vec::new();
+        for (index, row) in array.iter_mut().enumerate() {
+            let cell = &mut row[column];
+            *cell = match *cell {
+                None if index < levels => unused.next().inspect(|&name| kept_for_open.push(name)),
+                None => None,
+                Some(level) => {
+                    let name = &mut names[usize::from(level)];
+                    if name.is_none() {
+                        let reused = if index < levels { None } else { kept_for_open.pop() };
+                        *name = reused.or_else(|| unused.next());
+                    }
+                    *name
+                }
+            };
+        }
+    }
+}
+
+pub(super) fn cell(level: usize) -> Option<LevelId> {
+    Some(level as LevelId)
+}
+
+/// Saturates, so that a size past counting loses every comparison.
+pub(super) fn power(base: usize, exponent: usize) -> usize {
+    base.saturating_pow(u32::try_from(exponent).unwrap_or(u32::MAX))
+}
+
+/// The number of ways to choose `chosen` of `all`. Saturates.
+pub(super) fn binomial(all: usize, chosen: usize) -> usize {
+    let step = |ways: usize, taken: usize| {
+        let ways = ways as u128 * all.saturating_sub(taken) as u128 / (taken as u128 + 1);
+        usize::try_from(ways).ok()
+    };
+    (0..chosen).try_fold(1, step).unwrap_or(usize::MAX)
+}
+
+/// The `length` digits of `number`, least significant first.
+pub(super) fn digits(mut number: usize, base: usize, length: usize) -> Vec<usize> {
+    let digit = |_| {
+        let digit = number % base;
+        number /= base;
+        digit
+    };
+    (0..length).map(digit).collect()
+}

@@ -1,0 +1,103 @@
+//! Arrays whose columns are linear forms.
+//!
+//! A block gives each column a vector of length `t` over GF(q), and has one row for each vector
+//! `x`: the dot products with `x`. It covers a set of `t` columns exactly when their vectors are
+//! independent. Blocks that cover every set between them are a covering perfect hash family
+//! (Sherwood, Martirosyan and Colbourn, 2006). Building costs one look-up a cell.
+
+use super::array::{Array, cell, digits, power};
+use super::field::Field;
+
+/// One vector for each column.
+pub(super) type Block = Vec<Vec<usize>>;
+
+/// The rows of `blocks` blocks. They share the zero row, and all the constant rows if every vector
+/// starts with 1, which is called affine.
+pub(super) fn rows(order: usize, strength: usize, blocks: usize, affine: bool) -> usize {
+    let shared = if affine { order } else { 1 };
+    (power(order, strength) - shared).saturating_mul(blocks).saturating_add(shared)
+}
+
+pub(super) fn expand(field: &Field, blocks: &[Block]) -> Array {
+    let affine = blocks.iter().flatten().all(|vector| vector[0] == 1);
+    let shared = if affine { field.order } else { 1 };
+    let mut array = Array::new();
+    for block in blocks {
+        let columns: Vec<_> = block.iter().map(|vector| field.dot_products(vector)).collect();
+        let first = if array.is_empty() { 0 } else { shared };
+        let row = |row: usize| columns.iter().map(|column| cell(column[row])).collect();
+        array.extend((first..columns[0].len()).map(row));
+    }
+    array
+}
+
+/// In characteristic 2, the tangents of a conic meet in one more point.
+pub(super) fn bush_columns(order: usize, strength: usize) -> usize {
+    order + 1 + usize::from(strength == 3 && order.is_multiple_of(2))
+}
+
+/// Bush's orthogonal array (1952): polynomials evaluated at each element, then their leading
+/// coefficient. The first `q` columns are aligned, and the rest flat.
+pub(super) fn bush(field: &Field, strength: usize, columns: usize) -> Array {
+    let curve = (0..field.order).map(|element| field.powers(element).take(strength).collect());
+    let axes = (0..strength).rev().map(|axis| (0..strength).map(|i| (i == axis).into()).collect());
+    expand(field, &[curve.chain(axes).take(columns).collect()])
+}
+
+/// The orthogonal array of `t + 1` columns, for any number of levels: all tuples, and their
+/// alternating sum. The first `t` columns are aligned.
+pub(super) fn zero_sum(levels: usize, strength: usize) -> Array {
+    let row = |number| {
+        let mut row = digits(number, levels, strength);
+        for column in 1..strength {
+            row[column] = (row[column] + row[0]) % levels;
+        }
+        row.push(row.iter().fold(0, |sum, level| (level + levels - sum) % levels));
+        row.into_iter().map(cell).collect()
+    };
+    (0..power(levels, strength)).map(row).collect()
+}
+
+/// The points of the projective plane, less those on two lines if the blocks must be affine.
+pub(super) fn feedback_columns(order: usize, affine: bool) -> usize {
+    let points = order.saturating_mul(order + 1).saturating_add(1);
+    if affine { points - 2 * order } else { points }
+}
+
+/// Strength 3 in two blocks: the states of a linear feedback shift register, forwards and
+/// backwards (Raaphorst, Moura and Stevens, 2014). Reversal turns each line into a conic, so three
+/// points are collinear in one block at most.
+pub(super) fn feedback(field: &Field, affine: bool, columns: usize) -> Array {
+    let points = feedback_columns(field.order, false);
+    let states = (0..power(field.order, 3))
+        .map(|taps| register_states(field, &digits(taps, field.order, 3), points))
+        .find(|states| states.len() == points)
+        .expect("every finite field has a primitive cubic");
+    // The first two states start with zero. Pairing them with each other loses two columns only.
+    let pairs = (0..points).map(|i| [&states[i], &states[(points + 1 - i) % points]]);
+    let pairs = pairs.filter(|pair| !affine || pair.iter().all(|state| state[0] != 0));
+    let (forwards, backwards) =
+        pairs.take(columns).map(|[a, b]| (leading_one(field, a), leading_one(field, b))).unzip();
+    expand(field, &[forwards, backwards])
+}
+
+/// The powers of `x` modulo a cubic, highest coefficient first, until one is a scalar. Gives up
+/// after more than `limit` of them.
+fn register_states(field: &Field, taps: &[usize], limit: usize) -> Vec<[usize; 3]> {
+    let mut states = vec![[0, 0, 1]];
+    while states.len() <= limit {
+        let [high, middle, low] = states[states.len() - 1];
+        let fed = |shifted, tap: usize| field.add(shifted, field.multiply(high, taps[tap]));
+        match [fed(middle, 2), fed(low, 1), fed(0, 0)] {
+            [0, 0, _] => break,
+            next => states.push(next),
+        }
+    }
+    states
+}
+
+/// The multiple of `vector` that starts with 1, if there is one.
+fn leading_one(field: &Field, vector: &[usize]) -> Vec<usize> {
+    let scalar = (1..field.order).find(|&scalar| field.multiply(scalar, vector[0]) == 1);
+    vector.iter().map(|&coordinate| field.multiply(scalar.unwrap_or(1), coordinate)).collect()
+}

@@ -1,0 +1,3 @@
+//! The generators.
+
+mod construct;
