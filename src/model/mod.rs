@@ -2,8 +2,13 @@
 
 mod formula;
 mod goal;
+#[cfg(test)]
+mod sample;
 
 use itertools::Itertools;
+
+use crate::error::{Error, ErrorKind};
+use crate::text::{counted, grouped};
 
 pub(crate) use formula::{Formula, LevelSet};
 pub(crate) use goal::{Family, Goal};
@@ -115,6 +120,34 @@ impl Guard {
 }
 
 impl Model {
+    /// Refuses a factor with no levels or with too many.
+    pub(crate) fn check_levels(&self) -> Result<(), Error> {
+        for factor in &self.factors {
+            let name = &factor.name;
+            if factor.levels.is_empty() {
+                let message = format!("`{name}` has no levels; give it at least one");
+                return Err(Error::new(ErrorKind::Model, message));
+            }
+            if factor.width() > MAX_LEVELS {
+                let message = format!(
+                    "`{name}` has {}, and the limit is {}; cover classes of its values instead",
+                    counted(factor.width(), "level"),
+                    grouped(MAX_LEVELS),
+                );
+                return Err(Error::new(ErrorKind::Limit, message));
+            }
+        }
+        Ok(())
+    }
+
+    /// Every negative level.
+    pub(crate) fn negative_levels(&self) -> impl Iterator<Item = Cell> {
+        self.factors.iter().enumerate().flat_map(|(id, factor)| {
+            let negatives = factor.levels.iter().positions(|level| level.is_negative);
+            negatives.map(move |level| (id, level as LevelId))
+        })
+    }
+
     /// The cells of `row` that hold a negative level.
     pub(crate) fn negative_cells(&self, row: &[LevelId]) -> impl Iterator<Item = Cell> {
         row.iter().copied().enumerate().filter(|&(factor, level)| {

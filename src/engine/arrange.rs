@@ -1,0 +1,30 @@
+//! Puts rows in order of what they add.
+//!
+//! Takes away the row that alone holds the fewest tuples, again and again, and reads the result
+//! backwards. Losing a row only raises what the others hold alone, so no row adds more than the
+//! one before it. The cost is one visit to each tuple of each row.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::tally::Tally;
+
+/// The rows after the `kept` ones, each with the tuples it adds. Those that add none are left out.
+pub(super) fn by_gain(mut tally: Tally, kept: usize) -> Vec<(usize, u64)> {
+    tally.lost.is_kept = false;
+    let rows = kept..tally.alone.len();
+    let mut waiting: BinaryHeap<_> = rows.map(|row| (Reverse(tally.alone[row]), row)).collect();
+    let mut order = Vec::new();
+    while let Some((Reverse(gain), row)) = waiting.pop() {
+        if gain < tally.alone[row] {
+            waiting.push((Reverse(tally.alone[row]), row));
+            continue;
+        }
+        tally.remove(row);
+        if gain > 0 {
+            order.push((row, gain));
+        }
+    }
+    order.reverse();
+    order
+}

@@ -1,0 +1,81 @@
+//! Sizes that no suite can go below.
+//!
+//! A row holds one tuple of each set of factors, so a suite needs as many rows as any required
+//! set has feasible tuples. A complete suite shows that number, without a question to the solver.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
+use super::layout::{Layout, binomial};
+use crate::model::{FactorId, PartialRow, Row};
+
+/// The most cells to read while looking for the set with the most tuples.
+const MAX_CELLS: usize = 200_000;
+
+/// A bound for suites that begin with the `kept` rows, as the complete suite `rows` does.
+pub(super) fn lower_bound(layout: &Layout, rows: &[Row], kept: &[PartialRow]) -> usize {
+    let mut bound = kept.len().max(1);
+    let mut sets_left = (MAX_CELLS / rows.len()).max(layout.families.len());
+    for family in &layout.families {
+        for set in widest_first(&family.columns, family.strength).take(sets_left) {
+            let most =
+                set.iter().fold(1, |tuples: usize, &c| tuples.saturating_mul(layout.width(c)));
+            if most + kept.len() > bound {
+                let factors = set.iter().map(|&column| layout.columns[column].factor).collect_vec();
+                bound = bound.max(on_set(&factors, rows, kept));
+            } else if set[..] == family.columns[..family.strength] {
+                break;
+            }
+            sets_left = sets_left.saturating_sub(1).max(1);
+        }
+        let free = family.columns.iter().filter(|&&column| !layout.columns[column].is_constrained);
+        if family.strength >= 2 {
+            bound = bound.max(for_switches(free.count(), family.strength));
+        }
+    }
+    bound
+}
+
+/// The rows that one required set of factors needs.
+pub(super) fn on_set(factors: &[FactorId], rows: &[Row], kept: &[PartialRow]) -> usize {
+    let tuple = |row: &Row| {
+        factors.iter().fold(0_u128, |tuple, &factor| match factors.len() {
+            ..=8 => tuple << 16 | u128::from(row[factor]),
+            // Two tuples that collide only weaken the bound, and rows that differ this little never do.
+            _ => tuple.wrapping_mul(0x1_0000_0001_0001_01b3).wrapping_add(u128::from(row[factor])),
+        })
+    };
+    let feasible = rows.iter().map(tuple).sorted_unstable().dedup().count();
+    let is_fixed = |row: &PartialRow| factors.iter().all(|&factor| row[factor].is_some());
+    let fixed = kept
+        .iter()
+        .zip(rows)
+        .filter(|(kept, _)| is_fixed(kept))
+        .map(|(_, row)| tuple(row))
+        .collect_vec();
+    let repeats = fixed.len() - fixed.iter().collect::<HashSet<_>>().len();
+    feasible + repeats
+}
+
+/// The sets of `size` columns, all those among the first `n` before any with a later one.
+fn widest_first(columns: &[usize], size: usize) -> impl Iterator<Item = Vec<usize>> {
+    (size - 1..columns.len()).flat_map(move |last| {
+        columns[..last]
+            .iter()
+            .copied()
+            .combinations(size - 1)
+            .update(move |set| set.push(columns[last]))
+    })
+}
+
+/// The rows that `count` unconstrained factors need even if each has two levels: the theorem of
+/// Kleitman and Spencer, and of Katona, for pairs. Each step up in strength at least doubles it.
+fn for_switches(count: usize, strength: usize) -> usize {
+    if count < strength {
+        return 0;
+    }
+    let columns = (count + 2 - strength) as u64;
+    let rows = (4..).find(|&rows: &usize| binomial(rows - 1, rows.div_ceil(2)) >= columns);
+    rows.unwrap_or(0) << (strength - 2)
+}

@@ -1,0 +1,194 @@
+//! Rows under construction.
+//!
+//! Invariant: every row can be completed without breaking a constraint.
+
+use itertools::Itertools;
+
+use super::layout::{ANCHOR, Layout};
+use super::shares::Shares;
+use super::slots::{OPEN, WORD};
+use crate::model::{Cell, LevelId, Model, PartialRow, Row};
+use crate::solve::{Partial, Solver, ones};
+
+pub(super) struct Draft<'a> {
+    layout: &'a Layout,
+    pub(super) solver: &'a mut Solver,
+    pub(super) rows: usize,
+    /// By row, then column.
+    levels: Vec<LevelId>,
+    /// Each row as a line over the atoms.
+    lines: Vec<usize>,
+    words: usize,
+    /// For each block of 64 rows, which have each atom, and then which have each column open.
+    blocks: Vec<Box<[u64]>>,
+    /// The solver's view of each row. Empty without constraints.
+    partials: Vec<Partial>,
+    /// The solver's view of a new row. `None` without constraints.
+    blank: Option<Partial>,
+    /// Scratch space for a question to the solver.
+    cells: Vec<Cell>,
+}
+
+impl<'a> Draft<'a> {
+    pub(super) fn new(layout: &'a Layout, solver: &'a mut Solver) -> Self {
+        let blank = solver.has_rules().then(|| solver.start(&[])).flatten();
+        Self {
+            layout,
+            solver,
+            rows: 0,
+            levels: Vec::new(),
+            lines: Vec::new(),
+            words: layout.column_of.len().div_ceil(WORD),
+            blocks: Vec::new(),
+            partials: Vec::new(),
+            blank,
+            cells: Vec::new(),
+        }
+    }
+
+    /// Adds a row with every cell open.
+    pub(super) fn push(&mut self) -> usize {
+        let (row, columns) = (self.rows, self.layout.columns.len());
+        self.rows += 1;
+        self.levels.resize(self.rows * columns, OPEN);
+        self.lines.resize(self.rows * self.words, 0);
+        if row % 64 == 0 {
+            let mut block = vec![0; self.layout.column_of.len()];
+            block.resize(block.len() + columns, u64::MAX);
+            self.blocks.push(block.into());
+        }
+        self.partials.extend(self.blank.clone());
+        self.write(row, ANCHOR, 0);
+        row
+    }
+
+    /// Adds a row with as many of the given cells as the constraints allow, earlier ones first.
+    pub(super) fn push_near(&mut self, cells: &PartialRow) {
+        let row = self.push();
+        for (factor, &level) in cells.iter().enumerate() {
+            let Some(level) = level else { continue };
+            let is_valid = !self.solver.is_constrained(factor)
+                || self.solver.fix(&mut self.partials[row], &[(factor, level)]);
+            if is_valid && let Some((column, level)) = self.layout.place((factor, level)) {
+                self.write(row, column, level);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn levels(&self, row: usize) -> &[LevelId] {
+        let columns = self.layout.columns.len();
+        &self.levels[row * columns..(row + 1) * columns]
+    }
+
+    #[inline]
+    pub(super) fn line(&self, row: usize) -> &[usize] {
+        &self.lines[row * self.words..(row + 1) * self.words]
+    }
+
+    /// False if the constraints plainly rule the level out in this row.
+    #[inline]
+    pub(super) fn may_hold(&self, row: usize, column: usize, level: LevelId) -> bool {
+        !self.layout.columns[column].is_constrained
+            || self.solver.may_hold(&self.partials[row], self.layout.cell(column, level))
+    }
+
+    /// Sets cells that are open or already so, unless the constraints forbid it.
+    pub(super) fn set(&mut self, row: usize, cells: &[(usize, LevelId)]) -> bool {
+        if self.blank.is_some() {
+            self.cells.clear();
+            for &(column, level) in cells {
+                if !self.may_hold(row, column, level) {
+                    return false;
+                }
+                if self.layout.columns[column].is_constrained {
+                    self.cells.push(self.layout.cell(column, level));
+                }
+            }
+            if !self.cells.is_empty() && !self.solver.fix(&mut self.partials[row], &self.cells) {
+                return false;
+            }
+        }
+        cells.iter().for_each(|&(column, level)| self.write(row, column, level));
+        true
+    }
+
+    /// Sets the cells in the first row from block `first` on that can take them.
+    pub(super) fn set_anywhere(
+        &mut self,
+        first: usize,
+        cells: &[(usize, LevelId)],
+    ) -> Option<usize> {
+        let (columns, atoms) = (&self.layout.columns, self.layout.column_of.len());
+        for index in first..self.blocks.len() {
+            let block = &*self.blocks[index];
+            let mut fitting = block[ANCHOR];
+            let mut rest = cells;
+            while let [(column, level), later @ ..] = rest {
+                fitting &=
+                    block[columns[*column].first_atom + *level as usize] | block[atoms + *column];
+                rest = later;
+            }
+            if fitting != 0
+                && let Some(row) =
+                    ones(fitting).map(|bit| index * 64 + bit).find(|&row| self.set(row, cells))
+            {
+                return Some(row);
+            }
+        }
+        None
+    }
+
+    /// The first block, from `first` on, with an open cell in a column up to `last_column`.
+    pub(super) fn first_open_block(&self, first: usize, last_column: usize) -> usize {
+        let atoms = self.layout.column_of.len();
+        let is_full = |block: &&Box<[u64]>| {
+            block[ANCHOR] == u64::MAX
+                && block[atoms..=atoms + last_column].iter().all(|&open| open == 0)
+        };
+        first + self.blocks[first..].iter().take_while(is_full).count()
+    }
+
+    #[inline]
+    fn write(&mut self, row: usize, column: usize, level: LevelId) {
+        let atom = self.layout.columns[column].first_atom + level as usize;
+        self.levels[row * self.layout.columns.len() + column] = level;
+        self.lines[row * self.words + atom / WORD] |= 1 << (atom % WORD);
+        let block = &mut *self.blocks[row / 64];
+        block[atom] |= 1 << (row % 64);
+        block[self.layout.column_of.len() + column] &= !(1 << (row % 64));
+    }
+
+    /// Gives each open cell the valid level that is furthest below its share. The first rows
+    /// began as the `kept` ones.
+    pub(super) fn finish(mut self, model: &Model, kept: &[PartialRow]) -> Vec<Row> {
+        let blank = vec![OPEN; model.factors.len()];
+        let mut rows = vec![blank; self.rows];
+        for (row, kept) in rows.iter_mut().zip(kept) {
+            *row = kept.iter().map(|level| level.unwrap_or(OPEN)).collect();
+        }
+        for (index, row) in rows.iter_mut().enumerate() {
+            let row = &mut row[..];
+            for (column, &level) in self.layout.columns.iter().zip(self.levels(index)).skip(1) {
+                if level != OPEN {
+                    row[column.factor] = column.levels[level as usize];
+                }
+            }
+        }
+        for (id, factor) in model.factors.iter().enumerate() {
+            let open = rows.iter().positions(|row| row[id] == OPEN).collect_vec();
+            if open.is_empty() {
+                continue;
+            }
+            let mut shares =
+                Shares::new(factor, rows.iter().map(|row| row[id]).filter(|&l| l != OPEN));
+            let is_free = !self.solver.is_constrained(id);
+            for row in open {
+                let fits =
+                    |level| is_free || self.solver.fix(&mut self.partials[row], &[(id, level)]);
+                rows[row][id] = shares.take(fits).expect("every row of a draft can be completed");
+            }
+        }
+        rows
+    }
+}

@@ -1,0 +1,124 @@
+//! Groups: covers each alone, then crosses the few combinations found with everything else.
+//!
+//! A group's combinations become the levels of a compound factor, which constraints tie to its
+//! members. Where constraints or shared members join units, those combinations may not reach every
+//! feasible tuple, so a last stage adds what is missing.
+
+use itertools::Itertools;
+
+use super::stage::{Outcome, Stage};
+use super::{bound, cells_of, fixed, negative};
+use crate::model::{
+    Constraint, Factor, FactorId, Family, Formula, Goal, Level, LevelId, MAX_LEVELS, Model,
+    PartialRow, Row,
+};
+use crate::solve::Solver;
+
+pub(super) fn cover(stage: Stage, goal: &Goal, solver: &mut Solver) -> Outcome {
+    let crossings = goal.crossings().map(|set| Family { strength: set.len(), factors: set });
+    let required = stage.families.iter().cloned().chain(crossings).collect_vec();
+    let whole = Stage { families: &required, max_rows: None, ..stage };
+    let mut outcome = match by_units(whole.with_time_share(2), goal, solver) {
+        None => negative::cover(whole, solver),
+        Some(rows) => {
+            let size = rows.len();
+            let topped_up = top_up(whole.with_time_share(2), rows, solver);
+            // Combinations chosen blindly can suit the other units badly.
+            let flat = (topped_up.rows.len() > size).then(|| negative::cover(whole, solver));
+            [topped_up]
+                .into_iter()
+                .chain(flat)
+                .min_by_key(|outcome| cost(goal, &outcome.rows))
+                .expect("one is there")
+        }
+    };
+    let sets = required.iter().filter(|family| family.strength == family.factors.len());
+    let widest = sets.k_largest_by_key(16, |set| set.tuples(stage.model));
+    let bounds = widest.map(|set| bound::on_set(&set.factors, &outcome.rows, stage.kept));
+    outcome.lower_bound = bounds.fold(stage.kept.len().max(1), usize::max);
+    outcome
+}
+
+/// Rows, and the combinations that must be set up for them.
+fn cost(goal: &Goal, rows: &[Row]) -> usize {
+    rows.len() + goal.groups.iter().map(|group| combinations(group, rows).len()).sum::<usize>()
+}
+
+fn combinations(group: &Family, rows: &[Row]) -> Vec<Row> {
+    rows.iter()
+        .map(|row| group.factors.iter().map(|&member| row[member]).collect())
+        .unique()
+        .collect()
+}
+
+/// `None` if the groups' combinations are too many, or fit no row together.
+fn by_units(stage: Stage, goal: &Goal, solver: &mut Solver) -> Option<Vec<Row>> {
+    let factors = stage.model.factors.len();
+    let mut model = stage.model.clone();
+    // Completing kept rows first makes sure that the groups' combinations fit them.
+    let mut kept = stage.kept.to_vec();
+    for (done, group) in goal.groups.iter().enumerate() {
+        let is_member_set =
+            |row: &PartialRow| group.factors.iter().any(|&member| row[member].is_some());
+        let steering = kept.iter().positions(is_member_set).collect_vec();
+        let group_kept = steering.iter().map(|&row| kept[row].clone()).collect_vec();
+        let alone = Stage { families: std::slice::from_ref(group), kept: &group_kept, ..stage };
+        let rows =
+            negative::cover(alone.with_time_share((goal.groups.len() - done) as u32 + 1), solver)
+                .rows;
+        for (&index, row) in steering.iter().zip(&rows) {
+            group.factors.iter().for_each(|&member| kept[index][member] = Some(row[member]));
+        }
+        add_compound(&mut model, group, &combinations(group, &rows))?;
+    }
+    let mut unit_solver = Solver::new(&model).ok()?;
+    kept.iter_mut().for_each(|row| row.resize(model.factors.len(), None));
+    if !kept.iter().all(|row| unit_solver.is_feasible(&cells_of(row))) {
+        return None;
+    }
+    let units = goal.ungrouped.iter().copied().chain(factors..model.factors.len());
+    let units = Family::new(units, goal.strength);
+    let others = goal.families.iter().filter(|family| !units.implies(family)).cloned();
+    let families = others.chain([units.clone()]).collect_vec();
+    let deadline = stage.deadline;
+    let crossed = Stage { model: &model, families: &families, kept: &kept, deadline, ..stage };
+    let rows = negative::cover(crossed, &mut unit_solver).rows;
+    Some(rows.into_iter().update(|row| row.truncate(factors)).collect())
+}
+
+/// Adds a factor whose levels stand for the group's `combinations`.
+fn add_compound(model: &mut Model, group: &Family, combinations: &[Row]) -> Option<()> {
+    if combinations.len() > MAX_LEVELS {
+        return None;
+    }
+    let compound = model.factors.len();
+    model.factors.push(Factor::new("", vec![Level::new(""); combinations.len()]));
+    for (index, &member) in group.factors.iter().enumerate() {
+        for level in 0..model.factors[member].width() as LevelId {
+            let holders = combinations.iter().positions(|combination| combination[index] == level);
+            let chosen = Formula::In(compound, holders.map(|holder| holder as LevelId).collect());
+            let held = Formula::In(member, [level].into_iter().collect());
+            let both_ways = [vec![!chosen.clone(), held.clone()], vec![chosen, !held]];
+            let formula = Formula::All(both_ways.map(Formula::Any).into());
+            model.constraints.push(Constraint { name: String::new(), formula });
+        }
+    }
+    Some(())
+}
+
+/// Adds rows for the feasible tuples that `rows` lack.
+fn top_up(stage: Stage, rows: Vec<Row>, solver: &mut Solver) -> Outcome {
+    let clean = rows
+        .iter()
+        .filter(|row| stage.model.negative_cells(row).next().is_none())
+        .cloned()
+        .collect_vec();
+    let is_full =
+        |set: &[FactorId], tuples: u128| bound::on_set(set, &clean, &[]) as u128 == tuples;
+    let doubtful = stage.families.iter().filter(|family| {
+        family.strength < family.factors.len()
+            || !is_full(&family.factors, family.tuples(stage.model))
+    });
+    let (families, kept) = (doubtful.cloned().collect_vec(), rows.iter().map(fixed).collect_vec());
+    negative::cover(Stage { families: &families, kept: &kept, ..stage }, solver)
+}

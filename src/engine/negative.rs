@@ -1,0 +1,50 @@
+//! Negative levels: covers with them forbidden, then covers what is left.
+//!
+//! The first stage puts each tuple that a clean row can hold into one. So whatever the second
+//! stage still finds open needs a negative level, and no tuple counts only beside one needlessly.
+
+use itertools::Itertools;
+
+use super::stage::{Outcome, Stage};
+use super::{cells_of, fixed};
+use crate::solve::Solver;
+
+pub(super) fn cover(stage: Stage, solver: &mut Solver) -> Outcome {
+    let negatives = stage.model.negative_levels().collect_vec();
+    let mut clean_solver =
+        if negatives.is_empty() { None } else { Some(solver.without(&negatives)) };
+    let Some(clean_solver) = &mut clean_solver else { return stage.run(solver) };
+    if !clean_solver.is_feasible(&[]) {
+        return stage.run(solver);
+    }
+    let is_clean =
+        stage.kept.iter().map(|row| clean_solver.is_feasible(&cells_of(row))).collect_vec();
+    let kept_where = |wanted: bool| {
+        let rows =
+            stage.kept.iter().zip(&is_clean).filter(move |&(_, &is_clean)| is_clean == wanted);
+        rows.map(|(row, _)| row.clone())
+    };
+
+    let clean_kept = kept_where(true).collect_vec();
+    let clean =
+        Stage { kept: &clean_kept, max_rows: None, ..stage }.with_time_share(2).run(clean_solver);
+    let kept = clean.rows.iter().map(fixed).chain(kept_where(false)).collect_vec();
+    let all = Stage { kept: &kept, max_rows: None, ..stage }.run(solver);
+
+    // A kept row with open cells might have been more use with a negative level in one of them.
+    let undecided = clean_kept.iter().filter(|row| row.contains(&None)).count();
+    let extra_bound = all.lower_bound.saturating_sub(clean.rows.len() + undecided);
+    let lower_bound = (clean.lower_bound + extra_bound).max(stage.kept.len());
+
+    let mut clean_rows = clean.rows.into_iter();
+    let mut negative_rows = all.rows.into_iter().skip(clean_rows.len());
+    let next_kept =
+        |&is_clean: &bool| if is_clean { clean_rows.next() } else { negative_rows.next() };
+    let mut rows = is_clean.iter().filter_map(next_kept).collect_vec();
+    // The stages cover different tuples, so merging by gain keeps the whole in order.
+    let with_gains = |gains: Vec<u64>, unknown| gains.into_iter().chain(std::iter::repeat(unknown));
+    let clean_rows = clean_rows.zip(with_gains(clean.gains, u64::MAX));
+    let negative_rows = negative_rows.zip(with_gains(all.gains, 0));
+    rows.extend(clean_rows.merge_by(negative_rows, |a, b| a.1 >= b.1).map(|(row, _)| row));
+    Outcome { rows, gains: Vec::new(), lower_bound }
+}

@@ -1,0 +1,98 @@
+//! What a caller may ask of the engine.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crate::model::{PartialRow, Row};
+
+/// The most tuples that a model may have, unless the caller raises it.
+pub(crate) const DEFAULT_MAX_TUPLES: u64 = 200_000_000;
+
+/// How hard to look for a small suite. Every effort covers the same tuples.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Effort {
+    /// One greedy pass, or a formula where that gives fewer rows.
+    Fast,
+    /// Also a short search, bounded by counted work.
+    #[default]
+    Default,
+    /// A long search on every core. It runs for the given `time`, or else for counted work.
+    Best,
+}
+
+/// How far a search has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The size of the smallest complete suite so far. A model with groups or negative levels is
+    /// covered in stages, and this is for the current one.
+    pub rows: usize,
+    /// The search ends early if it reaches this size.
+    pub lower_bound: usize,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Request {
+    pub(crate) seed: u64,
+    pub(crate) effort: Effort,
+    /// Bounds the search by the clock instead of counted work. `Effort::Fast` has no search.
+    pub(crate) time: Option<Duration>,
+    /// Rows to begin with. Cells past the end of one are open.
+    pub(crate) keep: Vec<PartialRow>,
+    /// Gives up coverage to stay within this many rows.
+    pub(crate) max_rows: Option<usize>,
+    pub(crate) max_tuples: u64,
+    pub(crate) watch: Watch,
+}
+
+/// Lets a caller follow a search and end it.
+#[derive(Clone, Default)]
+pub(crate) struct Watch {
+    /// Called, from any thread, whenever the suite gets smaller.
+    pub(crate) on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    /// Once set, the smallest complete suite so far is returned. The first one is always finished.
+    pub(crate) stop: Option<Arc<AtomicBool>>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Generated {
+    /// The kept rows, completed, and then the others in order of what they add.
+    pub(crate) rows: Vec<Row>,
+    /// No complete suite that begins with the kept rows is smaller.
+    pub(crate) lower_bound: usize,
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            effort: Effort::Default,
+            time: None,
+            keep: Vec::new(),
+            max_rows: None,
+            max_tuples: DEFAULT_MAX_TUPLES,
+            watch: Watch::default(),
+        }
+    }
+}
+
+impl Watch {
+    pub(super) fn report(&self, progress: Progress) {
+        if let Some(on_progress) = &self.on_progress {
+            on_progress(progress);
+        }
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed))
+    }
+}
+
+impl fmt::Debug for Watch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Watch").field("stop", &self.stop).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,144 @@
+//! Moves a valid row to a nearby one that holds given cells.
+//!
+//! Sets the cells, then mends each broken clause by changing one more variable. A changed variable
+//! is fixed in the domain and propagated, so none changes twice and the walk ends. It does not
+//! backtrack: a failure proves nothing. The cost is that of the clauses near the change.
+
+use super::clauses::{Clauses, Literal, Trail, VarId, holds};
+use crate::model::{Cell, LevelId};
+
+/// The most ways to mend one clause that are compared.
+const MAX_OPTIONS: usize = 12;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Repair {
+    /// The variables changed, each with the level it had.
+    pub(super) changed: Vec<Cell>,
+    options: Vec<(usize, Cell)>,
+    /// Varies the choice between equal options.
+    turn: usize,
+}
+
+impl Repair {
+    /// Writes the cells into the witness. True if no clause breaks.
+    pub(super) fn start(&mut self, clauses: &Clauses, witness: &mut [u64], cells: &[Cell]) -> bool {
+        self.changed.clear();
+        for &cell in cells {
+            self.change(clauses, witness, cell);
+        }
+        self.changed.iter().all(|&(var, _)| broken(clauses, witness, var, 1) == 0)
+    }
+
+    /// Mends what [`Self::start`] broke, inside a domain that has the cells propagated.
+    pub(super) fn finish(
+        &mut self,
+        clauses: &Clauses,
+        witness: &mut [u64],
+        domain: &mut [u64],
+        trail: &mut Trail,
+    ) -> bool {
+        let mut checked = 0;
+        while let Some(&(var, _)) = self.changed.get(checked) {
+            checked += 1;
+            trail.work += 2 * clauses.uses[var].len() as u64;
+            for literal in &clauses.uses[var] {
+                if witness[literal.word as usize] & literal.mask != 0 {
+                    continue;
+                }
+                let clause = &clauses.list[literal.clause as usize];
+                if !holds(clause, witness) && !self.mend(clauses, clause, witness, domain, trail) {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    pub(super) fn undo(&self, clauses: &Clauses, witness: &mut [u64]) {
+        for &(var, level) in self.changed.iter().rev() {
+            clauses.spans[var].set(witness, level);
+        }
+    }
+
+    fn change(&mut self, clauses: &Clauses, witness: &mut [u64], (var, level): Cell) {
+        let span = &clauses.spans[var];
+        let old = span.first(witness);
+        if old != level {
+            self.changed.push((var, old));
+            span.set(witness, level);
+        }
+    }
+
+    /// Takes the option that breaks the fewest other clauses and does not propagate to a conflict.
+    fn mend(
+        &mut self,
+        clauses: &Clauses,
+        clause: &[Literal],
+        witness: &mut [u64],
+        domain: &mut [u64],
+        trail: &mut Trail,
+    ) -> bool {
+        self.options.clear();
+        for literal in clause {
+            let (var, word) = (literal.var as usize, literal.word as usize);
+            let levels = clauses.spans[var].levels_at(word, domain[word] & literal.mask);
+            self.options.extend(levels.map(|level| (0, (var, level))));
+        }
+        if self.options.len() > 1 {
+            self.turn = self.turn.wrapping_add(1) % (1 << 16);
+            let first = ((self.turn * 40_503) >> 4) % self.options.len();
+            self.options.rotate_left(first);
+            self.options.truncate(MAX_OPTIONS);
+            for (cost, (var, level)) in &mut self.options {
+                *cost = cost_of(clauses, witness, domain, *var, *level);
+                trail.work += 2 * clauses.uses[*var].len() as u64;
+            }
+            self.options.sort_by_key(|&(cost, _)| cost);
+        }
+        for index in 0..self.options.len() {
+            let (_, cell) = self.options[index];
+            let mark = trail.mark();
+            if clauses.assign(domain, &[cell], trail) {
+                self.change(clauses, witness, cell);
+                return true;
+            }
+            trail.undo(domain, mark);
+        }
+        false
+    }
+}
+
+/// The clauses that `level` would leave broken, and one more if the variable need not change.
+fn cost_of(
+    clauses: &Clauses,
+    witness: &mut [u64],
+    domain: &[u64],
+    var: VarId,
+    level: LevelId,
+) -> usize {
+    const ENOUGH: usize = 8;
+    let span = &clauses.spans[var];
+    let old = span.first(witness);
+    span.set(witness, level);
+    let cost = broken(clauses, witness, var, ENOUGH);
+    span.set(witness, old);
+    cost + usize::from(span.has(domain, old))
+}
+
+/// How many of the variable's clauses are false, counted up to `enough`.
+fn broken(clauses: &Clauses, witness: &[u64], var: VarId, enough: usize) -> usize {
+    let list = &clauses.list[..];
+    let mut uses = &clauses.uses[var][..];
+    let mut count = 0;
+    while let [literal, rest @ ..] = uses
+        && count < enough
+    {
+        if witness[literal.word as usize] & literal.mask == 0
+            && !holds(&list[literal.clause as usize], witness)
+        {
+            count += 1;
+        }
+        uses = rest;
+    }
+    count
+}

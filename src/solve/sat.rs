@@ -1,0 +1,106 @@
+//! The complete search behind the quick ones: clauses handed to batsat.
+
+use batsat::{Callbacks, Lit, SolverInterface, lbool};
+use itertools::Itertools;
+
+use super::clauses::{Clauses, Literal, VarId};
+use crate::model::{Cell, LevelId};
+
+/// Unlike batsat's own callbacks, this can be sent to another thread.
+#[derive(Default)]
+struct Quiet;
+
+impl Callbacks for Quiet {}
+
+/// Only variables that a loaded clause names are encoded, so the others cost nothing.
+#[derive(Default)]
+pub(super) struct Sat {
+    solver: batsat::Solver<Quiet>,
+    /// For each variable, a literal for each level.
+    levels: Vec<Vec<Lit>>,
+    loaded: usize,
+}
+
+impl Sat {
+    /// Loads the clauses added since the last call. With a `switch`, they hold only while it does.
+    pub(super) fn load(&mut self, clauses: &Clauses, switch: Option<Lit>) {
+        self.levels.resize(clauses.spans.len(), Vec::new());
+        for clause in &clauses.list[self.loaded..] {
+            let mut lits = Vec::from_iter(switch.map(|switch| !switch));
+            for literals in clause.chunk_by(|a, b| a.var == b.var) {
+                self.push_literals(clauses, literals, &mut lits);
+            }
+            self.solver.add_clause_reuse(&mut lits);
+        }
+        self.loaded = clauses.list.len();
+    }
+
+    pub(super) fn new_lit(&mut self) -> Lit {
+        Lit::new(self.solver.new_var_default(), true)
+    }
+
+    /// Whether the loaded clauses can hold together with the cells and the switches.
+    pub(super) fn solve(&mut self, cells: impl Iterator<Item = Cell>, switches: &[Lit]) -> bool {
+        let lit = |(var, level): Cell| self.levels[var].get(usize::from(level)).copied();
+        let assumed = cells.filter_map(lit).chain(switches.iter().copied()).collect_vec();
+        self.solver.solve_limited(&assumed) == lbool::TRUE
+    }
+
+    /// The encoded variables' levels, after a successful search.
+    pub(super) fn solution(&self) -> impl Iterator<Item = Cell> {
+        self.levels.iter().enumerate().filter_map(|(var, lits)| {
+            let level = lits.iter().position(|&lit| self.solver.value_lit(lit) == lbool::TRUE)?;
+            Some((var, level as LevelId))
+        })
+    }
+
+    /// Whether a failed search depended on the switch.
+    pub(super) fn blames(&self, switch: Lit) -> bool {
+        self.solver.unsat_core_contains_var(switch.var())
+    }
+
+    /// Adds the literals of one variable to `lits`.
+    fn push_literals(&mut self, clauses: &Clauses, literals: &[Literal], lits: &mut Vec<Lit>) {
+        let var = literals[0].var as VarId;
+        if self.levels[var].is_empty() {
+            self.levels[var] = self.exactly_one(clauses.width(var));
+        }
+        let span = clauses.spans[var];
+        let levels = literals.iter().flat_map(|l| span.levels_at(l.word as usize, l.mask));
+        let levels = levels.map(usize::from).collect_vec();
+        let encoded = &self.levels[var];
+        if levels.len() + 1 == encoded.len() {
+            let left_out = (0..levels.len()).find(|&level| levels[level] != level);
+            lits.push(!encoded[left_out.unwrap_or(levels.len())]);
+        } else {
+            lits.extend(levels.into_iter().map(|level| encoded[level]));
+        }
+    }
+
+    /// Sinz's sequential encoding, which is linear in the width.
+    fn exactly_one(&mut self, width: usize) -> Vec<Lit> {
+        let first = self.new_lit();
+        if width == 2 {
+            return vec![first, !first];
+        }
+        let mut lits = vec![first];
+        let mut seen = first;
+        for _ in 1..width {
+            let (lit, seen_now) = (self.new_lit(), self.new_lit());
+            for clause in [[!seen, !lit], [!seen, seen_now], [!lit, seen_now]] {
+                self.solver.add_clause_reuse(&mut clause.to_vec());
+            }
+            lits.push(lit);
+            seen = seen_now;
+        }
+        self.solver.add_clause_reuse(&mut lits.clone());
+        lits
+    }
+}
+
+/// A copy starts empty, and loads the clauses when it is first asked.
+impl Clone for Sat {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
