@@ -1,0 +1,223 @@
+//! Properties written as for quickcheck.
+//!
+//! quickcheck's own loop passes when every case is discarded and keeps a failure's data private,
+//! so covary uses only its `Arbitrary` and `Testable`.
+
+use std::any::{Any, TypeId};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::fmt::{self, Debug};
+use std::ops::Deref;
+use std::rc::Rc;
+
+use proptest::prelude::Rng;
+use proptest::strategy::{NewTree, Strategy, ValueTree};
+use proptest::test_runner::TestRunner;
+use quickcheck::{Arbitrary, Gen, QuickCheck, Testable};
+
+use crate::plan::Plan;
+use crate::run::{Failure, Fault, Outcome, Summary};
+use crate::space::{BoxedSpace, Cover, RowStrategy, RowTree, Space, each, sample};
+
+/// quickcheck's default both for its number of tests and for its generator's size.
+const DEFAULT: u32 = 100;
+
+/// One of quickcheck's variables, read as quickcheck does: a bad value means the default.
+fn setting(name: &str, default: u32) -> u32 {
+    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
+}
+
+fn generator(seed: u64) -> Gen {
+    Gen::from_size_and_seed(setting("QUICKCHECK_GENERATOR_SIZE", DEFAULT) as usize, seed)
+}
+
+/// A quickcheck `Arbitrary` beside the covered factors. It stays random, and shrinks as under
+/// quickcheck.
+pub fn arbitrary<T: Arbitrary + Debug>() -> BoxedSpace<T> {
+    sample(Drawn(T::arbitrary))
+}
+
+#[derive(Debug)]
+struct Drawn<T>(fn(&mut Gen) -> T);
+
+impl<T: Arbitrary + Debug> Strategy for Drawn<T> {
+    type Tree = Shrinking<T>;
+    type Value = T;
+
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        let failing = self.0(&mut generator(runner.rng().next_u64()));
+        Ok(Shrinking { failing, candidate: None, others: quickcheck::empty_shrinker() })
+    }
+}
+
+/// quickcheck's walk, in proptest's steps: go into the first smaller value that still fails.
+struct Shrinking<T> {
+    failing: T,
+    candidate: Option<T>,
+    others: Box<dyn Iterator<Item = T>>,
+}
+
+impl<T: Arbitrary + Debug> ValueTree for Shrinking<T> {
+    type Value = T;
+
+    fn current(&self) -> T {
+        self.candidate.as_ref().unwrap_or(&self.failing).clone()
+    }
+
+    fn simplify(&mut self) -> bool {
+        self.failing = self.current();
+        self.others = self.failing.shrink();
+        self.complicate()
+    }
+
+    fn complicate(&mut self) -> bool {
+        self.candidate = self.others.next();
+        self.candidate.is_some()
+    }
+}
+
+pub(super) fn outcome(result: impl Testable) -> Outcome {
+    // A `Testable` may itself be a property, which then gets the same arguments each time.
+    let mut once = QuickCheck::new().rng(generator(0)).tests(1).max_tests(1);
+    match once.quicktest(result) {
+        Ok(0) => Outcome::Reject("discarded".to_owned()),
+        Ok(_) => Outcome::Pass,
+        Err(result) if result.is_error() => {
+            // Only `Debug` shows the message.
+            let text = format!("{result:?}");
+            let message = text.split_once("err: Some(").map_or(&*text, |(_, message)| message);
+            let message = message.strip_suffix(") }").unwrap_or(message);
+            let site = "returned an error".to_owned();
+            Outcome::Fail(Fault { message: format!("{site}: {message}"), site })
+        }
+        Err(_) => Outcome::Fail(Fault::plain("the property does not hold")),
+    }
+}
+
+impl<T: Debug + 'static> Plan<T> {
+    /// [`run`](Self::run) for a quickcheck property, which returns any `Testable`.
+    ///
+    /// A discard is a rejection, and never excuses a tuple. `QUICKCHECK_TESTS` sets the default
+    /// for [`cases`](Self::cases).
+    ///
+    /// ```
+    /// use covary::prelude::*;
+    ///
+    /// pairwise((each::<bool>(), arbitrary::<Vec<u8>>())).quickcheck(|(stable, mut data)| {
+    ///     if stable { data.sort() } else { data.sort_unstable() }
+    ///     data.is_sorted()
+    /// });
+    /// ```
+    ///
+    /// # Panics
+    ///
+    /// With the report, where [`try_quickcheck`](Self::try_quickcheck) gives a [`Failure`].
+    #[track_caller]
+    pub fn quickcheck<R: Testable>(&self, mut property: impl FnMut(T) -> R) {
+        self.for_quickcheck().run_outcomes(|value| outcome(property(value)));
+    }
+
+    /// [`quickcheck`](Self::quickcheck), with the result as data.
+    ///
+    /// # Errors
+    ///
+    /// If a case fails, if discards leave a tuple uncovered, or if the plan has a mistake.
+    #[track_caller]
+    pub fn try_quickcheck<R: Testable>(
+        &self,
+        mut property: impl FnMut(T) -> R,
+    ) -> Result<Summary, Failure> {
+        self.for_quickcheck().try_run_outcomes(|value| outcome(property(value)))
+    }
+
+    pub(super) fn for_quickcheck(&self) -> Self {
+        let mut plan = self.clone();
+        let settings = &mut plan.settings;
+        if settings.config.cases == proptest::test_runner::Config::default().cases {
+            settings.config.cases = setting("QUICKCHECK_TESTS", DEFAULT);
+        }
+        settings.config.max_global_rejects = setting("QUICKCHECK_MAX_TESTS", 10_000);
+        plan
+    }
+}
+
+/// A random valid value of a [`Cover`] type, for plain `quickcheck!`. **It promises no coverage.**
+///
+/// It keeps the type's constraints, also while shrinking. To use any other space, implement
+/// `Cover` with it on a type of your own.
+///
+/// ```
+/// use covary::AnyRow;
+///
+/// fn holds(row: AnyRow<(bool, Option<bool>)>) -> bool {
+///     let (first, second) = *row;
+///     second.unwrap_or(first) || !first || second.is_some()
+/// }
+/// quickcheck::quickcheck(holds as fn(_) -> bool);
+/// ```
+pub struct AnyRow<T> {
+    value: T,
+    tree: RowTree<T>,
+}
+
+impl<T: Cover> AnyRow<T> {
+    fn new(tree: RowTree<T>) -> Self {
+        Self { value: tree.current(), tree }
+    }
+
+    /// The value.
+    pub fn into_inner(self) -> T {
+        self.value
+    }
+}
+
+/// Laying a space out asks its constraints about every combination, so it is done once.
+fn strategy_of<T: Cover>() -> RowStrategy<T> {
+    thread_local!(static KNOWN: RefCell<HashMap<TypeId, Rc<dyn Any>>> = RefCell::default());
+    let known = KNOWN.with_borrow(|known| known.get(&TypeId::of::<T>()).cloned());
+    let strategy = known.unwrap_or_else(|| Rc::new(each::<T>().into_strategy()));
+    KNOWN.with_borrow_mut(|known| known.insert(TypeId::of::<T>(), Rc::clone(&strategy)));
+    strategy.downcast_ref().cloned().expect("a strategy is filed under its value's type")
+}
+
+impl<T: Cover> Arbitrary for AnyRow<T> {
+    /// # Panics
+    ///
+    /// If the type's space has a mistake.
+    fn arbitrary(generator: &mut Gen) -> Self {
+        // `u64::arbitrary` favours a few special values, so the seed is put together from digits.
+        let digits: [u64; 16] = std::array::from_fn(|digit| digit as u64);
+        let seed = (0..16).fold(0, |seed, _| seed << 4 | generator.choose(&digits).unwrap_or(&0));
+        Self::new(strategy_of::<T>().tree_from(seed).unwrap_or_else(|error| panic!("{error}")))
+    }
+
+    fn shrink(&self) -> Box<dyn Iterator<Item = Self>> {
+        let mut tree = self.tree.clone();
+        let first = tree.simplify().then_some(tree);
+        let next = |tree: &RowTree<T>| {
+            let mut tree = tree.clone();
+            tree.propose().then_some(tree)
+        };
+        Box::new(std::iter::successors(first, next).map(Self::new))
+    }
+}
+
+impl<T: Cover> Clone for AnyRow<T> {
+    fn clone(&self) -> Self {
+        Self::new(self.tree.clone())
+    }
+}
+
+impl<T> Deref for AnyRow<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl<T: Debug> Debug for AnyRow<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}

@@ -1,0 +1,99 @@
+//! What the macros expand to. None of it is API.
+
+use std::any::Any;
+use std::fmt::{self, Debug};
+use std::marker::PhantomData;
+
+pub use proptest;
+use proptest::strategy::Strategy;
+use proptest::test_runner::TestCaseError;
+
+use crate::space::{BoxedSpace, Space, sample};
+pub use crate::space::{
+    Build, ClassStrategy, OtherClassStrategy, Parameter, alternatives, classes, record,
+};
+
+/// A test's arguments. A tuple of more than twelve has no `Debug` of its own.
+pub struct Arguments<T>(pub T);
+
+impl<T> Debug for Arguments<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}
+
+/// Carries the type of a space's values where a macro cannot spell it.
+pub fn marker<T>(_: &BoxedSpace<T>) -> PhantomData<T> {
+    PhantomData
+}
+
+/// `value`, with the marker's type.
+pub fn typed<T>(_: PhantomData<T>, value: T) -> T {
+    value
+}
+
+/// What a test with a declared return type may return.
+#[diagnostic::on_unimplemented(
+    message = "a test cannot return `{Self}`",
+    note = "return nothing, or a `Result<(), E>` where `E: Debug`"
+)]
+pub trait Returned {
+    /// The result as proptest has it.
+    fn into_result(self) -> Result<(), TestCaseError>;
+}
+
+impl Returned for () {
+    fn into_result(self) -> Result<(), TestCaseError> {
+        Ok(())
+    }
+}
+
+impl<E: Debug + 'static> Returned for Result<(), E> {
+    fn into_result(self) -> Result<(), TestCaseError> {
+        self.map_err(|error| match (&error as &dyn Any).downcast_ref::<TestCaseError>() {
+            Some(own) => own.clone(),
+            None => TestCaseError::fail(format!("returned an error: {error:?}")),
+        })
+    }
+}
+
+// In `covertest!`, `x in EXPR` is sampled if EXPR is a strategy and covered if it is a space.
+// Ranges and tuples are both, and stay random: method lookup tries `StrategyKind` first, because
+// `SpaceKind` needs one more reference.
+
+/// An argument that stays random.
+pub struct Sampled;
+/// An argument that is covered.
+pub struct Covered;
+
+/// Picks [`Sampled`].
+pub trait StrategyKind {
+    /// The kind.
+    fn covary_kind(&self) -> Sampled {
+        Sampled
+    }
+}
+impl<S: Strategy> StrategyKind for S {}
+
+/// Picks [`Covered`].
+pub trait SpaceKind {
+    /// The kind.
+    fn covary_kind(&self) -> Covered {
+        Covered
+    }
+}
+impl<S> SpaceKind for &S {}
+
+impl Sampled {
+    /// The argument's space.
+    pub fn space<S: Strategy + 'static>(self, strategy: S) -> BoxedSpace<S::Value> {
+        sample(strategy)
+    }
+}
+
+impl Covered {
+    /// The argument's space.
+    pub fn space<S: Space>(self, space: S) -> BoxedSpace<S::Value> {
+        space.into_space()
+    }
+}

@@ -1,0 +1,230 @@
+//! A plan without its value's type, and the one place that its rows come from.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
+use crate::coverage::{self, Measured};
+use crate::engine::{self, Effort, Exhaustive, Request};
+use crate::error::{Error, ErrorKind};
+use crate::model::{Cell, FactorId, Family, Goal, Group, LevelId, Row};
+use crate::random::Random;
+use crate::solve::{RowCount, Solver, why_infeasible};
+use crate::space::{Case, Draw, Example, ExampleRow, Layout};
+use crate::text::{counted, grouped};
+
+const MAX_EXHAUSTIVE_ROWS: usize = 1_000_000;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Depth {
+    /// `None` is 2, or 1 for one factor.
+    Strength(Option<usize>),
+    Exhaustive,
+}
+
+/// The options that decide a plan's rows.
+#[derive(Clone)]
+pub(crate) struct Options {
+    pub(crate) depth: Depth,
+    pub(crate) seed: Option<u64>,
+    pub(crate) request: Request,
+    pub(crate) examples: Vec<Example>,
+    pub(crate) stronger: Vec<(Vec<String>, usize)>,
+    pub(crate) groups: Vec<(Vec<String>, usize)>,
+}
+
+impl Options {
+    pub(super) fn new(depth: Depth) -> Self {
+        let (request, examples, stronger, groups) = Default::default();
+        Self { depth, seed: None, request, examples, stronger, groups }
+    }
+}
+
+pub(crate) struct Job {
+    pub(crate) layout: Layout,
+    /// `None` in an exhaustive plan.
+    pub(crate) goal: Option<Goal>,
+    /// Its kept rows start with the examples.
+    pub(crate) request: Request,
+    pub(crate) examples: Vec<ExampleRow>,
+    pub(crate) solver: Solver,
+    /// Without one the rows are those of seed 0, and drawn values are new in each run.
+    pub(crate) seed: Option<u64>,
+}
+
+/// A job's rows. The first complete its kept rows, in order.
+pub(crate) struct Planned {
+    pub(crate) count: usize,
+    pub(crate) rows: Box<dyn Iterator<Item = Row>>,
+}
+
+impl Planned {
+    pub(crate) fn none() -> Self {
+        Self { count: 0, rows: Box::new(std::iter::empty()) }
+    }
+}
+
+impl Job {
+    pub(super) fn new(mut layout: Layout, options: &Options) -> Result<Self, Error> {
+        for (names, strength) in &options.stronger {
+            let factors = members(&layout, names, *strength)?;
+            layout.model.stronger.push(Family::new(factors, *strength));
+        }
+        for (names, strength) in &options.groups {
+            let factors = members(&layout, names, *strength)?;
+            layout.model.groups.push(Group { factors, strength: Some(*strength) });
+        }
+        if layout.model.factors.is_empty() {
+            let message = "nothing is covered, since every argument is only sampled; list the levels \
+                           of one with `values([..])`, or use plain `proptest!`";
+            return Err(Error::new(ErrorKind::Model, message));
+        }
+        let goal = match options.depth {
+            Depth::Strength(strength) => Some(Goal::new(&layout.model, strength)?),
+            Depth::Exhaustive => None,
+        };
+        let mut solver = Solver::new(&layout.model)?;
+        let examples: Vec<ExampleRow> =
+            options.examples.iter().map(|example| example.resolve(&layout)).try_collect()?;
+        for (example, row) in options.examples.iter().zip(&examples) {
+            if !solver.is_feasible(&fixed_cells(&row.cells)) {
+                let why = why_infeasible(&layout.model, &fixed_cells(&row.cells));
+                return Err(Error::new(ErrorKind::Rows, format!("{example:?} {why}")));
+            }
+        }
+        let mut request = Request { seed: options.seed.unwrap_or(0), ..options.request.clone() };
+        request.keep.splice(0..0, examples.iter().map(|example| example.cells.clone()));
+        Ok(Self { layout, goal, request, examples, solver, seed: options.seed })
+    }
+
+    /// Rows that cover all that the plan promises, or an error.
+    pub(crate) fn rows(&mut self) -> Result<Planned, Error> {
+        let Some(goal) = &self.goal else { return self.all_rows() };
+        let rows = engine::generate(&self.layout.model, goal, &self.request)?.rows;
+        if let Some(max_rows) = self.request.max_rows.filter(|&max_rows| rows.len() >= max_rows) {
+            let Measured { covered, feasible, .. } =
+                coverage::measure(&self.layout.model, goal, &rows, 0)?;
+            if covered < feasible {
+                let message = format!(
+                    "stopped at max_rows = {max_rows}: {} of {} covered; raise `max_rows`, or \
+                     lower the strength",
+                    grouped(covered),
+                    counted(feasible, "tuple")
+                );
+                return Err(Error::new(ErrorKind::Limit, message));
+            }
+        }
+        Ok(Planned { count: rows.len(), rows: Box::new(rows.into_iter()) })
+    }
+
+    fn all_rows(&mut self) -> Result<Planned, Error> {
+        let model = &self.layout.model;
+        let limit = self.request.max_rows.unwrap_or(MAX_EXHAUSTIVE_ROWS);
+        let all = Exhaustive::new(model)?;
+        let count = match engine::count_rows(model, limit as u128)? {
+            RowCount::AtLeast(count) if count <= limit as u128 => {
+                match all.clone().take(limit.saturating_add(1)).count() {
+                    count if count > limit => RowCount::AtLeast(count as u128),
+                    count => RowCount::Exact(count as u128),
+                }
+            }
+            count => count,
+        };
+        let count = match count {
+            RowCount::Exact(count) if count <= limit as u128 => count as usize,
+            RowCount::Exact(count) => return Err(too_many_rows(grouped(count), limit)),
+            RowCount::AtLeast(count) => {
+                return Err(too_many_rows(format!("at least {}", grouped(count)), limit));
+            }
+        };
+
+        let complete = |kept: &Vec<Option<LevelId>>| {
+            self.solver.complete(&fixed_cells(kept), &[]).ok_or_else(|| {
+                let (row, why) =
+                    (model.describe(fixed_cells(kept)), why_infeasible(model, &fixed_cells(kept)));
+                Error::new(ErrorKind::Rows, format!("the kept row {row} {why}"))
+            })
+        };
+        let first: Vec<Row> = self.request.keep.iter().map(complete).try_collect()?;
+        let done: HashSet<Row> = first.iter().cloned().collect();
+        let count = count + first.len() - done.len();
+        let rest = all.filter(move |row| done.is_empty() || !done.contains(row));
+        Ok(Planned { count, rows: Box::new(first.into_iter().chain(rest)) })
+    }
+
+    /// `row` with fresh draws, and with the values of the example at `index` if there is one.
+    pub(crate) fn case(&self, row: Row, index: Option<usize>, random: &mut Random) -> Case {
+        let mut case = self.layout.case(row, random);
+        for (site, value) in
+            index.and_then(|i| self.examples.get(i)).into_iter().flat_map(|e| &e.given)
+        {
+            case.draws[*site] = Draw::given(value);
+        }
+        case
+    }
+
+    /// A valid row that holds `cells`, and no other negative level unless it must.
+    pub(crate) fn complete_cleanly(&mut self, cells: &[Cell], near: &[LevelId]) -> Option<Row> {
+        let row = self.solver.complete(cells, near)?;
+        if self.layout.model.negative_cells(&row).all(|cell| cells.contains(&cell)) {
+            return Some(row);
+        }
+        let mut clean = self.solver.clone();
+        for (id, factor) in self.layout.model.factors.iter().enumerate() {
+            let negative = factor.levels.iter().positions(|level| level.is_negative);
+            negative.for_each(|level| clean.forbid(&[(id, level as LevelId)]));
+        }
+        clean.complete(cells, near).or(Some(row))
+    }
+
+    /// Checks rows that are to be split between processes, none of which sees them all pass.
+    /// Each process plans for itself, so each must get the same rows, and they must be complete.
+    pub(crate) fn check_before_split(&self, planned: &mut Planned) -> Result<(), Error> {
+        let Some(goal) = &self.goal else { return Ok(()) };
+        if self.request.time.is_some() && self.request.effort != Effort::Fast {
+            let message = "a search with a `time` finds other rows in each process, so they cannot \
+                           be split between processes; drop `time`, or use a kept suite";
+            return Err(Error::new(ErrorKind::Setting, message));
+        }
+        let rows = planned.rows.by_ref().collect_vec();
+        let measured = coverage::measure(&self.layout.model, goal, &rows, 0)?;
+        assert_eq!(measured.covered, measured.feasible, "covary missed tuples; please report it");
+        planned.rows = Box::new(rows.into_iter());
+        Ok(())
+    }
+
+    /// `strength 2`, or `exhaustive`.
+    pub(crate) fn depth_text(&self) -> String {
+        match &self.goal {
+            Some(goal) => format!("strength {}", goal.strength),
+            None => "exhaustive".to_owned(),
+        }
+    }
+}
+
+pub(crate) fn fixed_cells(row: &[Option<LevelId>]) -> Vec<Cell> {
+    row.iter().enumerate().filter_map(|(factor, level)| Some((factor, (*level)?))).collect()
+}
+
+fn too_many_rows(count: String, limit: usize) -> Error {
+    let message = format!(
+        "the space has {count} valid rows, past the limit of {}; cover it at a strength instead, \
+         or raise the limit with `max_rows`",
+        grouped(limit)
+    );
+    Error::new(ErrorKind::Limit, message)
+}
+
+fn members(layout: &Layout, names: &[String], strength: usize) -> Result<Vec<FactorId>, Error> {
+    let factors = names.iter().map(|name| layout.factors_named(name)).flatten_ok();
+    let factors = factors.process_results(|factors| factors.sorted().dedup().collect_vec())?;
+    if (1..=factors.len()).contains(&strength) {
+        return Ok(factors);
+    }
+    let message = format!(
+        "[{}] has {}, so its strength is from 1 to that, not {strength}",
+        names.join(", "),
+        counted(factors.len(), "factor")
+    );
+    Err(Error::new(ErrorKind::Model, message))
+}

@@ -1,0 +1,74 @@
+//! A plan's rows as plain values, for use with no runner.
+
+use std::fmt::{self, Debug};
+use std::iter::Enumerate;
+
+use super::{Job, Plan};
+use crate::error::Error;
+use crate::model::Row;
+use crate::random::Random;
+use crate::space::Build;
+
+/// The values of a plan's rows, from [`Plan::rows`].
+#[must_use = "iterators do nothing unless consumed"]
+pub struct Rows<T> {
+    job: Job,
+    build: Build<T>,
+    rows: Enumerate<Box<dyn Iterator<Item = Row>>>,
+    left: usize,
+    random: Random,
+}
+
+impl<T: Debug + 'static> Plan<T> {
+    /// The value of each row, examples first. Classes and samples are drawn from the plan's seed,
+    /// so the values are the same each time. No environment variable changes them.
+    ///
+    /// # Panics
+    ///
+    /// Where [`try_rows`](Self::try_rows) gives an error.
+    #[track_caller]
+    pub fn rows(&self) -> Rows<T> {
+        match self.try_rows() {
+            Ok(rows) => rows,
+            Err(error) => panic!("{error}"),
+        }
+    }
+
+    /// [`rows`](Self::rows), with an error in place of a panic. The iterator itself panics if a
+    /// strategy cannot draw a value, or draws one that a constraint refuses.
+    ///
+    /// # Errors
+    ///
+    /// If the space or an option has a mistake, no row is valid, or the plan is past a limit.
+    pub fn try_rows(&self) -> Result<Rows<T>, Error> {
+        let (mut job, build) = self.resolve()?;
+        let (planned, random) = (job.rows()?, Random::new(job.request.seed));
+        Ok(Rows { job, build, rows: planned.rows.enumerate(), left: planned.count, random })
+    }
+}
+
+impl<T> Iterator for Rows<T> {
+    type Item = T;
+
+    fn next(&mut self) -> Option<T> {
+        let (index, row) = self.rows.next()?;
+        self.left -= 1;
+        let case = self.job.case(row, Some(index), &mut self.random);
+        if let Err(error) = self.job.layout.realize(&case) {
+            panic!("{error}");
+        }
+        Some(self.build.get(&case))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+}
+
+impl<T> ExactSizeIterator for Rows<T> {}
+
+impl<T> Debug for Rows<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Rows").field("left", &self.left).finish_non_exhaustive()
+    }
+}

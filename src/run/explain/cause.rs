@@ -1,0 +1,154 @@
+//! A cause as users see it: as data, and as lines of a report.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::isolate::{Check, Finding};
+use crate::run::diagnose::rows_text;
+use crate::run::outcome::Fault;
+use crate::run::sweep::Found;
+use crate::space::Layout;
+use crate::text::{counted, grouped, listed};
+
+/// A combination that makes a test fail, from [`Failure::causes`](crate::Failure::causes).
+///
+/// It displays as its lines of the report.
+#[derive(Debug, Clone)]
+pub struct Cause {
+    levels: Vec<(String, Vec<String>)>,
+    values: Vec<(String, String)>,
+    evidence: Evidence,
+    message: String,
+    text: String,
+}
+
+/// How a [`Cause`] was checked. No row that holds it was seen to pass.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Evidence {
+    /// Every valid row that holds it was run.
+    AllCombinations,
+    /// The other factors were covered to this strength.
+    Strength(usize),
+    /// Only some rows were tried, because the budget ended or the body rejected some.
+    Samples,
+}
+
+impl Cause {
+    pub(super) fn new(
+        layout: &Layout,
+        finding: &Finding,
+        shown: &Fault,
+        grouped: &[Found],
+    ) -> Self {
+        let labelled = |(&id, levels): (&usize, &Vec<_>)| {
+            let factor = &layout.model.factors[id];
+            let label = |&level| factor.level(level).map_or("(absent)", |l| &l.label).to_owned();
+            (factor.name.clone(), levels.iter().map(label).collect_vec())
+        };
+        let levels = finding.region.0.iter().map(labelled).collect_vec();
+        let named =
+            |(site, text): &(usize, String)| (layout.sites[*site].name.clone(), text.clone());
+        let values = finding.values.iter().map(named).collect_vec();
+        let evidence = match finding.check {
+            Check { is_finished: false, .. } => Evidence::Samples,
+            Check { strength: None, .. } => Evidence::AllCombinations,
+            Check { strength: Some(strength), undecided: 0, .. } => Evidence::Strength(strength),
+            Check { .. } => Evidence::Samples,
+        };
+
+        let mut lines = vec![format!("cause: {}", condition(layout, &levels, &values))];
+        lines.push(checked(layout, &finding.check, evidence));
+        for &(site, count) in &finding.free_sites {
+            let name = &layout.sites[site].name;
+            lines.push(format!("fails for a sample of {} of {name}", counted(count, "value")));
+        }
+        let rows = rows_text(grouped.iter().filter(|found| finding.accounts_for(found)));
+        lines.extend(rows.map(|rows| format!("failed {rows}")));
+        let message = finding.fault.message.clone();
+        if finding.fault.site != shown.site {
+            lines.push(format!(
+                "with another error: {}",
+                message.trim_end().replace('\n', "\n    ")
+            ));
+        }
+        Self { levels, values, evidence, message, text: lines.join("\n  ") }
+    }
+
+    /// Each factor that matters, with the labels of the levels at which the test fails.
+    pub fn levels(&self) -> impl Iterator<Item = (&str, &[String])> {
+        self.levels.iter().map(|(name, labels)| (name.as_str(), labels.as_slice()))
+    }
+
+    /// Each drawn value that matters, by name, as its `Debug` text after shrinking.
+    pub fn values(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.values.iter().map(|(name, text)| (name.as_str(), text.as_str()))
+    }
+
+    /// How the cause was checked.
+    pub fn evidence(&self) -> Evidence {
+        self.evidence
+    }
+
+    /// What the test says when it fails for this cause.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+fn condition(
+    layout: &Layout,
+    levels: &[(String, Vec<String>)],
+    values: &[(String, String)],
+) -> String {
+    let of_levels = levels.iter().map(|(name, labels)| {
+        let has_classes =
+            layout.sites.iter().any(|site| site.factor.is_some() && site.name == *name);
+        match (values.iter().find(|(own, _)| own == name), &labels[..]) {
+            (Some((_, value)), _) => format!("{name} = {value} (in {})", labels[0]),
+            (None, [label]) if has_classes => format!("{name} in {label}"),
+            (None, [label]) => format!("{name} = {label}"),
+            (None, _) => format!("{name} in {{{}}}", labels.join(", ")),
+        }
+    });
+    let sampled = values.iter().filter(|(name, _)| levels.iter().all(|(own, _)| own != name));
+    match of_levels.chain(sampled.map(|(name, value)| format!("{name} = {value}"))).join(", ") {
+        nothing if nothing.is_empty() => "no input matters".to_owned(),
+        condition => condition.replace('\n', r"\n"),
+    }
+}
+
+fn checked(layout: &Layout, check: &Check, evidence: Evidence) -> String {
+    let varies = |factor: usize| !check.failed.iter().map(|row| row[factor]).all_equal();
+    let others = layout.model.factors.iter().enumerate().filter(|(id, factor)| {
+        varies(*id) && !factor.guard.as_ref().is_some_and(|guard| varies(guard.factor))
+    });
+    let others = listed(others.map(|(_, factor)| &factor.name));
+    let (failed, undecided) = (grouped(check.failed.len()), grouped(check.undecided));
+    let rest = match check.undecided {
+        0 => String::new(),
+        _ => format!("; {undecided} more were rejected or failed elsewhere"),
+    };
+    match evidence {
+        Evidence::AllCombinations if others.is_empty() => {
+            format!("fails for the one combination that holds it{rest}")
+        }
+        Evidence::AllCombinations if rest.is_empty() => {
+            format!("fails for all {failed} combinations of {others}")
+        }
+        Evidence::AllCombinations => format!("fails for {failed} combinations of {others}{rest}"),
+        Evidence::Strength(strength) => {
+            format!("fails in {failed} rows that cover {others} to strength {strength}")
+        }
+        Evidence::Samples => {
+            format!("fails in a sample of {}{rest}", counted(check.failed.len(), "row"))
+        }
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}

@@ -1,0 +1,128 @@
+//! The runner: the row loop, shrinking, explaining, saved failures and reports.
+//!
+//! It knows no value types and no test framework. An adapter hands it a job and a body.
+
+pub(crate) mod child;
+mod diagnose;
+pub(crate) mod env;
+mod explain;
+mod failure;
+mod identity;
+mod mend;
+mod outcome;
+pub(crate) mod panic;
+mod progress;
+mod saved;
+mod subject;
+mod summary;
+mod sweep;
+mod token;
+
+use std::hash::{BuildHasher, RandomState};
+
+use proptest::test_runner::RngSeed;
+
+use env::Env;
+pub use explain::{Cause, Evidence};
+pub use failure::Failure;
+pub(crate) use identity::Identity;
+pub(crate) use outcome::{Fault, Outcome};
+use progress::Progress;
+pub(crate) use subject::Body;
+use subject::Subject;
+pub use summary::Summary;
+pub(crate) use sweep::Selection;
+
+use crate::error::Error;
+use crate::model::Goal;
+use crate::plan::{Depth, Job, Settings};
+use crate::random::Random;
+use crate::space::Case;
+
+/// What every step of one run shares.
+struct Session<'a> {
+    job: Job,
+    settings: Settings,
+    identity: &'a Identity,
+    subject: Subject<'a>,
+    progress: Progress<'a>,
+    random: Random,
+}
+
+/// Runs the selected rows of `job`.
+pub(crate) fn run(
+    mut job: Job,
+    settings: &Settings,
+    identity: &Identity,
+    selection: Selection<'_>,
+    body: Body<'_>,
+) -> Result<Summary, Failure> {
+    let env = Env::read()?;
+    let lowered_from = obey(&mut job, &env)?;
+    let subject = Subject::new(body, identity);
+    if env.child == Some(identity.ordinal) {
+        subject.serve(&job);
+    }
+    if let Some(planned) = lowered_from {
+        let now = job.depth_text();
+        identity.tell(format!("COVARY_STRENGTH lowers this test from strength {planned} to {now}"));
+    }
+    let settings = Settings {
+        explain: env.explain.unwrap_or(settings.explain),
+        keep_going: env.keep_going.unwrap_or(settings.keep_going),
+        ..settings.clone()
+    };
+    let mut session = Session::new(job, settings, identity, subject);
+    let summary = session.sweep(&env, selection)?;
+    if env.summary {
+        identity.tell(summary.to_string());
+    }
+    Ok(summary)
+}
+
+/// Applies the variables that change a job's rows. Gives the plan's own strength if it fell.
+pub(crate) fn obey(job: &mut Job, env: &Env) -> Result<Option<usize>, Error> {
+    job.seed = env.seed.or(job.seed);
+    job.request.seed = job.seed.unwrap_or(0);
+    let Some(planned) = job.goal.as_ref().map(|goal| goal.strength) else { return Ok(None) };
+    match env.depth {
+        Some(Depth::Exhaustive) => job.goal = None,
+        // One value serves a whole test suite, whose spaces differ in size.
+        Some(Depth::Strength(Some(strength))) => {
+            let strength = strength.min(Goal::max_strength(&job.layout.model));
+            job.goal = Some(Goal::new(&job.layout.model, Some(strength))?);
+            return Ok((strength < planned).then_some(planned));
+        }
+        Some(Depth::Strength(None)) | None => {}
+    }
+    Ok(None)
+}
+
+/// Whether this process is a child that was started for a later run of the same test.
+pub(crate) fn is_passed_over(identity: &Identity) -> bool {
+    Env::read().is_ok_and(|env| env.child.is_some_and(|ordinal| ordinal > identity.ordinal))
+}
+
+#[cfg(feature = "row-per-test")]
+pub(crate) fn has_saved(identity: &Identity, settings: &Settings) -> bool {
+    saved::Store::of(identity, settings).is_some_and(|store| store.0.exists())
+}
+
+impl<'a> Session<'a> {
+    fn new(job: Job, settings: Settings, identity: &'a Identity, subject: Subject<'a>) -> Self {
+        let seed = job.seed.unwrap_or_else(|| match settings.config.rng_seed {
+            RngSeed::Fixed(seed) => seed,
+            RngSeed::Random => entropy(),
+        });
+        let (progress, random) = (Progress::new(identity), Random::new(seed));
+        Self { job, settings, identity, subject, progress, random }
+    }
+
+    fn test(&mut self, case: &Case) -> Result<Outcome, Error> {
+        self.subject.test(&self.job, case)
+    }
+}
+
+fn entropy() -> u64 {
+    RandomState::new().hash_one(())
+}

@@ -1,0 +1,75 @@
+//! The code under test: a case goes in and an outcome comes out, here or in a child process.
+
+use std::time::Duration;
+
+use super::child::{self, Child, Reply};
+use super::identity::Identity;
+use super::outcome::{Fault, Outcome};
+use super::{panic, token};
+use crate::error::{Error, ErrorKind};
+use crate::plan::Job;
+use crate::space::Case;
+
+/// Builds the case's value and tests it. It may panic.
+pub(crate) type Body<'a> = &'a mut dyn FnMut(&Case) -> Outcome;
+
+pub(super) struct Subject<'a> {
+    body: Body<'a>,
+    identity: &'a Identity,
+    child: Option<Child>,
+    pub(super) runs: usize,
+}
+
+impl<'a> Subject<'a> {
+    pub(super) fn new(body: Body<'a>, identity: &'a Identity) -> Self {
+        Self { body, identity, child: None, runs: 0 }
+    }
+
+    /// The only way to the body, and it checks the constraints first.
+    pub(super) fn test(&mut self, job: &Job, case: &Case) -> Result<Outcome, Error> {
+        assert!(job.layout.model.allows(&case.row), "covary made an invalid row; please report it");
+        job.layout.realize(case)?;
+        self.runs += 1;
+        if job.layout.config.fork() { self.test_in_child(job, case) } else { Ok(self.call(case)) }
+    }
+
+    fn call(&mut self, case: &Case) -> Outcome {
+        panic::catch(|| (self.body)(case)).unwrap_or_else(Outcome::Fail)
+    }
+
+    fn test_in_child(&mut self, job: &Job, case: &Case) -> Result<Outcome, Error> {
+        let mut child = self.child.take().map_or_else(|| Child::start(self.identity), Ok)?;
+        let timeout = Some(job.layout.config.timeout()).filter(|&ms| ms > 0);
+        let timeout = timeout.map(|ms| Duration::from_millis(ms.into()));
+        let answer = match child.ask(&token::encode(job, case), timeout) {
+            Reply::Answer(answer) => answer,
+            Reply::Died(how) => return Ok(Outcome::Fail(Fault::plain(how))),
+        };
+        self.child = Some(child);
+        match answer.splitn(3, '\n').collect::<Vec<_>>()[..] {
+            ["pass"] => Ok(Outcome::Pass),
+            ["reject", _, reason] => Ok(Outcome::Reject(reason.to_owned())),
+            ["fail", site, message] => {
+                Ok(Outcome::Fail(Fault { site: site.to_owned(), message: message.to_owned() }))
+            }
+            _ => Err(Error::new(
+                ErrorKind::Io,
+                "the child process cannot rebuild a case; with `fork`, the test must make the \
+                 same space each time that it runs",
+            )),
+        }
+    }
+
+    /// The child's side of [`Self::test_in_child`].
+    pub(super) fn serve(mut self, job: &Job) -> ! {
+        child::serve(|request| {
+            let case = token::decode(job, request).filter(|case| job.layout.realize(case).is_ok());
+            match case.map(|case| self.call(&case)) {
+                Some(Outcome::Pass) => "pass".to_owned(),
+                Some(Outcome::Reject(reason)) => format!("reject\n\n{reason}"),
+                Some(Outcome::Fail(Fault { site, message })) => format!("fail\n{site}\n{message}"),
+                None => "unknown".to_owned(),
+            }
+        })
+    }
+}

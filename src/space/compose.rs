@@ -1,0 +1,179 @@
+//! Spaces made of other spaces: tuples, arrays, alternatives, subsets and sequences.
+
+use std::fmt::Debug;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::layout::List;
+use super::{BoxedSpace, Build, Cover, Space, each, record};
+use crate::model::{Guard, LevelId, MAX_LEVELS};
+
+macro_rules! tuples {
+    ($(($($member:ident $index:tt)+))*) => {$(
+        impl<$($member: Space),+> Space for ($($member,)+) {
+            type Value = ($($member::Value,)+);
+
+            fn into_space(self) -> BoxedSpace<Self::Value> {
+                let members = ($(self.$index.into_space(),)+);
+                record(move |layout| {
+                    let builds = ($(layout.member(stringify!($index), members.$index.clone())?,)+);
+                    Ok(Build::new(move |case| ($(builds.$index.get(case),)+)))
+                })
+            }
+        }
+
+        impl<$($member: Cover),+> Cover for ($($member,)+) {
+            fn space() -> impl Space<Value = Self> {
+                ($(each::<$member>(),)+)
+            }
+        }
+    )*};
+}
+
+tuples! {
+    (A 0)
+    (A 0 B 1)
+    (A 0 B 1 C 2)
+    (A 0 B 1 C 2 D 3)
+    (A 0 B 1 C 2 D 3 E 4)
+    (A 0 B 1 C 2 D 3 E 4 F 5)
+    (A 0 B 1 C 2 D 3 E 4 F 5 G 6)
+    (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7)
+    (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8)
+    (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9)
+    (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10)
+    (A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7 I 8 J 9 K 10 L 11)
+}
+
+/// Each member is covered on its own, as in a tuple. To choose one of several values, use
+/// [`values`](crate::values).
+impl<S: Space> Space for Vec<S> {
+    type Value = Vec<S::Value>;
+
+    fn into_space(self) -> BoxedSpace<Self::Value> {
+        let members = self.into_iter().map(Space::into_space).collect_vec();
+        record(move |layout| {
+            let place = |(index, member): (usize, &BoxedSpace<_>)| {
+                layout.member(&index.to_string(), member.clone())
+            };
+            let builds: Vec<_> = members.iter().enumerate().map(place).try_collect()?;
+            Ok(Build::new(move |case| builds.iter().map(|build| build.get(case)).collect()))
+        })
+    }
+}
+
+/// Each member is covered on its own, as in a tuple.
+impl<S: Space, const N: usize> Space for [S; N] {
+    type Value = [S::Value; N];
+
+    fn into_space(self) -> BoxedSpace<Self::Value> {
+        Vec::from(self).into_space().convert(|members| members.try_into().expect("N members"))
+    }
+}
+
+/// What [`one_of!`](crate::one_of!) and a derived enum expand to.
+pub fn alternatives<T: Debug + 'static>(options: Vec<(&str, BoxedSpace<T>)>) -> BoxedSpace<T> {
+    let (labels, spaces): (Vec<String>, Vec<_>) = options
+        .into_iter()
+        .map(|(label, space)| (space.name.as_deref().unwrap_or(label).to_owned(), space))
+        .unzip();
+    record(move |layout| {
+        let factor = layout.factor(labels.clone())?;
+        let place = |(level, (label, space)): (LevelId, (&String, &BoxedSpace<T>))| {
+            let guard = Guard { factor, levels: [level].into_iter().collect() };
+            layout.under(guard, |layout| layout.member(label, space.clone()))
+        };
+        let builds: Vec<_> = (0..).zip(labels.iter().zip(&spaces)).map(place).try_collect()?;
+        Ok(Build::new(move |case| builds[usize::from(case.row[factor])].get(case)))
+    })
+}
+
+/// A choice between spaces of one type. The choice is a factor, and the factors of an alternative
+/// count only in the rows that choose it.
+///
+/// An alternative is called by its label, or else by its source text.
+///
+/// ```
+/// use covary::prelude::*;
+///
+/// let limits = one_of![
+///     "none" => values([None]),
+///     "bytes" => (values([1, 1024]), 1..=2).cover_map(|(unit, count)| Some(unit * count)),
+/// ];
+/// assert!(exhaustive(limits).rows().eq([None, Some(1), Some(2), Some(1024), Some(2048)]));
+/// ```
+#[macro_export]
+macro_rules! one_of {
+    ($($first:expr $(=> $space:expr)?),+ $(,)?) => {
+        $crate::__private::alternatives(::std::vec![$($crate::__labelled!(
+            $crate::__space; $first $(=> $space)?
+        )),+])
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __space {
+    ($space:expr) => {
+        $crate::Space::into_space($space)
+    };
+}
+
+/// Any subset of `items`, in their order: flags, say, or cargo features. Each item is a factor,
+/// in or out.
+///
+/// ```
+/// use covary::prelude::*;
+///
+/// let features = subsets(["std", "serde", "simd", "log", "async"]);
+/// assert_eq!(exhaustive(features.clone()).rows().count(), 32);
+/// assert!(pairwise(features).rows().count() < 10);
+/// ```
+pub fn subsets<T: Clone + Debug + 'static>(
+    items: impl IntoIterator<Item = T>,
+) -> BoxedSpace<Vec<T>> {
+    let items: Rc<[T]> = items.into_iter().collect();
+    let switch = |item: &T| each::<bool>().named(format!("{item:?}").trim_matches('"'));
+    items.iter().map(switch).collect_vec().into_space().convert(move |chosen| {
+        items.iter().zip(chosen).filter(|(_, is_in)| *is_in).map(|(item, _)| item.clone()).collect()
+    })
+}
+
+/// Sequences of up to `max_length` elements, the empty one included.
+///
+/// The length is a factor, and so is each position while it exists. A failing sequence shrinks by
+/// losing elements anywhere.
+///
+/// ```
+/// use covary::prelude::*;
+///
+/// assert_eq!(exhaustive(sequences(values(['a', 'b']), 3)).rows().count(), 1 + 2 + 4 + 8);
+/// ```
+pub fn sequences<S: Space>(element: S, max_length: usize) -> BoxedSpace<Vec<S::Value>> {
+    /// Each position's guard lists the longer lengths, so the model grows with the square.
+    const LONGEST: usize = 1000;
+    const _: () = assert!(LONGEST < MAX_LEVELS);
+
+    let element = BoxedSpace { name: None, ..element.into_space() };
+    record(move |layout| {
+        if max_length > LONGEST {
+            return Err(layout.error(format!(
+                "has up to {max_length} elements, past the limit of {LONGEST}; keep long \
+                 sequences random with `sample`"
+            )));
+        }
+        let length = layout.factor((0..=max_length).map(|n| format!("length {n}")).collect())?;
+        let place = |position: usize| {
+            let levels = (position + 1..=max_length).map(|n| n as LevelId).collect();
+            layout.under(Guard { factor: length, levels }, |layout| {
+                layout.measure(|layout| layout.member(&position.to_string(), element.clone()))
+            })
+        };
+        let (builds, elements): (Vec<_>, _) = (0..max_length).map(place).try_collect()?;
+        layout.lists.push(List { length, elements });
+        Ok(Build::new(move |case| {
+            builds[..usize::from(case.row[length])].iter().map(|build| build.get(case)).collect()
+        }))
+    })
+}

@@ -1,0 +1,131 @@
+//! Types that know their own levels.
+
+use std::any::{TypeId, type_name};
+use std::cmp::{Ordering, Reverse};
+use std::fmt::Debug;
+use std::marker::PhantomData;
+use std::ops::Bound;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::{BoxedSpace, Build, Space, alternatives, record, values};
+
+/// A type with finitely many values, and the [`Space`] of them all.
+///
+/// Derive it, or implement it from other spaces:
+///
+/// ```
+/// use covary::prelude::*;
+///
+/// #[derive(Debug)]
+/// struct Percent(u8);
+///
+/// impl Cover for Percent {
+///     fn space() -> impl Space<Value = Self> {
+///         boundaries(0..=100).cover_map(Percent)
+///     }
+/// }
+///
+/// assert_eq!(exhaustive(each::<Option<Percent>>()).rows().count(), 5);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` has no finite levels that covary knows of",
+    label = "needs levels",
+    note = "for a type of your own, add `#[derive(Cover)]`; for another crate's enum, write `#[cover(variants![..])]`",
+    note = "else list levels with `#[cover(values([..]))]` or `#[cover(classes![..])]`, or keep it random with `#[sample(any::<{Self}>())]`"
+)]
+pub trait Cover: Debug + Sized + 'static {
+    /// Every value of the type, simplest first. Use it through [`each`].
+    fn space() -> impl Space<Value = Self>;
+}
+
+/// Every value of `T`.
+///
+/// ```
+/// use covary::prelude::*;
+///
+/// assert!(exhaustive(each::<Option<bool>>()).rows().eq([None, Some(false), Some(true)]));
+/// ```
+pub fn each<T: Cover>() -> BoxedSpace<T> {
+    record(|layout| {
+        if layout.open_types.contains(&TypeId::of::<T>()) {
+            return Err(layout.error(format!(
+                "makes `{}` contain itself, so it has no finite levels; on the field that \
+                 recurses, list some values with `#[cover(values([..]))]`, or keep it random \
+                 with `#[sample(..)]`",
+                type_name::<T>()
+            )));
+        }
+        layout.open_types.push(TypeId::of::<T>());
+        let build = T::space().into_space().place(layout);
+        layout.open_types.pop();
+        build
+    })
+}
+
+fn constant<T: 'static>(make: fn() -> T) -> BoxedSpace<T> {
+    record(move |_| Ok(Build::new(move |_| make())))
+}
+
+impl Cover for () {
+    fn space() -> impl Space<Value = Self> {
+        constant(|| ())
+    }
+}
+
+impl<T: ?Sized + 'static> Cover for PhantomData<T> {
+    fn space() -> impl Space<Value = Self> {
+        constant(|| PhantomData)
+    }
+}
+
+impl Cover for bool {
+    fn space() -> impl Space<Value = Self> {
+        values([false, true])
+    }
+}
+
+impl Cover for Ordering {
+    fn space() -> impl Space<Value = Self> {
+        values([Self::Less, Self::Equal, Self::Greater])
+    }
+}
+
+impl<T: Cover> Cover for Option<T> {
+    fn space() -> impl Space<Value = Self> {
+        alternatives(vec![("None", constant(|| None)), ("Some", each().convert(Some))])
+    }
+}
+
+impl<T: Cover, E: Cover> Cover for Result<T, E> {
+    fn space() -> impl Space<Value = Self> {
+        alternatives(vec![("Ok", each().convert(Ok)), ("Err", each().convert(Err))])
+    }
+}
+
+impl<T: Cover> Cover for Bound<T> {
+    fn space() -> impl Space<Value = Self> {
+        alternatives(vec![
+            ("Unbounded", constant(|| Self::Unbounded)),
+            ("Included", each().convert(Self::Included)),
+            ("Excluded", each().convert(Self::Excluded)),
+        ])
+    }
+}
+
+impl<T: Cover, const N: usize> Cover for [T; N] {
+    fn space() -> impl Space<Value = Self> {
+        std::array::from_fn::<_, N, _>(|_| each::<T>())
+    }
+}
+
+macro_rules! wrappers {
+    ($($wrapper:ident by $wrap:expr),*) => {$(
+        impl<T: Cover> Cover for $wrapper<T> {
+            fn space() -> impl Space<Value = Self> {
+                each().convert($wrap)
+            }
+        }
+    )*};
+}
+wrappers!(Box by Box::new, Rc by Rc::new, Arc by Arc::new, Reverse by Reverse);

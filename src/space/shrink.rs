@@ -1,0 +1,179 @@
+//! Proposes simpler cases, for the runner and for strategies alike.
+//!
+//! Invariant: every proposed row is valid, and earlier than the best one in lexicographic order.
+//! Levels move first, then drawn values, and each is tried again after the other has changed.
+
+use std::collections::{HashSet, VecDeque};
+
+use itertools::{Itertools, iproduct};
+
+use super::{Case, Draw, Layout, Step};
+use crate::model::{Cell, FactorId, LevelId, Row};
+use crate::solve::Solver;
+
+/// Perhaps only some values of an earlier class fail, so it gets a few chances.
+const DRAWS_PER_CLASS: u64 = 4;
+/// Moves of two cells are tried among this many factors and levels.
+const PAIRED: usize = 6;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Shrinker {
+    best: Case,
+    moves: VecDeque<Move>,
+    /// What has not been tried since the case last changed, in the order to try it.
+    todo: VecDeque<Pass>,
+    walk: Option<Walk>,
+    /// Rows that are known not to fail with the present draws.
+    tried: HashSet<(Row, u64)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+enum Pass {
+    Cells,
+    Pairs,
+    Site(usize),
+}
+
+#[derive(Debug, Clone)]
+enum Move {
+    Set { cells: Vec<Cell>, redraw: u64 },
+    Remove { list: usize, position: usize },
+}
+
+/// proptest's own walk of one value tree: simplify after a failure, complicate after a pass.
+#[derive(Debug, Clone)]
+struct Walk {
+    site: usize,
+    draw: Draw,
+    step: Step,
+    first_text: Option<String>,
+}
+
+impl Shrinker {
+    pub(crate) fn new(layout: &Layout, best: Case) -> Self {
+        let (moves, tried) = Default::default();
+        Self { best, moves, todo: passes(layout).collect(), walk: None, tried }
+    }
+
+    pub(crate) fn best(&self) -> &Case {
+        &self.best
+    }
+
+    /// The case last proposed still fails.
+    pub(crate) fn accept(&mut self, layout: &Layout, case: Case) {
+        self.best = case;
+        match &mut self.walk {
+            Some(walk) => walk.step = Step::Simplify,
+            None => self.todo = passes(layout).collect(),
+        }
+    }
+
+    pub(crate) fn propose(&mut self, layout: &Layout, solver: &mut Solver) -> Option<Case> {
+        loop {
+            let proposed = if self.walk.is_some() {
+                self.step_walk(layout)
+            } else if let Some(next) = self.moves.pop_front() {
+                self.apply(layout, solver, next)
+            } else {
+                let pass = self.todo.pop_front()?;
+                self.begin(layout, pass);
+                None
+            };
+            if proposed.is_some() {
+                return proposed;
+            }
+        }
+    }
+
+    fn begin(&mut self, layout: &Layout, pass: Pass) {
+        let row = &self.best.row;
+        let can_fall = |&factor: &FactorId| {
+            row[factor] > 0 && layout.model.factors[factor].level(row[factor]).is_some()
+        };
+        let factors = (0..row.len()).filter(can_fall);
+        match pass {
+            Pass::Cells => {
+                for (list, sequence) in layout.lists.iter().enumerate() {
+                    let positions = (0..sequence.elements.len()).rev();
+                    self.moves.extend(positions.map(|position| Move::Remove { list, position }));
+                }
+                for factor in factors {
+                    let has_classes = layout.sites.iter().any(|site| site.factor == Some(factor));
+                    let redraws = if has_classes { DRAWS_PER_CLASS } else { 1 };
+                    let set = |(level, redraw)| Move::Set { cells: vec![(factor, level)], redraw };
+                    self.moves.extend(iproduct!(0..row[factor], 0..redraws).map(set));
+                }
+            }
+            // Two factors that must be equal, say, can only fall together.
+            Pass::Pairs => {
+                let lower = |factor: FactorId| 0..row[factor].min(PAIRED as LevelId);
+                for [a, b] in factors.take(PAIRED).array_combinations() {
+                    let set = |(x, y)| Move::Set { cells: vec![(a, x), (b, y)], redraw: 0 };
+                    self.moves.extend(iproduct!(lower(a), lower(b)).map(set));
+                }
+            }
+            Pass::Site(site) if layout.sites[site].is_active(row) => {
+                let first_text = layout.drawn_text(&self.best, site).ok();
+                let draw = self.best.draws[site].clone();
+                self.walk = Some(Walk { site, draw, step: Step::Simplify, first_text });
+            }
+            Pass::Site(_) => {}
+        }
+    }
+
+    fn apply(&mut self, layout: &Layout, solver: &mut Solver, next: Move) -> Option<Case> {
+        let (start, cells, redraw) = match next {
+            Move::Set { cells, redraw } => (self.best.clone(), cells, redraw),
+            Move::Remove { list, position } => {
+                let (case, length) = self.without(layout, list, position)?;
+                (case, vec![length], 0)
+            }
+        };
+        if cells.iter().any(|&(factor, level)| level >= self.best.row[factor]) {
+            return None;
+        }
+        let row = solver.complete(&cells, &start.row).filter(|row| *row < self.best.row)?;
+        if !self.tried.insert((row.clone(), redraw)) {
+            return None;
+        }
+        let mut case = layout.moved(&start, row);
+        if redraw > 0 {
+            let site = layout.sites.iter().position(|site| site.factor == Some(cells[0].0))?;
+            case.draws[site] = Draw::new(case.draws[site].seed.wrapping_add(redraw));
+        }
+        Some(case)
+    }
+
+    /// The best case with a sequence's later elements moved up, and the cell of its new length.
+    fn without(&self, layout: &Layout, list: usize, position: usize) -> Option<(Case, Cell)> {
+        let list = &layout.lists[list];
+        let length = self.best.row[list.length];
+        let present = list.elements.get(..usize::from(length))?.get(position..)?;
+        let (first, last) = (present.first()?, present.last()?);
+        let mut case = self.best.clone();
+        case.row[first.factors.start..last.factors.end].rotate_left(first.factors.len());
+        case.draws[first.sites.start..last.sites.end].rotate_left(first.sites.len());
+        Some((case, (list.length, length - 1)))
+    }
+
+    fn step_walk(&mut self, layout: &Layout) -> Option<Case> {
+        let walk = self.walk.as_mut()?;
+        walk.draw.path.push(std::mem::replace(&mut walk.step, Step::Complicate));
+        let mut case = self.best.clone();
+        case.draws[walk.site] = walk.draw.clone();
+        if layout.realize_site(&case, walk.site) == Ok(true) {
+            return Some(case);
+        }
+        let walk = self.walk.take()?;
+        if layout.drawn_text(&self.best, walk.site).ok() != walk.first_text {
+            self.tried.clear();
+            let again = passes(layout).filter(|pass| *pass != Pass::Site(walk.site));
+            self.todo = self.todo.iter().copied().chain(again).unique().collect();
+        }
+        None
+    }
+}
+
+fn passes(layout: &Layout) -> impl Iterator<Item = Pass> + use<> {
+    [Pass::Cells, Pass::Pairs].into_iter().chain((0..layout.sites.len()).map(Pass::Site))
+}

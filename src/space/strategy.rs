@@ -1,0 +1,136 @@
+//! A space as an ordinary proptest strategy.
+
+use std::cell::RefCell;
+use std::fmt::{self, Debug};
+use std::rc::Rc;
+
+use proptest::prelude::Rng;
+use proptest::strategy::{NewTree, Strategy, ValueTree};
+use proptest::test_runner::{Config, TestRunner};
+
+use super::{BoxedSpace, Built, Case, Shrinker};
+use crate::error::Error;
+use crate::random::Random;
+use crate::solve::Solver;
+
+/// Random valid rows of a space, for plain `proptest!` and its combinators.
+///
+/// **It promises no coverage.** A strategy cannot know how many of its values will run, so this
+/// one keeps no place in a suite: each row is drawn afresh. It keeps the space's constraints, also
+/// while shrinking, and replays from proptest's saved seeds.
+///
+/// A mistake in the space aborts the test that draws from it, with the error's text.
+///
+/// ```
+/// use covary::prelude::*;
+/// use proptest::prelude::*;
+///
+/// let spans = (0..5, 0..5).cover_filter("ordered", |(low, high)| low < high).into_strategy();
+/// proptest!(|(spans in prop::collection::vec(spans, 0..4))| {
+///     prop_assert!(spans.iter().all(|(low, high)| low < high));
+/// });
+/// ```
+#[must_use = "strategies do nothing unless used"]
+pub struct RowStrategy<T>(Result<Rc<Shared<T>>, Error>);
+
+struct Shared<T> {
+    built: Built<T>,
+    solver: RefCell<Solver>,
+}
+
+/// The `ValueTree` of a [`RowStrategy`].
+pub struct RowTree<T> {
+    shared: Rc<Shared<T>>,
+    shrinker: Shrinker,
+    /// The simpler case on trial, if any.
+    candidate: Option<Case>,
+}
+
+impl<T: Debug + 'static> RowStrategy<T> {
+    pub(crate) fn new(space: &BoxedSpace<T>) -> Self {
+        Self(Built::new(space, Config::default()).and_then(|built| {
+            let solver = RefCell::new(Solver::new(&built.layout.model)?);
+            Ok(Rc::new(Shared { built, solver }))
+        }))
+    }
+
+    pub(crate) fn tree_from(&self, seed: u64) -> Result<RowTree<T>, Error> {
+        let shared = self.0.clone()?;
+        let (layout, mut random) = (&shared.built.layout, Random::new(seed));
+        let row = shared.solver.borrow_mut().complete(&[], &layout.random_levels(&mut random));
+        let case = layout.case(row.expect("a solver's model has a valid row"), &mut random);
+        layout.realize(&case)?;
+        Ok(RowTree { shrinker: Shrinker::new(layout, case), shared, candidate: None })
+    }
+}
+
+impl<T: Debug + 'static> Strategy for RowStrategy<T> {
+    type Tree = RowTree<T>;
+    type Value = T;
+
+    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
+        self.tree_from(runner.rng().next_u64()).map_err(|error| error.to_string().into())
+    }
+}
+
+impl<T> RowTree<T> {
+    /// Gives up the case on trial, and tells whether there is another.
+    pub(crate) fn propose(&mut self) -> bool {
+        let (layout, mut solver) = (&self.shared.built.layout, self.shared.solver.borrow_mut());
+        let mut proposed = std::iter::from_fn(|| self.shrinker.propose(layout, &mut solver));
+        self.candidate = proposed.find(|case| layout.realize(case).is_ok());
+        self.candidate.is_some()
+    }
+}
+
+impl<T: Debug> ValueTree for RowTree<T> {
+    type Value = T;
+
+    fn current(&self) -> T {
+        let case = self.candidate.as_ref().unwrap_or(self.shrinker.best());
+        self.shared.built.layout.realize(case).expect("this case was realized before");
+        self.shared.built.build.get(case)
+    }
+
+    fn simplify(&mut self) -> bool {
+        if let Some(case) = self.candidate.take() {
+            self.shrinker.accept(&self.shared.built.layout, case);
+        }
+        self.propose()
+    }
+
+    fn complicate(&mut self) -> bool {
+        let was_on_trial = self.candidate.is_some();
+        if was_on_trial {
+            // With nothing more to propose, this returns to the best case, which is a change too.
+            self.propose();
+        }
+        was_on_trial
+    }
+}
+
+impl<T> Clone for RowStrategy<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+}
+
+impl<T> Clone for RowTree<T> {
+    fn clone(&self) -> Self {
+        let (shrinker, candidate) = (self.shrinker.clone(), self.candidate.clone());
+        Self { shared: Rc::clone(&self.shared), shrinker, candidate }
+    }
+}
+
+impl<T> Debug for RowStrategy<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("RowStrategy").finish_non_exhaustive()
+    }
+}
+
+impl<T> Debug for RowTree<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (best, candidate) = (self.shrinker.best(), &self.candidate);
+        f.debug_struct("RowTree").field("best", best).field("candidate", candidate).finish()
+    }
+}

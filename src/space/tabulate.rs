@@ -1,0 +1,147 @@
+//! Turns a closure into a formula, by asking it about every combination of its factors.
+//!
+//! The answers form a decision tree, in which the levels that lead to equal subtrees are merged.
+//! A rule that ignores a factor under some branch therefore does not mention it there.
+
+use itertools::Itertools;
+
+use super::constraint::Bound;
+use super::{Case, Layout};
+use crate::error::{Error, ErrorKind};
+use crate::model::{Constraint, FactorId, Formula, Guard, LevelId, Model, Row};
+use crate::random::Random;
+use crate::text::grouped;
+
+/// The most combinations that one closure is asked about.
+const MAX_COMBINATIONS: u128 = 1_000_000;
+
+const TRUE: Formula = Formula::All(Vec::new());
+const FALSE: Formula = Formula::Any(Vec::new());
+
+pub(super) fn tabulate(layout: &Layout, bound: &Bound) -> Result<Constraint, Error> {
+    let combinations = count_combinations(&layout.model, &bound.factors);
+    if combinations > MAX_COMBINATIONS {
+        let message = format!(
+            "the constraint {} ranges over {}{} combinations, past the limit of {}; split it \
+             into rules that each name fewer factors",
+            bound.name,
+            if combinations == u128::MAX { "more than " } else { "" },
+            grouped(combinations),
+            grouped(MAX_COMBINATIONS)
+        );
+        return Err(Error::new(ErrorKind::Limit, message));
+    }
+
+    // One draw stands for a class. Several that must agree show most rules that cut through one,
+    // also where the rule refuses the class and no run would ever draw from it.
+    let draws = if bound.sites.is_empty() { 1 } else { (16_384 / combinations).clamp(2, 32) };
+    let (mut random, row) = (Random::new(0), first_row(&layout.model, bound.guard.as_ref()));
+    let cases = (0..draws).map(|_| layout.case(row.clone(), &mut random)).collect();
+    let inner = (layout.constraints.iter().zip(&layout.model.constraints))
+        .filter(|(earlier, _)| earlier.factors.iter().all(|factor| bound.factors.contains(factor)))
+        .map(|(_, constraint)| &constraint.formula)
+        .collect();
+
+    let tree = Table { layout, bound, inner, cases }.decide(&bound.factors)?;
+    let formula = match &bound.guard {
+        Some(guard) => Formula::Any(vec![!Formula::In(guard.factor, guard.levels.clone()), tree]),
+        None => tree,
+    };
+    Ok(Constraint { name: bound.name.clone(), formula })
+}
+
+/// How many ways there are to fill `factors`, where a payload counts only under its variant.
+pub(super) fn count_combinations(model: &Model, factors: &[FactorId]) -> u128 {
+    let mut ways =
+        factors.iter().map(|&f| vec![1_u128; model.factors[f].levels.len()]).collect_vec();
+    let mut total = 1_u128;
+    for (index, &factor) in factors.iter().enumerate().rev() {
+        let own = ways[index].iter().fold(0_u128, |sum, &ways| sum.saturating_add(ways));
+        let guard = model.factors[factor].guard.as_ref();
+        match guard.and_then(|guard| Some((guard, factors.binary_search(&guard.factor).ok()?))) {
+            Some((guard, chooser)) => {
+                for &level in guard.levels.levels() {
+                    let ways = &mut ways[chooser][usize::from(level)];
+                    *ways = ways.saturating_mul(own);
+                }
+            }
+            None => total = total.saturating_mul(own),
+        }
+    }
+    total
+}
+
+/// The first levels everywhere, except those that make `guard` and the guards above it hold.
+pub(super) fn first_row(model: &Model, guard: Option<&Guard>) -> Row {
+    let mut row = vec![0; model.factors.len()];
+    for guard in std::iter::successors(guard, |guard| model.factors[guard.factor].guard.as_ref()) {
+        row[guard.factor] = guard.levels.levels()[0];
+    }
+    row
+}
+
+struct Table<'a> {
+    layout: &'a Layout,
+    bound: &'a Bound,
+    /// Earlier constraints on the same factors. A value that they refuse is never built, since
+    /// the code that builds it may rely on them.
+    inner: Vec<&'a Formula>,
+    cases: Vec<Case>,
+}
+
+impl Table<'_> {
+    fn decide(&mut self, factors: &[FactorId]) -> Result<Formula, Error> {
+        let Some((&id, rest)) = factors.split_first() else {
+            return Ok(if self.ask()? { TRUE } else { FALSE });
+        };
+        let factor = &self.layout.model.factors[id];
+        if factor.guard.as_ref().is_some_and(|guard| !guard.holds(&self.cases[0].row)) {
+            self.set(id, factor.levels.len() as LevelId);
+            return self.decide(rest);
+        }
+        let mut branches = Vec::new();
+        for level in 0..factor.levels.len() as LevelId {
+            self.set(id, level);
+            branches.push((self.decide(rest)?, level));
+        }
+        let mut merged = branches.into_iter().into_group_map().into_iter().collect_vec();
+        if merged.len() == 1 {
+            return Ok(merged.swap_remove(0).0);
+        }
+        merged.retain(|(subtree, _)| *subtree != TRUE);
+        merged.sort_unstable_by_key(|(_, levels)| levels[0]);
+        let implication = |(subtree, levels): (Formula, Vec<LevelId>)| {
+            Formula::Any(vec![!Formula::In(id, levels.into_iter().collect()), subtree])
+        };
+        Ok(Formula::All(merged.into_iter().map(implication).collect()))
+    }
+
+    fn set(&mut self, factor: FactorId, level: LevelId) {
+        for case in &mut self.cases {
+            case.row[factor] = level;
+        }
+    }
+
+    fn ask(&self) -> Result<bool, Error> {
+        let (layout, bound, row) = (self.layout, self.bound, &self.cases[0].row);
+        if !self.inner.iter().all(|formula| formula.holds(row)) {
+            return Ok(true);
+        }
+        if !bound.sees_draws(layout, row) {
+            return Ok(bound.holds.get(&self.cases[0]));
+        }
+        let mut refused = Vec::new();
+        for case in &self.cases {
+            for site in bound.drawn_sites(layout, row) {
+                layout.realize_site(case, site)?;
+            }
+            if !bound.holds.get(case) {
+                refused.push(case);
+            }
+        }
+        match refused.first() {
+            Some(case) if refused.len() < self.cases.len() => Err(bound.disagreement(layout, case)),
+            first => Ok(first.is_none()),
+        }
+    }
+}
