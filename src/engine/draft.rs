@@ -62,16 +62,14 @@ impl<'a> Draft<'a> {
         row
     }
 
-    /// Adds a row with as many of the given cells as the constraints allow, earlier ones first.
-    pub(super) fn push_near(&mut self, cells: &PartialRow) {
-        let row = self.push();
-        for (factor, &level) in cells.iter().enumerate() {
-            let Some(level) = level else { continue };
-            let is_valid = !self.solver.is_constrained(factor)
-                || self.solver.fix(&mut self.partials[row], &[(factor, level)]);
-            if is_valid && let Some((column, level)) = self.layout.place((factor, level)) {
-                self.write(row, column, level);
-            }
+    /// Adds a row with the given cells, which must be feasible together.
+    pub(super) fn push_kept(&mut self, kept: &PartialRow) {
+        let (row, cells) = (self.push(), super::cells_of(kept));
+        if let Some(partial) = self.partials.get_mut(row) {
+            assert!(self.solver.fix(partial, &cells), "a kept row is feasible");
+        }
+        for (column, level) in cells.into_iter().filter_map(|cell| self.layout.place(cell)) {
+            self.write(row, column, level);
         }
     }
 

@@ -18,11 +18,11 @@ pub(super) fn cover(stage: Stage, goal: &Goal, solver: &mut Solver) -> Outcome {
     let crossings = goal.crossings().map(|set| Family { strength: set.len(), factors: set });
     let required = stage.families.iter().cloned().chain(crossings).collect_vec();
     let whole = Stage { families: &required, max_rows: None, ..stage };
-    let mut outcome = match by_units(whole.with_time_share(2), goal, solver) {
+    let mut outcome = match by_units(whole.with_time_share(70), goal, solver) {
         None => negative::cover(whole, solver),
         Some(rows) => {
             let size = rows.len();
-            let topped_up = top_up(whole.with_time_share(2), rows, solver);
+            let topped_up = top_up(whole.with_time_share(70), rows, solver);
             // Combinations chosen blindly can suit the other units badly.
             let flat = (topped_up.rows.len() > size).then(|| negative::cover(whole, solver));
             [topped_up]
@@ -63,9 +63,11 @@ fn by_units(stage: Stage, goal: &Goal, solver: &mut Solver) -> Option<Vec<Row>> 
         let steering = kept.iter().positions(is_member_set).collect_vec();
         let group_kept = steering.iter().map(|&row| kept[row].clone()).collect_vec();
         let alone = Stage { families: std::slice::from_ref(group), kept: &group_kept, ..stage };
-        let rows =
-            negative::cover(alone.with_time_share((goal.groups.len() - done) as u32 + 1), solver)
-                .rows;
+        let rows = negative::cover(
+            alone.with_time_share(100 / ((goal.groups.len() - done) as u32 + 1)),
+            solver,
+        )
+        .rows;
         for (&index, row) in steering.iter().zip(&rows) {
             group.factors.iter().for_each(|&member| kept[index][member] = Some(row[member]));
         }

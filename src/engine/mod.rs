@@ -8,11 +8,14 @@ mod exhaustive;
 mod groups;
 mod grow;
 mod layout;
+mod limit;
 mod negative;
 mod request;
+mod search;
 mod shares;
 mod slots;
 mod stage;
+mod start;
 mod tally;
 #[cfg(test)]
 mod tests;

@@ -27,7 +27,7 @@ pub(super) fn cover(stage: Stage, solver: &mut Solver) -> Outcome {
 
     let clean_kept = kept_where(true).collect_vec();
     let clean =
-        Stage { kept: &clean_kept, max_rows: None, ..stage }.with_time_share(2).run(clean_solver);
+        Stage { kept: &clean_kept, max_rows: None, ..stage }.with_time_share(70).run(clean_solver);
     let kept = clean.rows.iter().map(fixed).chain(kept_where(false)).collect_vec();
     let all = Stage { kept: &kept, max_rows: None, ..stage }.run(solver);
 

@@ -1,17 +1,32 @@
 //! One covering job, and the one place that chooses the algorithms for it.
 
+use std::num::NonZero;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::thread;
 use std::time::Instant;
 
 use itertools::Itertools;
 
-use super::draft::Draft;
 use super::layout::Layout;
+use super::limit::{self, Limit};
 use super::request::{Effort, Progress, Request};
-use super::tally::{self, Tally};
-use super::{arrange, bound, grow};
+use super::search::Search;
+use super::start::{self, Core};
+use super::{arrange, bound, tally};
 use crate::model::{Family, Model, PartialRow, Row};
 use crate::random::Random;
 use crate::solve::Solver;
+
+/// The most tuples that searches count at once, over all threads. Each takes 8 bytes.
+const MAX_TALLIED: usize = 128_000_000;
+/// The most work that the fast effort spends on one pass over a suite's tuples, to order its rows.
+const FAST_PASS: u64 = 100_000;
+/// The same for the default effort, which past it does not search either.
+const DEFAULT_PASS: u64 = 2_000_000_000;
+/// Without a time, the best effort makes this many searches, whatever the number of cores.
+const COUNTED_SEARCHES: usize = 4;
+/// The work of each, as a multiple of the default effort's.
+const COUNTED_MULTIPLE: u64 = 50;
 
 /// Cover every tuple of `families` that the solver allows, beginning with the `kept` rows.
 #[derive(Clone, Copy)]
@@ -32,33 +47,190 @@ pub(super) struct Outcome {
     pub(super) lower_bound: usize,
 }
 
+/// What the threads of a stage share.
+struct Job<'a> {
+    stage: Stage<'a>,
+    layout: &'a Layout,
+    lower_bound: usize,
+    /// The size of the smallest complete suite so far.
+    smallest: AtomicUsize,
+    is_settled: &'a AtomicBool,
+}
+
 impl Stage<'_> {
-    /// The same, with one of `parts` equal parts of the time that is left.
-    pub(super) fn with_time_share(self, parts: u32) -> Self {
-        let now = Instant::now;
-        Self {
-            deadline: self.deadline.map(|end| now() + end.saturating_duration_since(now()) / parts),
-            ..self
-        }
+    /// The same, with `percent` of the time that is left.
+    pub(super) fn with_time_share(self, percent: u32) -> Self {
+        Self { deadline: limit::part_way(self.deadline, percent), ..self }
     }
 
     pub(super) fn run(self, solver: &mut Solver) -> Outcome {
-        let layout = Layout::new(self.model, self.families, solver);
-        let mut random = Random::new(self.request.seed);
-        let mut draft = Draft::new(&layout, solver);
-        self.kept.iter().for_each(|row| draft.push_near(row));
-        grow::grow(&layout, &mut draft, &mut random);
-        let mut rows = draft.finish(self.model, self.kept);
-        let lower_bound = bound::lower_bound(&layout, &rows, self.kept);
-        self.request.watch.report(Progress { rows: rows.len(), lower_bound });
-        let mut gains = Vec::new();
-        if rows.len() <= tally::MAX_ROWS && layout.tuples > 0 && self.request.effort != Effort::Fast
-        {
-            let order = arrange::by_gain(Tally::new(&layout, &rows), self.kept.len());
-            gains = order.iter().map(|&(_, gain)| gain).collect();
-            let order = (0..self.kept.len()).chain(order.into_iter().map(|(row, _)| row));
-            rows = order.map(|row| std::mem::take(&mut rows[row])).collect_vec();
+        let Request { seed, effort, ref watch, .. } = *self.request;
+        let layout = &Layout::new(self.model, self.families, solver);
+        let is_settled = &AtomicBool::new(false);
+        let work = match (effort, self.deadline) {
+            (Effort::Fast, _) => 0,
+            (_, Some(_)) => u64::MAX,
+            (Effort::Default, None) => limit::default_work(layout),
+            (Effort::Best, None) => best_work(layout),
+        };
+        let mut limit =
+            Limit { work, deadline: self.deadline.filter(|_| work > 0), watch, is_settled };
+
+        let mut rows = start::greedy(self, layout, solver, seed);
+        let lower_bound = bound::lower_bound(layout, &rows, self.kept);
+        let job = Job { stage: self, layout, lower_bound, smallest: usize::MAX.into(), is_settled };
+        job.found(rows.len());
+        let max_rows = self.max_rows.unwrap_or(usize::MAX);
+        let mut cut_limit = limit;
+        if rows.len() > max_rows {
+            // Most of the effort goes to the cut if no complete suite can fit.
+            limit = cut_limit.take(if lower_bound > max_rows { 20 } else { 60 });
         }
-        Outcome { rows, gains, lower_bound }
+        if rows.len() > lower_bound {
+            rows = match effort {
+                Effort::Best => job.improve_on_all_cores(solver, rows, limit),
+                _ if limit.deadline.is_some() => job.improve_at_length(solver, rows, limit, seed),
+                _ => job.improve(solver, rows, limit),
+            };
+        }
+        if !job.can_tally(&rows) {
+            return Outcome { rows, gains: Vec::new(), lower_bound };
+        }
+        if rows.len() > max_rows {
+            rows = Search::new(layout, solver, rows, self.kept, seed).cut(max_rows, cut_limit);
+        }
+        job.finish(solver, rows)
+    }
+}
+
+fn best_work(layout: &Layout) -> u64 {
+    (limit::default_work(layout) * COUNTED_MULTIPLE).min(5_000_000_000)
+}
+
+impl Job<'_> {
+    /// Searches briefly from the smallest start.
+    fn improve(&self, solver: &mut Solver, mut rows: Vec<Row>, mut limit: Limit) -> Vec<Row> {
+        let Request { seed, effort, .. } = *self.stage.request;
+        // A second greedy pass would double the time of the fast effort.
+        for core in Core::candidates(self.layout)
+            .filter(|core| effort != Effort::Fast || core.is_everything())
+        {
+            let limit = limit.take(if core.is_everything() && core.is_uniform() { 40 } else { 5 });
+            let built = core.suite(self.stage, solver, rows.len() - 1, limit, seed);
+            rows = self.smaller(rows, built);
+        }
+        self.shrink(solver, rows, limit, seed)
+    }
+
+    /// Searches from every start, since a larger one may have more slack, then from the winner.
+    fn improve_at_length(
+        &self,
+        solver: &mut Solver,
+        rows: Vec<Row>,
+        mut limit: Limit,
+        seed: u64,
+    ) -> Vec<Row> {
+        let mut cores = Core::candidates(self.layout).peekable();
+        let is_algebraic =
+            cores.peek().is_some_and(|core| core.is_everything() && core.is_uniform());
+        let mut rows =
+            self.shrink(solver, rows, limit.take(if is_algebraic { 10 } else { 50 }), seed);
+        for core in cores {
+            if rows.len() <= self.lower_bound || limit.is_over() {
+                break;
+            }
+            let (max_rows, share) =
+                (rows.len() + rows.len() / 10, if is_algebraic { 55 } else { 10 });
+            if let Some(built) = core.suite(self.stage, solver, max_rows, limit.take(share), seed) {
+                let polished = self.shrink(
+                    solver,
+                    built,
+                    limit.take(if is_algebraic { 50 } else { 15 }),
+                    seed,
+                );
+                rows = self.smaller(rows, Some(polished));
+            }
+        }
+        self.shrink(solver, rows, limit, !seed)
+    }
+
+    fn improve_on_all_cores(&self, solver: &mut Solver, rows: Vec<Row>, limit: Limit) -> Vec<Row> {
+        let searches = match limit.deadline {
+            Some(_) => thread::available_parallelism().map_or(1, NonZero::get),
+            None => COUNTED_SEARCHES,
+        };
+        let mut random = Random::new(self.stage.request.seed);
+        thread::scope(|scope| {
+            let spawn = |_| {
+                let (mut solver, rows, seed) = (solver.clone(), rows.clone(), random.bits());
+                scope.spawn(move || self.improve_at_length(&mut solver, rows, limit, seed))
+            };
+            let threads = (0..searches.min(MAX_TALLIED / self.layout.tuples.max(1)).max(1))
+                .map(spawn)
+                .collect_vec();
+            let results = threads.into_iter().map(|thread| {
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            });
+            results.min_by_key(Vec::len).unwrap_or(rows)
+        })
+    }
+
+    fn shrink(&self, solver: &mut Solver, rows: Vec<Row>, limit: Limit, seed: u64) -> Vec<Row> {
+        // Ordering the rows afterwards takes two passes.
+        let limit = limit.reserving(3 * self.pass(&rows));
+        if rows.len() <= self.lower_bound
+            || limit.work == 0
+            || limit.is_over()
+            || !self.can_tally(&rows)
+        {
+            return rows;
+        }
+        let search = Search::new(self.layout, solver, rows, self.stage.kept, seed);
+        search.shrink(self.lower_bound, limit, |rows| self.found(rows))
+    }
+
+    /// Evens out the free cells and orders the rows.
+    fn finish(&self, solver: &mut Solver, rows: Vec<Row>) -> Outcome {
+        let Stage { model, kept, request, .. } = self.stage;
+        let work = limit::default_work(self.layout) / 4;
+        let (mut rows, tally) =
+            Search::new(self.layout, solver, rows, kept, request.seed).even_out(model, work);
+        let (order, gains): (Vec<_>, _) = arrange::by_gain(tally, kept.len()).into_iter().unzip();
+        let rows = (0..kept.len()).chain(order).map(|row| std::mem::take(&mut rows[row])).collect();
+        Outcome { rows, gains, lower_bound: self.lower_bound }
+    }
+
+    /// The work of visiting every tuple of every row.
+    fn pass(&self, rows: &[Row]) -> u64 {
+        self.layout.sets().saturating_mul(rows.len() as u64 * tally::visit_cost(self.layout))
+    }
+
+    fn can_tally(&self, rows: &[Row]) -> bool {
+        let request = self.stage.request;
+        let affordable = match request.effort {
+            Effort::Fast if request.max_rows.is_none() => FAST_PASS,
+            Effort::Fast | Effort::Default => DEFAULT_PASS,
+            Effort::Best => u64::MAX / 4,
+        };
+        (1..=MAX_TALLIED).contains(&self.layout.tuples)
+            && rows.len() <= tally::MAX_ROWS
+            && self.pass(rows) <= affordable
+    }
+
+    fn smaller(&self, rows: Vec<Row>, other: Option<Vec<Row>>) -> Vec<Row> {
+        let rows = other.filter(|other| other.len() < rows.len()).unwrap_or(rows);
+        self.found(rows.len());
+        rows
+    }
+
+    /// Notes a complete suite.
+    fn found(&self, rows: usize) {
+        if rows < self.smallest.fetch_min(rows, Ordering::Relaxed) {
+            self.stage.request.watch.report(Progress { rows, lower_bound: self.lower_bound });
+        }
+        // Counted searches must not end each other, or the rows would depend on which is quicker.
+        if rows <= self.lower_bound && self.stage.deadline.is_some() {
+            self.is_settled.store(true, Ordering::Relaxed);
+        }
     }
 }

@@ -10,6 +10,9 @@ use crate::model::{LevelId, Row};
 /// A counter has 16 bits for the count and 16 for the sum.
 pub(super) const MAX_ROWS: usize = u16::MAX as usize;
 
+/// Marks an infeasible tuple, which a row holds only half way through a change of several cells.
+const IN_PASSING: u32 = u32::MAX;
+
 pub(super) struct Tally<'a> {
     layout: &'a Layout,
     /// By row, then column. Removed rows keep their place.
@@ -27,6 +30,9 @@ pub(super) struct Tally<'a> {
     /// The columns of the tuple being visited, but for the innermost.
     path: Box<[usize]>,
     depth: usize,
+    events: Box<[Event]>,
+    /// Off while the rows first enter.
+    is_audited: bool,
 }
 
 /// The tuples that the suite once held and holds no more.
@@ -48,6 +54,31 @@ struct Visit {
     enters: bool,
 }
 
+/// A visited tuple that at most one other row holds.
+#[derive(Clone, Copy, Default)]
+struct Event {
+    number: usize,
+    /// The innermost.
+    column: u32,
+    /// The counter without the visiting row.
+    others: u32,
+}
+
+/// The work of one visit to a tuple, which rises as the counters outgrow the processor's caches.
+pub(super) fn visit_cost(layout: &Layout) -> u64 {
+    if layout.tuples < 1_000_000 { 1 } else { 3 }
+}
+
+impl Lost {
+    pub(super) fn grow_heavier(&mut self) {
+        let mut weights = &mut self.weights[..];
+        while let [weight, rest @ ..] = weights {
+            *weight += (*weight < IN_PASSING) as u32;
+            weights = rest;
+        }
+    }
+}
+
 impl<'a> Tally<'a> {
     pub(super) fn new(layout: &'a Layout, rows: &[Row]) -> Self {
         let stride = layout.families.iter().map(|family| family.strength).max().unwrap_or(0).max(2);
@@ -57,14 +88,20 @@ impl<'a> Tally<'a> {
             losses: vec![0; levels.len()].into(),
             levels,
             alone: vec![0; rows.len()].into(),
-            lost: Lost { stride, ..Lost::default() },
+            lost: Lost { stride, is_kept: true, ..Lost::default() },
             work: 0,
             counters: vec![0; layout.tuples].into(),
             extras: vec![0; layout.tuples].into(),
             path: vec![ANCHOR; stride].into(),
             depth: 0,
+            events: vec![Event::default(); layout.columns.len()].into(),
+            is_audited: false,
         };
         (0..rows.len()).for_each(|row| tally.visit_row(Visit { row, enters: true }));
+        for family in &layout.families {
+            tally.audit(family, family.strength, family.columns.len(), family.offset);
+        }
+        tally.is_audited = true;
         tally
     }
 
@@ -167,22 +204,54 @@ impl<'a> Tally<'a> {
     /// The inner loop: the path with each of `terms` in turn.
     #[inline]
     fn run(&mut self, mut terms: &[Term], base: usize, Visit { row, enters }: Visit) {
-        self.work += 4 + terms.len() as u64;
-        let first = self.at(row, 0);
+        self.work += 8 + terms.len() as u64;
+        let levels = &self.levels[self.at(row, 0)..];
+        let (counters, events) = (&mut *self.counters, &mut *self.events);
         let stamp = (row as u32) << 16 | 1;
+        let (added, own) = if enters { (stamp, 0) } else { (stamp.wrapping_neg(), stamp) };
+        // Few tuples change state, and at random, so they are noted without a branch.
+        let mut noted = 0;
         while let [Term { column, start, step }, rest @ ..] = terms {
+            let number = base + *start + levels[*column] as usize * *step;
+            let others = counters[number].wrapping_sub(own);
+            counters[number] = counters[number].wrapping_add(added);
+            events[noted] = Event { number, column: *column as u32, others };
+            noted += (others & 0xffff <= 1) as usize;
             terms = rest;
-            let number = base + *start + self.levels[first + *column] as usize * *step;
-            let before = self.counters[number];
-            let after =
-                if enters { before.wrapping_add(stamp) } else { before.wrapping_sub(stamp) };
-            self.counters[number] = after;
-            let others = if enters { before } else { after };
+        }
+        while noted > 0 && self.is_audited {
+            noted -= 1;
+            let Event { number, column, others } = self.events[noted];
             match others & 0xffff {
-                0 if enters => self.win(number, row, *column),
-                0 => self.lose(number, row, *column),
-                1 => self.credit((others >> 16) as usize, *column, self.extras[number], !enters),
-                _ => {}
+                0 if enters => self.win(number, row, column as usize),
+                0 => self.lose(number, row, column as usize),
+                _ => self.credit(
+                    (others >> 16) as usize,
+                    column as usize,
+                    self.extras[number],
+                    !enters,
+                ),
+            }
+        }
+    }
+
+    /// Credits each tuple that one row holds, among those that add `count` columns under position
+    /// `end` to the path. Cheaper than following every change while the rows enter.
+    fn audit(&mut self, family: &Numbering, count: usize, end: usize, number: usize) {
+        for position in count - 1..end {
+            let Term { column, start, step } = family.terms[count][position];
+            let (width, mut level) = (self.layout.width(column), 0);
+            while level < width {
+                let number = number + start + level * step;
+                if count > 1 {
+                    self.path[self.depth] = column;
+                    self.depth += 1;
+                    self.audit(family, count - 1, position, number);
+                    self.depth -= 1;
+                } else if self.counters[number] & 0xffff == 1 {
+                    self.credit((self.counters[number] >> 16) as usize, column, 0, true);
+                }
+                level += 1;
             }
         }
     }
@@ -190,7 +259,7 @@ impl<'a> Tally<'a> {
     /// Records that `row` is now, or is no longer, the only one to hold the visited tuple.
     #[inline]
     fn credit(&mut self, row: usize, column: usize, extra: u32, is_alone: bool) {
-        self.work += 4;
+        self.work += 12;
         let (count, weight) =
             if is_alone { (1, extra as u64 + 1) } else { (u64::MAX, !(extra as u64)) };
         let first = self.at(row, 0);
@@ -207,8 +276,10 @@ impl<'a> Tally<'a> {
     fn lose(&mut self, number: usize, row: usize, column: usize) {
         let extra = self.extras[number];
         self.credit(row, column, extra, false);
-        if self.lost.is_kept {
-            self.work += 8;
+        if extra == IN_PASSING {
+            self.extras[number] = 0;
+        } else if self.lost.is_kept {
+            self.work += 16;
             for depth in 0..self.lost.stride {
                 let column = if depth < self.depth {
                     self.path[depth]
@@ -230,8 +301,11 @@ impl<'a> Tally<'a> {
 
     fn win(&mut self, number: usize, row: usize, column: usize) {
         let mut extra = 0;
-        if self.lost.is_kept {
-            self.work += 8;
+        if self.lost.is_kept && self.extras[number] == 0 {
+            extra = IN_PASSING;
+            self.extras[number] = extra;
+        } else if self.lost.is_kept {
+            self.work += 16;
             let Lost { weights, atoms, stride, numbers, .. } = &mut self.lost;
             let (place, last) = (self.extras[number] as usize - 1, numbers.len() - 1);
             self.extras[numbers[last]] = place as u32 + 1;

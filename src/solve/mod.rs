@@ -195,6 +195,54 @@ impl Solver {
         self.clauses.spans[factor].has(&partial.domain, level)
     }
 
+    /// A row with only `pinned` fixed, whose completion is the valid `row`.
+    pub(crate) fn resume(&mut self, pinned: &[Cell], row: &[LevelId]) -> Partial {
+        let mut partial = self.start(pinned).expect("the pinned cells are in a valid row");
+        if self.clauses.spans.len() == self.factors {
+            self.clauses
+                .spans
+                .iter()
+                .zip(row)
+                .for_each(|(span, &level)| span.set(&mut partial.witness, level));
+        } else {
+            let cells = row.iter().copied().enumerate().collect_vec();
+            partial.witness = self.start(&cells).expect("the row is valid").witness;
+        }
+        partial
+    }
+
+    /// Lists a few `changes`, to helpers too, after which the completion is valid and holds `cells`.
+    /// Looks only nearby, so `false` proves nothing.
+    pub(crate) fn detour(
+        &mut self,
+        partial: &mut Partial,
+        cells: &[Cell],
+        changes: &mut Vec<Cell>,
+    ) -> bool {
+        let Self { clauses, trail, repair, .. } = self;
+        let Partial { domain, witness } = partial;
+        if !cells.iter().all(|&(factor, level)| clauses.spans[factor].has(domain, level)) {
+            return false;
+        }
+        let is_found = repair.start(clauses, witness, cells, trail)
+            || (clauses.assign(domain, cells, trail)
+                && repair.finish(clauses, witness, domain, trail));
+        changes.clear();
+        changes.extend(
+            repair.changed.iter().map(|&(var, _)| (var, clauses.spans[var].first(witness))),
+        );
+        trail.undo(domain, 0);
+        repair.undo(clauses, witness);
+        is_found
+    }
+
+    /// Makes the `changes` that [`Self::detour`] listed.
+    pub(crate) fn take_detour(&self, partial: &mut Partial, changes: &[Cell]) {
+        changes
+            .iter()
+            .for_each(|&(var, level)| self.clauses.spans[var].set(&mut partial.witness, level));
+    }
+
     /// Narrows the domain to `cells` and moves the witness there. The caller commits or undoes.
     fn admit(&mut self, partial: &mut Partial, cells: &[Cell]) -> bool {
         let Self { clauses, trail, repair, .. } = self;
@@ -203,7 +251,7 @@ impl Solver {
             return false;
         }
         let mark = trail.mark();
-        if repair.start(clauses, witness, cells) {
+        if repair.start(clauses, witness, cells, trail) {
             return true;
         }
         let is_repaired = repair.finish(clauses, witness, domain, trail);

@@ -21,10 +21,17 @@ pub(super) struct Repair {
 
 impl Repair {
     /// Writes the cells into the witness. True if no clause breaks.
-    pub(super) fn start(&mut self, clauses: &Clauses, witness: &mut [u64], cells: &[Cell]) -> bool {
+    pub(super) fn start(
+        &mut self,
+        clauses: &Clauses,
+        witness: &mut [u64],
+        cells: &[Cell],
+        trail: &mut Trail,
+    ) -> bool {
         self.changed.clear();
         for &cell in cells {
             self.change(clauses, witness, cell);
+            trail.work += clauses.uses[cell.0].len() as u64;
         }
         self.changed.iter().all(|&(var, _)| broken(clauses, witness, var, 1) == 0)
     }

@@ -1,0 +1,398 @@
+//! Local search for a smaller suite.
+//!
+//! Drops the row that alone holds the fewest tuples, then wins the lost tuples back one at a time,
+//! each in the row where that gains the most weight and loses the least. A tuple grows heavier
+//! while it stays lost, which drives the search out of local minima (as in WCA, by Fu, Lei, Cai,
+//! Lin and Wang). Where a constraint forbids a change, the solver offers a nearby valid row (as in
+//! CAmpactor, by Zhao, Luo, Cai, Wu, Lin, Zhang and Hu).
+//!
+//! Invariant: every row is valid, and the cells of kept rows never change. A step costs the tuples
+//! of the cells that it changes.
+
+use super::layout::{ANCHOR, Layout};
+use super::limit::Limit;
+use super::shares::Shares;
+use super::tally::{self, Tally};
+use crate::model::{Cell, LevelId, Model, PartialRow, Row};
+use crate::random::Random;
+use crate::solve::{Partial, Solver};
+
+/// The step at which a kept row's cell may change.
+const PINNED: u64 = u64::MAX;
+
+pub(super) struct Search<'a> {
+    layout: &'a Layout,
+    solver: &'a mut Solver,
+    random: Random,
+    tally: Tally<'a>,
+    /// Dropped rows keep their place.
+    rows: Vec<Row>,
+    kept: usize,
+    /// The solver's view of each row, with only its kept cells fixed. Empty without constraints.
+    partials: Vec<Partial>,
+    /// For each atom, `words` words with a bit for each row that has it.
+    holders: Box<[u64]>,
+    words: usize,
+    /// By row, then column: the first step at which the cell may change again.
+    thaws: Box<[u64]>,
+    steps: u64,
+    work: u64,
+    tally_cost: u64,
+    /// The tuple to win back, as atoms.
+    wanted: Vec<usize>,
+    /// The rows that might take it, with the most that each could gain.
+    offers: Vec<(i64, usize)>,
+    gains: Box<[i64]>,
+    near: Box<[u64]>,
+    cells: Vec<Cell>,
+    changes: Vec<Cell>,
+    best_changes: Vec<Cell>,
+}
+
+impl<'a> Search<'a> {
+    /// `rows` are a complete suite that begins with the `kept` rows.
+    pub(super) fn new(
+        layout: &'a Layout,
+        solver: &'a mut Solver,
+        rows: Vec<Row>,
+        kept: &[PartialRow],
+        seed: u64,
+    ) -> Self {
+        let tally = Tally::new(layout, &rows);
+        let words = rows.len().div_ceil(64);
+        let mut holders = vec![0; layout.column_of.len() * words];
+        let mut thaws = vec![0; tally.levels.len()];
+        for row in 0..rows.len() {
+            for (index, column) in layout.columns.iter().enumerate() {
+                let at = tally.at(row, index);
+                holders[(column.first_atom + tally.levels[at] as usize) * words + row / 64] |=
+                    1 << (row % 64);
+                if index != ANCHOR
+                    && kept.get(row).is_some_and(|kept| kept[column.factor].is_some())
+                {
+                    thaws[at] = PINNED;
+                }
+            }
+        }
+        let mut partials = Vec::new();
+        if solver.has_rules() {
+            let pinned = |row| kept.get(row).map_or_else(Vec::new, super::cells_of);
+            partials.extend(
+                rows.iter().enumerate().map(|(index, row)| solver.resume(&pinned(index), row)),
+            );
+        }
+        Self {
+            layout,
+            solver,
+            random: Random::new(seed),
+            tally,
+            kept: kept.len(),
+            partials,
+            holders: holders.into(),
+            words,
+            thaws: thaws.into(),
+            steps: 0,
+            work: 0,
+            tally_cost: tally::visit_cost(layout),
+            wanted: Vec::new(),
+            offers: Vec::new(),
+            gains: vec![0; rows.len()].into(),
+            near: vec![0; words].into(),
+            cells: Vec::new(),
+            changes: Vec::new(),
+            best_changes: Vec::new(),
+            rows,
+        }
+    }
+
+    /// Looks for smaller complete suites, down to `floor` rows, and gives the last one it finds.
+    pub(super) fn shrink(mut self, floor: usize, limit: Limit, found: impl Fn(usize)) -> Vec<Row> {
+        let mut meter = limit.meter(self.work());
+        let mut smallest = self.suite();
+        while smallest.len() > floor && !meter.is_spent(self.work()) && self.drop_row() {
+            while self.lost() > 0 {
+                if meter.is_spent(self.work()) {
+                    return smallest;
+                }
+                if let Some((_, row)) = self.propose() {
+                    self.apply(row);
+                }
+                self.tally.lost.grow_heavier();
+            }
+            smallest = self.suite();
+            found(smallest.len());
+        }
+        smallest
+    }
+
+    /// Drops all but `size` rows, then takes the changes that lose no more than they win.
+    pub(super) fn cut(mut self, size: usize, limit: Limit) -> Vec<Row> {
+        for _ in size..self.rows.len() {
+            self.drop_row();
+        }
+        let mut meter = limit.meter(self.work());
+        let (mut best, mut fewest_lost) = (self.suite(), self.lost());
+        while self.lost() > 0 && !meter.is_spent(self.work()) {
+            if let Some((0.., row)) = self.propose() {
+                self.apply(row);
+            }
+            if self.lost() < fewest_lost {
+                (best, fewest_lost) = (self.suite(), self.lost());
+            }
+        }
+        best
+    }
+
+    /// Moves cells that cover nothing alone toward their levels' shares, and gives the rows.
+    pub(super) fn even_out(mut self, model: &Model, work: u64) -> (Vec<Row>, Tally<'a>) {
+        let end = self.work().saturating_add(work);
+        // The model's own order, so that the first factors are served if the work runs out.
+        for (factor, &column) in self.layout.columns_by_factor.iter().enumerate() {
+            let Some(column) = column else { continue };
+            let mut shares =
+                Shares::new(&model.factors[factor], self.rows.iter().map(|row| row[factor]));
+            for row in (0..self.rows.len()).rev() {
+                let (at, old) = (self.tally.at(row, column), self.rows[row][factor]);
+                if self.tally.losses[at] > 0 || self.thaws[at] == PINNED || self.work() > end {
+                    continue;
+                }
+                shares.put_back(old);
+                let level =
+                    shares.take(|level| level == old || self.changes_alone(row, (factor, level)));
+                if level != Some(old) {
+                    self.apply(row);
+                }
+            }
+        }
+        (self.rows, self.tally)
+    }
+
+    /// Whether `row` can take the cell with no other change to a factor. It goes to `best_changes`.
+    fn changes_alone(&mut self, row: usize, cell: Cell) -> bool {
+        let changes = &mut self.best_changes;
+        if !self.solver.is_constrained(cell.0) {
+            *changes = vec![cell];
+            return true;
+        }
+        self.solver.detour(&mut self.partials[row], &[cell], changes)
+            && changes.iter().all(|&change| change == cell || change.0 >= self.rows[row].len())
+    }
+
+    /// Counted work so far, from an arbitrary start.
+    fn work(&self) -> u64 {
+        self.work + self.tally.work * self.tally_cost + 2 * self.solver.work()
+    }
+
+    fn lost(&self) -> usize {
+        self.tally.lost.weights.len()
+    }
+
+    fn live_rows(&self) -> impl Iterator<Item = usize> {
+        (0..self.rows.len()).filter(|row| self.holders[row / 64] >> (row % 64) & 1 == 1)
+    }
+
+    fn suite(&mut self) -> Vec<Row> {
+        self.work += (self.rows.len() * (16 + self.layout.columns.len() / 8)) as u64;
+        self.live_rows().map(|row| self.rows[row].clone()).collect()
+    }
+
+    /// Drops the row that is missed least. False if only kept rows are left.
+    fn drop_row(&mut self) -> bool {
+        let rows = self.live_rows().skip(self.kept);
+        let Some(row) = rows.min_by_key(|&row| self.tally.alone[row]) else { return false };
+        self.work += self.rows.len() as u64;
+        self.tally.remove(row);
+        for (index, column) in self.layout.columns.iter().enumerate() {
+            let atom = column.first_atom + self.tally.levels[self.tally.at(row, index)] as usize;
+            self.holders[atom * self.words + row / 64] &= !(1 << (row % 64));
+        }
+        true
+    }
+
+    /// Picks a lost tuple, and gives the best row to take it with the weight that this would gain.
+    fn propose(&mut self) -> Option<(i64, usize)> {
+        self.steps += 1;
+        self.work += 150;
+        let lost = &self.tally.lost;
+        let pick = self.random.below(lost.weights.len());
+        self.wanted.clear();
+        self.cells.clear();
+        for &atom in &lost.atoms[pick * lost.stride..][..lost.stride] {
+            let (atom, column) = (atom as usize, self.layout.column_of[atom as usize]);
+            if column != ANCHOR {
+                self.wanted.push(atom);
+                self.cells.push(
+                    self.layout
+                        .cell(column, (atom - self.layout.columns[column].first_atom) as LevelId),
+                );
+            }
+        }
+        self.offers.clear();
+        (0..self.wanted.len()).for_each(|index| self.offer_near_rows(self.wanted[index]));
+        self.choose().or_else(|| {
+            self.offer_far_rows(self.tally.lost.weights[pick]);
+            self.choose()
+        })
+    }
+
+    /// Offers the rows that lack only `atom` of the wanted tuple.
+    fn offer_near_rows(&mut self, atom: usize) {
+        let (holders, words, near) = (&*self.holders, self.words, &mut *self.near);
+        near.copy_from_slice(&holders[..words]);
+        for &other in self.wanted.iter().filter(|&&other| other != atom) {
+            let mut word = 0;
+            while word < words {
+                near[word] &= holders[other * words + word];
+                word += 1;
+            }
+        }
+
+        let (atoms, weights, stride) =
+            (&self.tally.lost.atoms[..], &self.tally.lost.weights[..], self.tally.lost.stride);
+        self.work += (10 + atoms.len() / 2 + 4 * words) as u64;
+        let mut at = 0;
+        while at < atoms.len() {
+            if atoms[at] as usize == atom {
+                let tuple = &atoms[at - at % stride..][..stride];
+                self.work += (4 + 2 * words) as u64;
+                let mut word = 0;
+                while word < words {
+                    let (mut rows, mut cell) = (near[word], 0);
+                    while cell < stride {
+                        if tuple[cell] as usize != atom {
+                            rows &= holders[tuple[cell] as usize * words + word];
+                        }
+                        cell += 1;
+                    }
+                    while rows != 0 {
+                        self.gains[word * 64 + rows.trailing_zeros() as usize] +=
+                            weights[at / stride] as i64;
+                        rows &= rows - 1;
+                    }
+                    word += 1;
+                }
+            }
+            at += 1;
+        }
+
+        let column = self.layout.column_of[atom];
+        for (word, &rows) in near.iter().enumerate() {
+            let mut rows = rows;
+            while rows != 0 {
+                let row = word * 64 + rows.trailing_zeros() as usize;
+                let at = self.tally.at(row, column);
+                if self.thaws[at] <= self.steps {
+                    self.offers.push((self.gains[row] - self.tally.losses[at] as i64, row));
+                }
+                self.gains[row] = 0;
+                self.work += 3;
+                rows &= rows - 1;
+            }
+        }
+    }
+
+    /// Offers the rows that lack several cells of the wanted tuple, counting only its own weight.
+    fn offer_far_rows(&mut self, weight: u32) {
+        self.work += (self.rows.len() * self.wanted.len() * 2) as u64;
+        for row in 0..self.rows.len() {
+            let (word, bit) = (row / 64, 1 << (row % 64));
+            let (mut score, mut lacking, mut is_free) =
+                (i64::from(weight), 0, self.holders[word] & bit != 0);
+            let mut wanted = &self.wanted[..];
+            while let [atom, rest @ ..] = wanted
+                && is_free
+            {
+                if self.holders[*atom * self.words + word] & bit == 0 {
+                    let at = self.tally.at(row, self.layout.column_of[*atom]);
+                    score -= self.tally.losses[at] as i64;
+                    is_free = self.thaws[at] <= self.steps;
+                    lacking += 1;
+                }
+                wanted = rest;
+            }
+            if is_free && lacking > 1 {
+                self.offers.push((score, row));
+            }
+        }
+    }
+
+    /// The best offer once the constraints have had their say. Its changes go to `best_changes`.
+    fn choose(&mut self) -> Option<(i64, usize)> {
+        let mut best: Option<(i64, usize)> = None;
+        let is_constrained =
+            self.cells.iter().any(|&(factor, _)| self.solver.is_constrained(factor));
+        while !self.offers.is_empty() {
+            let (offers, start) = (&self.offers[..], self.random.below(self.offers.len()));
+            self.work += 4 + offers.len() as u64 / 2;
+            let (mut top, mut seen) = (start, 1);
+            while seen < offers.len() {
+                let index = if start + seen < offers.len() {
+                    start + seen
+                } else {
+                    start + seen - offers.len()
+                };
+                if offers[index].0 > offers[top].0 {
+                    top = index;
+                }
+                seen += 1;
+            }
+            let (hope, row) = self.offers.swap_remove(top);
+            if best.is_some_and(|(score, _)| score >= hope) {
+                break;
+            }
+            if !is_constrained {
+                self.best_changes.clone_from(&self.cells);
+                return Some((hope, row));
+            }
+            if let Some(score) = self.side_effects(row).map(|loss| hope - loss)
+                && best.is_none_or(|(best, _)| score > best)
+            {
+                best = Some((score, row));
+                std::mem::swap(&mut self.changes, &mut self.best_changes);
+            }
+        }
+        best
+    }
+
+    /// The weight that `row` loses in other cells to stay valid with the wanted ones.
+    fn side_effects(&mut self, row: usize) -> Option<i64> {
+        self.work += 100;
+        if !self.solver.detour(&mut self.partials[row], &self.cells, &mut self.changes) {
+            return None;
+        }
+        let mut loss = 0;
+        for change in self.changes.iter().filter(|change| !self.cells.contains(change)) {
+            if let Some(&Some(column)) = self.layout.columns_by_factor.get(change.0) {
+                let at = self.tally.at(row, column);
+                if self.thaws[at] > self.steps {
+                    return None;
+                }
+                loss += self.tally.losses[at] as i64;
+            }
+        }
+        Some(loss)
+    }
+
+    fn apply(&mut self, row: usize) {
+        if let Some(partial) = self.partials.get_mut(row) {
+            self.solver.take_detour(partial, &self.best_changes);
+        }
+        let thaw = self.steps + 2 + self.random.below(3) as u64;
+        for &(factor, level) in &self.best_changes {
+            // The solver's helpers come after the factors.
+            let Some(cell) = self.rows[row].get_mut(factor).filter(|cell| **cell != level) else {
+                continue;
+            };
+            *cell = level;
+            let Some((column, level)) = self.layout.place((factor, level)) else { continue };
+            let (at, first_atom) =
+                (self.tally.at(row, column), self.layout.columns[column].first_atom);
+            for level in [self.tally.levels[at], level] {
+                self.holders[(first_atom + level as usize) * self.words + row / 64] ^=
+                    1 << (row % 64);
+            }
+            self.tally.change(row, column, level);
+            self.thaws[at] = thaw;
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Complete suites to start a search from: the greedy one, and those built on a construction.
+
+use itertools::Itertools;
+
+use super::construct::{Budget, construct};
+use super::draft::Draft;
+use super::grow::grow;
+use super::layout::Layout;
+use super::limit::Limit;
+use super::stage::Stage;
+use crate::model::{LevelId, Row};
+use crate::random::Random;
+use crate::solve::Solver;
+
+pub(super) fn greedy(stage: Stage, layout: &Layout, solver: &mut Solver, seed: u64) -> Vec<Row> {
+    let mut draft = Draft::new(layout, solver);
+    stage.kept.iter().for_each(|row| draft.push_kept(row));
+    grow(layout, &mut draft, &mut Random::new(seed));
+    draft.finish(stage.model, stage.kept)
+}
+
+/// The first columns of the strongest family, to be covered by a construction.
+#[derive(Clone, Copy)]
+pub(super) struct Core<'a> {
+    layout: &'a Layout,
+    columns: &'a [usize],
+    strength: usize,
+}
+
+impl<'a> Core<'a> {
+    /// All the family's columns, and then only the widest, which decide the size.
+    pub(super) fn candidates(layout: &'a Layout) -> impl Iterator<Item = Self> {
+        layout.families.first().into_iter().flat_map(move |family| {
+            let (columns, strength) = (&*family.columns, family.strength);
+            let widest = columns
+                .partition_point(|&c| layout.width(c) >= layout.width(columns[strength - 1]));
+            // Greedy growth is perfect for up to one column more than the strength.
+            let sizes = [columns.len(), widest]
+                .into_iter()
+                .dedup()
+                .filter(move |&size| size > strength + 1);
+            sizes.map(move |size| Self { layout, columns: &columns[..size], strength })
+        })
+    }
+
+    /// Whether covering it is the whole job.
+    pub(super) fn is_everything(self) -> bool {
+        self.layout.families.len() == 1
+            && self.columns.len() == self.layout.families[0].columns.len()
+            && self.columns.iter().all(|&column| !self.layout.columns[column].is_constrained)
+    }
+
+    pub(super) fn is_uniform(self) -> bool {
+        self.columns.iter().map(|&column| self.layout.width(column)).all_equal()
+    }
+
+    /// A suite grown from a construction, if there is one within `max_rows`.
+    pub(super) fn suite(
+        self,
+        stage: Stage,
+        solver: &mut Solver,
+        max_rows: usize,
+        limit: Limit,
+        seed: u64,
+    ) -> Option<Vec<Row>> {
+        let widths = self.columns.iter().map(|&column| self.layout.width(column)).collect_vec();
+        let is_over = || limit.is_over();
+        let mut budget = Budget::new(seed, limit.work).until(&is_over);
+        let built = construct(
+            &widths,
+            self.strength,
+            max_rows.checked_sub(stage.kept.len())?,
+            &mut budget,
+        )?;
+
+        // Renaming levels keeps every tuple covered, and gives each seed its own suite.
+        let mut random = Random::new(seed);
+        let mut names =
+            widths.iter().map(|&width| (0..width as LevelId).collect_vec()).collect_vec();
+        names.iter_mut().for_each(|names| random.shuffle(names));
+        let mut draft = Draft::new(self.layout, solver);
+        stage.kept.iter().for_each(|row| draft.push_kept(row));
+        for cells in built {
+            let row = draft.push();
+            for ((&column, names), level) in self.columns.iter().zip(&names).zip(cells) {
+                // A cell that the constraints refuse stays open, and growth mends the loss.
+                if let Some(level) = level {
+                    draft.set(row, &[(column, names[usize::from(level)])]);
+                }
+            }
+        }
+        if !self.is_everything() {
+            grow(self.layout, &mut draft, &mut random);
+        }
+        Some(draft.finish(stage.model, stage.kept))
+    }
+}
