@@ -9,6 +9,7 @@ mod row_per_test;
 use std::fmt::Debug;
 
 pub use proptest::Verdict;
+pub(crate) use proptest::outcome;
 #[cfg(feature = "quickcheck")]
 pub use quickcheck::{AnyRow, arbitrary};
 #[cfg(feature = "row-per-test")]
@@ -25,7 +26,7 @@ impl<T: Debug + 'static> Plan<T> {
         mut test: impl FnMut(T) -> Outcome,
     ) -> Result<Summary, Failure> {
         let (job, build) = self.resolve()?;
-        run::run(job, &self.settings, identity, selection, &mut |case| test(build.get(case)))
+        run::run(job, &self.settings, identity, selection, &mut |case| Ok(test(build.get(case))))
     }
 
     #[track_caller]

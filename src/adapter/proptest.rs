@@ -30,7 +30,7 @@ impl Verdict for Result<(), TestCaseError> {
     }
 }
 
-pub(super) fn outcome(verdict: impl Verdict) -> Outcome {
+pub(crate) fn outcome(verdict: impl Verdict) -> Outcome {
     match verdict.into_result() {
         Ok(()) => Outcome::Pass,
         Err(TestCaseError::Reject(reason)) => Outcome::Reject(reason.to_string()),

@@ -7,7 +7,7 @@ use itertools::Itertools;
 use crate::coverage::{self, Measured};
 use crate::engine::{self, Effort, Exhaustive, Request};
 use crate::error::{Error, ErrorKind};
-use crate::model::{Cell, FactorId, Family, Goal, Group, LevelId, Row};
+use crate::model::{Cell, Constraint, FactorId, Family, Goal, Group, LevelId, Row};
 use crate::random::Random;
 use crate::solve::{RowCount, Solver, why_infeasible};
 use crate::space::{Case, Draw, Example, ExampleRow, Layout};
@@ -50,6 +50,8 @@ pub(crate) struct Job {
     pub(crate) solver: Solver,
     /// Without one the rows are those of seed 0, and drawn values are new in each run.
     pub(crate) seed: Option<u64>,
+    /// The job's own rows in another order, and what the summary says of it.
+    pub(crate) arranged: Option<(Vec<Row>, String)>,
 }
 
 /// A job's rows. The first complete its kept rows, in order.
@@ -94,11 +96,14 @@ impl Job {
         }
         let mut request = Request { seed: options.seed.unwrap_or(0), ..options.request.clone() };
         request.keep.splice(0..0, examples.iter().map(|example| example.cells.clone()));
-        Ok(Self { layout, goal, request, examples, solver, seed: options.seed })
+        Ok(Self { layout, goal, request, examples, solver, seed: options.seed, arranged: None })
     }
 
     /// Rows that cover all that the plan promises, or an error.
     pub(crate) fn rows(&mut self) -> Result<Planned, Error> {
+        if let Some((rows, _)) = &self.arranged {
+            return Ok(Planned { count: rows.len(), rows: Box::new(rows.clone().into_iter()) });
+        }
         let Some(goal) = &self.goal else { return self.all_rows() };
         let rows = engine::generate(&self.layout.model, goal, &self.request)?.rows;
         if let Some(max_rows) = self.request.max_rows.filter(|&max_rows| rows.len() >= max_rows) {
@@ -180,16 +185,24 @@ impl Job {
     /// Checks rows that are to be split between processes, none of which sees them all pass.
     /// Each process plans for itself, so each must get the same rows, and they must be complete.
     pub(crate) fn check_before_split(&self, planned: &mut Planned) -> Result<(), Error> {
-        let Some(goal) = &self.goal else { return Ok(()) };
-        if self.request.time.is_some() && self.request.effort != Effort::Fast {
+        let searches = self.goal.is_some() && self.request.effort != Effort::Fast;
+        if (searches && self.request.time.is_some()) || self.layout.is_timed {
             let message = "a search with a `time` finds other rows in each process, so they cannot \
                            be split between processes; drop `time`, or use a kept suite";
             return Err(Error::new(ErrorKind::Setting, message));
         }
+        let Some(goal) = &self.goal else { return Ok(()) };
         let rows = planned.rows.by_ref().collect_vec();
         let measured = coverage::measure(&self.layout.model, goal, &rows, 0)?;
         assert_eq!(measured.covered, measured.feasible, "covary missed tuples; please report it");
         planned.rows = Box::new(rows.into_iter());
+        Ok(())
+    }
+
+    /// Keeps only the rows that satisfy one more constraint.
+    pub(crate) fn restrict(&mut self, constraint: Constraint) -> Result<(), Error> {
+        self.layout.model.constraints.push(constraint);
+        self.solver = Solver::new(&self.layout.model)?;
         Ok(())
     }
 

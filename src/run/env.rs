@@ -8,11 +8,13 @@ use crate::text::suggestion;
 
 /// Set by covary itself, in a child process: which of the test's runs the child is to serve.
 pub(super) const CHILD: &str = "COVARY_CHILD";
-pub(super) const REPLAY: &str = "COVARY_REPLAY";
+pub(crate) const PATH: &str = "COVARY_PATH";
+pub(crate) const REPLAY: &str = "COVARY_REPLAY";
 
-const KNOWN: [&str; 8] = [
+const KNOWN: [&str; 9] = [
     "COVARY_EXPLAIN",
     "COVARY_KEEP_GOING",
+    PATH,
     REPLAY,
     "COVARY_SEED",
     "COVARY_SHARD",
@@ -27,6 +29,8 @@ pub(crate) struct Env {
     pub(crate) depth: Option<Depth>,
     pub(crate) explain: Option<bool>,
     pub(crate) keep_going: Option<bool>,
+    /// A pattern that selects some of a fixture's combinations.
+    pub(crate) path: Option<String>,
     pub(crate) replay: Option<String>,
     pub(crate) seed: Option<u64>,
     pub(crate) shard: Option<Shard>,
@@ -62,6 +66,7 @@ impl Env {
             CHILD => self.child = Some(value.parse().map_err(|_| "covary sets this itself")?),
             "COVARY_EXPLAIN" => self.explain = Some(switch(value)?),
             "COVARY_KEEP_GOING" => self.keep_going = Some(switch(value)?),
+            PATH => self.path = Some(value.to_owned()),
             REPLAY => self.replay = Some(value.to_owned()),
             "COVARY_SEED" => {
                 self.seed = Some(value.parse().map_err(|_| "expected a whole number, such as 7")?);

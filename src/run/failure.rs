@@ -30,6 +30,12 @@ impl Failure {
         Self::new(Details { report, ..Details::default() })
     }
 
+    /// The same failure, with another text.
+    pub(crate) fn reworded(mut self, report: String) -> Self {
+        self.0.report = report;
+        self
+    }
+
     /// The shrunk case, as the report prints it, if a case failed and did so again.
     pub fn minimal_case(&self) -> Option<&str> {
         self.0.minimal_case.as_deref()

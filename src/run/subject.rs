@@ -10,8 +10,8 @@ use crate::error::{Error, ErrorKind};
 use crate::plan::Job;
 use crate::space::Case;
 
-/// Builds the case's value and tests it. It may panic.
-pub(crate) type Body<'a> = &'a mut dyn FnMut(&Case) -> Outcome;
+/// Builds the case's value and tests it. It may panic. An error stops the run at once.
+pub(crate) type Body<'a> = &'a mut dyn FnMut(&Case) -> Result<Outcome, Error>;
 
 pub(super) struct Subject<'a> {
     body: Body<'a>,
@@ -30,11 +30,11 @@ impl<'a> Subject<'a> {
         assert!(job.layout.model.allows(&case.row), "covary made an invalid row; please report it");
         job.layout.realize(case)?;
         self.runs += 1;
-        if job.layout.config.fork() { self.test_in_child(job, case) } else { Ok(self.call(case)) }
+        if job.layout.config.fork() { self.test_in_child(job, case) } else { self.call(case) }
     }
 
-    fn call(&mut self, case: &Case) -> Outcome {
-        panic::catch(|| (self.body)(case)).unwrap_or_else(Outcome::Fail)
+    fn call(&mut self, case: &Case) -> Result<Outcome, Error> {
+        panic::catch(|| (self.body)(case)).unwrap_or_else(|fault| Ok(Outcome::Fail(fault)))
     }
 
     fn test_in_child(&mut self, job: &Job, case: &Case) -> Result<Outcome, Error> {
@@ -64,7 +64,7 @@ impl<'a> Subject<'a> {
     pub(super) fn serve(mut self, job: &Job) -> ! {
         child::serve(|request| {
             let case = token::decode(job, request).filter(|case| job.layout.realize(case).is_ok());
-            match case.map(|case| self.call(&case)) {
+            match case.and_then(|case| self.call(&case).ok()) {
                 Some(Outcome::Pass) => "pass".to_owned(),
                 Some(Outcome::Reject(reason)) => format!("reject\n\n{reason}"),
                 Some(Outcome::Fail(Fault { site, message })) => format!("fail\n{site}\n{message}"),

@@ -16,6 +16,7 @@ pub struct Summary {
     depth: String,
     covered: Vec<String>,
     sampled: Vec<String>,
+    arrangement: Option<String>,
 }
 
 impl Summary {
@@ -32,7 +33,16 @@ impl Summary {
         };
         let sampled = layout.sites.iter().filter(|site| site.factor.is_none());
         let sampled = sampled.map(|site| site.name.clone()).collect();
-        Self { rows: 0, cases: 0, tuples: None, depth: job.depth_text(), covered, sampled }
+        let arrangement = job.arranged.as_ref().map(|(_, remark)| remark.clone());
+        Self {
+            rows: 0,
+            cases: 0,
+            tuples: None,
+            depth: job.depth_text(),
+            covered,
+            sampled,
+            arrangement,
+        }
     }
 
     /// The rows that ran: the plan's, and any that stood in for rejected ones.
@@ -73,6 +83,6 @@ impl fmt::Display for Summary {
         if !self.sampled.is_empty() {
             write!(f, "\n  only sampled: {}", self.sampled().format(", "))?;
         }
-        Ok(())
+        self.arrangement.iter().try_for_each(|remark| write!(f, "\n  {remark}"))
     }
 }

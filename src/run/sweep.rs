@@ -202,10 +202,10 @@ impl Session<'_> {
         index: Option<usize>,
         origin: Origin,
     ) -> Result<bool, Stop> {
-        let draws = match self.job.layout.active_sites(row).next() {
-            None => 1,
-            Some(_) if self.job.goal.is_some() => DRAWS_WHEN_COVERING,
-            Some(_) => DRAWS_WHEN_EXHAUSTIVE,
+        let draws = match self.job.layout.is_random(row) {
+            false => 1,
+            true if self.job.goal.is_some() => DRAWS_WHEN_COVERING,
+            true => DRAWS_WHEN_EXHAUSTIVE,
         };
         for _ in 0..draws {
             let case = self.job.case(row.clone(), index, &mut self.random);
@@ -227,8 +227,8 @@ impl Session<'_> {
         let cases = (self.settings.cases.unwrap_or(config.cases) as usize).div_ceil(parts);
         let mut rejects_left = config.max_global_rejects;
         let has_draws = match only {
-            Some(row) => self.job.layout.active_sites(row).next().is_some(),
-            None => !self.job.layout.sites.is_empty(),
+            Some(row) => self.job.layout.is_random(row),
+            None => self.job.layout.sites.iter().any(|site| site.is_random),
         };
         while has_draws && tally.summary.cases < cases && tally.failures.is_empty() {
             let row = only.cloned().unwrap_or_else(|| {

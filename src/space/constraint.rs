@@ -99,6 +99,16 @@ impl Class {
     }
 }
 
+/// One factor whose levels are only names.
+pub(crate) fn labelled(labels: Vec<String>) -> BoxedSpace<Class> {
+    super::record(move |layout| {
+        let factor = layout.factor(labels.clone())?;
+        let levels = layout.model.factors[factor].levels.as_slice().into();
+        let class = Class { name: layout.name().into(), levels, index: 0 };
+        Ok(Build::new(move |case| Class { index: case.row[factor].into(), ..class.clone() }))
+    })
+}
+
 impl PartialEq<&str> for Class {
     #[track_caller]
     fn eq(&self, label: &&str) -> bool {

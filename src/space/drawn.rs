@@ -9,6 +9,7 @@ use proptest::strategy::{BoxedStrategy, Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::{BoxedSpace, Build, Layout, Step, record};
+use crate::error::Error;
 use crate::model::{FactorId, Guard, LevelId};
 use crate::random::Random;
 
@@ -45,6 +46,8 @@ pub(crate) struct Site {
     /// The factor whose levels are the classes. A sample has none.
     pub(crate) factor: Option<FactorId>,
     pub(crate) guard: Option<Guard>,
+    /// False if each class is one fixed value, and a strategy only so that it can shrink.
+    pub(crate) is_random: bool,
     pub(super) type_id: TypeId,
     pub(super) sources: Vec<Source>,
 }
@@ -71,8 +74,21 @@ impl Layout {
     fn site<T: 'static>(&mut self, factor: Option<FactorId>, sources: Vec<Source>) -> Build<T> {
         let index = self.sites.len();
         let (name, guard) = (self.name().to_owned(), self.guard.clone());
-        self.sites.push(Site { name, factor, guard, type_id: TypeId::of::<T>(), sources });
+        let type_id = TypeId::of::<T>();
+        self.sites.push(Site { name, factor, guard, is_random: true, type_id, sources });
         Build::new(move |case| case.draws[index].value())
+    }
+
+    /// A factor whose levels are fixed values that shrink: each strategy always draws the same.
+    pub(crate) fn shrinking_levels<S: Strategy + 'static>(
+        &mut self,
+        levels: impl Iterator<Item = (String, S)>,
+    ) -> Result<Build<S::Value>, Error> {
+        let (labels, sources) = levels.map(|(label, level)| (label, source(level))).unzip();
+        let (factor, site) = (self.factor(labels)?, self.sites.len());
+        let build = self.site(Some(factor), sources);
+        self.sites[site].is_random = false;
+        Ok(build)
     }
 }
 

@@ -74,6 +74,8 @@ pub struct Layout {
     pub(crate) parts: Vec<Part>,
     /// The limits under which strategies draw.
     pub(crate) config: Config,
+    /// Whether a search by the clock chose some levels, so that another process has others.
+    pub(crate) is_timed: bool,
     pub(super) lists: Vec<List>,
     pub(super) constraints: Vec<Bound>,
     /// Shared with the spaces that ask whether a row is negative, which may be placed first.
@@ -177,7 +179,7 @@ impl Layout {
         if self.path.is_empty() { "value" } else { &self.path }
     }
 
-    pub(super) fn error(&self, what: impl AsRef<str>) -> Error {
+    pub(crate) fn error(&self, what: impl AsRef<str>) -> Error {
         Error::new(ErrorKind::Model, format!("`{}` {}", self.name(), what.as_ref()))
     }
 
@@ -291,6 +293,11 @@ impl Layout {
     /// The sites that `row` draws from.
     pub(crate) fn active_sites(&self, row: &[LevelId]) -> impl Iterator<Item = usize> {
         self.sites.iter().positions(|site| site.is_active(row))
+    }
+
+    /// Whether `row` can give other values when it is drawn again.
+    pub(crate) fn is_random(&self, row: &[LevelId]) -> bool {
+        self.active_sites(row).any(|site| self.sites[site].is_random)
     }
 
     /// Draws the case's values, so that it can be built. A drawn value that a constraint refuses

@@ -21,6 +21,7 @@ use std::rc::Rc;
 pub(crate) use case::Case;
 pub(crate) use case::{Draw, Given, Step};
 pub use compose::{alternatives, sequences, subsets};
+pub(crate) use constraint::labelled;
 pub use constraint::{Class, Constraint, Parameter};
 pub use cover::{Cover, each};
 pub use drawn::{ClassStrategy, OtherClassStrategy, classes, sample};

@@ -98,7 +98,10 @@ impl Shrinker {
                     self.moves.extend(positions.map(|position| Move::Remove { list, position }));
                 }
                 for factor in factors {
-                    let has_classes = layout.sites.iter().any(|site| site.factor == Some(factor));
+                    let has_classes = layout
+                        .sites
+                        .iter()
+                        .any(|site| site.factor == Some(factor) && site.is_random);
                     let redraws = if has_classes { DRAWS_PER_CLASS } else { 1 };
                     let set = |(level, redraw)| Move::Set { cells: vec![(factor, level)], redraw };
                     self.moves.extend(iproduct!(0..row[factor], 0..redraws).map(set));

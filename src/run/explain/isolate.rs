@@ -27,6 +27,8 @@ pub(super) struct Finding {
     pub(super) values: Vec<(usize, String)>,
     /// The sites whose values do not, and how many others failed there.
     pub(super) free_sites: Vec<(usize, usize)>,
+    /// Factors of fixed values that shrink. One shrunk value speaks for all their failing levels.
+    shrunk: Vec<FactorId>,
     pub(super) fault: Fault,
     pub(super) check: Check,
     pub(super) case: Case,
@@ -50,7 +52,10 @@ enum Verdict {
 
 impl Finding {
     pub(super) fn accounts_for(&self, found: &Found) -> bool {
-        self.fault.site == found.fault.site && self.region.contains(&found.case.row)
+        let holds = |(factor, levels): (&FactorId, &Vec<LevelId>)| {
+            levels.contains(&found.case.row[*factor]) || self.shrunk.contains(factor)
+        };
+        self.fault.site == found.fault.site && self.region.0.iter().all(holds)
     }
 }
 
@@ -108,8 +113,8 @@ impl Lab<'_, '_> {
     /// A finding that holds only the drawn values that matter.
     fn weigh_draws(&mut self, lead: &Found) -> Result<Finding, Halt> {
         let Found { case, fault, .. } = lead.clone();
-        let (region, values, free_sites, check) = Default::default();
-        let mut finding = Finding { region, values, free_sites, fault, check, case };
+        let (region, values, free_sites, shrunk, check) = Default::default();
+        let mut finding = Finding { region, values, free_sites, shrunk, fault, check, case };
         for site in self.session.job.layout.active_sites(&lead.case.row).collect_vec() {
             if let Some(count) = self.other_values_fail(&lead.fault, &lead.case, site)? {
                 finding.free_sites.push((site, count));
@@ -117,6 +122,9 @@ impl Lab<'_, '_> {
             }
             let layout = &self.session.job.layout;
             finding.values.push((site, layout.drawn_text(&lead.case, site)?));
+            finding
+                .shrunk
+                .extend(layout.sites[site].factor.filter(|_| !layout.sites[site].is_random));
             let guard = layout.sites[site].guard.as_ref().map(|guard| guard.factor);
             for factor in layout.sites[site].factor.into_iter().chain(guard) {
                 self.fix(&mut finding.region, lead, factor);
@@ -135,7 +143,8 @@ impl Lab<'_, '_> {
     ) -> Result<Option<usize>, Halt> {
         let mut other = self.session.job.layout.with_simplest(case, site)?;
         let mut failed = 0;
-        for _ in 0..OTHER_VALUES {
+        let others = if self.session.job.layout.sites[site].is_random { OTHER_VALUES } else { 2 };
+        for _ in 0..others {
             match self.run(&other)? {
                 Outcome::Pass => return Ok(None),
                 outcome => failed += usize::from(outcome.fails_like(fault)),
