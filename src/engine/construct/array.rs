@@ -5,7 +5,7 @@ use crate::model::{LevelId, PartialRow};
 pub(super) type Array = Vec<PartialRow>;
 
 /// `factors` columns of `levels` levels each, covered at `strength`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Shape {
     pub(super) levels: usize,
     pub(super) factors: usize,

@@ -60,6 +60,10 @@ impl Field {
         self.products[a * self.order + b] as usize
     }
 
+    pub(super) fn inverse(&self, a: usize) -> Option<usize> {
+        (1..self.order).find(|&b| self.multiply(a, b) == 1)
+    }
+
     /// 1, `base`, `base²`, …
     pub(super) fn powers(&self, base: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(1), move |&last| Some(self.multiply(last, base)))

@@ -98,6 +98,6 @@ fn register_states(field: &Field, taps: &[usize], limit: usize) -> Vec<[usize; 3
 
 /// The multiple of `vector` that starts with 1, if there is one.
 fn leading_one(field: &Field, vector: &[usize]) -> Vec<usize> {
-    let scalar = (1..field.order).find(|&scalar| field.multiply(scalar, vector[0]) == 1);
-    vector.iter().map(|&coordinate| field.multiply(scalar.unwrap_or(1), coordinate)).collect()
+    let scalar = field.inverse(vector[0]).unwrap_or(1);
+    vector.iter().map(|&coordinate| field.multiply(scalar, coordinate)).collect()
 }

@@ -7,13 +7,13 @@
 
 mod array;
 mod binary;
-mod budget;
 mod field;
 mod linear;
 mod planner;
 mod product;
 mod recipe;
 mod reduce;
+mod search;
 #[cfg(test)]
 mod tests;
 
@@ -21,7 +21,7 @@ use crate::model::PartialRow;
 use array::Shape;
 use planner::Planner;
 
-pub(crate) use budget::Budget;
+pub(crate) use search::Budget;
 
 /// At most `max_rows` rows that cover every tuple of `strength` factors, where each factor has
 /// as many levels as its entry in `widths`. Open cells may take any level.
@@ -32,7 +32,7 @@ pub(crate) fn construct(
     widths: &[usize],
     strength: usize,
     max_rows: usize,
-    _budget: &mut Budget,
+    budget: &mut Budget,
 ) -> Option<Vec<PartialRow>> {
     let factors = widths.iter().filter(|&&width| width > 1).count();
     let shape = Shape { levels: *widths.iter().max()?, factors, strength: strength.min(factors) };
@@ -40,6 +40,7 @@ pub(crate) fn construct(
         return None;
     }
     let mut planner = Planner::default();
+    search::improve(shape, max_rows, &mut planner, budget);
     let recipe = planner.best(shape).filter(|recipe| recipe.rows <= max_rows)?;
     Some(recipe.build(factors).into_iter().map(|row| narrow(row, widths)).collect())
 }

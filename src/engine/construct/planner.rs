@@ -40,6 +40,19 @@ impl Planner {
         best
     }
 
+    /// Whether no array can be smaller than the best recipe.
+    pub(super) fn is_minimal(&mut self, shape: Shape) -> bool {
+        (shape.levels, shape.strength) == (2, 2)
+            || self.best(shape).is_some_and(|best| best.rows == shape.least_rows())
+    }
+
+    /// Whether some product is within a fifth of the best size, so that its ingredients matter.
+    pub(super) fn has_close_product(&mut self, shape: Shape) -> bool {
+        let Some(best) = self.best(shape) else { return true };
+        let is_close = |recipe: &Recipe| recipe.rows - best.rows <= best.rows / 5;
+        self.candidates(shape).iter().any(|recipe| recipe.has_ingredients() && is_close(recipe))
+    }
+
     /// Every way to reach `shape` in one step from the best ingredients.
     pub(super) fn candidates(&mut self, shape: Shape) -> Vec<Recipe> {
         let mut recipes = self.basic(shape);

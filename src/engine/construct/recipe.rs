@@ -149,6 +149,12 @@ impl Recipe {
         self
     }
 
+    /// Whether better ingredients would improve it.
+    pub(super) fn has_ingredients(&self) -> bool {
+        use Step::{Direct, Fuse, Partitioned, Roux};
+        matches!(*self.step, Direct { .. } | Partitioned { .. } | Roux { .. } | Fuse(_))
+    }
+
     pub(super) fn disjoint_rows(&self) -> usize {
         if self.head.aligned == self.shape.factors { self.shape.levels } else { self.head.disjoint }
     }

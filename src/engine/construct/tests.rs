@@ -7,7 +7,7 @@ use super::recipe::Recipe;
 use super::*;
 
 /// Open cells cover nothing.
-fn assert_covers(array: &Array, widths: &[usize], strength: usize) {
+pub(super) fn assert_covers(array: &Array, widths: &[usize], strength: usize) {
     for row in array {
         assert_eq!(row.len(), widths.len());
         assert!(row.iter().zip(widths).all(|(cell, &w)| cell.is_none_or(|l| usize::from(l) < w)));
@@ -118,4 +118,42 @@ fn nothing_larger_than_asked_is_built() {
     assert_eq!(rows(&[60_000; 500], 6, 1 << 30), None);
     assert_eq!(rows(&[], 2, 100), None);
     assert_eq!(rows(&[1, 7], 2, 100), None);
+}
+
+#[test]
+fn every_find_keeps_its_promise() {
+    let pairs = [(3, 7, 2), (4, 30, 2), (6, 5, 2), (6, 40, 2), (9, 12, 2)];
+    let higher = [(2, 14, 3), (3, 9, 3), (4, 8, 3), (6, 5, 3), (2, 7, 4), (3, 7, 4), (2, 7, 5)];
+    for (seed, (levels, factors, strength)) in pairs.into_iter().chain(higher).enumerate() {
+        let shape = Shape { levels, factors, strength };
+        let mut planner = Planner::default();
+        search::improve(shape, usize::MAX, &mut planner, &mut Budget::new(seed as u64, 1_500_000));
+        let recipes = planner.candidates(shape);
+        assert!(!recipes.is_empty(), "{shape:?}");
+        recipes.into_iter().for_each(|recipe| assert_keeps_promise(&recipe.cut(factors)));
+    }
+}
+
+#[test]
+fn searches_reach_published_sizes() {
+    let published = [((4, 6, 2), 19), ((6, 4, 2), 37), ((3, 6, 3), 33), ((3, 10, 4), 159)];
+    for ((levels, factors, strength), size) in published {
+        let found = rows(levels, factors, strength, 3_000_000);
+        assert_eq!(found, size, "{levels}x{factors} at {strength}");
+    }
+}
+
+#[test]
+fn a_seed_decides_the_result() {
+    let array = |seed| construct(&[5; 8], 2, usize::MAX, &mut Budget::new(seed, 1_000_000));
+    assert_eq!(array(1), array(1));
+    assert_ne!(array(1), array(2));
+}
+
+#[test]
+fn an_endless_search_stops_when_told() {
+    let looks = std::cell::Cell::new(0);
+    let should_stop = || looks.replace(looks.get() + 1) >= 3;
+    let mut budget = Budget::new(0, u64::MAX).until(&should_stop);
+    assert_covers(&construct(&[6; 9], 2, usize::MAX, &mut budget).unwrap(), &[6; 9], 2);
 }

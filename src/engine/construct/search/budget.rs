@@ -35,6 +35,11 @@ impl<'a> Budget<'a> {
         self.work.saturating_sub(self.spent)
     }
 
+    /// Whether work may go on in a turn that ends when `until` is spent.
+    pub(super) fn allows(&self, until: u64) -> bool {
+        self.spent < until.min(self.work)
+    }
+
     pub(super) fn spend(&mut self, work: usize) {
         self.spent += work as u64;
         if self.spent >= self.next_look {

@@ -1,0 +1,204 @@
+//! Tabu search for covering perfect hash families (after Walker and Colbourn, 2009).
+//!
+//! Each block gives each column a point of a projective space, and covers a set of columns unless
+//! one point lies in the span of the others. Each step takes a set that no block covers, and makes
+//! the best change of one point that covers it.
+//!
+//! A step costs one bit for each block and subset of `t - 1` columns. Nothing is kept for the sets
+//! of `t` that are covered.
+
+use itertools::Itertools;
+
+use super::budget::Budget;
+use super::space::Space;
+use super::subsets::Subsets;
+use crate::engine::construct::array::{Shape, binomial};
+
+/// Invariant: `spans` and `blocked` follow from `points`.
+struct Block {
+    points: Vec<usize>,
+    /// The span of each subset.
+    spans: Vec<u16>,
+    /// For each point, the subsets that it does not complete, as bits.
+    blocked: Vec<Vec<u64>>,
+    /// The step from which each point may change again.
+    free_from: Vec<usize>,
+}
+
+impl Block {
+    fn random(space: &Space, subsets: &Subsets, budget: &mut Budget) -> Self {
+        let factors = subsets.holding.len();
+        let points = (0..factors).map(|_| budget.random.below(space.usable)).collect_vec();
+        let spans =
+            (0..subsets.len()).map(|rank| space.span(subsets.get(rank), &points) as u16).collect();
+        let blocked = vec![vec![0; subsets.len().div_ceil(64)]; space.usable];
+        let mut block = Self { points, spans, blocked, free_from: vec![0; factors] };
+        (0..subsets.len()).for_each(|rank| block.toggle(space, rank));
+        block
+    }
+
+    fn toggle(&mut self, space: &Space, rank: usize) {
+        for &point in &space.points_on[self.spans[rank] as usize] {
+            self.blocked[point][rank / 64] ^= 1 << (rank % 64);
+        }
+    }
+
+    fn set(&mut self, space: &Space, subsets: &Subsets, column: usize, point: usize) {
+        self.points[column] = point;
+        for &(rank, _) in &subsets.holding[column] {
+            self.toggle(space, rank);
+            self.spans[rank] = space.span(subsets.get(rank), &self.points) as u16;
+            self.toggle(space, rank);
+        }
+    }
+
+    /// The subsets that `column` does not complete here.
+    fn blocked_for(&self, column: usize) -> &[u64] {
+        &self.blocked[self.points[column]]
+    }
+}
+
+pub(super) struct Search {
+    pub(super) space: Space,
+    subsets: Subsets,
+    /// For each column, the subsets that hold it, as bits.
+    holding: Vec<Vec<u64>>,
+    blocks: Vec<Block>,
+    /// The sets that no block covers, each rising.
+    missed: Vec<Vec<usize>>,
+    step: usize,
+}
+
+impl Search {
+    pub(super) fn new(shape: Shape, blocks: usize, affine: bool, budget: &mut Budget) -> Self {
+        let space = Space::new(shape, affine);
+        let subsets = Subsets::new(shape.factors, shape.strength - 1);
+        let bits = |sets: &Vec<(usize, usize)>| {
+            let mut words = vec![0; subsets.len().div_ceil(64)];
+            sets.iter().for_each(|(rank, _)| words[rank / 64] |= 1 << (rank % 64));
+            words
+        };
+        let holding = subsets.holding.iter().map(bits).collect();
+        let blocks = (0..blocks).map(|_| Block::random(&space, &subsets, budget)).collect();
+        let mut search = Self { space, subsets, holding, blocks, missed: Vec::new(), step: 0 };
+        (0..shape.factors).for_each(|column| search.list_missed(column));
+        search
+    }
+
+    /// Searches until no set is missed or `until` is spent. Returns the points of each block when
+    /// the fewest were missed, and those sets.
+    pub(super) fn run(
+        &mut self,
+        budget: &mut Budget,
+        until: u64,
+    ) -> (Vec<Vec<usize>>, Vec<Vec<usize>>) {
+        let snapshot = |search: &Self| {
+            (
+                search.blocks.iter().map(|block| block.points.clone()).collect(),
+                search.missed.clone(),
+            )
+        };
+        let mut best = snapshot(self);
+        while !self.missed.is_empty() && budget.allows(until) {
+            self.step += 1;
+            let set = self.missed[budget.random.below(self.missed.len())].clone();
+            let moves = set.iter().filter_map(|&column| self.best_move(&set, column, budget));
+            let Some((_, _, column, block, point)) = moves.min() else { continue };
+            self.blocks[block].set(&self.space, &self.subsets, column, point);
+            self.blocks[block].free_from[column] = self.step + 2 + budget.random.below(4);
+            self.list_missed(column);
+            if self.missed.len() < best.1.len() {
+                best = snapshot(self);
+                budget.spend(20 * self.missed.len());
+            }
+            let respan = 20 + 2 * self.space.points_on[0].len();
+            budget.spend(self.subsets.holding[column].len() * respan + 4 * self.missed.len());
+        }
+        best
+    }
+
+    /// The change in `column` that covers `set` and loses the fewest others: their number, a
+    /// random number to break ties, the column, the block and the point.
+    fn best_move(
+        &self,
+        set: &[usize],
+        column: usize,
+        budget: &mut Budget,
+    ) -> Option<(i32, u64, usize, usize, usize)> {
+        let others = set.iter().filter(|&&other| other != column);
+        let rank: usize = others.enumerate().map(|(i, &other)| binomial(other, i + 1)).sum();
+        let (once, twice) = self.completed(column);
+        let mut work = 100 + 3 * self.blocks.len() * once.len();
+        let mut best: Option<(i32, u64, usize, usize, usize)> = None;
+        let mut by_span = vec![0; self.space.points_on.len()];
+        let mut misses = vec![0; self.space.usable];
+        for (index, block) in self.blocks.iter().enumerate() {
+            if block.free_from[column] > self.step {
+                continue;
+            }
+            // The subsets that depend on this block alone.
+            let words = block.blocked_for(column).iter().zip(&once).zip(&twice);
+            for rank in ones(words.map(|((blocked, once), twice)| !(twice | once & blocked))) {
+                by_span[block.spans[rank] as usize] += 1;
+                work += 5;
+            }
+            misses.fill(0);
+            for (count, points) in by_span.iter_mut().zip(&self.space.points_on) {
+                if *count > 0 {
+                    points.iter().for_each(|&point| misses[point] += *count);
+                    work += points.len();
+                    *count = 0;
+                }
+            }
+            for (point, &after) in misses.iter().enumerate() {
+                let loss = after - misses[block.points[column]];
+                if best.is_none_or(|best| loss <= best.0)
+                    && block.blocked[point][rank / 64] >> (rank % 64) & 1 == 0
+                {
+                    let change = (loss, budget.random.bits(), column, index, point);
+                    best = Some(best.map_or(change, |best| best.min(change)));
+                }
+            }
+            work += 5 * by_span.len();
+        }
+        budget.spend(work);
+        best
+    }
+
+    /// The subsets that `column` completes in at least one block, and in at least two. Those that
+    /// hold the column, and the bits past the last, are in both.
+    fn completed(&self, column: usize) -> (Vec<u64>, Vec<u64>) {
+        let mut once = self.holding[column].clone();
+        if let Some(last) = once.get_mut(self.subsets.len() / 64) {
+            *last |= u64::MAX << (self.subsets.len() % 64);
+        }
+        let mut twice = once.clone();
+        for block in &self.blocks {
+            for ((blocked, once), twice) in
+                block.blocked_for(column).iter().zip(&mut once).zip(&mut twice)
+            {
+                *twice |= *once & !blocked;
+                *once |= !blocked;
+            }
+        }
+        (once, twice)
+    }
+
+    /// Brings `missed` up to date for the sets that hold `column`.
+    fn list_missed(&mut self, column: usize) {
+        self.missed.retain(|set| !set.contains(&column));
+        for rank in ones(self.completed(column).0.into_iter().map(|once| !once)) {
+            self.missed.push(self.subsets.get(rank).iter().copied().merge([column]).collect());
+        }
+    }
+}
+
+/// The positions of the set bits.
+fn ones(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
+    words.enumerate().filter(|&(_, word)| word != 0).flat_map(|(index, word)| {
+        let rests = std::iter::successors(Some(word), |rest| {
+            Some(rest & (rest - 1)).filter(|&rest| rest != 0)
+        });
+        rests.map(move |rest| 64 * index + rest.trailing_zeros() as usize)
+    })
+}

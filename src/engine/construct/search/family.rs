@@ -1,0 +1,108 @@
+//! Arrays from covering perfect hash families that a search finds.
+//!
+//! Each block costs about `q^t` rows, so sizes would come in coarse steps. But a set of columns that
+//! no block covers lacks only a few tuples, so a near miss with a block fewer is completed with a
+//! few more rows.
+
+use itertools::Itertools;
+
+use super::blocks::Search;
+use super::budget::Budget;
+use super::patch::patch;
+use super::{Method, Outcome};
+use crate::engine::construct::array::{Shape, binomial, power};
+use crate::engine::construct::field::is_prime_power;
+use crate::engine::construct::linear;
+use crate::engine::construct::planner::Planner;
+
+/// Bounds on one search's memory.
+const MAX_POINTS: usize = 2048;
+const MAX_BITS: usize = 1 << 27;
+/// Past this many uncovered sets for each column, another block is cheaper than a patch.
+const MAX_MISSES_PER_COLUMN: usize = 64;
+
+pub(super) struct Family {
+    shape: Shape,
+    blocks: usize,
+    affine: bool,
+    /// Kept between turns, as large families improve slowly.
+    search: Option<Search>,
+}
+
+impl Family {
+    /// Each number of blocks from too few to enough for a short search.
+    pub(super) fn all(shape: Shape) -> Vec<Self> {
+        let points = shape.least_rows() / (shape.levels - 1);
+        if shape.strength < 3
+            || shape.levels < 3
+            || !is_prime_power(shape.levels)
+            || points > MAX_POINTS
+        {
+            return Vec::new();
+        }
+        let bits = binomial(shape.factors, shape.strength - 1).saturating_mul(points);
+        let families = |affine| {
+            let all = (2..=MAX_BITS / bits).map(move |blocks| Self {
+                shape,
+                blocks,
+                affine,
+                search: None,
+            });
+            all.take_while_inclusive(|family| family.expected_misses() > 2 * shape.factors).filter(
+                |family| family.expected_misses() <= 2 * MAX_MISSES_PER_COLUMN * shape.factors,
+            )
+        };
+        families(true).chain(families(false)).collect()
+    }
+
+    fn rows(&self) -> usize {
+        linear::rows(self.shape.levels, self.shape.strength, self.blocks, self.affine)
+    }
+
+    /// How many sets random points would leave uncovered.
+    fn expected_misses(&self) -> usize {
+        let Shape { levels, factors, strength } = self.shape;
+        let points = |dimension: usize| match self.affine {
+            true => power(levels, dimension - 1) as u128,
+            false => ((power(levels, dimension) - 1) / (levels - 1)) as u128,
+        };
+        let outside_span = |sets, dimension| sets - sets * points(dimension) / points(strength);
+        let left_by_block = |sets: u128, _| sets - (1..strength).fold(sets, outside_span);
+        ((0..self.blocks).fold((binomial(factors, strength) as u128) << 16, left_by_block) >> 16)
+            as usize
+    }
+}
+
+impl Method for Family {
+    fn setup(&self) -> u64 {
+        let Shape { levels, factors, strength } = self.shape;
+        let points = power(levels, strength - 1);
+        let spans = self.blocks * binomial(factors, strength - 1) * (30 + 2 * points / levels);
+        (spans + 8 * points * points + 50 * self.expected_misses()) as u64
+    }
+
+    fn doubt(&self, max_rows: usize, _: &mut Planner) -> Option<usize> {
+        (self.rows() <= max_rows).then(|| 1 + self.expected_misses() / (8 * self.shape.factors))
+    }
+
+    fn run(&mut self, max_rows: usize, _: &mut Planner, budget: &mut Budget, work: u64) -> Outcome {
+        if self.search.is_none() {
+            budget.spend(self.setup() as usize);
+        }
+        let search = self
+            .search
+            .get_or_insert_with(|| Search::new(self.shape, self.blocks, self.affine, budget));
+        let (points, missed) = search.run(budget, budget.spent() + work);
+        let misses = missed.len();
+        if misses > MAX_MISSES_PER_COLUMN * self.shape.factors {
+            return Outcome { array: None, doubt: misses };
+        }
+        let space = &search.space;
+        let vectors =
+            |block: &Vec<usize>| block.iter().map(|&p| space.vectors[p].clone()).collect();
+        let mut array = linear::expand(&space.field, &points.iter().map(vectors).collect_vec());
+        patch(&mut array, self.shape, &missed, budget);
+        let excess_percent = 100 * array.len().saturating_sub(max_rows) / array.len();
+        Outcome { array: Some(array), doubt: (2 + excess_percent).pow(2) }
+    }
+}

@@ -1,0 +1,139 @@
+//! Shares a budget among the searches for a shape and for its ingredients.
+
+mod blocks;
+mod budget;
+mod cyclotomy;
+mod family;
+mod head;
+mod orbits;
+mod patch;
+mod race;
+mod space;
+mod starters;
+mod subsets;
+mod symmetric;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+
+use itertools::Itertools;
+
+use super::array::{Array, Head, Shape};
+use super::field::next_order;
+use super::planner::Planner;
+use super::recipe::Recipe;
+use cyclotomy::Cyclotomy;
+use family::Family;
+use race::Race;
+use symmetric::Symmetric;
+
+pub(crate) use budget::Budget;
+
+/// The least work of one turn.
+const SHORTEST_TURN: u64 = 50_000;
+/// How many times less work goes to what rarely wins.
+const LONG_ODDS: u64 = 8;
+
+/// One way to search for arrays of one shape.
+trait Method {
+    /// The work before the first step.
+    fn setup(&self) -> u64;
+
+    /// How unlikely an array of at most `max_rows` rows looks before any search, from 1 up. `None`
+    /// if it cannot be.
+    fn doubt(&self, max_rows: usize, planner: &mut Planner) -> Option<usize>;
+
+    /// Searches for about `work`, after the setup.
+    fn run(
+        &mut self,
+        max_rows: usize,
+        planner: &mut Planner,
+        budget: &mut Budget,
+        work: u64,
+    ) -> Outcome;
+}
+
+struct Outcome {
+    /// Complete, but perhaps no smaller than what is known.
+    array: Option<Array>,
+    doubt: usize,
+}
+
+/// Adds to the stock of `planner` until the budget ends, or no search can improve on it. Arrays of
+/// more than `max_rows` rows are of no use.
+pub(super) fn improve(shape: Shape, max_rows: usize, planner: &mut Planner, budget: &mut Budget) {
+    if budget.left() < SHORTEST_TURN || planner.is_minimal(shape) {
+        return;
+    }
+    let mut parts = ingredients(shape);
+    parts.retain(|&part| !planner.is_minimal(part));
+    let mut races = [shape].iter().chain(&parts).flat_map(|&s| races(s, budget)).collect_vec();
+    // All ingredients together get as much work as the shape, if a product has a chance.
+    let judge_parts = |planner: &mut Planner| {
+        parts.len() as u64 * if planner.has_close_product(shape) { 1 } else { LONG_ODDS }
+    };
+    let mut part_odds = judge_parts(planner);
+    while budget.left() > 0 && !planner.is_minimal(shape) {
+        let claim =
+            |race: &&mut Race| race.claim() * if race.shape == shape { 1 } else { part_odds };
+        let Some(race) = races.iter_mut().filter(|race| race.is_open()).min_by_key(claim) else {
+            break;
+        };
+        let to_beat = planner.best(race.shape).map_or(usize::MAX, |best| best.rows - 1);
+        if let Some(mut array) = race.take_turn(to_beat.min(max_rows), planner, budget) {
+            let head = match race.shape.strength {
+                2 => head::arrange(&mut array, race.shape.levels, budget),
+                _ => Head::PLAIN,
+            };
+            planner.add(Recipe::found(
+                Shape { factors: array[0].len(), ..race.shape },
+                array,
+                head,
+            ));
+            part_odds = judge_parts(planner);
+        }
+    }
+}
+
+fn races(shape: Shape, budget: &mut Budget) -> [Race; 4] {
+    // Pairs need so few orbits that a starter with a symmetry of its own is rarely free enough.
+    let multiplied_odds = if shape.strength == 2 { LONG_ODDS } else { 1 };
+    [
+        Race::new(shape, 1, Cyclotomy::all(shape)),
+        Race::new(shape, 1, Family::all(shape)),
+        Race::new(shape, 1, Symmetric::all(shape, false, budget)),
+        Race::new(shape, multiplied_odds, Symmetric::all(shape, true, budget)),
+    ]
+}
+
+/// The shapes that arrays of `shape` are made of.
+fn ingredients(shape: Shape) -> Vec<Shape> {
+    let Shape { levels, factors, strength } = shape;
+    let order = next_order(levels);
+    let narrow = |factors| Shape { factors, ..shape };
+    let mut shapes = Vec::new();
+    match strength {
+        2 => {
+            let by_field = |&factors: &usize| Some(factors.div_ceil(order + 1));
+            let parts = std::iter::successors(by_field(&factors), by_field).take_while(|&n| n > 2);
+            let root = (factors - 1).isqrt() + 1;
+            let parts = parts.chain([factors.div_ceil(order), root]);
+            shapes
+                .extend(parts.filter(|&n| n > order + 1 || (levels < order && n > 3)).map(narrow));
+        }
+        3 => {
+            for copies in [2, levels].into_iter().filter(|&copies| factors > 4 * copies) {
+                let triples = narrow(factors.div_ceil(copies));
+                shapes.extend([triples, Shape { strength: 2, ..triples }]);
+            }
+        }
+        _ => {}
+    }
+    if levels < order && strength > 2 {
+        shapes.push(Shape { levels: order, ..shape });
+    }
+    // The levels that a group leaves alone. Two have a closed form, and many are rare.
+    shapes
+        .extend((3..=symmetry::most_fixed(levels).min(4)).map(|levels| Shape { levels, ..shape }));
+    shapes.into_iter().unique().collect()
+}

@@ -1,0 +1,61 @@
+//! Projective spaces over a finite field, as tables of incidence.
+
+use itertools::Itertools;
+
+use crate::engine::construct::array::{Shape, digits};
+use crate::engine::construct::field::Field;
+
+/// The points and hyperplanes of a projective space. One vector names one of each.
+pub(super) struct Space {
+    pub(super) field: Field,
+    /// Those that columns may take come first.
+    pub(super) vectors: Vec<Vec<usize>>,
+    pub(super) usable: usize,
+    /// For each usable point, the hyperplanes through it, as bits.
+    planes_through: Vec<Vec<u64>>,
+    /// The usable points of each hyperplane. One more entry has them all.
+    pub(super) points_on: Vec<Vec<usize>>,
+}
+
+impl Space {
+    pub(super) fn new(shape: Shape, affine: bool) -> Self {
+        let field = Field::new(shape.levels);
+        let vector = |number| digits(number, shape.levels, shape.strength);
+        let numbers = (0..shape.least_rows())
+            .filter(|&number| vector(number).into_iter().find(|&digit| digit != 0) == Some(1))
+            .sorted_by_key(|number| number % shape.levels == 0)
+            .collect_vec();
+        let vectors = numbers.iter().map(|&number| vector(number)).collect_vec();
+        let usable = if affine { shape.least_rows() / shape.levels } else { vectors.len() };
+        let mut planes_through = vec![vec![0; vectors.len().div_ceil(64)]; usable];
+        let mut points_on = vec![Vec::new(); vectors.len()];
+        for (point, planes) in planes_through.iter_mut().enumerate() {
+            let products = field.dot_products(&vectors[point]);
+            for plane in numbers.iter().positions(|&number| products[number] == 0) {
+                planes[plane / 64] |= 1 << (plane % 64);
+                points_on[plane].push(point);
+            }
+        }
+        points_on.push((0..usable).collect());
+        Self { field, vectors, usable, planes_through, points_on }
+    }
+
+    /// The hyperplane that these columns span. If they are dependent, no point completes them,
+    /// and it is the entry that has all points.
+    pub(super) fn span(&self, columns: &[usize], points: &[usize]) -> usize {
+        let everything = self.vectors.len();
+        let mut span = everything;
+        for word in 0..everything.div_ceil(64) {
+            let mut planes = u64::MAX;
+            for &column in columns {
+                planes &= self.planes_through[points[column]][word];
+            }
+            match planes {
+                0 => {}
+                _ if span < everything || !planes.is_power_of_two() => return everything,
+                _ => span = 64 * word + planes.trailing_zeros() as usize,
+            }
+        }
+        span
+    }
+}

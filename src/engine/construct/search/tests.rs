@@ -1,0 +1,53 @@
+//! Each method alone, so that one that never wins a race is checked too.
+
+use super::*;
+use crate::engine::construct::tests::assert_covers;
+
+/// The sizes that one turn of each method finds, all checked.
+fn sizes(shape: Shape, methods: Vec<impl Method>, max_rows: usize, work: u64) -> Vec<usize> {
+    let (mut planner, mut budget) = (Planner::default(), Budget::new(0, u64::MAX));
+    let turn = |mut method: Box<dyn Method + '_>| {
+        method.doubt(max_rows, &mut planner)?;
+        let array = method.run(max_rows, &mut planner, &mut budget, work).array?;
+        assert!(array[0].len() >= shape.factors);
+        assert_covers(&array, &vec![shape.levels; array[0].len()], shape.strength);
+        Some(array.len())
+    };
+    methods.into_iter().map(|method| Box::new(method) as _).filter_map(turn).collect()
+}
+
+fn shape(levels: usize, factors: usize, strength: usize) -> Shape {
+    Shape { levels, factors, strength }
+}
+
+#[test]
+fn every_group_gives_complete_arrays() {
+    for (shape, max_rows) in [(shape(6, 5, 2), 60), (shape(3, 7, 2), 20), (shape(4, 4, 3), 130)] {
+        for multiplied in [false, true] {
+            let methods = Symmetric::all(shape, multiplied, &mut Budget::new(0, u64::MAX));
+            assert!(!sizes(shape, methods, max_rows, 5_000).is_empty(), "{shape:?}");
+        }
+    }
+}
+
+#[test]
+fn the_projective_group_gives_chateauneuf_colbourn_and_krehers_array() {
+    let shape = shape(4, 8, 3);
+    let methods = Symmetric::all(shape, false, &mut Budget::new(0, u64::MAX));
+    assert_eq!(sizes(shape, methods, 88, 20_000).into_iter().min(), Some(88));
+}
+
+#[test]
+fn near_misses_are_completed() {
+    for shape in [shape(3, 16, 3), shape(4, 22, 3), shape(3, 12, 4)] {
+        let sizes = sizes(shape, Family::all(shape), usize::MAX, 10_000);
+        assert!(sizes.len() > 2, "{shape:?}");
+    }
+}
+
+#[test]
+fn cyclotomy_finds_its_first_prime() {
+    for (shape, rows) in [(shape(2, 17, 3), 19), (shape(2, 20, 4), 46), (shape(3, 20, 3), 93)] {
+        assert_eq!(sizes(shape, Cyclotomy::all(shape), usize::MAX, 1 << 30), [rows]);
+    }
+}
