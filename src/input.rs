@@ -1,5 +1,6 @@
-//! Files and streams as text.
+//! Files and streams as text, and what their readers share.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -74,4 +75,27 @@ pub(crate) fn quoted(text: &str) -> String {
         }
     }
     shown + if letters.next().is_some() { "...`" } else { "`" }
+}
+
+/// The warnings about one file. They are worded only while there is room for them.
+#[derive(Default)]
+pub(crate) struct Warnings(RefCell<Vec<Error>>);
+
+impl Warnings {
+    /// More than this help nobody, and each may search all names for a suggestion.
+    pub(crate) const MAX: usize = 50;
+
+    pub(crate) fn add(&self, warning: impl FnOnce() -> Error) {
+        let mut warnings = self.0.borrow_mut();
+        if warnings.len() < Self::MAX {
+            warnings.push(warning());
+        } else if warnings.len() == Self::MAX {
+            let message = format!("there are more warnings than these {}", Self::MAX);
+            warnings.push(Error::new(warning().kind(), message));
+        }
+    }
+
+    pub(crate) fn into_list(self) -> Vec<Error> {
+        self.0.into_inner()
+    }
 }

@@ -13,6 +13,7 @@ mod random;
 mod run;
 mod solve;
 mod space;
+pub mod suite;
 mod text;
 
 pub use adapter::Verdict;

@@ -54,6 +54,8 @@ impl Goal {
         model.check_levels()?;
         let ungrouped = ungrouped(model);
         let units = Self::max_strength(model);
+        // A lone group is one unit, and is still covered in pairs.
+        let within_groups = strength.unwrap_or(2);
         let strength = strength.unwrap_or(units.min(2));
         let unit = if model.groups.is_empty() { "factor" } else { "unit" };
         check_strength(strength, units, unit, "the model")?;
@@ -80,7 +82,7 @@ impl Goal {
             groups.push(chosen(
                 model,
                 &group.factors,
-                group.strength.unwrap_or(strength.min(size)),
+                group.strength.unwrap_or(within_groups.min(size)),
             )?);
         }
         let goal = Self { strength, families: without_implied(families), groups, ungrouped };

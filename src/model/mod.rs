@@ -24,6 +24,11 @@ pub(crate) type Row = Vec<LevelId>;
 /// A row with open cells.
 pub(crate) type PartialRow = Vec<Option<LevelId>>;
 
+/// The cells of `row` that are not open.
+pub(crate) fn fixed_cells(row: &[Option<LevelId>]) -> Vec<Cell> {
+    row.iter().enumerate().filter_map(|(factor, level)| Some((factor, (*level)?))).collect()
+}
+
 /// The most levels that one factor may have, its absent level included.
 pub(crate) const MAX_LEVELS: usize = LevelId::MAX as usize;
 

@@ -195,7 +195,7 @@ impl<'a> Parser<'a> {
         {
             let how_many = if negates { "no" } else { "every" };
             let message = || format!("{how_many} value satisfies {}", self.quote(start));
-            self.source.warn(|| self.scanner.error(start, message()));
+            self.source.warnings.add(|| self.scanner.error(start, message()));
         }
         Ok(formula.map(|formula| if negates { !formula } else { formula }))
     }
@@ -242,7 +242,7 @@ impl<'a> Parser<'a> {
         let levels = self.meaning(start, self.terms.against_literal(factor, relation, &literal))?;
         if levels.as_ref().is_some_and(Vec::is_empty) {
             let message = || self.no_match(start, factor, relation, &literal);
-            self.source.warn(|| self.scanner.error(start, message()));
+            self.source.warnings.add(|| self.scanner.error(start, message()));
         }
         Ok(levels)
     }
@@ -272,7 +272,7 @@ impl<'a> Parser<'a> {
         let unknown = || self.parameters.unknown(name);
         if factor.is_none() && self.source.options.is_lenient {
             let message = || format!("the constraint is dropped: {}", unknown());
-            self.source.warn(|| self.scanner.error(start, message()));
+            self.source.warnings.add(|| self.scanner.error(start, message()));
         } else if factor.is_none() {
             self.postponed.get_or_insert_with(|| self.scanner.error(start, unknown()));
         }

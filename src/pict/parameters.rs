@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use itertools::Itertools;
+
 use super::number;
 use super::source::{Line, Source, trim};
 use crate::input::{MAX_FILE_BYTES, MAX_FILE_MIB, quoted};
@@ -75,6 +77,12 @@ impl<'a> Parameters<'a> {
             return Err(error(ErrorKind::Model, name, message));
         }
 
+        let mut labels = levels.iter().map(|level| (&level.label, level.is_negative)).duplicates();
+        if let Some((label, _)) = labels.next().filter(|_| !source.options.is_lenient) {
+            let message = || format!("{} is listed twice, and each is covered", quoted(label));
+            source.warnings.add(|| error(ErrorKind::Model, name, message()));
+        }
+
         let is_result = name.starts_with('$');
         let strength = strength.filter(|_| !is_result);
         self.by_key.insert(source.options.key(name).into_owned(), self.factors.len());
@@ -88,7 +96,7 @@ impl<'a> Parameters<'a> {
         let (names, weight) = split_weight(item);
         if weight < 1.0 {
             let message = || format!("a negative weight counts as 1: this is {}", quoted(names));
-            self.source.warn(|| self.source.error(ErrorKind::Model, line, item, message()));
+            self.source.warnings.add(|| self.source.error(ErrorKind::Model, line, item, message()));
         }
         let mut names = names.split(options.alias).map(trim).take(MAX_NAMES + 1);
         let primary = names.next().unwrap_or_default();
@@ -133,11 +141,10 @@ impl<'a> Parameters<'a> {
                 && self.factors.iter().any(is_joined)
         };
         match [';', '\t', '，', '、'].into_iter().find(|&mark| is_one_value_with(mark)) {
-            Some(mark) if !source.options.is_lenient => {
+            Some(mark) if !source.options.is_lenient && source.options.separator == ',' => {
                 let message = format!(
-                    "every parameter has just one value, because values are separated by {:?} and \
-                     this file uses {mark:?}; change the file or set the separator",
-                    source.options.separator
+                    "every parameter has just one value, because values are separated by ',' and \
+                     this file uses {mark:?}; change the file or set the separator"
                 );
                 Err(source.error(ErrorKind::Model, first, first.trimmed(), message))
             }

@@ -9,6 +9,7 @@ use super::parameters::Parameters;
 use super::source::{Line, Source, strip_keyword, trim, trim_start};
 use super::{Model, constraints, submodels};
 use crate::input::{self, fold, quoted};
+use crate::suite::{Dialect, Table};
 use crate::{Error, ErrorKind, model};
 
 /// Reads model files that use other marks or rules than the usual ones.
@@ -123,7 +124,16 @@ impl Reader {
         let constraints = constraints::read(&source, &parameters, lines)?;
         let factors = parameters.factors;
         let model = model::Model { factors, constraints, groups, stronger: Vec::new() };
-        Ok(Model { model: Arc::new(model), warnings: source.into_warnings() })
+        Ok(Model { model: Arc::new(model), warnings: source.warnings.into_list() })
+    }
+
+    /// Makes `table` follow this reader's negative mark and letter case.
+    ///
+    /// Under a [lenient](Self::lenient) reader it is one of PICT's seed files: plain tabs, up to
+    /// the first blank line, and what does not fit the model is dropped with a warning.
+    pub fn table(&self, table: Table) -> Table {
+        let Self { negative, is_case_sensitive, is_lenient, .. } = *self;
+        table.in_dialect(Dialect { negative, is_case_sensitive, is_lenient })
     }
 
     /// The form in which names and values are compared.

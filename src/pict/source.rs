@@ -1,12 +1,8 @@
 //! The lines of a model file, and messages that point into them.
 
-use std::cell::RefCell;
-
 use super::Reader;
 use crate::error::{Error, ErrorKind, Place};
-
-/// More warnings than this help nobody, and each may search all names for a suggestion.
-const MAX_WARNINGS: usize = 50;
+use crate::input::Warnings;
 
 /// White space as C knows it: the no-break spaces are letters.
 fn is_space(letter: char) -> bool {
@@ -50,12 +46,12 @@ impl<'a> Line<'a> {
 pub(super) struct Source<'a> {
     pub(super) file: &'a str,
     pub(super) options: &'a Reader,
-    warnings: RefCell<Vec<Error>>,
+    pub(super) warnings: Warnings,
 }
 
 impl<'a> Source<'a> {
     pub(super) fn new(file: &'a str, options: &'a Reader) -> Self {
-        Self { file, options, warnings: RefCell::default() }
+        Self { file, options, warnings: Warnings::default() }
     }
 
     /// An error at the start of `part`, which is a slice of `line`.
@@ -70,19 +66,5 @@ impl<'a> Source<'a> {
         let column = line.text[..offset].chars().count() + 1;
         let place = Place { file: self.file.to_owned(), line: line.number, column };
         Error::new(kind, message).at(place)
-    }
-
-    pub(super) fn warn(&self, warning: impl FnOnce() -> Error) {
-        let mut warnings = self.warnings.borrow_mut();
-        if warnings.len() < MAX_WARNINGS {
-            warnings.push(warning());
-        } else if warnings.len() == MAX_WARNINGS {
-            let message = format!("{} has more warnings than these {MAX_WARNINGS}", self.file);
-            warnings.push(Error::new(ErrorKind::Model, message));
-        }
-    }
-
-    pub(super) fn into_warnings(self) -> Vec<Error> {
-        self.warnings.into_inner()
     }
 }

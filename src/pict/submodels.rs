@@ -30,14 +30,16 @@ pub(super) fn read(
         Ok(listed) => listed,
         Err(name) if source.options.is_lenient => {
             let message = || format!("the sub-model is dropped: {}", parameters.unknown(name));
-            source.warn(|| error(name, message()));
+            source.warnings.add(|| error(name, message()));
             return Ok(None);
         }
         Err(name) => return Err(error(name, parameters.unknown(name))),
     };
     if let Some(&factor) = listed.iter().duplicates().next() {
         let name = &parameters.factors[factor].name;
-        source.warn(|| error(members, format!("{} is listed twice; it counts once", quoted(name))));
+        source
+            .warnings
+            .add(|| error(members, format!("{} is listed twice; it counts once", quoted(name))));
     }
     let factors = listed.into_iter().sorted().dedup().collect_vec();
     if tail.is_empty() {

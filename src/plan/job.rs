@@ -4,13 +4,14 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use crate::coverage::{self, Measured};
+use crate::coverage;
 use crate::engine::{self, Effort, Exhaustive, Request};
 use crate::error::{Error, ErrorKind};
-use crate::model::{Cell, Constraint, FactorId, Family, Goal, Group, LevelId, Row};
+use crate::model::{Cell, Constraint, FactorId, Family, Goal, Group, LevelId, Row, fixed_cells};
 use crate::random::Random;
 use crate::solve::{RowCount, Solver, why_infeasible};
 use crate::space::{Case, Draw, Example, ExampleRow, Layout};
+use crate::suite::{SuiteFile, Table};
 use crate::text::{counted, grouped};
 
 const MAX_EXHAUSTIVE_ROWS: usize = 1_000_000;
@@ -31,12 +32,14 @@ pub(crate) struct Options {
     pub(crate) examples: Vec<Example>,
     pub(crate) stronger: Vec<(Vec<String>, usize)>,
     pub(crate) groups: Vec<(Vec<String>, usize)>,
+    pub(crate) tables: Vec<Table>,
+    pub(crate) suite_file: Option<SuiteFile>,
 }
 
 impl Options {
     pub(super) fn new(depth: Depth) -> Self {
-        let (request, examples, stronger, groups) = Default::default();
-        Self { depth, seed: None, request, examples, stronger, groups }
+        let (request, examples, stronger, groups, tables) = Default::default();
+        Self { depth, seed: None, request, examples, stronger, groups, tables, suite_file: None }
     }
 }
 
@@ -52,6 +55,9 @@ pub(crate) struct Job {
     pub(crate) seed: Option<u64>,
     /// The job's own rows in another order, and what the summary says of it.
     pub(crate) arranged: Option<(Vec<Row>, String)>,
+    pub(crate) suite_file: Option<SuiteFile>,
+    /// About the tables of kept rows.
+    pub(super) warnings: Vec<Error>,
 }
 
 /// A job's rows. The first complete its kept rows, in order.
@@ -96,7 +102,22 @@ impl Job {
         }
         let mut request = Request { seed: options.seed.unwrap_or(0), ..options.request.clone() };
         request.keep.splice(0..0, examples.iter().map(|example| example.cells.clone()));
-        Ok(Self { layout, goal, request, examples, solver, seed: options.seed, arranged: None })
+        let mut warnings = Vec::new();
+        for table in &options.tables {
+            request.keep.extend(table.kept_rows(&layout.model, &mut solver, &mut warnings)?);
+        }
+        let (seed, suite_file) = (options.seed, options.suite_file.clone());
+        Ok(Self {
+            layout,
+            goal,
+            request,
+            examples,
+            solver,
+            seed,
+            arranged: None,
+            suite_file,
+            warnings,
+        })
     }
 
     /// Rows that cover all that the plan promises, or an error.
@@ -105,21 +126,31 @@ impl Job {
             return Ok(Planned { count: rows.len(), rows: Box::new(rows.clone().into_iter()) });
         }
         let Some(goal) = &self.goal else { return self.all_rows() };
-        let rows = engine::generate(&self.layout.model, goal, &self.request)?.rows;
-        if let Some(max_rows) = self.request.max_rows.filter(|&max_rows| rows.len() >= max_rows) {
-            let Measured { covered, feasible, .. } =
-                coverage::measure(&self.layout.model, goal, &rows, 0)?;
-            if covered < feasible {
-                let message = format!(
-                    "stopped at max_rows = {max_rows}: {} of {} covered; raise `max_rows`, or \
-                     lower the strength",
-                    grouped(covered),
-                    counted(feasible, "tuple")
-                );
-                return Err(Error::new(ErrorKind::Limit, message));
+        let rows = match &self.suite_file {
+            Some(file) if !file.update => {
+                file.rows(&self.layout.model, goal, &self.request.keep)?
             }
-        }
+            _ => self.generate(goal)?,
+        };
         Ok(Planned { count: rows.len(), rows: Box::new(rows.into_iter()) })
+    }
+
+    fn generate(&self, goal: &Goal) -> Result<Vec<Row>, Error> {
+        let generated = engine::generate(&self.layout.model, goal, &self.request)?;
+        if let Some(share) = self.shortfall(goal, &generated.rows)? {
+            let message = format!(
+                "stopped at max_rows = {}: {} of {} covered; raise `max_rows`, or lower the \
+                 strength",
+                generated.rows.len(),
+                grouped(share.covered),
+                counted(share.feasible, "tuple")
+            );
+            return Err(Error::new(ErrorKind::Limit, message));
+        }
+        if let Some(file) = &self.suite_file {
+            self.labelled(generated.clone(), None)?.save(&file.path)?;
+        }
+        Ok(generated.rows)
     }
 
     fn all_rows(&mut self) -> Result<Planned, Error> {
@@ -185,10 +216,11 @@ impl Job {
     /// Checks rows that are to be split between processes, none of which sees them all pass.
     /// Each process plans for itself, so each must get the same rows, and they must be complete.
     pub(crate) fn check_before_split(&self, planned: &mut Planned) -> Result<(), Error> {
-        let searches = self.goal.is_some() && self.request.effort != Effort::Fast;
+        let is_stored = self.suite_file.as_ref().is_some_and(|file| !file.update);
+        let searches = self.goal.is_some() && !is_stored && self.request.effort != Effort::Fast;
         if (searches && self.request.time.is_some()) || self.layout.is_timed {
             let message = "a search with a `time` finds other rows in each process, so they cannot \
-                           be split between processes; drop `time`, or use a kept suite";
+                           be split between processes; drop `time`, or use a `suite_file`";
             return Err(Error::new(ErrorKind::Setting, message));
         }
         let Some(goal) = &self.goal else { return Ok(()) };
@@ -213,10 +245,6 @@ impl Job {
             None => "exhaustive".to_owned(),
         }
     }
-}
-
-pub(crate) fn fixed_cells(row: &[Option<LevelId>]) -> Vec<Cell> {
-    row.iter().enumerate().filter_map(|(factor, level)| Some((factor, (*level)?))).collect()
 }
 
 fn too_many_rows(count: String, limit: usize) -> Error {

@@ -3,11 +3,12 @@
 mod job;
 mod rows;
 mod settings;
+mod suite;
 
 use std::fmt::{self, Debug};
 use std::time::Duration;
 
-pub(crate) use job::{Depth, Job, Options, Planned, fixed_cells};
+pub(crate) use job::{Depth, Job, Options, Planned};
 pub use rows::Rows;
 pub(crate) use settings::Settings;
 

@@ -84,6 +84,8 @@ pub(crate) fn run(
 pub(crate) fn obey(job: &mut Job, env: &Env) -> Result<Option<usize>, Error> {
     job.seed = env.seed.or(job.seed);
     job.request.seed = job.seed.unwrap_or(0);
+    job.suite_file.take_if(|_| env.depth.is_some());
+    job.suite_file.iter_mut().for_each(|file| file.update = env.update);
     let Some(planned) = job.goal.as_ref().map(|goal| goal.strength) else { return Ok(None) };
     match env.depth {
         Some(Depth::Exhaustive) => job.goal = None,

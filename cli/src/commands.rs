@@ -1,0 +1,112 @@
+//! `generate`, `coverage` and `sizes`.
+
+use std::io::stdin;
+use std::path::Path;
+use std::process::ExitCode;
+
+use covary::pict::{Reader, Row};
+use covary::suite::Table;
+use covary::{Effort, Plan, covering, pairwise};
+
+use crate::Failure;
+use crate::args::{Coverage, Generate, Search, Sizes, Strength, Target};
+use crate::output::{print, say, warn};
+use crate::progress::{Spinner, stop_on_interrupt};
+
+const STDIN: &str = "<stdin>";
+
+pub(crate) fn generate(args: &Generate) -> Result<ExitCode, Failure> {
+    let Search { effort, time, .. } = args.search;
+    let effort = match (effort, time) {
+        (Some(Effort::Fast | Effort::Default), Some(_)) => {
+            return Err("--time is how long `--effort best` searches; leave one of them out".into());
+        }
+        (None, Some(_)) => Effort::Best,
+        _ => effort.unwrap_or_default(),
+    };
+    let stop = (effort == Effort::Best).then(stop_on_interrupt).transpose()?;
+    let hint = if stop.is_some() { "; Ctrl-C prints them" } else { "" };
+    let kept = args.keep.as_deref().map(|path| args.target.table(path)).transpose()?;
+    let mut plan = args.search.apply(args.target.plan()?).effort(effort);
+    plan = kept.into_iter().fold(plan, Plan::keep);
+    plan = args.max_rows.into_iter().fold(plan, Plan::max_rows);
+    plan = stop.into_iter().fold(plan, Plan::stop_when);
+
+    let spinner = Spinner::start("generating", !args.quiet);
+    let suite = plan.on_progress(spinner.follower(hint)).suite()?;
+    drop(spinner);
+
+    warn(suite.warnings());
+    args.format.check(&suite)?;
+    let is_read = print(|out| args.format.write(&suite, out))?;
+    if suite.shortfall().is_some() || (is_read && !args.quiet) {
+        say(suite.summary());
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+pub(crate) fn coverage(args: &Coverage) -> Result<ExitCode, Failure> {
+    let rows = args.target.table(&args.rows)?;
+    let plan = args.target.plan()?;
+    let spinner = Spinner::start("measuring", true);
+    let coverage = plan.coverage(&rows)?;
+    drop(spinner);
+
+    warn(coverage.warnings());
+    print(|out| if args.all { write!(out, "{coverage:#}") } else { write!(out, "{coverage}") })?;
+    Ok(ExitCode::from(u8::from(!coverage.is_complete())))
+}
+
+pub(crate) fn sizes(args: &Sizes) -> Result<ExitCode, Failure> {
+    let plan =
+        args.search.apply(args.target.plan()?).effort(args.search.effort.unwrap_or_default());
+    let spinner = Spinner::start("sizing suites", true);
+    let sizes = plan.sizes(args.seeds)?;
+    drop(spinner);
+
+    print(|out| write!(out, "{sizes}"))?;
+    if let Some(path) = &args.plot {
+        let unwritable = |cause| format!("cannot write {}: {cause}", path.display());
+        std::fs::write(path, sizes.plot()).map_err(unwritable)?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+impl Target {
+    fn reader(&self) -> Reader {
+        let reader = Reader::new().separator(self.separator).alias(self.alias);
+        reader.negative(self.negative).case_sensitive(self.case_sensitive)
+    }
+
+    fn plan(&self) -> Result<Plan<Row>, Failure> {
+        let model = match &self.model {
+            path if is_stdin(path) => self.reader().read(STDIN, stdin())?,
+            path => self.reader().load(path)?,
+        };
+        warn(model.warnings());
+        let plan = match self.strength {
+            None => pairwise(&model),
+            Some(Strength::Of(strength)) => covering(&model, strength),
+            Some(Strength::Max) => covering(&model, model.max_strength()),
+        };
+        Ok(self.max_tuples.into_iter().fold(plan, Plan::max_tuples))
+    }
+
+    fn table(&self, path: &Path) -> Result<Table, Failure> {
+        if is_stdin(path) && is_stdin(&self.model) {
+            return Err("the model and the rows cannot both be standard input".into());
+        }
+        let table = if is_stdin(path) { Table::read(STDIN, stdin()) } else { Table::load(path) };
+        Ok(self.reader().table(table?))
+    }
+}
+
+impl Search {
+    fn apply(&self, plan: Plan<Row>) -> Plan<Row> {
+        self.time.into_iter().fold(plan.seed(self.seed), Plan::time)
+    }
+}

@@ -1,0 +1,122 @@
+//! The formats of `generate`.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use clap::ValueEnum;
+use covary::suite::Suite;
+
+use crate::Failure;
+use crate::output::warn;
+
+/// The most jobs that GitHub makes of one matrix.
+const MAX_GITHUB_JOBS: usize = 256;
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub(crate) enum Format {
+    /// Tab-separated, under a header
+    #[default]
+    Tsv,
+    /// Comma-separated, under a header
+    Csv,
+    /// An array of objects whose values are strings
+    Json,
+    /// A table
+    #[value(alias = "md")]
+    Markdown,
+    /// A GitHub Actions matrix on one line, for `fromJSON`
+    Github,
+}
+
+impl Format {
+    /// Objects, before anything is printed, to what the format's usual reader cannot take.
+    pub(crate) fn check(self, suite: &Suite) -> Result<(), Failure> {
+        match self {
+            Self::Github if suite.len() > MAX_GITHUB_JOBS => Err(format!(
+                "the suite has {} rows, and GitHub runs at most {MAX_GITHUB_JOBS} jobs of a \
+                 matrix; try `--effort best`, a lower strength, or `--max-rows {MAX_GITHUB_JOBS}`",
+                suite.len()
+            )
+            .into()),
+            Self::Csv => {
+                let labels = suite.rows().flatten().filter(|label| !label.is_negative);
+                let mut cells = suite.names().chain(labels.map(|label| label.text));
+                warn(cells.find(|cell| is_formula(cell)).map(|cell| {
+                    format!(
+                        "a spreadsheet takes {cell:?} for a formula; import the columns as text"
+                    )
+                }));
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(crate) fn write(self, suite: &Suite, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Tsv => write!(out, "{suite}"),
+            Self::Csv => csv(suite, out).map_err(|error| match error.into_kind() {
+                csv::ErrorKind::Io(error) => error,
+                other => io::Error::other(format!("{other:?}")),
+            }),
+            Self::Json => json(suite, out, ["[\n  ", ",\n  ", "\n]\n"]),
+            Self::Github => json(suite, out, ["{\"include\": [", ", ", "]}\n"]),
+            Self::Markdown => markdown(suite, out),
+        }
+    }
+}
+
+fn is_formula(cell: &str) -> bool {
+    cell.len() > 1 && cell.starts_with(['=', '+', '-', '@']) && cell.parse::<f64>().is_err()
+}
+
+fn csv(suite: &Suite, out: &mut dyn Write) -> csv::Result<()> {
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(suite.names())?;
+    for row in suite.rows() {
+        writer.write_record(row.iter().map(ToString::to_string))?;
+    }
+    Ok(writer.flush()?)
+}
+
+pub(crate) fn json_string(text: impl Display) -> serde_json::Value {
+    text.to_string().into()
+}
+
+fn json(suite: &Suite, out: &mut dyn Write, [open, between, close]: [&str; 3]) -> io::Result<()> {
+    write!(out, "{open}")?;
+    for (index, row) in suite.rows().enumerate() {
+        let member = |(name, label)| format!("{}: {}", json_string(name), json_string(label));
+        let members: Vec<_> = suite.names().zip(row).map(member).collect();
+        write!(out, "{}{{{}}}", if index == 0 { "" } else { between }, members.join(", "))?;
+    }
+    write!(out, "{close}")
+}
+
+fn markdown(suite: &Suite, out: &mut dyn Write) -> io::Result<()> {
+    let mut line = |cells: Vec<String>| writeln!(out, "| {} |", cells.join(" | "));
+    line(suite.names().map(markdown_text).collect())?;
+    line(suite.names().map(|_| "---".to_owned()).collect())?;
+    suite.rows().try_for_each(|row| {
+        line(row.iter().map(|label| markdown_text(&label.to_string())).collect())
+    })
+}
+
+/// `text` with all that is markup inside a cell of a GitHub table escaped.
+fn markdown_text(text: &str) -> String {
+    let mut escaped = String::new();
+    for (at, letter) in text.char_indices() {
+        // An underscore inside a word is no emphasis, and names are full of them.
+        let is_inner_underscore = letter == '_'
+            && text[..at].ends_with(char::is_alphanumeric)
+            && text[at + 1..].starts_with(char::is_alphanumeric);
+        if letter.is_control() {
+            escaped += &format!("&#{};", u32::from(letter));
+        } else if r"\|`*_[]<>&~$".contains(letter) && !is_inner_underscore {
+            escaped.extend(['\\', letter]);
+        } else {
+            escaped.push(letter);
+        }
+    }
+    escaped
+}

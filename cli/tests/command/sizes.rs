@@ -1,0 +1,19 @@
+use crate::Folder;
+
+#[test]
+fn sizes_prints_its_report_and_draws_its_plot() {
+    let folder = Folder::new();
+    let report =
+        folder.run("sizes model.pict --seeds 3 --time 0.01 --plot plot.svg").succeeds().out;
+    let last = report.lines().nth(9).unwrap().split_whitespace().take(5).collect::<Vec<_>>();
+    assert_eq!(last, ["3", "6", "best", "6", "6"], "{report}");
+    assert!(
+        report.contains("exhaustive: 6 valid rows") && report.contains("over 3 seeds"),
+        "{report}"
+    );
+    let plot = std::fs::read_to_string(folder.0.path().join("plot.svg")).unwrap();
+    assert!(plot.contains("<title>Coverage of 11 tuples at strength 2</title>"), "{plot}");
+
+    let ran = folder.run("sizes model.pict --time 0.01 --plot absent/plot.svg");
+    assert!(ran.code == Some(2) && ran.err.starts_with("cannot write absent/plot.svg"), "{ran:?}");
+}

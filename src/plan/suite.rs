@@ -1,0 +1,141 @@
+//! A plan's rows as labels: to print, to keep, to measure and to size.
+
+use std::fmt::Debug;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use itertools::Itertools;
+
+use super::{Job, Plan};
+use crate::coverage::measure;
+use crate::engine::{self, Effort, Generated, Progress, Request};
+use crate::error::Error;
+use crate::model::{Goal, Row};
+use crate::suite::{Coverage, Facts, Share, Sizes, Suite, SuiteFile, Table};
+
+/// How long [`Plan::sizes`] lets [`Effort::Best`] search, unless the plan says.
+const SIZING_TIME: Duration = Duration::from_secs(1);
+
+impl<T: Debug + 'static> Plan<T> {
+    /// Starts the suite with `rows`, after any examples, and adds only what they miss. All are
+    /// kept, in order, and their open cells are filled. One that is not valid is an error.
+    ///
+    /// Keeping the last suite holds it stable while its model grows.
+    pub fn keep(mut self, rows: Table) -> Self {
+        self.options.tables.push(rows);
+        self
+    }
+
+    /// Takes the rows from a file, so that a long search for a small suite is paid only once.
+    ///
+    /// Each run verifies the file against the model, and fails if a row is not valid or a tuple
+    /// is missing. With `COVARY_UPDATE=1` a test generates the suite and writes the file instead;
+    /// so does [`Suite::save`]. What `covary generate` prints will do as well. A relative path
+    /// starts where cargo runs tests, in the package's root.
+    ///
+    /// An exhaustive plan has no use for the file, nor has a run under `COVARY_STRENGTH`.
+    pub fn suite_file(mut self, path: impl Into<PathBuf>) -> Self {
+        self.options.suite_file = Some(SuiteFile { path: path.into(), update: false });
+        self
+    }
+
+    /// Calls `report`, from any thread, whenever the search finds a smaller suite.
+    pub fn on_progress(mut self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.options.request.watch.on_progress = Some(Arc::new(report));
+        self
+    }
+
+    /// Ends the search once `flag` is set. The suite is the smallest complete one so far.
+    pub fn stop_when(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.options.request.watch.stop = Some(flag);
+        self
+    }
+
+    /// Generates the rows as names and labels. A [`suite_file`](Self::suite_file) is not read.
+    ///
+    /// Too low a [`max_rows`](Self::max_rows) is no error here: the suite has the rows that
+    /// cover most, and a [`shortfall`](Suite::shortfall).
+    ///
+    /// # Errors
+    ///
+    /// If the space, an option or a kept row has a mistake, no row is valid, or the plan is past
+    /// a limit.
+    pub fn suite(&self) -> Result<Suite, Error> {
+        let (mut job, _) = self.resolve()?;
+        let Some(goal) = &job.goal else {
+            let rows = job.rows()?.rows.collect_vec();
+            let lower_bound = rows.iter().unique().count();
+            return job.labelled(Generated { rows, lower_bound }, None);
+        };
+        let generated = engine::generate(&job.layout.model, goal, &job.request)?;
+        let shortfall = job.shortfall(goal, &generated.rows)?;
+        job.labelled(generated, shortfall)
+    }
+
+    /// Measures what `rows` cover of all that the plan requires, whoever made them.
+    ///
+    /// # Errors
+    ///
+    /// If the space or an option has a mistake, the plan is past a limit, or the rows have no
+    /// clear header. An invalid row is part of the report, not an error.
+    pub fn coverage(&self, rows: &Table) -> Result<Coverage, Error> {
+        let (job, _) = self.resolve()?;
+        Coverage::new(&job.layout.model, &job.goal_within_limit()?, rows)
+    }
+
+    /// Generates and verifies a suite for each effort, at each strength up to one above the
+    /// plan's, and compares them with random and exhaustive testing. The plan's own strength and
+    /// effort are tried with this many `seeds`, counting up from its own.
+    ///
+    /// [`Effort::Best`] gets the plan's [`time`](Self::time) for each suite, or one second.
+    /// [`max_rows`](Self::max_rows) does not apply.
+    ///
+    /// # Errors
+    ///
+    /// As [`suite`](Self::suite).
+    pub fn sizes(&self, seeds: usize) -> Result<Sizes, Error> {
+        let (job, _) = self.resolve()?;
+        let (model, own) = (&job.layout.model, &job.request);
+        Sizes::new(model, (&job.goal_within_limit()?, own.effort), seeds, |goal, effort, nth| {
+            let time = (effort == Effort::Best).then(|| own.time.unwrap_or(SIZING_TIME));
+            let seed = own.seed.wrapping_add(nth);
+            let request = Request { effort, time, seed, max_rows: None, ..own.clone() };
+            engine::generate(model, goal, &request)
+        })
+    }
+}
+
+impl Job {
+    /// The coverage that `rows` reach, if `max_rows` has cut them short of the goal.
+    pub(super) fn shortfall(&self, goal: &Goal, rows: &[Row]) -> Result<Option<Share>, Error> {
+        if self.request.max_rows.is_none_or(|max_rows| rows.len() < max_rows) {
+            return Ok(None);
+        }
+        let share = Share::of(&measure(&self.layout.model, goal, rows, 0)?);
+        Ok((!share.is_complete()).then_some(share))
+    }
+
+    pub(super) fn labelled(
+        &self,
+        generated: Generated,
+        shortfall: Option<Share>,
+    ) -> Result<Suite, Error> {
+        let (model, Generated { rows, lower_bound }) = (&self.layout.model, generated);
+        let strength =
+            self.goal.as_ref().map_or_else(|| Goal::max_strength(model), |goal| goal.strength);
+        let facts = Facts { strength, lower_bound, shortfall, warnings: self.warnings.clone() };
+        Suite::new(model, rows, facts)
+    }
+
+    /// To be exhaustive is to cover at the highest strength.
+    fn goal_within_limit(&self) -> Result<Goal, Error> {
+        let model = &self.layout.model;
+        let goal = self
+            .goal
+            .clone()
+            .map_or_else(|| Goal::new(model, Some(Goal::max_strength(model))), Ok)?;
+        engine::check_tuples(model, &goal, self.request.max_tuples).map(|()| goal)
+    }
+}

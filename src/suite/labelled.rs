@@ -1,0 +1,188 @@
+//! A generated suite, with names in place of positions.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::names::{Names, first_of_label, printed};
+use super::results::{UNDECIDED, forced_level};
+use super::table::NEGATIVE_MARK;
+use super::{Share, records};
+use crate::error::{Error, ErrorKind};
+use crate::input::quoted;
+use crate::model::{Factor, LevelId, Model, Row};
+use crate::solve::Solver;
+use crate::text::{counted, grouped, listed};
+
+/// Stands in a row for a result that the inputs do not decide.
+const NO_LEVEL: LevelId = LevelId::MAX;
+
+/// The rows of a plan as labels. It displays as tab-separated text under a header.
+#[derive(Clone)]
+pub struct Suite {
+    factors: Vec<Factor>,
+    rows: Vec<Row>,
+    strength: usize,
+    lower_bound: usize,
+    shortfall: Option<Share>,
+    warnings: Vec<Error>,
+}
+
+/// One cell of a [`Suite`]. It displays with a `~` in front if it is negative.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Label<'a> {
+    /// The level's label, or each of its aliases in turn. It is empty where the factor does not
+    /// exist, as under another variant, and `?` for a result that the row does not decide.
+    pub text: &'a str,
+    /// Whether the level is an invalid input.
+    pub is_negative: bool,
+}
+
+/// What is known about a suite apart from its rows.
+pub(crate) struct Facts {
+    pub(crate) strength: usize,
+    pub(crate) lower_bound: usize,
+    pub(crate) shortfall: Option<Share>,
+    pub(crate) warnings: Vec<Error>,
+}
+
+impl Suite {
+    pub(crate) fn new(model: &Model, mut rows: Vec<Row>, facts: Facts) -> Result<Self, Error> {
+        let Facts { strength, lower_bound, shortfall, mut warnings } = facts;
+        warnings.extend(unused_levels(model, &rows)?);
+        let results = model.factors.iter().positions(|factor| factor.is_result).collect_vec();
+        if !results.is_empty() {
+            let mut solver = Solver::new(model)?;
+            for (row, &result) in (0..rows.len()).cartesian_product(&results) {
+                let forced = forced_level(model, &mut solver, &rows[row], result);
+                rows[row][result] = forced.unwrap_or(NO_LEVEL);
+            }
+        }
+        let factors = model.factors.iter().map(with_clear_aliases).collect();
+        Ok(Self { factors, rows, strength, lower_bound, shortfall, warnings })
+    }
+
+    /// The names of the factors.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
+        self.factors.iter().map(|factor| factor.name.as_str())
+    }
+
+    /// The rows, each with a label for every name. Kept rows come first.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = Vec<Label<'_>>> {
+        let mut turns =
+            self.factors.iter().map(|factor| vec![0; factor.levels.len()]).collect_vec();
+        self.rows.iter().map(move |row| {
+            let cells = self.factors.iter().zip(row).zip(&mut turns);
+            let labels = cells.map(|((factor, &id), turns)| {
+                let Some(level) = factor.level(id) else {
+                    let text = if factor.is_result { UNDECIDED } else { "" };
+                    return Label { text, is_negative: false };
+                };
+                let turn: &mut usize = &mut turns[usize::from(id)];
+                let text = turn.checked_sub(1).map_or(&level.label, |alias| &level.aliases[alias]);
+                *turn = if *turn == level.aliases.len() { 0 } else { *turn + 1 };
+                Label { text, is_negative: level.is_negative }
+            });
+            labels.collect()
+        })
+    }
+
+    /// The number of rows.
+    pub fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_empty()
+    }
+
+    /// The strength at which the factors are covered, apart from those that have their own.
+    pub fn strength(&self) -> usize {
+        self.strength
+    }
+
+    /// No complete suite has fewer rows than this. The smallest may have more.
+    pub fn lower_bound(&self) -> usize {
+        self.lower_bound
+    }
+
+    /// Whether the suite is complete and is known to be as small as any can be.
+    pub fn is_minimal(&self) -> bool {
+        self.shortfall.is_none() && self.len() <= self.lower_bound
+    }
+
+    /// The coverage reached, if [`max_rows`](crate::Plan::max_rows) left the suite incomplete.
+    pub fn shortfall(&self) -> Option<Share> {
+        self.shortfall
+    }
+
+    /// The size in one line, such as `12 rows at strength 2; the lower bound is 9`.
+    pub fn summary(&self) -> String {
+        let size = format!("{} at strength {}", counted(self.len(), "row"), self.strength);
+        match self.shortfall {
+            Some(share) => format!("incomplete: {size}, covering {share}"),
+            None if self.is_minimal() => format!("{size}, which is minimal"),
+            None => format!("{size}; the lower bound is {}", grouped(self.lower_bound)),
+        }
+    }
+
+    /// What is probably a slip: ignored columns of kept rows, and levels that no row can hold.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+}
+
+/// Names the levels that the constraints rule out.
+fn unused_levels(model: &Model, rows: &[Row]) -> Result<Option<Error>, Error> {
+    let is_fully_used = |(id, factor): (usize, &Factor)| {
+        let mut is_used = vec![false; factor.width()];
+        rows.iter().for_each(|row| is_used[usize::from(row[id])] = true);
+        !is_used[..factor.levels.len()].contains(&false)
+    };
+    if model.constraints.is_empty() || model.factors.iter().enumerate().all(is_fully_used) {
+        return Ok(None);
+    }
+    let dead = Solver::new(model)?.dead_levels().into_iter().map(|cell| model.describe([cell]));
+    let dead = listed(dead.filter(|cell| !cell.is_empty()).map(|cell| quoted(&cell)));
+    let message = format!("the constraints leave no valid row with {dead}");
+    Ok((!dead.is_empty()).then(|| Error::new(ErrorKind::Constraint, message)))
+}
+
+/// `factor` without the aliases that a reader would take for another level.
+fn with_clear_aliases(factor: &Factor) -> Factor {
+    let mut clear = factor.clone();
+    if factor.levels.iter().any(|level| !level.aliases.is_empty()) {
+        let (names, firsts) = (Names::of_levels(factor, NEGATIVE_MARK), first_of_label(factor));
+        for ((level, original), &first) in clear.levels.iter_mut().zip(&factor.levels).zip(&firsts)
+        {
+            let read = |alias: &String| names.find_exact(&printed(original, alias, NEGATIVE_MARK));
+            level.aliases.retain(|alias| read(alias).is_some_and(|read| firsts[read] == first));
+        }
+    }
+    clear
+}
+
+impl fmt::Display for Label<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.is_negative {
+            f.pad(&format!("{NEGATIVE_MARK}{}", self.text))
+        } else {
+            f.pad(self.text)
+        }
+    }
+}
+
+impl fmt::Display for Suite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        records::write(f, self.names())?;
+        self.rows().try_for_each(|row| records::write(f, row))
+    }
+}
+
+impl fmt::Debug for Suite {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,39 @@
+//! Suites as names and labels: to print, to keep in a file, to measure and to size.
+//!
+//! Each type here comes from a [`Plan`](crate::Plan), over a typed space or a
+//! [model file](crate::pict) alike.
+//!
+//! ```
+//! use covary::prelude::*;
+//! use covary::suite::Table;
+//!
+//! let plan = pairwise((values([1, 2]).named("threads"), each::<bool>().named("pinned")));
+//! let rigs = Table::new(["threads", "pinned"], [["2", "true"], ["1", "true"]]);
+//! assert_eq!(plan.coverage(&rigs)?.missing().len(), 2);
+//!
+//! let suite = plan.keep(rigs).suite()?;
+//! assert!(suite.to_string().starts_with("threads\tpinned\n2\ttrue\n1\ttrue\n"));
+//! assert_eq!(suite.len(), 4);
+//! # Ok::<(), covary::Error>(())
+//! ```
+
+mod given;
+mod labelled;
+mod names;
+mod plot;
+mod random;
+mod records;
+mod report;
+mod results;
+mod sizes;
+mod stored;
+mod table;
+
+pub(crate) use labelled::Facts;
+pub use labelled::{Label, Suite};
+pub use report::{Coverage, Share};
+pub(crate) use results::{UNDECIDED, forced_level};
+pub use sizes::{Size, Sizes};
+pub(crate) use stored::SuiteFile;
+pub(crate) use table::Dialect;
+pub use table::Table;

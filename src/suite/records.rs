@@ -1,0 +1,70 @@
+//! Delimited text as records of fields, and back.
+
+use std::fmt::{self, Write};
+
+use csv_core::{ReadFieldResult, ReaderBuilder};
+
+/// More than a model can have factors. The rest of a longer record is not stored.
+const MAX_FIELDS: usize = 100_000;
+
+#[derive(Debug, Clone, Default)]
+pub(super) struct Field {
+    pub(super) text: String,
+    /// Where it starts in the file, in bytes.
+    pub(super) offset: usize,
+}
+
+/// The records of `text`, none of them empty. Blank lines are passed over.
+pub(super) fn read(text: &str, delimiter: u8, quoting: bool) -> impl Iterator<Item = Vec<Field>> {
+    let mut reader = ReaderBuilder::new().delimiter(delimiter).quoting(quoting).build();
+    let (mut rest, mut buffer) = (text.as_bytes(), [0; 256]);
+    std::iter::from_fn(move || {
+        let line_ends = rest.iter().take_while(|byte| b"\r\n".contains(byte)).count();
+        let mut offset = text.len() - rest.len() + line_ends;
+        let (mut record, mut bytes) = (Vec::new(), Vec::new());
+        loop {
+            let (result, read, written) = reader.read_field(rest, &mut buffer);
+            rest = &rest[read..];
+            bytes.extend_from_slice(&buffer[..written]);
+            match result {
+                ReadFieldResult::InputEmpty | ReadFieldResult::OutputFull => {}
+                ReadFieldResult::End => return None,
+                ReadFieldResult::Field { record_end } => {
+                    if record.len() < MAX_FIELDS {
+                        record.push(Field { text: String::from_utf8_lossy(&bytes).into(), offset });
+                    }
+                    if record_end {
+                        return Some(record);
+                    }
+                    bytes.clear();
+                    offset = text.len() - rest.len();
+                }
+            }
+        }
+    })
+}
+
+/// Writes one line of tab-separated text.
+///
+/// A field is quoted only where a reader would otherwise get it wrong, so that `cut` and `awk`
+/// see a quote inside a value as it is.
+pub(super) fn write(
+    out: &mut impl Write,
+    fields: impl IntoIterator<Item: fmt::Display>,
+) -> fmt::Result {
+    let (mut text, mut is_blank) = (String::new(), true);
+    for (index, field) in fields.into_iter().enumerate() {
+        if index > 0 {
+            out.write_char('\t')?;
+        }
+        text.clear();
+        write!(text, "{field}")?;
+        if text.starts_with('"') || text.contains(['\t', '\n', '\r']) {
+            write!(out, "\"{}\"", text.replace('"', "\"\""))?;
+        } else {
+            out.write_str(&text)?;
+        }
+        is_blank = index == 0 && text.is_empty();
+    }
+    out.write_str(if is_blank { "\"\"\n" } else { "\n" })
+}

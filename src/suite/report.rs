@@ -1,0 +1,248 @@
+//! What given rows cover of a model, and what they miss.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::fmt;
+
+use itertools::Itertools;
+
+use super::Table;
+use super::given::Given;
+use super::names::first_of_label;
+use crate::coverage::{Measured, measure_partial};
+use crate::error::Error;
+use crate::model::{Constraint, Formula, Goal, LevelId, Model, PartialRow, fixed_cells};
+use crate::solve::Solver;
+use crate::text::{counted, grouped};
+
+/// How many missing tuples and invalid rows are recorded, and how many of each are displayed.
+const MAX_MISSING: usize = 100_000;
+const MAX_INVALID: usize = 1_000;
+const SHOWN: usize = 100;
+
+/// A number of covered tuples, out of the feasible ones.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Share {
+    /// The feasible tuples that some valid row holds.
+    pub covered: u64,
+    /// The tuples that some valid row could hold.
+    pub feasible: u64,
+}
+
+/// What rows cover, as measured by a verifier that shares no logic with the generators.
+///
+/// It displays as a report with the first 100 missing tuples and invalid rows. `{:#}` lists all
+/// that [`missing`](Self::missing) and [`invalid`](Self::invalid) hold.
+#[derive(Debug, Clone)]
+pub struct Coverage {
+    rows: usize,
+    by_strength: Vec<Share>,
+    required: Share,
+    missing: Vec<String>,
+    invalid_rows: usize,
+    invalid: Vec<Error>,
+    warnings: Vec<Error>,
+}
+
+impl Share {
+    pub(crate) fn of(measured: &Measured) -> Self {
+        Self { covered: measured.covered, feasible: measured.feasible }
+    }
+
+    /// Whether nothing is missing.
+    pub fn is_complete(&self) -> bool {
+        self.covered == self.feasible
+    }
+
+    /// Rounded down, so that only a complete suite reads 100%.
+    pub(super) fn percent(&self) -> String {
+        if self.is_complete() {
+            return "100%".to_owned();
+        }
+        let tenths = u128::from(self.covered) * 1000 / u128::from(self.feasible);
+        format!("{}.{}%", tenths / 10, tenths % 10)
+    }
+}
+
+impl Coverage {
+    pub(crate) fn new(model: &Model, goal: &Goal, table: &Table) -> Result<Self, Error> {
+        let (given, mut solver) = (Given::new(model, table)?, Solver::new(model)?);
+        if let Some(names) = given.lacking_columns() {
+            given.warnings.add(|| given.places.error(0, format!("there is no column for {names}")));
+        }
+        let (valid, invalid): (Vec<_>, Vec<_>) =
+            given.rows.iter().partition(|row| given.is_valid(row, &mut solver));
+        let mut rows = valid.into_iter().map(|row| row.cells.clone()).collect_vec();
+        let model = as_printed(model, &mut rows)?;
+
+        let measured = measure_partial(&model, goal, &rows, MAX_MISSING)?;
+        let required = Share::of(&measured);
+        let plain = without_special_strengths(&model);
+        let mut by_strength = Vec::new();
+        for strength in 1..=goal.strength {
+            let plain_goal = Goal::new(&plain, Some(strength))?;
+            if goal.groups.is_empty() && plain_goal.families == goal.families {
+                by_strength.push(required);
+            } else if plain_goal.tuples(&plain) <= goal.tuples(&model).max(10_000_000) {
+                by_strength.push(Share::of(&measure_partial(&plain, &plain_goal, &rows, 0)?));
+            } else {
+                // Near full strength, the strengths in the middle have far more tuples.
+                break;
+            }
+        }
+        Ok(Self {
+            rows: given.rows.len(),
+            by_strength,
+            required,
+            missing: measured.missing.into_iter().map(|tuple| model.describe(tuple)).collect(),
+            invalid_rows: invalid.len(),
+            invalid: invalid.iter().take(MAX_INVALID).map(|row| given.fault(row)).collect(),
+            warnings: given.warnings.into_list(),
+        })
+    }
+
+    /// Whether every row is valid and every required tuple is in one of them.
+    pub fn is_complete(&self) -> bool {
+        self.required.is_complete() && self.invalid_rows == 0
+    }
+
+    /// The share of all that the plan requires, with its groups and mixed strengths.
+    pub fn required(&self) -> Share {
+        self.required
+    }
+
+    /// The share of all tuples of 1 factor, of 2 factors and so on, up to the plan's strength.
+    pub fn by_strength(&self) -> &[Share] {
+        &self.by_strength
+    }
+
+    /// The first 100,000 required tuples that are not covered, such as `io = Mmap, threads = 8`.
+    pub fn missing(&self) -> &[String] {
+        &self.missing
+    }
+
+    /// What is wrong with each of the first 1,000 invalid rows. They cover nothing.
+    pub fn invalid(&self) -> &[Error] {
+        &self.invalid
+    }
+
+    /// Lines and columns that were ignored, and columns that are lacking.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+}
+
+fn without_special_strengths(model: &Model) -> Cow<'_, Model> {
+    let mut plain = Cow::Borrowed(model);
+    let has_own = model.factors.iter().any(|factor| factor.strength.is_some());
+    if has_own || !model.stronger.is_empty() || !model.groups.is_empty() {
+        let plain = plain.to_mut();
+        plain.stronger.clear();
+        plain.groups.clear();
+        plain.factors.iter_mut().for_each(|factor| factor.strength = None);
+    }
+    plain
+}
+
+/// Fits `model` and the valid `rows` to what printed text can say of them.
+pub(super) fn as_printed<'a>(
+    model: &'a Model,
+    rows: &mut Vec<PartialRow>,
+) -> Result<Cow<'a, Model>, Error> {
+    let model = merge_repeated_levels(model, rows);
+    place_results(&model, rows).map(|()| model)
+}
+
+/// Text cannot tell two levels of one label apart, so the first stands for both.
+fn merge_repeated_levels<'a>(model: &'a Model, rows: &mut [PartialRow]) -> Cow<'a, Model> {
+    let mut merged = Cow::Borrowed(model);
+    for (id, factor) in model.factors.iter().enumerate() {
+        let firsts = first_of_label(factor).into_iter().map(|first| first as LevelId).collect_vec();
+        if !firsts.iter().copied().eq(0..firsts.len() as LevelId) {
+            for level in rows.iter_mut().filter_map(|row| row[id].as_mut()) {
+                *level = firsts[usize::from(*level)];
+            }
+            let formula = Formula::In(id, firsts.into_iter().collect());
+            merged.to_mut().constraints.push(Constraint { name: factor.name.clone(), formula });
+        }
+    }
+    merged
+}
+
+/// A row that leaves a result open stands for each result that its inputs allow.
+fn place_results(model: &Model, rows: &mut Vec<PartialRow>) -> Result<(), Error> {
+    let results = model.factors.iter().positions(|factor| factor.is_result).collect_vec();
+    if results.is_empty() {
+        return Ok(());
+    }
+    let negatives: HashSet<_> = model.negative_levels().collect();
+    let (mut solver, mut placed) = (Solver::new(model)?, HashSet::new());
+    for (index, &result) in (0..rows.len()).cartesian_product(&results) {
+        let mut cells = fixed_cells(&rows[index]);
+        let is_clean = !cells.iter().any(|cell| negatives.contains(cell));
+        let is_full = |factor: usize| rows[index][factor].is_some() || results.contains(&factor);
+        if rows[index][result].is_some() || !(0..model.factors.len()).all(is_full) {
+            continue;
+        }
+        for level in 0..model.factors[result].levels.len() as LevelId {
+            cells.push((result, level));
+            if !placed.contains(&(result, level, is_clean)) && solver.is_feasible(&cells) {
+                placed.insert((result, level, is_clean));
+                let mut row = rows[index].clone();
+                row[result] = Some(level);
+                rows.push(row);
+            }
+            cells.pop();
+        }
+    }
+    Ok(())
+}
+
+/// `212 of 240 tuples (88.3%)`
+impl fmt::Display for Share {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (covered, feasible) = (grouped(self.covered), counted(self.feasible, "tuple"));
+        write!(f, "{covered} of {feasible} ({})", self.percent())
+    }
+}
+
+impl fmt::Display for Coverage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (share, strength) in self.by_strength.iter().zip(1..) {
+            writeln!(f, "strength {strength}: {share}")?;
+        }
+        if self.by_strength.last() != Some(&self.required) {
+            writeln!(f, "required: {}", self.required)?;
+        }
+        let (missing, invalid) =
+            (self.required.feasible - self.required.covered, self.invalid_rows);
+        list(f, "missing tuple", missing, &self.missing)?;
+        list(f, "invalid row", invalid as u64, &self.invalid)?;
+        let rows = counted(self.rows, "row");
+        match (missing, invalid) {
+            (0, 0) => writeln!(f, "complete, in {rows}"),
+            _ => {
+                let (missing, invalid) = (counted(missing, "tuple"), grouped(invalid));
+                writeln!(f, "incomplete: {missing} missing, {invalid} of {rows} invalid")
+            }
+        }
+    }
+}
+
+fn list(
+    f: &mut fmt::Formatter,
+    noun: &str,
+    count: u64,
+    items: &[impl fmt::Display],
+) -> fmt::Result {
+    let shown = if f.alternate() { items } else { &items[..items.len().min(SHOWN)] };
+    if count > 0 {
+        writeln!(f, "{}:", counted(count, noun))?;
+    }
+    shown.iter().try_for_each(|item| writeln!(f, "  {item}"))?;
+    match count - shown.len() as u64 {
+        0 => Ok(()),
+        more => writeln!(f, "  and {} more", grouped(more)),
+    }
+}
