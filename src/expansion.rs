@@ -32,6 +32,11 @@ pub fn typed<T>(_: PhantomData<T>, value: T) -> T {
     value
 }
 
+/// `space`, once the compiler has checked a `match` over its values.
+pub fn matched<T>(space: BoxedSpace<T>, _: fn(&T)) -> BoxedSpace<T> {
+    space
+}
+
 /// What a test with a declared return type may return.
 #[diagnostic::on_unimplemented(
     message = "a test cannot return `{Self}`",

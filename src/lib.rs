@@ -6,6 +6,8 @@ mod engine;
 mod error;
 mod expansion;
 mod input;
+#[cfg(feature = "macros")]
+mod macros;
 mod model;
 pub mod pict;
 mod plan;
@@ -26,6 +28,11 @@ pub use space::{
     row_is_negative, sample, sequences, subsets, values,
 };
 
+#[cfg(all(feature = "macros", feature = "quickcheck"))]
+pub use macros::quickcheck;
+#[cfg(feature = "macros")]
+pub use macros::{Cover, covertest, require, test, variants};
+
 #[cfg(feature = "row-per-test")]
 pub use adapter::RowTests;
 #[cfg(feature = "quickcheck")]
@@ -39,6 +46,8 @@ pub mod prelude {
         Class, Cover, Effort, Space, boundaries, classes, constraint, covering, each, example,
         exhaustive, one_of, pairwise, row_is_negative, sample, sequences, subsets, values,
     };
+    #[cfg(feature = "macros")]
+    pub use crate::{covertest, require, variants};
 }
 
 #[doc(hidden)]

@@ -107,7 +107,7 @@ pub fn alternatives<T: Debug + 'static>(options: Vec<(&str, BoxedSpace<T>)>) -> 
 macro_rules! one_of {
     ($($first:expr $(=> $space:expr)?),+ $(,)?) => {
         $crate::__private::alternatives(::std::vec![$($crate::__labelled!(
-            $crate::__space; $first $(=> $space)?
+            __space; $first $(=> $space)?
         )),+])
     };
 }

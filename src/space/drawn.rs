@@ -139,7 +139,7 @@ pub fn classes<T: Debug + 'static>(classes: Vec<(&str, BoxedStrategy<T>)>) -> Bo
 macro_rules! classes {
     ($($first:expr $(=> $strategy:expr)?),+ $(,)?) => {
         $crate::__private::classes(::std::vec![$($crate::__labelled!(
-            $crate::__strategy; $first $(=> $strategy)?
+            __strategy; $first $(=> $strategy)?
         )),+])
     };
 }
@@ -147,11 +147,11 @@ macro_rules! classes {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __labelled {
-    ($convert:path; $label:expr => $item:expr) => {
-        ($label, $convert!($item))
+    ($convert:ident; $label:expr => $item:expr) => {
+        ($label, $crate::$convert!($item))
     };
-    ($convert:path; $item:expr) => {
-        (::core::stringify!($item), $convert!($item))
+    ($convert:ident; $item:expr) => {
+        (::core::stringify!($item), $crate::$convert!($item))
     };
 }
 

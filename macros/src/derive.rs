@@ -1,0 +1,203 @@
+//! `#[derive(Cover)]`
+
+use proc_macro2::{TokenStream, TokenTree};
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::{
+    Attribute, Data, DataEnum, DeriveInput, Error, Expr, Fields, Generics, Ident, Result,
+    parse_quote,
+};
+
+use crate::member::{self, Member, Source};
+use crate::rule;
+
+pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
+    let mut derive = Derive { name: &input.ident, generics: input.generics.clone() };
+    // A stub keeps one mistake from making an error at every use of the type.
+    let (space, error) = match derive.space(input) {
+        Ok(space) => (space, None),
+        Err(error) => {
+            let stub = quote!(::covary::__private::record(|_| ::core::unreachable!()));
+            (stub, Some(error.into_compile_error()))
+        }
+    };
+    let Derive { name, mut generics } = derive;
+    if !generics.params.is_empty() {
+        generics
+            .make_where_clause()
+            .predicates
+            .push(parse_quote!(Self: ::core::fmt::Debug + 'static));
+    }
+    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    quote! {
+        #error
+        #[automatically_derived]
+        impl #impl_generics ::covary::Cover for #name #type_generics #where_clause {
+            fn space() -> impl ::covary::Space<Value = Self> {
+                let space: ::covary::BoxedSpace<Self> = #space;
+                space
+            }
+        }
+    }
+}
+
+struct Derive<'a> {
+    name: &'a Ident,
+    /// Gains a bound for each field whose type is generic.
+    generics: Generics,
+}
+
+impl Derive<'_> {
+    fn space(&mut self, input: &DeriveInput) -> Result<TokenStream> {
+        refuse(&input.attrs, &["cover", "sample", "arbitrary"], "this goes on a field")?;
+        match &input.data {
+            Data::Struct(data) => self.fields(&quote!(Self), &data.fields, &input.attrs),
+            Data::Enum(data) => {
+                let usage = "a constraint names fields, so put it on the variant that has them";
+                refuse(&input.attrs, &["require"], usage)?;
+                self.variants(data)
+            }
+            Data::Union(data) => Err(Error::new_spanned(data.union_token, "a union has no levels")),
+        }
+    }
+
+    fn variants(&mut self, data: &DataEnum) -> Result<TokenStream> {
+        let (mut options, mut weights, mut negative) = (Vec::new(), Vec::new(), Vec::new());
+        for variant in &data.variants {
+            refuse(&variant.attrs, &["sample", "arbitrary"], "this goes on a field")?;
+            let marks = Marks::parse(&variant.attrs)?;
+            if marks.is_skipped {
+                continue;
+            }
+            let (name, label) = (&variant.ident, variant.ident.unraw().to_string());
+            let space = self.fields(&quote!(Self::#name), &variant.fields, &variant.attrs)?;
+            options.push(quote!((#label, #space)));
+            weights.push(marks.weight);
+            negative.extend(marks.is_negative.then_some(label));
+        }
+        if options.is_empty() {
+            return Err(Error::new_spanned(self.name, "this enum has no variant to cover"));
+        }
+        let mut space = quote!(::covary::__private::alternatives(::std::vec![#(#options),*]));
+        if weights.iter().any(Option::is_some) {
+            let weights = weights.into_iter().map(|weight| weight.unwrap_or(parse_quote!(1)));
+            space = quote!(::covary::Space::weights(#space, [#(#weights),*]));
+        }
+        if !negative.is_empty() {
+            space = quote!(::covary::Space::negative(#space, [#(#negative),*]));
+        }
+        Ok(space)
+    }
+
+    fn fields(
+        &mut self,
+        path: &TokenStream,
+        fields: &Fields,
+        attributes: &[Attribute],
+    ) -> Result<TokenStream> {
+        let mut members = Vec::new();
+        for (index, field) in fields.iter().enumerate() {
+            refuse(
+                &field.attrs,
+                &["require"],
+                "this goes on the struct or variant, above its fields",
+            )?;
+            let (source, ty) = (Source::take(&mut field.attrs.clone())?, &field.ty);
+            let is_each = matches!(source, Source::Each);
+            if is_each
+                && mentions(ty.to_token_stream(), &|name| name == self.name || name == "Self")
+            {
+                let message = "a type that contains itself has no finite levels; list some values \
+                               here with `#[cover(values([..]))]`, keep the field random with \
+                               `#[sample(..)]`, or leave its variant out with `#[cover(skip)]`";
+                return Err(Error::new_spanned(ty, message));
+            }
+            let is_parameter =
+                |name: &Ident| self.generics.type_params().any(|own| own.ident == *name);
+            if mentions(ty.to_token_stream(), &is_parameter) {
+                let bound =
+                    if is_each { quote!(::covary::Cover) } else { quote!(::core::fmt::Debug) };
+                self.generics.make_where_clause().predicates.push(parse_quote!(#ty: #bound));
+            }
+            members.push(Member::new(index, field.ident.as_ref(), Some(ty.clone()), source));
+        }
+        let constraints =
+            (attributes.iter().filter(|attribute| attribute.path().is_ident("require")))
+                .map(|attribute| rule::constraint(attribute, &members))
+                .collect::<Result<Vec<_>>>()?;
+        Ok(constructed(path, &members, &fields.members().collect::<Vec<_>>(), &constraints))
+    }
+}
+
+/// The space of a struct or variant. A lone unnamed field adds nothing to its factors' names.
+pub(crate) fn constructed(
+    path: &TokenStream,
+    members: &[Member],
+    fields: &[syn::Member],
+    constraints: &[TokenStream],
+) -> TokenStream {
+    let space = match (members, fields) {
+        ([only], [syn::Member::Unnamed(_)]) => {
+            let space = only.space();
+            quote!(::covary::Space::cover_map(#space, #path))
+        }
+        _ => member::record(members, |values| quote!(#path { #(#fields: #values),* })),
+    };
+    let require = |space, constraint| quote!(::covary::Space::require(#space, #constraint));
+    let (space, declarations) =
+        (constraints.iter().fold(space, require), members.iter().map(Member::declare));
+    quote!({ #(#declarations)* #space })
+}
+
+/// A variant's `#[cover(..)]`.
+#[derive(Default)]
+struct Marks {
+    weight: Option<Expr>,
+    is_negative: bool,
+    is_skipped: bool,
+}
+
+impl Marks {
+    fn parse(attributes: &[Attribute]) -> Result<Self> {
+        let mut marks = Self::default();
+        for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("cover")) {
+            attribute.parse_nested_meta(|mark| {
+                match mark.path.get_ident().map(Ident::to_string).as_deref() {
+                    Some("weight") => marks.weight = Some(mark.value()?.parse()?),
+                    Some("negative") => marks.is_negative = true,
+                    Some("skip") => marks.is_skipped = true,
+                    _ => {
+                        let usage = "a variant takes `weight = N`, `negative` or `skip`; a space \
+                                     goes on its field";
+                        return Err(mark.error(usage));
+                    }
+                }
+                Ok(())
+            })?;
+        }
+        Ok(marks)
+    }
+}
+
+fn refuse(attributes: &[Attribute], names: &[&str], message: &str) -> Result<()> {
+    match attributes
+        .iter()
+        .find(|attribute| names.iter().any(|name| attribute.path().is_ident(name)))
+    {
+        Some(attribute) => Err(Error::new_spanned(attribute, message)),
+        None => Ok(()),
+    }
+}
+
+/// Whether a path in `tokens` starts with a wanted name.
+fn mentions(tokens: TokenStream, is_wanted: &dyn Fn(&Ident) -> bool) -> bool {
+    let mut follows_colon = false;
+    tokens.into_iter().any(|token| {
+        let is_colon = matches!(&token, TokenTree::Punct(mark) if mark.as_char() == ':');
+        match (token, std::mem::replace(&mut follows_colon, is_colon)) {
+            (TokenTree::Ident(name), false) => is_wanted(&name),
+            (TokenTree::Group(group), _) => mentions(group.stream(), is_wanted),
+            _ => false,
+        }
+    })
+}

@@ -1,0 +1,136 @@
+//! The procedural macros, documented here so that their examples can use this crate.
+
+/// Derives [`Cover`](trait@crate::Cover) for a struct or an enum.
+///
+/// Each field is covered on its own. An enum's variants are the levels of one factor, simplest
+/// first, and a variant's fields count only in the rows that choose it.
+///
+/// | On | Attribute | Meaning |
+/// |---|---|---|
+/// | a field | none | Every value of its type, which implements `Cover`. |
+/// | a field | `#[cover(SPACE)]` | The values of that [`Space`](crate::Space). |
+/// | a field | `#[sample(STRATEGY)]` | Random, from that proptest strategy. |
+/// | a field | `#[arbitrary]` | Random, from quickcheck's `Arbitrary`. |
+/// | a struct or variant | `#[require(CLOSURE)]` | A constraint over the fields that it names. |
+/// | a variant | `#[cover(weight = N)]` | See [`weights`](crate::Space::weights). |
+/// | a variant | `#[cover(negative)]` | See [`negative`](crate::Space::negative). |
+/// | a variant | `#[cover(skip)]` | It is never chosen. |
+///
+/// ```
+/// use covary::prelude::*;
+///
+/// #[derive(Debug, Cover)]
+/// enum Codec {
+///     None,
+///     #[require(|level, dict| level > 1 || !dict)]
+///     Zstd { #[cover(values([1, 22]))] level: u8, dict: bool },
+/// }
+///
+/// assert_eq!(exhaustive(each::<Codec>()).rows().count(), 4);
+/// ```
+pub use covary_macros::Cover;
+/// `proptest!`, with coverage: change that one word, and wrap the arguments to cover.
+///
+/// An argument `in` a [`Space`](crate::Space) is covered. One `in` a strategy stays random, and
+/// so do a range and `name: Type`, as they are in `proptest!`. A function takes the `#[require]`
+/// and `#[example]` of [`test`](macro@crate::test), and its options as `#[covary(..)]`.
+///
+/// ```
+/// use covary::prelude::*;
+/// use proptest::prelude::*;
+///
+/// covertest! {
+///     #![proptest_config(ProptestConfig::with_cases(50))]
+///
+///     # /*
+///     #[test]
+///     # */
+///     #[covary(exhaustive)]
+///     #[require(|radix, upper| radix > 10 || !upper)]
+///     fn parses(radix in values([2, 10, 16]), upper in each::<bool>(), digit in 0..2u32) {
+///         let symbol = char::from_digit(digit, radix).unwrap();
+///         let symbol = if upper { symbol.to_ascii_uppercase() } else { symbol };
+///         prop_assert_eq!(symbol.to_digit(radix), Some(digit));
+///     }
+/// }
+/// # parses();
+/// ```
+pub use covary_macros::covertest;
+/// [`test`](macro@crate::test) for a quickcheck property: the same arguments, rules and options,
+/// and a body that returns any `Testable`.
+///
+/// ```test_harness
+/// #[covary::quickcheck(strength = 2)]
+/// fn sorts(stable: bool, reverse: bool, #[arbitrary] mut data: Vec<u8>) -> bool {
+///     if reverse { data.reverse() }
+///     if stable { data.sort() } else { data.sort_unstable() }
+///     data.is_sorted()
+/// }
+/// ```
+#[cfg(feature = "quickcheck")]
+pub use covary_macros::quickcheck;
+/// A constraint on a test or a derived type. It goes below the attribute that reads it; see
+/// [`test`](macro@crate::test).
+pub use covary_macros::require;
+/// Turns a function into a test that covers its arguments.
+///
+/// ```test_harness
+/// use covary::prelude::*;
+/// use proptest::prelude::*;
+///
+/// #[covary::test(strength = 2)]
+/// #[require(|width, size| width > 1 || size != "large")]
+/// #[example(width = 8, data = vec![0xff])]
+/// fn chunks_add_up(
+///     reverse: bool,
+///     #[cover(values([1, 2, 8]))] width: usize,
+///     #[cover(classes!["small" => 0..16, "large" => 16..256])] size: usize,
+///     #[sample(any::<Vec<u8>>())] mut data: Vec<u8>,
+/// ) {
+///     data.resize(size, 0);
+///     if reverse {
+///         data.reverse();
+///     }
+///     prop_assert_eq!(data.chunks(width).map(<[u8]>::len).sum::<usize>(), size);
+/// }
+/// ```
+///
+/// An argument takes the attributes of a [derived](macro@crate::Cover) field. The body may panic,
+/// use `prop_assert!`, `prop_assume!` and `?`, or return a `Result<(), E>`.
+///
+/// `#[require]` is a closure whose parameters name arguments, which it takes by value. An argument
+/// of `classes!` reaches it as a [`Class`](crate::Class). `#[example]` takes the entries of
+/// [`example!`](crate::example!).
+///
+/// # Options
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `strength = N`, `exhaustive` | How much to cover. The default is 2, or 1 for one factor. |
+/// | `strength_of([a, b, c], N)`, `group([a, b], N)` | As on [`Plan`](crate::Plan). |
+/// | `seed`, `effort`, `time`, `max_rows`, `max_tuples` | `= value`, as on `Plan`. |
+/// | `cases`, `config`, `name`, `regressions` | `= value`, as on `Plan`. |
+/// | `explain`, `explain_runs`, `explain_time`, `keep_going` | `= value`, as on `Plan`. |
+/// | `block_on = function` | Runs the future of an `async fn`. |
+///
+/// An `async fn` may instead have its runtime's attribute, such as `#[tokio::test]`, below this
+/// one. Each case then gets a new runtime.
+pub use covary_macros::test;
+/// The space of an enum that you cannot derive on. It fails to compile if a variant is missing.
+///
+/// A payload's fields are given spaces; `_`, or a field's name alone, takes every value of its
+/// type. A last `..` leaves the other variants out, as a `#[non_exhaustive]` enum needs.
+///
+/// ```
+/// use std::io::SeekFrom;
+///
+/// use covary::prelude::*;
+///
+/// let seeks = variants![
+///     SeekFrom::Start(values([0, 1])),
+///     SeekFrom::Current(-1..=1),
+///     SeekFrom::End(values([0])),
+/// ];
+/// assert_eq!(exhaustive(seeks).rows().count(), 6);
+/// ```
+pub use covary_macros::variants;
