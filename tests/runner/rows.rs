@@ -1,0 +1,150 @@
+//! A green test ran all that it claims.
+
+use std::collections::HashSet;
+
+use covary::prelude::*;
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use crate::{Io, failure_of, numbered};
+
+fn pairs(rows: &[Vec<u8>]) -> usize {
+    let of_row =
+        |row: &Vec<u8>| row.iter().copied().enumerate().array_combinations::<2>().collect_vec();
+    rows.iter().flat_map(of_row).unique().count()
+}
+
+#[test]
+fn every_row_runs_once_whatever_cases_says() {
+    for cases in [0, 1, 256, 5000] {
+        let mut seen = Vec::new();
+        exhaustive((0..20, 0..15))
+            .config(ProptestConfig::with_cases(cases))
+            .run(|row| seen.push(row));
+        assert_eq!((seen.len(), seen.iter().unique().count()), (300, 300));
+    }
+}
+
+#[test]
+fn a_test_with_draws_goes_on_to_cases() {
+    let plan = pairwise((each::<Io>(), each::<Io>(), sample(any::<u64>())));
+    for (cases, runs) in [(0, 9), (5, 9), (40, 40)] {
+        let mut seen = HashSet::new();
+        let summary =
+            plan.clone().cases(cases).try_run(|value| assert!(seen.insert(value))).unwrap();
+        assert_eq!((seen.len(), summary.rows(), summary.cases()), (runs, 9, runs));
+    }
+}
+
+#[test]
+fn the_summary_says_what_was_covered_and_what_was_only_sampled() {
+    let space = (each::<Io>().named("io"), (0..2).named("n"), sample(any::<u8>()).named("data"));
+    assert_eq!(
+        pairwise(space).cases(10).try_run(|_| ()).unwrap().to_string(),
+        "6 rows covered all 6 tuples (strength 2); 10 cases passed\n  covered: io, n\n  only sampled: data"
+    );
+}
+
+#[test]
+fn a_row_rejected_for_its_draws_is_retried() {
+    let mut passed = HashSet::new();
+    exhaustive((0..30, sample(0..20))).cases(0).run(|(level, drawn)| {
+        prop_assume!(drawn == 0);
+        passed.insert(level);
+        Ok(())
+    });
+    assert_eq!(passed.len(), 30);
+}
+
+#[test]
+fn other_rows_cover_the_tuples_of_rejected_ones() {
+    for seed in 0..10 {
+        let mut passed = Vec::new();
+        pairwise(numbered(6, 3)).seed(seed).run(|row| {
+            prop_assume!(row.iter().sum::<u8>() % 3 == 0);
+            passed.push(row);
+            Ok(())
+        });
+        assert_eq!(pairs(&passed), 15 * 9);
+        assert!(passed.len() < 60, "{}", passed.len());
+    }
+}
+
+#[test]
+fn stand_ins_for_positive_tuples_are_clean_rows() {
+    for seed in 0..10 {
+        let mut clean = Vec::new();
+        let space = vec![values([0, 1, 9]).negative([9]); 5];
+        pairwise(space).seed(seed).run(|row| {
+            prop_assume!(row.iter().sum::<u8>() % 2 == 1);
+            clean.extend((!row.contains(&9)).then_some(row));
+            Ok(())
+        });
+        assert_eq!(pairs(&clean), 10 * 4);
+    }
+}
+
+#[test]
+fn a_tuple_that_is_always_rejected_fails_the_test_by_name() {
+    let failure = failure_of(pairwise(numbered(6, 3)).name("picky"), |row| {
+        prop_assume!(row[1] != 2 || row[4] != 0);
+        Ok(())
+    });
+    let report = failure.to_string();
+    let lines = report.lines().collect_vec();
+    assert_eq!(
+        lines[..2],
+        [
+            "picky left 1 tuple uncovered (strength 2); it rejected every case tried for:",
+            "  p1 = 2, p4 = 0"
+        ]
+    );
+    assert!(
+        lines[2].starts_with("last rejection: ") && lines[3].contains("constraint"),
+        "{report}"
+    );
+}
+
+#[test]
+fn rejecting_everything_is_no_pass() {
+    let reject = |_| Err(TestCaseError::reject("never"));
+    let report = failure_of(pairwise(numbered(4, 3)), reject).to_string();
+    assert!(
+        report.contains("left 54 tuples uncovered") && report.contains("and perhaps 44 more"),
+        "{report}"
+    );
+    let report = failure_of(exhaustive(numbered(2, 2)), reject).to_string();
+    assert!(
+        report.contains("left 4 rows uncovered (exhaustive)")
+            && report.contains("\n  p0 = 1, p1 = 1\n")
+    );
+}
+
+#[test]
+fn a_rejected_example_fails_the_test_even_if_its_tuples_are_covered() {
+    let plan = pairwise(numbered(4, 2)).example(example!(vec![1, 1, 1, 1]));
+    let failure = failure_of(plan, |row| Ok(prop_assume!(row != [1, 1, 1, 1])));
+    assert!(failure.to_string().contains("could not run its given row 1"), "{failure}");
+}
+
+#[test]
+fn too_many_rejected_random_cases_fail_as_in_proptest() {
+    let plan = pairwise((each::<bool>(), sample(0..20))).cases(1000).seed(1);
+    let failure = failure_of(plan, |(_, drawn)| Ok(prop_assume!(drawn == 0)));
+    assert!(
+        failure.to_string().contains("rejected too many random cases to reach 1000"),
+        "{failure}"
+    );
+}
+
+#[test]
+fn a_strategy_that_cannot_draw_is_an_error() {
+    let never = any::<u8>().prop_filter("never", |_| false);
+    let config = ProptestConfig { max_local_rejects: 5, ..crate::unsaved() };
+    let failure =
+        pairwise((each::<bool>(), sample(never).named("n"))).config(config).try_run(|_| ());
+    assert_eq!(
+        failure.unwrap_err().to_string(),
+        "cannot draw a value for `n`: Too many local rejects"
+    );
+}

@@ -1,0 +1,125 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use covary::Plan;
+use covary::prelude::*;
+use proptest::prelude::*;
+use tempfile::TempDir;
+
+use crate::{lines_with, run_ignored};
+
+type Value = (&'static str, Vec<u8>);
+
+fn plan(folder: &Path, modes: &[&'static str], longest: usize) -> Plan<Value> {
+    let data = sample(prop::collection::vec(any::<u8>(), 0..longest));
+    pairwise((values(modes.to_vec()).named("mode"), data.named("data")))
+        .name("t")
+        .regressions(folder)
+}
+
+fn buggy((mode, data): Value) {
+    assert!(mode != "b = \n" || data.iter().all(|byte| *byte < 200));
+}
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let entries = fs::read_dir(folder.join("tests/runner/saved/t")).unwrap();
+    entries.map(|entry| entry.unwrap().path()).collect()
+}
+
+fn with_a_saved_failure() -> TempDir {
+    let folder = TempDir::new().unwrap();
+    let report = plan(folder.path(), &["a", "b = \n"], 50).try_run(buggy).unwrap_err().to_string();
+    assert_eq!(
+        lines_with(&report, "saved: "),
+        [format!("saved: {}", files(folder.path())[0].display())]
+    );
+    folder
+}
+
+fn first_value(plan: &Plan<Value>) -> Value {
+    let mut first = None;
+    plan.run(|value| drop(first.get_or_insert(value)));
+    first.unwrap()
+}
+
+#[test]
+fn the_minimal_case_runs_first_even_after_levels_are_added_and_reordered() {
+    let folder = with_a_saved_failure();
+    let changed = plan(folder.path(), &["c", "b = \n", "d", "a"], 50);
+    assert_eq!(first_value(&changed), ("b = \n", vec![200]));
+
+    let report = changed.try_run(buggy).unwrap_err().to_string();
+    assert!(report.starts_with("t failed on the case saved in "), "{report}");
+    assert_eq!(files(folder.path()).len(), 1);
+}
+
+#[test]
+fn version_1_opens_however_an_editor_saved_it() {
+    let text = "covary saved case, version 1\nlevel mode = \"b\"\nvalue data = [SAVED]\nrecipe data = RECIPE\n";
+    for text in
+        [text.to_owned(), format!("\u{feff}{}\r\n# why\r\n", text.replace('\n', " \r\n\r\n"))]
+    {
+        let folder = TempDir::new().unwrap();
+        fs::create_dir_all(folder.path().join("tests/runner/saved/t")).unwrap();
+        fs::write(folder.path().join("tests/runner/saved/t/old.txt"), text).unwrap();
+        assert_eq!(first_value(&plan(folder.path(), &["a", "b"], 50)), ("b", vec![200]));
+    }
+}
+
+#[test]
+#[ignore = "run by the test below"]
+fn subject_with_changed_spaces() {
+    let Some(folder) = std::env::var_os("SAVED_IN").map(PathBuf::from) else { return };
+    plan(&folder, &["a", "c"], 50).run(|_| ());
+    assert_eq!(first_value(&plan(&folder, &["a", "b = \n"], 1)), ("b = \n", vec![]));
+}
+
+#[test]
+fn what_no_longer_fits_is_reported_and_kept() {
+    let folder = with_a_saved_failure();
+    let newer = files(folder.path())[0].with_file_name("newer.txt");
+    fs::write(&newer, "covary saved case, version 2\n").unwrap();
+
+    let ran =
+        run_ignored("subject_with_changed", &[], &[("SAVED_IN", folder.path().to_str().unwrap())]);
+    assert!(ran.passed, "{}", ran.stdout);
+    for told in [
+        r#"kept, but not run: `mode` has no level `"b = \n"` any more"#,
+        "data = [200] cannot be rebuilt from its strategy, so it is drawn afresh",
+        "newer.txt: kept, but not run: it does not start with `covary saved case, version 1`",
+    ] {
+        assert!(ran.stderr.contains(told), "{}", ran.stderr);
+    }
+    assert_eq!(files(folder.path()).len(), 2);
+}
+
+#[test]
+fn a_case_that_cannot_be_written_is_in_the_report() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let report = plan(file.path(), &["a", "b = \n"], 50).try_run(buggy).unwrap_err().to_string();
+    assert!(report.contains("\nnot saved ("), "{report}");
+    assert!(report.contains(
+        "\n  covary saved case, version 1\n  level mode = \"b = \\n\"\n  value data = [200]\n"
+    ));
+}
+
+#[test]
+fn writers_at_once_lose_nothing() {
+    let folder = TempDir::new().unwrap();
+    std::thread::scope(|scope| {
+        for bad in (0..8).chain(0..8) {
+            let plan = || pairwise(0..8).name("t").regressions(folder.path());
+            scope.spawn(move || plan().try_run(|level| assert_ne!(level, bad)).unwrap_err());
+        }
+    });
+    assert_eq!(files(folder.path()).len(), 8);
+}
+
+#[test]
+fn an_example_s_value_is_saved_as_such() {
+    let folder = TempDir::new().unwrap();
+    let plan = plan(folder.path(), &["a", "b"], 2).example(example!(data = vec![1_u8, 2, 3]));
+    let fails = || plan.try_run(|(_, data)| assert!(data.len() < 3)).unwrap_err().to_string();
+    assert!(fails().contains("minimal case: mode = \"a\", data = [1, 2, 3]"));
+    assert!(fails().starts_with("t failed on the case saved in "));
+}

@@ -1,0 +1,119 @@
+use covary::prelude::*;
+use itertools::{Itertools, iproduct};
+use proptest::prelude::*;
+use proptest::test_runner::TestRunner;
+
+use crate::{Codec, Io, all, error_of, set_of};
+
+fn switches() -> impl Space<Value = (bool, bool, bool)> {
+    (each().named("a"), each().named("b"), each().named("c"))
+}
+
+#[test]
+fn random_rules_over_payloads_keep_exactly_the_rows_that_they_allow() {
+    let everything = all(each::<(Codec, Option<Io>, bool)>());
+    let tables = prop::collection::vec(prop::bool::weighted(0.6), everything.len());
+    let check = |table: Vec<bool>| {
+        let allowed = everything.iter().zip(table).filter(|(_, keep)| *keep);
+        let allowed = allowed.map(|(value, _)| value.clone()).collect_vec();
+        let kept = allowed.clone();
+        let space = each().cover_filter("table", move |value| kept.contains(value));
+        assert_eq!(all(space.clone()), allowed);
+
+        let rows = pairwise(space).rows().collect_vec();
+        assert!(rows.iter().all(|row| allowed.contains(row)));
+        let pair = |(_, io, flag): &(Codec, Option<Io>, bool)| (*io, *flag);
+        assert_eq!(set_of(&rows, pair), set_of(&allowed, pair));
+        Ok(())
+    };
+    let config = ProptestConfig { cases: 32, failure_persistence: None, ..Default::default() };
+    TestRunner::new_with_rng(config, TestRunner::deterministic().new_rng())
+        .run(&tables, check)
+        .unwrap();
+}
+
+#[test]
+fn a_pair_that_rules_exclude_only_together_is_not_demanded() {
+    let space = switches()
+        .require(constraint!(|a: bool, b: bool| !a || b))
+        .require(constraint!(|b: bool, c: bool| !b || c));
+    let summary = pairwise(space).try_run(|(a, _, c)| assert!(!a || c)).unwrap();
+    assert_eq!(summary.tuples(), Some(12 - 3));
+}
+
+#[test]
+fn no_valid_row_names_the_rules_that_clash_and_no_other() {
+    let space = switches()
+        .require(constraint!(|a: bool, b: bool| a && b))
+        .require(constraint!(|c: bool| c))
+        .require(constraint!(|b: bool| !b));
+    let error = error_of(pairwise(space));
+    assert!(error.contains("`a && b` and `!b`") && !error.contains("`c`"), "{error}");
+}
+
+#[test]
+fn wrong_names_and_types_are_errors() {
+    let space = || (each::<Io>().named("io"), sample(any::<u8>()).named("data"));
+    assert_eq!(
+        error_of(pairwise(space()).require(constraint!(|oi: Io| oi != Io::Mmap))),
+        "the constraint `oi != Io::Mmap` names `oi`, which is no member of its space; did you mean `io`?"
+    );
+    assert_eq!(
+        error_of(pairwise(space()).require(constraint!(|io: bool| io))),
+        "the constraint `io` takes `io` as `bool`, but it is `spaces::Io`"
+    );
+    let error = error_of(pairwise(space()).require(constraint!(|data: u8| data > 0)));
+    assert!(error.contains("use `prop_assume!` in the body"), "{error}");
+}
+
+#[test]
+fn a_rule_over_too_many_combinations_is_refused_before_it_is_asked() {
+    let space = each::<[bool; 30]>().cover_filter("wide", |_| unreachable!());
+    assert_eq!(
+        error_of(pairwise(space)),
+        "the constraint `wide` ranges over 1,073,741,824 combinations, past the limit of \
+         1,000,000; split it into rules that each name fewer factors"
+    );
+}
+
+#[test]
+fn an_outer_rule_never_builds_what_an_inner_one_refuses() {
+    let spans = (0..4_u8, 0..4_u8).cover_filter("ordered", |(low, high)| low <= high);
+    let lengths =
+        spans.cover_map(|(low, high)| high - low).cover_filter("long", |length| *length > 1);
+    assert_eq!(all(lengths), [2, 3, 2]);
+}
+
+#[test]
+fn a_rule_sees_a_class_as_its_class() {
+    let space = || (each::<bool>().named("a"), classes![Just(0_u8), "some" => 1..9].named("size"));
+    let rows = all(space().require(constraint!(|a: bool, size: Class| a == (size == "some"))));
+    assert!(matches!(rows[..], [(false, 0), (true, 1..9)]));
+    let rule = constraint!(|size: Class| size.index() == 0 && size.label() == "Just(0_u8)");
+    assert_eq!(all(space().require(rule)), iproduct!([false, true], [0]).collect_vec());
+}
+
+#[test]
+#[should_panic(expected = "`size` has no level \"smal\"; did you mean `small`?")]
+fn a_misspelt_class_cannot_pass_for_false() {
+    let sizes = classes!["small" => 0..9_u8, "large" => 9..99].named("size");
+    all(sizes.require(constraint!(|size: Class| size != "smal")));
+}
+
+#[test]
+fn a_rule_that_cuts_through_a_class_is_reported_by_the_class_s_name() {
+    let sizes = classes!["small" => 0..100_u8].named("size");
+    let error = error_of(pairwise(sizes.cover_filter("even", |size| size % 2 == 0)));
+    assert!(error.starts_with("the constraint `even` cuts through a class"), "{error}");
+    assert!(error.contains("(in the class `small`)"), "{error}");
+}
+
+#[test]
+fn a_rare_refused_value_never_reaches_the_body() {
+    let sizes =
+        classes!["any" => 0..1000_u32].named("size").cover_filter("not 7", |size| *size != 7);
+    let failure =
+        pairwise(sizes).cases(50_000).seed(1).try_run(|size| assert_ne!(size, 7)).unwrap_err();
+    assert!(failure.error().is_some());
+    assert!(failure.to_string().contains("it refuses size = 7 (in the class `any`)"), "{failure}");
+}
