@@ -55,14 +55,14 @@ fn the_minimal_case_runs_first_even_after_levels_are_added_and_reordered() {
 
 #[test]
 fn version_1_opens_however_an_editor_saved_it() {
-    let text = "covary saved case, version 1\nlevel mode = \"b\"\nvalue data = [SAVED]\nrecipe data = RECIPE\n";
+    let text = "covary saved case, version 1\nlevel mode = \"b\"\nvalue data = [0]\nrecipe data = a86c7baeea6d5d72-vvvvvvvvvvvvtv1\n";
     for text in
         [text.to_owned(), format!("\u{feff}{}\r\n# why\r\n", text.replace('\n', " \r\n\r\n"))]
     {
         let folder = TempDir::new().unwrap();
         fs::create_dir_all(folder.path().join("tests/runner/saved/t")).unwrap();
         fs::write(folder.path().join("tests/runner/saved/t/old.txt"), text).unwrap();
-        assert_eq!(first_value(&plan(folder.path(), &["a", "b"], 50)), ("b", vec![200]));
+        assert_eq!(first_value(&plan(folder.path(), &["a", "b"], 100)), ("b", vec![0]));
     }
 }
 

@@ -88,7 +88,7 @@ fn a_failure_moves_to_the_earliest_class_that_has_one() {
 #[test]
 fn a_mapped_value_is_shown_beside_its_members() {
     let space = ((0..3).named("a"), (0..3).named("b")).cover_map(|(a, b)| a * 10 + b);
-    assert_eq!(minimal(pairwise(space), |n| *n > 11), "a = 1, b = 2, which builds 12");
+    assert_eq!(minimal(pairwise(space), |n| *n == 12), "a = 1, b = 2, which builds 12");
 }
 
 #[test]

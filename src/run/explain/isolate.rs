@@ -171,11 +171,7 @@ impl Lab<'_, '_> {
     }
 
     /// The row least like the lead's, if it passes. It leaves nothing for narrowing to miss.
-    pub(super) fn first_contrast(
-        &mut self,
-        lead: &Found,
-        core: &Region,
-    ) -> Result<Option<Row>, Halt> {
+    fn first_contrast(&mut self, lead: &Found, core: &Region) -> Result<Option<Row>, Halt> {
         let factors = self.session.job.layout.model.factors.iter().zip(&lead.case.row);
         let next =
             factors.map(|(factor, &level)| (level + 1) % factor.levels.len() as LevelId).collect();
@@ -184,12 +180,7 @@ impl Lab<'_, '_> {
     }
 
     /// Adds cells of the lead to `core` until it makes `passing`, which holds it, fail.
-    pub(super) fn narrow(
-        &mut self,
-        lead: &Found,
-        core: &mut Region,
-        passing: &Row,
-    ) -> Result<(), Halt> {
+    fn narrow(&mut self, lead: &Found, core: &mut Region, passing: &Row) -> Result<(), Halt> {
         let (model, row) = (&self.session.job.layout.model, &lead.case.row);
         let differs =
             |&f: &FactorId| row[f] != passing[f] && model.factors[f].level(row[f]).is_some();
@@ -281,6 +272,37 @@ impl Lab<'_, '_> {
         Check {
             failed: inside.map(|lead| lead.case.row.clone()).unique().collect(),
             ..Check::default()
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::run::subject::Subject;
+    use crate::run::sweep::Origin;
+    use crate::run::{Identity, Session};
+
+    #[test]
+    fn a_pair_among_100_factors_is_found_in_17_runs() {
+        let plan = crate::pairwise(vec![0..3; 100]);
+        let (identity, fault) = (Identity::of_caller(None), Fault::plain("planted"));
+        for pair in (0..100).step_by(7).chain([99]).array_combinations::<2>() {
+            let mut body = |case: &Case| match pair.map(|factor| case.row[factor]) {
+                [1, 1] => Ok(Outcome::Fail(fault.clone())),
+                _ => Ok(Outcome::Pass),
+            };
+            let (job, subject) = (plan.resolve().unwrap().0, Subject::new(&mut body, &identity));
+            let mut session = Session::new(job, plan.settings.clone(), &identity, subject);
+            let row = (0..100).map(|factor| pair.contains(&factor).into()).collect();
+            let case = Case { row, draws: Vec::new() };
+            let lead = Found { origin: Origin::Row(1), case, fault: fault.clone() };
+
+            let (mut lab, mut core) = (Lab::new(&mut session, &[]), Region::default());
+            let contrast = lab.first_contrast(&lead, &core).ok().flatten().unwrap();
+            assert!(lab.narrow(&lead, &mut core, &contrast).is_ok());
+            assert!(core.0.into_keys().eq(pair));
+            assert!(session.subject.runs <= 17, "{} runs", session.subject.runs);
         }
     }
 }

@@ -1,0 +1,108 @@
+//! `RowTests`, driven from outside as `cargo test` and cargo-nextest drive it.
+
+use std::process::{Command, ExitCode};
+
+use covary::RowTests;
+use covary::prelude::*;
+use itertools::Itertools;
+use libtest_mimic::{Arguments, Trial};
+use proptest::prelude::*;
+use tempfile::TempDir;
+
+/// Makes this binary the subject, and names its folder of saved failures.
+const SUBJECT: &str = "ROW_SUBJECT";
+
+fn subject(folder: String) -> ExitCode {
+    let space =
+        || (values(["a b", "c"]).named("text"), (0..3).named("n"), each::<bool>().named("flag"));
+    let forked = ProptestConfig { fork: true, failure_persistence: None, ..Default::default() };
+    let broken = move || pairwise(space()).regressions(&folder);
+    RowTests::new()
+        .plan("prints", move || pairwise(space()), |row| println!("\nrow {row:?}"))
+        .plan("broken", broken, |(_, n, flag)| assert!(n < 2 || !flag))
+        .plan("picky", move || pairwise(space()), |(_, n, flag)| Ok(prop_assume!(n < 2 || !flag)))
+        .plan("mistaken", || pairwise(0..0), |_| ())
+        .plan(
+            "exits",
+            move || pairwise(0..2).config(forked.clone()),
+            |n| {
+                if n == 1 {
+                    std::process::exit(7);
+                }
+            },
+        )
+        .run()
+}
+
+fn run(folder: &TempDir, arguments: &[&str]) -> (bool, String) {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    let output = command.env(SUBJECT, folder.path()).args(arguments).output().unwrap();
+    (output.status.success(), String::from_utf8(output.stdout).unwrap())
+}
+
+fn listed(folder: &TempDir, filter: &str) -> Vec<String> {
+    let (_, list) = run(folder, &["--list", "--format", "terse", filter]);
+    list.lines().map(|line| line.strip_suffix(": test").unwrap().to_owned()).collect()
+}
+
+fn each_listed_name_runs_its_row_once(folder: &TempDir) {
+    let names = listed(folder, "prints");
+    assert_eq!((names.len(), &names), (6, &listed(folder, "prints")));
+    for name in &names {
+        let (passed, output) = run(folder, &["--exact", name]);
+        let row = output.lines().filter(|line| line.starts_with("row ")).exactly_one().unwrap();
+        let (text, n, flag) = row[5..row.len() - 1].split(", ").collect_tuple().unwrap();
+        assert_eq!(
+            *name,
+            format!("prints::text={},n={n},flag={flag}", text.replace('"', "").replace(' ', "_"))
+        );
+        assert!(passed);
+    }
+}
+
+fn a_failed_row_is_reported_saved_and_then_listed(folder: &TempDir) {
+    let (passed, output) = run(folder, &["broken"]);
+    assert!(!passed && output.contains("5 passed; 1 failed"), "{output}");
+    assert!(
+        output.contains("\ncause: n = 2, flag = true\n")
+            && output.contains(" cargo test broken::text=")
+    );
+    assert_eq!(listed(folder, "broken")[0], "broken::saved");
+    assert!(run(folder, &["broken::saved"]).1.contains("broken failed on the case saved in "));
+}
+
+fn a_rejected_row_and_a_mistake_both_fail(folder: &TempDir) {
+    let (_, output) = run(folder, &["picky"]);
+    assert!(output.contains("1 failed") && output.contains("\n  n = 2, flag = true\n"), "{output}");
+    let (passed, output) = run(folder, &["mistaken"]);
+    assert!(!passed && output.contains("`value` has no levels"), "{output}");
+}
+
+fn a_row_can_fork(folder: &TempDir) {
+    let (_, output) = run(folder, &["exits"]);
+    assert!(
+        output.contains("1 passed; 1 failed") && output.contains("error: the process ended"),
+        "{output}"
+    );
+}
+
+fn main() -> ExitCode {
+    if let Ok(folder) = std::env::var(SUBJECT) {
+        return subject(folder);
+    }
+    macro_rules! trials {
+        ($($test:ident),*) => {
+            vec![$(Trial::test(stringify!($test), || {
+                $test(&TempDir::new()?);
+                Ok(())
+            })),*]
+        };
+    }
+    let trials = trials![
+        each_listed_name_runs_its_row_once,
+        a_failed_row_is_reported_saved_and_then_listed,
+        a_rejected_row_and_a_mistake_both_fail,
+        a_row_can_fork
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}

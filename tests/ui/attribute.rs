@@ -1,0 +1,37 @@
+use covary::prelude::*;
+
+#[require(|a| a)]
+#[covary::test]
+fn rule_above(a: bool) {}
+
+#[covary::test(strenght = 2)]
+fn unknown_option(a: bool) {}
+
+#[covary::test(strength = 2, exhaustive)]
+fn two_depths(a: bool) {}
+
+#[covary::test]
+fn nothing_to_cover(#[sample(0..9)] n: u8) {}
+
+#[covary::test]
+#[require(|n| n > 0)]
+fn rule_on_a_sample(a: bool, #[sample(0..9)] n: u8) {}
+
+#[covary::test]
+#[require(a != b)]
+fn rule_is_no_closure(a: bool, b: bool) {}
+
+#[covary::test]
+#[example(c = true)]
+fn unknown_in_example(a: bool, b: bool) {}
+
+#[covary::test(strength_of([a, c], 2))]
+fn unknown_in_option(a: bool, b: bool) {}
+
+#[covary::test]
+async fn no_runtime(a: bool) {}
+
+#[covary::test]
+fn generic<T>(a: T) {}
+
+fn main() {}

@@ -1,0 +1,22 @@
+use covary::prelude::*;
+
+#[derive(Debug, Cover)]
+struct NoLevels {
+    name: String,
+}
+
+#[derive(Debug, Cover)]
+struct StrategyAsSpace {
+    #[cover(proptest::strategy::Just(1))]
+    n: u8,
+}
+
+#[derive(Debug, Cover)]
+struct WrongType {
+    #[cover(values(["one"]))]
+    n: u8,
+}
+
+fn main() {
+    pairwise(each::<bool>()).run(|flag| flag);
+}
