@@ -149,9 +149,9 @@ impl<T: Debug + 'static> Plan<T> {
 /// ```
 /// use covary::AnyRow;
 ///
-/// fn holds(row: AnyRow<(bool, Option<bool>)>) -> bool {
-///     let (first, second) = *row;
-///     second.unwrap_or(first) || !first || second.is_some()
+/// fn holds(row: AnyRow<(Option<bool>, Option<bool>)>) -> bool {
+///     let (a, b) = *row;
+///     a.xor(b) == b.xor(a)
 /// }
 /// quickcheck::quickcheck(holds as fn(_) -> bool);
 /// ```

@@ -9,7 +9,7 @@ use std::process::{self, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use super::env::CHILD;
+use super::env::{CHILD, child_value};
 use super::identity::Identity;
 use crate::error::{Error, ErrorKind};
 
@@ -54,7 +54,9 @@ impl Child {
             None => command.args(std::env::args_os().skip(1)),
         };
         let (reader, writer) = io::pipe()?;
-        command.env(CHILD, identity.ordinal.to_string());
+        let command_line = std::iter::once(command.get_program()).chain(command.get_args());
+        let role = child_value(identity.ordinal, command_line);
+        command.env(CHILD, role);
         let process =
             command.stdin(Stdio::piped()).stdout(writer.try_clone()?).stderr(writer).spawn()?;
         let (sender, lines) = mpsc::channel();

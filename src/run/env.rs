@@ -1,7 +1,11 @@
 //! Every `COVARY_` environment variable. They win over the options in code.
 
+use std::ffi::OsStr;
 use std::num::NonZeroUsize;
 
+use itertools::Itertools;
+
+use super::token::fingerprint;
 use crate::error::{Error, ErrorKind};
 use crate::plan::Depth;
 use crate::text::suggestion;
@@ -63,7 +67,7 @@ impl Env {
 
     fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
         match name {
-            CHILD => self.child = Some(value.parse().map_err(|_| "covary sets this itself")?),
+            CHILD => self.child = child_ordinal(value),
             "COVARY_EXPLAIN" => self.explain = Some(switch(value)?),
             "COVARY_KEEP_GOING" => self.keep_going = Some(switch(value)?),
             PATH => self.path = Some(value.to_owned()),
@@ -89,6 +93,21 @@ impl Env {
         }
         Ok(())
     }
+}
+
+/// The value of [`CHILD`] for a process with this command line. A program that the child starts
+/// inherits the variable, and must not take itself for a child too.
+pub(super) fn child_value(
+    ordinal: usize,
+    command_line: impl Iterator<Item: AsRef<OsStr>>,
+) -> String {
+    let words = command_line.map(|word| word.as_ref().to_string_lossy().into_owned()).join("\n");
+    format!("{ordinal}/{:08x}", fingerprint(&words))
+}
+
+fn child_ordinal(value: &str) -> Option<usize> {
+    let ordinal = value.split_once('/')?.0.parse().ok()?;
+    (child_value(ordinal, std::env::args_os()) == value).then_some(ordinal)
 }
 
 fn switch(value: &str) -> Result<bool, &'static str> {

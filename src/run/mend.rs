@@ -31,8 +31,11 @@ impl Session<'_> {
         }
         self.mend_kept_rows(tally, &mut refused)?;
         let mut missing = self.missing(tally)?;
+        let mut largest_pack = usize::MAX;
         while !missing.is_empty() && tally.failures.is_empty() {
-            let blamed = self.cover(tally, missing.into(), &mut refused)?;
+            let blamed = self.cover(tally, missing.into(), largest_pack, &mut refused)?;
+            // What is still missing was packed into a row that needed a negative level.
+            largest_pack = 1;
             missing = self.missing(tally)?;
             let blamed = blamed.into_iter().filter(|tuple| missing.contains(tuple)).collect_vec();
             if !blamed.is_empty() && tally.failures.is_empty() {
@@ -92,9 +95,10 @@ impl Session<'_> {
         &mut self,
         tally: &mut Tally,
         mut missing: VecDeque<Vec<Cell>>,
+        largest_pack: usize,
         refused: &mut HashSet<Row>,
     ) -> Result<Vec<Vec<Cell>>, Stop> {
-        let (mut blamed, mut pack) = (Vec::new(), missing.len());
+        let (mut blamed, mut pack) = (Vec::new(), missing.len().min(largest_pack));
         while let Some(first) = missing.front().filter(|_| blamed.len() < NAMED) {
             let passed = if pack > 1 {
                 let cells = self.packed(missing.iter().take(pack));
@@ -106,7 +110,7 @@ impl Session<'_> {
                 Some(row) => {
                     // The verifier knows when a negative level keeps a row from counting.
                     missing.retain(|tuple| !holds(&row, tuple));
-                    pack = pack.saturating_mul(2).min(missing.len());
+                    pack = (pack * 2).min(missing.len()).min(largest_pack);
                 }
                 None if pack > 1 => pack /= 2,
                 None => blamed.extend(missing.pop_front()),

@@ -3,37 +3,66 @@
 //! The panic hook belongs to the whole process, and tests run in parallel. So it is wrapped once,
 //! for good, and the wrapper stays silent only on a thread that is inside [`catch`].
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
-use std::panic::{self, AssertUnwindSafe};
+use std::io::Write;
+use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::sync::Once;
 
 use super::outcome::Fault;
 
 thread_local! {
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
-    static LAST_SITE: RefCell<Option<String>> = const { RefCell::new(None) };
+    static IS_LOUD: Cell<bool> = const { Cell::new(false) };
+    static LAST: RefCell<Option<Fault>> = const { RefCell::new(None) };
 }
 
 pub(crate) fn catch<R>(run: impl FnOnce() -> R) -> Result<R, Fault> {
     static WRAP_HOOK: Once = Once::new();
     WRAP_HOOK.call_once(|| {
         let outer = panic::take_hook();
-        panic::set_hook(Box::new(move |info| match IS_CATCHING.try_with(Cell::get) {
-            Ok(true) => LAST_SITE.set(info.location().map(ToString::to_string)),
-            _ => outer(info),
+        panic::set_hook(Box::new(move |info| {
+            if !IS_CATCHING.get() || record(info) {
+                outer(info);
+            }
         }));
     });
 
     let was_catching = IS_CATCHING.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(run));
     IS_CATCHING.set(was_catching);
-    let site = LAST_SITE.take();
-    result.map_err(|payload| {
-        let text = (payload.downcast_ref::<&str>().copied())
-            .or_else(|| payload.downcast_ref::<String>().map(String::as_str))
-            .unwrap_or("a payload that is not text");
-        // There is no site if the panic was resumed, or the hook has been replaced since.
-        let site = site.map_or("panicked".to_owned(), |site| format!("panicked at {site}"));
-        Fault { message: format!("{site}: {text}"), site }
-    })
+    let last = LAST.take();
+    // The hook saw nothing if the panic came from another thread, or it has been replaced since.
+    result.map_err(|payload| fault(last.map_or("panicked".to_owned(), |last| last.site), &*payload))
+}
+
+/// Lets the panics that are caught inside `run` print too, with their backtraces.
+pub(super) fn loudly<R>(run: impl FnOnce() -> R) -> R {
+    IS_LOUD.set(true);
+    let result = run();
+    IS_LOUD.set(false);
+    result
+}
+
+/// Tells whether the panic should print.
+fn record(info: &PanicHookInfo<'_>) -> bool {
+    let site = info.location().map_or("panicked".to_owned(), |at| format!("panicked at {at}"));
+    let this = fault(site, info.payload());
+    // With these words the standard library aborts, so there will be no report.
+    let is_fatal =
+        ["panic in a destructor during cleanup", "panic in a function that cannot unwind"]
+            .iter()
+            .any(|words| this.message.ends_with(words));
+    if let Some(earlier) = LAST.replace(Some(this)).filter(|_| is_fatal) {
+        let _ =
+            writeln!(std::io::stderr(), "covary: {}; set `fork` to survive it", earlier.message);
+    }
+    is_fatal || IS_LOUD.get()
+}
+
+fn fault(site: String, payload: &dyn Any) -> Fault {
+    let text = (payload.downcast_ref::<&str>().copied())
+        .or_else(|| payload.downcast_ref::<String>().map(String::as_str))
+        .unwrap_or("a payload that is not text");
+    Fault { message: format!("{site}: {text}"), site }
 }

@@ -100,6 +100,11 @@ fn flat(text: &str) -> String {
     text.chars().map(escape).join("").trim().to_owned()
 }
 
+/// Order is ignored, since a hash map prints its entries in a new one each time.
+fn is_same_value(text: &str, other: &str) -> bool {
+    text == other || text.bytes().counts() == other.bytes().counts()
+}
+
 fn flat_name(name: &str) -> String {
     flat(name).replace('=', r"\u{3d}")
 }
@@ -164,7 +169,8 @@ fn parse(
         let Some(Entry { text: value, .. }) = find("value") else { continue };
         let draw = match find("recipe").map(|entry| entry.text) {
             Some(FROM_EXAMPLE) => token::given_values(job, site)
-                .find(|given| flat(&given.text) == *value)
+                .filter(|given| is_same_value(&flat(&given.text), value))
+                .find_or_first(|given| flat(&given.text) == *value)
                 .map(Draw::given),
             recipe => recipe.and_then(token::decode_recipe),
         };
@@ -173,7 +179,7 @@ fn parse(
         let is_same = draw.is_some_and(|draw| {
             rebuilt.draws[site] = draw;
             let text = panic::catch(|| job.layout.drawn_text(&rebuilt, site));
-            matches!(text, Ok(Ok(text)) if flat(&text) == *value)
+            matches!(text, Ok(Ok(text)) if is_same_value(&flat(&text), value))
         });
         if is_same {
             case = rebuilt;

@@ -7,7 +7,7 @@ use super::failure::Failure;
 use super::outcome::{Fault, Outcome};
 use super::saved::{Saved, Store};
 use super::summary::Summary;
-use super::{Session, token};
+use super::{Session, panic, token};
 use crate::error::{Error, ErrorKind};
 use crate::model::Row;
 use crate::plan::Planned;
@@ -128,7 +128,7 @@ impl Session<'_> {
 
     fn run_replay(&mut self, tally: &mut Tally, case: &Case) -> Result<(), Stop> {
         self.identity.tell(format!("{REPLAY} runs one case, and none of the test's rows"));
-        if !self.attempt(tally, case, Origin::Replay)? {
+        if !panic::loudly(|| self.attempt(tally, case, Origin::Replay))? {
             let (name, reason) = (&self.identity.name, &tally.last_reason);
             return Err(Stop::Short(format!("{name} rejected the replayed case: {reason}")));
         }

@@ -47,6 +47,7 @@ struct Walk {
     draw: Draw,
     step: Step,
     first_text: Option<String>,
+    has_moved: bool,
 }
 
 impl Shrinker {
@@ -63,7 +64,7 @@ impl Shrinker {
     pub(crate) fn accept(&mut self, layout: &Layout, case: Case) {
         self.best = case;
         match &mut self.walk {
-            Some(walk) => walk.step = Step::Simplify,
+            Some(walk) => (walk.step, walk.has_moved) = (Step::Simplify, true),
             None => self.todo = passes(layout).collect(),
         }
     }
@@ -118,28 +119,31 @@ impl Shrinker {
             Pass::Site(site) if layout.sites[site].is_active(row) => {
                 let first_text = layout.drawn_text(&self.best, site).ok();
                 let draw = self.best.draws[site].clone();
-                self.walk = Some(Walk { site, draw, step: Step::Simplify, first_text });
+                self.walk =
+                    Some(Walk { site, draw, step: Step::Simplify, first_text, has_moved: false });
             }
             Pass::Site(_) => {}
         }
     }
 
     fn apply(&mut self, layout: &Layout, solver: &mut Solver, next: Move) -> Option<Case> {
-        let (start, cells, redraw) = match next {
-            Move::Set { cells, redraw } => (self.best.clone(), cells, redraw),
+        let (cells, redraw) = match next {
+            Move::Set { cells, redraw } => (cells, redraw),
             Move::Remove { list, position } => {
                 let (case, length) = self.without(layout, list, position)?;
-                (case, vec![length], 0)
+                let row =
+                    solver.complete(&[length], &case.row).filter(|row| *row < self.best.row)?;
+                return Some(layout.moved(&case, row));
             }
         };
         if cells.iter().any(|&(factor, level)| level >= self.best.row[factor]) {
             return None;
         }
-        let row = solver.complete(&cells, &start.row).filter(|row| *row < self.best.row)?;
+        let row = solver.complete(&cells, &self.best.row).filter(|row| *row < self.best.row)?;
         if !self.tried.insert((row.clone(), redraw)) {
             return None;
         }
-        let mut case = layout.moved(&start, row);
+        let mut case = layout.moved(&self.best, row);
         if redraw > 0 {
             let site = layout.sites.iter().position(|site| site.factor == Some(cells[0].0))?;
             case.draws[site] = Draw::new(case.draws[site].seed.wrapping_add(redraw));
@@ -168,7 +172,8 @@ impl Shrinker {
             return Some(case);
         }
         let walk = self.walk.take()?;
-        if layout.drawn_text(&self.best, walk.site).ok() != walk.first_text {
+        // Neither sign is enough alone: a step may change nothing, and a hash map's text always does.
+        if walk.has_moved && layout.drawn_text(&self.best, walk.site).ok() != walk.first_text {
             self.tried.clear();
             let again = passes(layout).filter(|pass| *pass != Pass::Site(walk.site));
             self.todo = self.todo.iter().copied().chain(again).unique().collect();

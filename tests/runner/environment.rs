@@ -174,3 +174,29 @@ fn explaining_and_keeping_going_have_switches() {
         ran.stderr
     );
 }
+
+#[test]
+fn a_program_that_inherits_a_child_s_variable_still_runs_its_rows() {
+    assert_eq!(rows(&shown("subject_prints_rows", &[("COVARY_CHILD", "0/00000000")])).len(), 9);
+}
+
+#[test]
+#[ignore = "run by the test below"]
+fn subject_panics_while_unwinding() {
+    struct Bomb;
+    impl Drop for Bomb {
+        fn drop(&mut self) {
+            assert!(!std::thread::panicking(), "the second panic");
+        }
+    }
+    pairwise(0..2).run(|_| {
+        let _bomb = Bomb;
+        assert!(std::env::var_os("BUGGY").is_none());
+    });
+}
+
+#[test]
+fn a_panic_that_aborts_is_not_silenced() {
+    let ran = run_ignored("subject_panics_while", &[], &[("BUGGY", "1")]);
+    assert!(ran.stderr.contains("the second panic; set `fork` to survive it"), "{}", ran.stderr);
+}

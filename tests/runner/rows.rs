@@ -148,3 +148,18 @@ fn a_strategy_that_cannot_draw_is_an_error() {
         "cannot draw a value for `n`: Too many local rejects"
     );
 }
+
+#[test]
+fn missing_tuples_that_together_need_a_negative_level_run_apart() {
+    let space = (0..2, 0..2, 0..2, values([0, 1, 9]).negative([9]))
+        .cover_filter("all ones is invalid input", |&(a, b, c, d)| a + b + c < 3 || d == 9);
+    for seed in 0..20 {
+        let mut clean = Vec::new();
+        pairwise(space.clone()).seed(seed).run(|(a, b, c, d)| {
+            prop_assume!(a + b + c != 2 || d != seed as i32 % 2);
+            clean.extend((d != 9).then(|| vec![a as u8, b as u8, c as u8, d as u8]));
+            Ok(())
+        });
+        assert_eq!(pairs(&clean), 6 * 4);
+    }
+}

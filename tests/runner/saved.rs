@@ -123,3 +123,18 @@ fn an_example_s_value_is_saved_as_such() {
     assert!(fails().contains("minimal case: mode = \"a\", data = [1, 2, 3]"));
     assert!(fails().starts_with("t failed on the case saved in "));
 }
+
+#[test]
+fn a_hash_set_is_rebuilt_though_it_prints_in_another_order() {
+    let folder = TempDir::new().unwrap();
+    let sets = sample(prop::collection::hash_set(any::<u8>(), 8).no_shrink());
+    let plan = pairwise((0..2, sets)).name("t").regressions(folder.path()).explain(false);
+    let mut seen = Vec::new();
+    for _ in 0..2 {
+        let _ = plan.try_run(|(_, set)| {
+            seen.push(set);
+            Err(TestCaseError::fail("always"))
+        });
+    }
+    assert!(seen.iter().all(|set| *set == seen[0]));
+}

@@ -113,3 +113,19 @@ fn a_panic_while_building_the_value_is_a_failure_of_its_row() {
     let space = (0..3_u8).named("n").cover_map(|n| 10 / (2 - n));
     assert_eq!(failure_of(pairwise(space), |_| ()).minimal_case(), Some("n = 2"));
 }
+
+#[test]
+fn a_sequence_of_samples_loses_elements_anywhere() {
+    for seed in 0..5 {
+        let plan = pairwise(sequences(sample(0..100), 6)).seed(seed);
+        assert_eq!(minimal(plan, |list| list.iter().any(|n| *n > 90)), "[91]");
+    }
+}
+
+#[test]
+fn values_that_print_differently_each_time_still_shrink_to_an_end() {
+    let set = || sample(prop::collection::hash_set(0..100, 5));
+    let failure =
+        failure_of(pairwise((0..2, set(), set())).explain(false), |_| Err(TestCaseError::fail("")));
+    assert!(!failure.to_string().contains("shrinking stopped"), "{failure}");
+}

@@ -36,7 +36,7 @@ pub(super) struct Lab<'s, 'a> {
     pub(super) session: &'s mut Session<'a>,
     pub(super) regions: Regions,
     pub(super) budget: Budget,
-    /// Every case that failed. The first is the minimal one.
+    /// Every case that failed.
     pub(super) leads: Vec<Found>,
     followed: usize,
     /// Rows with no drawn value, whose outcome is theirs alone.

@@ -48,11 +48,19 @@ impl Session<'_> {
             let mut lab = Lab::new(self, &tally.passed);
             lab.leads.extend(std::iter::once(minimal).chain(&tally.failures).cloned());
             let mut search = Search { lab, findings: Vec::new() };
-            let searched = search.run(&mut tally.planned.rows);
+            let first = search.follow_leads();
+            let confirmed = search.lab.confirm(minimal, REPEATS);
+            if matches!(confirmed, Err(Halt::Flaky)) {
+                return Ok(None);
+            }
+            let searched =
+                first.and(confirmed).and_then(|()| search.look_further(&mut tally.planned.rows));
             findings = search.finish();
             note = match searched {
                 Ok(()) => None,
-                Err(Halt::Flaky) => return Ok(None),
+                Err(Halt::Flaky) => {
+                    Some("explaining stopped at another failure, which did not repeat".to_owned())
+                }
                 Err(Halt::Error(error)) => Some(format!("explaining stopped: {error}")),
                 Err(Halt::Spent) => Some(format!(
                     "explaining stopped after {}, so causes may be missing or too narrow; raise \
@@ -78,11 +86,7 @@ struct Search<'s, 'a> {
 }
 
 impl Search<'_, '_> {
-    fn run(&mut self, remaining: &mut dyn Iterator<Item = Row>) -> Result<(), Halt> {
-        self.follow_leads()?;
-        let minimal = self.lab.leads[0].clone();
-        self.lab.confirm(&minimal, REPEATS)?;
-
+    fn look_further(&mut self, remaining: &mut dyn Iterator<Item = Row>) -> Result<(), Halt> {
         // An exhaustive suite could use up any budget, on rows that differ little.
         for row in remaining.take(self.lab.runs_left() / 2) {
             self.try_row(row)?;
