@@ -1,4 +1,46 @@
-//! Systematic strategies for property tests.
+//! Systematic strategies for proptest and quickcheck.
+//!
+//! Random sampling probably tries a combination of options. covary tries it for certain: it runs
+//! every combination, or a few rows that hold every pair or triple, and checks that the rows that
+//! passed do. A failure is shrunk, and the report names the combination that caused it.
+//!
+//! ```
+//! use covary::prelude::*;
+//! use proptest::prelude::*;
+//!
+//! let space = (
+//!     values([1, 2, 8]).named("width"),
+//!     each::<bool>().named("reverse"),
+//!     sample(any::<Vec<u8>>()).named("data"),
+//! );
+//! pairwise(space).run(|(width, reverse, mut data)| {
+//!     if reverse {
+//!         data.reverse();
+//!     }
+//!     assert_eq!(data.chunks(width).collect::<Vec<_>>().concat(), data);
+//! });
+//! ```
+//!
+//! # Where to start
+//!
+//! | To | See |
+//! |---|---|
+//! | write a test | [`test`](macro@test), [`covertest!`], or the builder under both: [`Plan`] |
+//! | describe its inputs | [`Space`], [`Cover`](macro@Cover), [`values`], [`classes!`], [`sample`] |
+//! | rule rows out or in | [`constraint!`], [`example!`] |
+//! | read a failure as data | [`Failure`], [`Cause`] |
+//! | use PICT's models, or measure a suite | [`pict`], [`suite`] |
+//!
+//! The repository's `docs` folder is the manual.
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `macros` (default) | The derive, the test attributes, `covertest!` and `variants!` |
+//! | `quickcheck` | Properties and arguments in quickcheck's terms |
+//! | `row-per-test` | Each row as a named test, for `cargo test` and cargo-nextest |
+//! | `learn` | State machines, learned from examples or from the code |
 
 mod adapter;
 mod coverage;
@@ -53,4 +95,26 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::expansion::*;
+}
+
+/// Compiles and runs the examples in the manual.
+#[cfg(all(doctest, feature = "macros"))]
+mod manual {
+    macro_rules! pages {
+        ($($(#[$when:meta])* $page:ident = $path:literal,)*) => {$(
+            $(#[$when])*
+            #[doc = include_str!($path)]
+            struct $page;
+        )*};
+    }
+
+    pages! {
+        Coverage = "../docs/coverage.md",
+        #[cfg(feature = "quickcheck")]
+        Quickcheck = "../docs/quickcheck.md",
+        #[cfg(feature = "row-per-test")]
+        SlowTests = "../docs/slow-tests.md",
+        Spaces = "../docs/spaces.md",
+        Tests = "../docs/tests.md",
+    }
 }
