@@ -23,6 +23,8 @@ pub enum ErrorKind {
     Constraint,
     /// Given rows: examples, a kept suite, a saved failure.
     Rows,
+    /// The code under test: it panicked, answered in two ways, or no longer does what was stored.
+    Behaviour,
     /// The job is past a stated limit.
     Limit,
     /// An option or an environment variable.

@@ -48,6 +48,8 @@ mod engine;
 mod error;
 mod expansion;
 mod input;
+#[cfg(feature = "learn")]
+pub mod learn;
 #[cfg(feature = "macros")]
 mod macros;
 mod model;
@@ -118,3 +120,7 @@ mod manual {
         Tests = "../docs/tests.md",
     }
 }
+
+#[cfg(all(doctest, feature = "learn"))]
+#[doc = include_str!("../docs/learn.md")]
+struct LearnGuide;

@@ -1,0 +1,127 @@
+//! Tests of a hypothesis against the code.
+//!
+//! Source: the Wp method (Fujiwara and others), with harmonised state identifiers. A test reaches
+//! a state, goes on with a middle part, and checks where it has arrived.
+//! Guarantee: with every middle part of up to e + 1 symbols, code that passes either equals the
+//! hypothesis or has more than e states more.
+//! Order: short middle parts first, since their counterexamples are the easiest to learn from.
+//! Then random long ones, which find most other faults sooner than the rest of the suite would.
+//! Cost: about n k^(e + 1) tests for n states and k symbols, times the words in an identifier.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::identifiers::identifiers;
+use super::teacher::{Stop, Teacher};
+use crate::error::{Error, ErrorKind};
+use crate::learn::table::{State, Table, Word};
+use crate::random::Random;
+use crate::text::{counted, grouped};
+
+const MAX_TESTS: u64 = 1_000_000_000;
+const RANDOM_TESTS_PER_TRANSITION: u64 = 100;
+const SHORT_MIDDLE: usize = 2;
+const LONGEST_RANDOM_MIDDLE: usize = 24;
+
+pub(super) struct Conformance {
+    pub(super) extra_states: usize,
+    pub(super) random_tests: Option<u64>,
+    pub(super) random: Random,
+}
+
+impl Conformance {
+    pub(super) fn counterexample(
+        &mut self,
+        hypothesis: &Table,
+        teacher: &mut Teacher,
+    ) -> Result<Option<Word>, Stop> {
+        self.check_size(hypothesis).map_err(Stop::Error)?;
+        let identifiers = identifiers(hypothesis);
+        let mut round = Round { hypothesis, teacher, identifiers, word: Word::new() };
+        self.run(&mut round).break_value().transpose()
+    }
+
+    fn check_size(&self, hypothesis: &Table) -> Result<(), Error> {
+        let extra_states = u32::try_from(self.extra_states).unwrap_or(u32::MAX);
+        // One symbol counts as two, which bounds the length of a test as well.
+        let middles = (hypothesis.symbols.max(2) as u64).saturating_pow(extra_states);
+        if middles.saturating_mul(hypothesis.steps.len() as u64) <= MAX_TESTS {
+            return Ok(());
+        }
+        let message = format!(
+            "checking {} and {} for {} is past the limit of {} tests: lower `extra_states`",
+            counted(hypothesis.states(), "state"),
+            counted(hypothesis.symbols, "symbol"),
+            counted(self.extra_states, "extra state"),
+            grouped(MAX_TESTS),
+        );
+        Err(Error::new(ErrorKind::Limit, message))
+    }
+
+    fn run(&mut self, round: &mut Round) -> Flow {
+        let access = round.hypothesis.access();
+        let longest = self.extra_states + 1;
+        (0..=longest.min(SHORT_MIDDLE)).try_for_each(|length| round.level(&access, length))?;
+
+        let by_size = RANDOM_TESTS_PER_TRANSITION * round.hypothesis.steps.len() as u64;
+        for _ in 0..self.random_tests.unwrap_or(by_size) {
+            let (state, word) = &access[self.random.below(access.len())];
+            round.word.clone_from(word);
+            round.wander(*state, &mut self.random)?;
+        }
+        (SHORT_MIDDLE + 1..=longest).try_for_each(|length| round.level(&access, length))
+    }
+}
+
+/// Breaks with a counterexample.
+type Flow = ControlFlow<Result<Word, Stop>>;
+
+struct Round<'a, 'b> {
+    hypothesis: &'a Table,
+    teacher: &'a mut Teacher<'b>,
+    identifiers: Vec<Vec<Word>>,
+    /// The test so far.
+    word: Word,
+}
+
+impl Round<'_, '_> {
+    /// Every test with a middle part of this length. All shorter ones must have passed.
+    fn level(&mut self, access: &[(State, Word)], length: usize) -> Flow {
+        access.iter().try_for_each(|(state, word)| {
+            self.word.clone_from(word);
+            self.every_middle(*state, length)
+        })
+    }
+
+    fn every_middle(&mut self, state: State, length: usize) -> Flow {
+        if length == 0 {
+            return (0..self.identifiers[state].len()).try_for_each(|index| {
+                let checked = self.word.len().saturating_sub(usize::from(index == 0));
+                self.test(state, index, checked)
+            });
+        }
+        for symbol in 0..self.hypothesis.symbols {
+            self.word.push(symbol);
+            self.every_middle(self.hypothesis.step(state, symbol).next, length - 1)?;
+            self.word.pop();
+        }
+        Continue(())
+    }
+
+    fn wander(&mut self, mut state: State, random: &mut Random) -> Flow {
+        for _ in 0..=random.below(LONGEST_RANDOM_MIDDLE) {
+            let symbol = random.below(self.hypothesis.symbols);
+            self.word.push(symbol);
+            state = self.hypothesis.step(state, symbol).next;
+        }
+        self.test(state, random.below(self.identifiers[state].len()), 0)
+    }
+
+    /// Runs the word so far, which leads to `state`, with one word of that state's identifier.
+    fn test(&mut self, state: State, index: usize, checked: usize) -> Flow {
+        let length = self.word.len();
+        self.word.extend(&self.identifiers[state][index]);
+        let outcome = self.teacher.test(self.hypothesis, &self.word, checked);
+        self.word.truncate(length);
+        outcome.transpose().map_or(Continue(()), Break)
+    }
+}

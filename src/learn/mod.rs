@@ -1,0 +1,43 @@
+//! Learn the state machine of stateful code, and ask about what the tests forgot.
+//!
+//! Inputs are sequences of symbols, and the symbols are any finite space.
+//!
+//! - [`from_examples`] infers a DFA from accepted and rejected sequences, tests the code against
+//!   it, and turns each disagreement into a question.
+//! - [`from_code`] and [`from_steps`] learn a machine from the code alone.
+//! - A [`Machine`] gives a [`Review`] table to read and to keep as a snapshot, diagrams, and
+//!   proptest strategies.
+
+mod active;
+mod alphabet;
+mod export;
+mod machine;
+mod passive;
+mod review;
+mod snapshot;
+mod strategy;
+mod table;
+
+use std::fmt::Display;
+
+pub use active::{Learned, Learner, from_code, from_steps};
+pub use machine::Machine;
+pub use passive::{Agreement, Examples, Failure, Question, from_examples};
+pub use review::Review;
+
+use crate::run::Identity;
+use crate::run::env::Env;
+
+/// Ends a `run`: panics with the report, or prints the account if it has a caveat or is asked for.
+#[track_caller]
+fn conclude<T: Display>(outcome: Result<T, impl Display>, has_caveat: fn(&T) -> bool) -> T {
+    let identity = Identity::of_caller(None);
+    let account = match outcome {
+        Ok(account) => account,
+        Err(report) => panic!("{report}"),
+    };
+    if has_caveat(&account) || Env::read().is_ok_and(|env| env.summary) {
+        identity.tell(account.to_string());
+    }
+    account
+}

@@ -1,0 +1,160 @@
+//! The review table, and its check against a snapshot.
+
+use std::fmt::{self, Debug};
+use std::path::Path;
+use std::{fs, io};
+
+use itertools::Itertools;
+
+use super::alphabet::Alphabet;
+use super::snapshot::{COLUMNS, Row, Snapshot, one_line};
+use super::table::{Routes, Symbol, Table, Word};
+use crate::error::{Error, ErrorKind};
+use crate::input;
+use crate::run::env::Env;
+use crate::run::panic::catch;
+
+/// Runs the code, and returns its result as `Debug` text.
+pub(super) type Code<'a, S> = Box<dyn FnMut(&[S]) -> String + 'a>;
+
+/// One input for each state and symbol of a machine, with what the code returns for it.
+///
+/// Print it to read it, and keep it as a [`snapshot`](Self::snapshot). Where the code panics, the
+/// panic's message is the output.
+#[must_use = "print the table, or compare it with a snapshot"]
+pub struct Review<'a, S> {
+    alphabet: &'a Alphabet<S>,
+    code: Code<'a, S>,
+    current: Snapshot,
+}
+
+/// A sequence, with what was stored for it and what it gives now.
+type Change = (Word, String, String);
+
+impl<'a, S: Clone + Debug> Review<'a, S> {
+    pub(super) fn new(
+        alphabet: &'a Alphabet<S>,
+        table: &Table,
+        observations: Vec<String>,
+        routes: &Routes,
+        mut code: Code<'a, S>,
+    ) -> Self {
+        let access = table.access();
+        let row = |(state, symbol, _): (usize, Symbol, _)| {
+            let mut word = [&access[state].1[..], &[symbol]].concat();
+            routes.complete(table, &mut word);
+            let output = output(&mut code, alphabet, &word);
+            Row { input: one_line(&alphabet.show(&word)), output, word }
+        };
+        let current = Snapshot {
+            symbols: alphabet.labels.iter().map(|label| one_line(label)).collect(),
+            observations: observations.iter().map(|label| one_line(label)).collect(),
+            rows: table.transitions().map(row).collect(),
+            table: table.clone(),
+        };
+        Self { alphabet, code, current }
+    }
+
+    /// Each row's input, and the `Debug` text of what the code returned.
+    pub fn rows(&self) -> impl Iterator<Item = (Vec<S>, &str)> {
+        self.current.rows.iter().map(|row| (self.alphabet.decode(&row.word), &*row.output))
+    }
+
+    /// Compares the behaviour with the table stored at `path`, or stores it if `COVARY_UPDATE=1`.
+    ///
+    /// # Panics
+    ///
+    /// With the error that [`try_snapshot`](Self::try_snapshot) returns.
+    #[track_caller]
+    pub fn snapshot(self, path: impl AsRef<Path>) {
+        if let Err(error) = self.try_snapshot(path) {
+            panic!("{error}");
+        }
+    }
+
+    /// Like [`snapshot`](Self::snapshot), but returns the report.
+    ///
+    /// # Errors
+    ///
+    /// With the shortest sequence that differs, if the stored machine differs from this one on any
+    /// sequence, or the code's output differs on a stored input. Also if the file is missing or
+    /// damaged.
+    pub fn try_snapshot(mut self, path: impl AsRef<Path>) -> Result<(), Error> {
+        const UPDATE: &str = "run the test with COVARY_UPDATE=1";
+        let path = path.as_ref();
+        let file = path.display().to_string();
+        let failed =
+            |error: io::Error| Error::new(ErrorKind::Io, format!("cannot write {file}: {error}"));
+        if Env::read()?.update {
+            path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
+            return fs::write(path, self.current.to_string()).map_err(failed);
+        }
+        if !path.exists() {
+            let message = format!("{file} does not exist\n{self}If this is right, {UPDATE}.");
+            return Err(Error::new(ErrorKind::Io, message));
+        }
+        let stored = Snapshot::parse(&input::read_text(&file, input::open(path)?)?, &file)?;
+        if stored.symbols != self.current.symbols {
+            let [before, now] = [&stored, &self.current].map(|side| side.symbols.join(", "));
+            let message = format!(
+                "the symbols differ from {file}\n  stored: {before}\n  now:    {now}\n\
+                 If that is intended, {UPDATE}."
+            );
+            return Err(Error::new(ErrorKind::Rows, message));
+        }
+        let changes = [self.changed_output(&stored), self.changed_machine(&stored)];
+        let Some((word, before, now)) = changes.into_iter().flatten().min_by_key(|c| c.0.len())
+        else {
+            return Ok(());
+        };
+        let message = format!(
+            "the behaviour differs from {file}, first on {}\n  stored: {before}\n  now:    {now}\n\
+             If that is intended, {UPDATE}.",
+            self.alphabet.show(&word)
+        );
+        Err(Error::new(ErrorKind::Behaviour, message))
+    }
+
+    fn changed_output(&mut self, stored: &Snapshot) -> Option<Change> {
+        stored.rows.iter().sorted_by_key(|row| (row.word.len(), &row.word)).find_map(|row| {
+            let now = output(&mut self.code, self.alphabet, &row.word);
+            (now != row.output).then(|| (row.word.clone(), row.output.clone(), now))
+        })
+    }
+
+    fn changed_machine(&self, stored: &Snapshot) -> Option<Change> {
+        let current = &self.current;
+        let same = |old: usize, new: usize| stored.observations[old] == current.observations[new];
+        let word = stored.table.difference(&current.table, same)?;
+        let observed = |side: &Snapshot| Some(side.observations[side.table.output(&word)?].clone());
+        let (before, now) = (observed(stored)?, observed(current)?);
+        Some((word, before, now))
+    }
+}
+
+fn output<S: Clone + Debug>(code: &mut Code<S>, alphabet: &Alphabet<S>, word: &[Symbol]) -> String {
+    let output = catch(|| code(&alphabet.decode(word)));
+    // A panic's site is left out, since it moves with every edit.
+    one_line(&output.unwrap_or_else(|fault| fault.message.replacen(&fault.site, "panicked", 1)))
+}
+
+impl<S> fmt::Display for Review<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let header = COLUMNS.map(str::to_owned);
+        let lines = std::iter::once(header).chain(self.current.cells()).collect_vec();
+        let widths: [usize; 5] = std::array::from_fn(|column| {
+            lines.iter().map(|line| line[column].chars().count()).max().unwrap_or(0)
+        });
+        for line in &lines {
+            line.iter().zip(widths).try_for_each(|(cell, width)| write!(f, "{cell:width$}  "))?;
+            writeln!(f, "{}", line[widths.len()])?;
+        }
+        Ok(())
+    }
+}
+
+impl<S> Debug for Review<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
