@@ -8,7 +8,8 @@ use itertools::Itertools;
 
 use super::blocks::Search;
 use super::budget::Budget;
-use super::patch::patch;
+use super::patch::Patch;
+use super::space::Space;
 use super::{Method, Outcome};
 use crate::engine::construct::array::{Shape, binomial, power};
 use crate::engine::construct::field::is_prime_power;
@@ -89,20 +90,20 @@ impl Method for Family {
         if self.search.is_none() {
             budget.spend(self.setup() as usize);
         }
-        let search = self
-            .search
-            .get_or_insert_with(|| Search::new(self.shape, self.blocks, self.affine, budget));
-        let (points, missed) = search.run(budget, budget.spent() + work);
-        let misses = missed.len();
-        if misses > MAX_MISSES_PER_COLUMN * self.shape.factors {
-            return Outcome { array: None, doubt: misses };
+        let Self { shape, blocks, affine, .. } = *self;
+        let per_starter = Patch::rows_per_starter(shape.levels, affine);
+        let starters = (max_rows - self.rows()).min(2 * shape.least_rows()) / per_starter;
+        let search = self.search.get_or_insert_with(|| Search::new(shape, blocks, affine, budget));
+        // Half of what is left at most, so that a short budget still ends with a patch.
+        let (points, missed) = search.run(budget, budget.spent() + work.min(budget.left()) / 2);
+        if missed.len() > MAX_MISSES_PER_COLUMN * shape.factors {
+            return Outcome { array: None, doubt: missed.len() };
         }
-        let space = &search.space;
-        let vectors =
-            |block: &Vec<usize>| block.iter().map(|&p| space.vectors[p].clone()).collect();
-        let mut array = linear::expand(&space.field, &points.iter().map(vectors).collect_vec());
-        patch(&mut array, self.shape, &missed, budget);
-        let excess_percent = 100 * array.len().saturating_sub(max_rows) / array.len();
-        Outcome { array: Some(array), doubt: (2 + excess_percent).pow(2) }
+        let Space { field, vectors, .. } = &search.space;
+        let block = |points: &Vec<usize>| points.iter().map(|&p| vectors[p].clone()).collect();
+        let array = linear::expand(field, &points.iter().map(block).collect_vec());
+        let patch = Patch::new((&array, shape), &missed, field, affine, budget);
+        let (rows, fewest) = patch.run(starters, budget, budget.spent() + work / 2);
+        Outcome { array: rows.map(|rows| [array, rows].concat()), doubt: 4 + fewest }
     }
 }
