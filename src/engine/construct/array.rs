@@ -1,5 +1,7 @@
 //! Shapes, arrays and the heads that products share.
 
+use itertools::iproduct;
+
 use crate::model::{LevelId, PartialRow};
 
 pub(super) type Array = Vec<PartialRow>;
@@ -43,27 +45,26 @@ impl Head {
 /// Renames each column's levels in order of first appearance.
 ///
 /// Disjoint rows then are constant, aligned columns start 0, 1, 2, and flat columns start 0, 0, 0.
-/// Open cells of the head take a level that it lacks.
 pub(super) fn normalize(array: &mut Array, levels: usize) {
-    let mut names = vec![None; levels];
-    for column in 0..array[0].len() {
-        let mut unused = 0..;
-        names.fill(None);
-        let mut kept_for_open = Vec::new();
-        for (index, row) in array.iter_mut().enumerate() {
-            let cell = &mut row[column];
-            *cell = match *cell {
-                None if index < levels => unused.next().inspect(|&name| kept_for_open.push(name)),
-                None => None,
-                Some(level) => {
-                    let name = &mut names[usize::from(level)];
-                    if name.is_none() {
-                        let reused = if index < levels { None } else { kept_for_open.pop() };
-                        *name = reused.or_else(|| unused.next());
-                    }
-                    *name
-                }
-            };
+    fill_head(array, levels);
+    let mut columns = vec![(vec![None; levels], 0..); array[0].len()];
+    for row in array {
+        for (cell, (names, unused)) in row.iter_mut().zip(&mut columns) {
+            if let Some(level) = *cell {
+                let name = &mut names[level as usize];
+                *name = name.or_else(|| unused.next());
+                *cell = *name;
+            }
+        }
+    }
+}
+
+/// Gives each open cell of the head a level that its column lacks there.
+pub(super) fn fill_head(array: &mut Array, levels: usize) {
+    for (row, column) in iproduct!(0..levels, 0..array[0].len()) {
+        if array[row][column].is_none() {
+            let is_lacking = |&level: &_| array[..levels].iter().all(|row| row[column] != level);
+            array[row][column] = (0..levels).map(cell).find(is_lacking).flatten();
         }
     }
 }

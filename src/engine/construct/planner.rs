@@ -22,6 +22,7 @@ pub(super) struct Planner {
 impl Planner {
     /// Offers what a search has found, as a result and as an ingredient.
     pub(super) fn add(&mut self, found: Recipe) {
+        self.stock.retain(|older| !found.outdoes(older));
         self.stock.push(found);
         self.known.clear();
     }

@@ -149,6 +149,15 @@ impl Recipe {
         self
     }
 
+    /// Whether it makes `other` needless. A better head saves less than a row for each level.
+    pub(super) fn outdoes(&self, other: &Self) -> bool {
+        let (shape, head) = (self.shape, self.head);
+        Shape { factors: other.shape.factors, ..shape } == other.shape
+            && shape.factors >= other.shape.factors
+            && (head.aligned >= other.head.aligned && self.rows <= other.rows
+                || self.rows + shape.levels <= other.rows)
+    }
+
     /// Whether better ingredients would improve it.
     pub(super) fn has_ingredients(&self) -> bool {
         use Step::{Direct, Fuse, Partitioned, Roux};

@@ -1,7 +1,7 @@
 //! Arrays of fewer levels from arrays of more (Colbourn, "Strength two covering arrays: existence
 //! tables and projection", 2008). Each level given up costs one pass over the array.
 
-use super::array::{Array, cell, normalize};
+use super::array::{Array, cell, fill_head};
 use super::field::Field;
 use super::linear::bush;
 
@@ -10,7 +10,7 @@ use super::linear::bush;
 /// The last row of the head is renamed to hold that level alone, and goes. Its other places take
 /// their cells from the array's last row, which then covers nothing of its own.
 pub(super) fn fuse(array: &mut Array, levels: usize) {
-    normalize(array, levels);
+    fill_head(array, levels);
     let last = cell(levels - 1);
     let lost = array.remove(levels - 1);
     let mut spare = array.pop().expect("an array has rows below its head");

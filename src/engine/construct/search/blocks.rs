@@ -58,6 +58,23 @@ impl Block {
     }
 }
 
+pub(super) struct Snapshot {
+    /// The point of each column in each block.
+    pub(super) points: Vec<Vec<usize>>,
+    /// The sets that they leave uncovered.
+    pub(super) missed: Vec<Vec<usize>>,
+}
+
+/// The least is the best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Change {
+    loss: i32,
+    tie_break: u64,
+    column: usize,
+    block: usize,
+    point: usize,
+}
+
 pub(super) struct Search {
     pub(super) space: Space,
     subsets: Subsets,
@@ -85,30 +102,24 @@ impl Search {
         search
     }
 
-    /// Searches until no set is missed or `until` is spent. Returns the points of each block when
-    /// the fewest were missed, and those sets.
-    pub(super) fn run(
-        &mut self,
-        budget: &mut Budget,
-        until: u64,
-    ) -> (Vec<Vec<usize>>, Vec<Vec<usize>>) {
-        let snapshot = |search: &Self| {
-            (
-                search.blocks.iter().map(|block| block.points.clone()).collect(),
-                search.missed.clone(),
-            )
-        };
-        let mut best = snapshot(self);
+    fn snapshot(&self) -> Snapshot {
+        let points = self.blocks.iter().map(|block| block.points.clone()).collect();
+        Snapshot { points, missed: self.missed.clone() }
+    }
+
+    /// Searches until no set is missed or `until` is spent, and returns the best that it saw.
+    pub(super) fn run(&mut self, budget: &mut Budget, until: u64) -> Snapshot {
+        let mut best = self.snapshot();
         while !self.missed.is_empty() && budget.allows(until) {
             self.step += 1;
             let set = self.missed[budget.random.below(self.missed.len())].clone();
-            let moves = set.iter().filter_map(|&column| self.best_move(&set, column, budget));
-            let Some((_, _, column, block, point)) = moves.min() else { continue };
+            let changes = set.iter().filter_map(|&column| self.best_change(&set, column, budget));
+            let Some(Change { column, block, point, .. }) = changes.min() else { continue };
             self.blocks[block].set(&self.space, &self.subsets, column, point);
             self.blocks[block].free_from[column] = self.step + 2 + budget.random.below(4);
             self.list_missed(column);
-            if self.missed.len() < best.1.len() {
-                best = snapshot(self);
+            if self.missed.len() < best.missed.len() {
+                best = self.snapshot();
                 budget.spend(20 * self.missed.len());
             }
             let respan = 20 + 2 * self.space.points_on[0].len();
@@ -117,19 +128,13 @@ impl Search {
         best
     }
 
-    /// The change in `column` that covers `set` and loses the fewest others: their number, a
-    /// random number to break ties, the column, the block and the point.
-    fn best_move(
-        &self,
-        set: &[usize],
-        column: usize,
-        budget: &mut Budget,
-    ) -> Option<(i32, u64, usize, usize, usize)> {
+    /// The change in `column` that covers `set` and loses the fewest others.
+    fn best_change(&self, set: &[usize], column: usize, budget: &mut Budget) -> Option<Change> {
         let others = set.iter().filter(|&&other| other != column);
         let rank: usize = others.enumerate().map(|(i, &other)| binomial(other, i + 1)).sum();
         let (once, twice) = self.completed(column);
         let mut work = 100 + 3 * self.blocks.len() * once.len();
-        let mut best: Option<(i32, u64, usize, usize, usize)> = None;
+        let mut best: Option<Change> = None;
         let mut by_span = vec![0; self.space.points_on.len()];
         let mut misses = vec![0; self.space.usable];
         for (index, block) in self.blocks.iter().enumerate() {
@@ -152,10 +157,11 @@ impl Search {
             }
             for (point, &after) in misses.iter().enumerate() {
                 let loss = after - misses[block.points[column]];
-                if best.is_none_or(|best| loss <= best.0)
+                if best.is_none_or(|best| loss <= best.loss)
                     && block.blocked[point][rank / 64] >> (rank % 64) & 1 == 0
                 {
-                    let change = (loss, budget.random.bits(), column, index, point);
+                    let tie_break = budget.random.bits();
+                    let change = Change { loss, tie_break, column, block: index, point };
                     best = Some(best.map_or(change, |best| best.min(change)));
                 }
             }
@@ -196,9 +202,8 @@ impl Search {
 /// The positions of the set bits.
 fn ones(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
     words.enumerate().filter(|&(_, word)| word != 0).flat_map(|(index, word)| {
-        let rests = std::iter::successors(Some(word), |rest| {
-            Some(rest & (rest - 1)).filter(|&rest| rest != 0)
-        });
+        let without_lowest = |rest: &u64| Some(rest & (rest - 1)).filter(|&rest| rest != 0);
+        let rests = std::iter::successors(Some(word), without_lowest);
         rests.map(move |rest| 64 * index + rest.trailing_zeros() as usize)
     })
 }

@@ -8,7 +8,7 @@ use itertools::{Itertools, iproduct};
 
 use super::budget::Budget;
 use super::{Method, Outcome};
-use crate::engine::construct::array::{Array, Shape, cell};
+use crate::engine::construct::array::{Array, Shape, cell, power};
 use crate::engine::construct::field::is_prime;
 use crate::engine::construct::planner::Planner;
 
@@ -18,6 +18,15 @@ pub(super) struct Cyclotomy {
     rows: usize,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Form {
+    /// One row for each residue.
+    Plain,
+    /// Each of those with every shift of the levels.
+    Shifted,
+    ShiftedWithConstants,
+}
+
 impl Cyclotomy {
     /// With more levels, the first prime that works is far larger than other arrays.
     pub(super) fn all(shape: Shape) -> Vec<Self> {
@@ -25,32 +34,27 @@ impl Cyclotomy {
         Vec::from_iter((shape.strength > 2 && shape.levels <= 4).then_some(Self { shape, rows }))
     }
 
-    /// The array of `self.rows` rows, if there is one and it covers. It has each row once, or in
-    /// all `shifts` of the levels.
-    fn attempt(&self, shifts: usize, budget: &mut Budget, until: u64) -> Option<Array> {
-        let Shape { levels, factors, strength } = self.shape;
-        let prime = self.rows / shifts;
-        let fits = prime * shifts == self.rows && prime >= factors && prime % levels == 1;
-        if !fits || !is_prime(prime) {
+    /// The array of `self.rows` rows in this form, if there is one and it covers.
+    fn attempt(&self, form: Form, budget: &mut Budget, until: u64) -> Option<Array> {
+        let Shape { levels, factors, .. } = self.shape;
+        let (shifts, constants) = match form {
+            Form::Plain => (1, 0),
+            Form::Shifted => (levels, 0),
+            Form::ShiftedWithConstants => (levels, levels),
+        };
+        let prime = (self.rows - constants) / shifts;
+        let fits = prime * shifts + constants == self.rows && prime >= factors;
+        if !fits || prime % levels != 1 || !is_prime(prime) {
             return None;
         }
-        // Twice over, so that each column is a slice.
-        let classes = classes(prime, levels).repeat(2);
+        let classes = classes(prime, levels);
         budget.spend(50 * prime);
         for second in (1..prime).unique_by(|&column| classes[column]) {
-            for others in (1..prime).filter(|&column| column != second).combinations(strength - 2) {
-                let mut is_seen = vec![false; self.shape.least_rows() / shifts];
-                for row in 0..prime {
-                    // Shifts make the first level free, and leave the differences from it.
-                    let (first, shift) =
-                        if shifts > 1 { (0, levels - classes[row]) } else { (classes[row], 0) };
-                    let append = |number, column: &usize| {
-                        number * levels + (classes[row + column] + shift) % levels
-                    };
-                    is_seen[others.iter().fold(append(first, &second), append)] = true;
-                }
-                budget.spend(50 + 2 * prime * strength);
-                if is_seen.contains(&false) || !budget.allows(until) {
+            let others = (1..prime).filter(|&column| column != second);
+            for mut columns in others.combinations(self.shape.strength - 2) {
+                columns.push(second);
+                budget.spend(50 + 2 * prime * self.shape.strength);
+                if !self.covers(form, &classes, &columns) || !budget.allows(until) {
                     return None;
                 }
             }
@@ -58,7 +62,22 @@ impl Cyclotomy {
         let row = |(shift, row): (usize, usize)| {
             classes[row..][..factors].iter().map(|class| cell((class + shift) % levels)).collect()
         };
-        Some(iproduct!(0..shifts, 0..prime).map(row).collect())
+        let constants = (0..constants).map(|level| vec![cell(level); factors]);
+        Some(iproduct!(0..shifts, 0..prime).map(row).chain(constants).collect())
+    }
+
+    /// Whether column 0 and these `columns` hold every tuple.
+    fn covers(&self, form: Form, classes: &[usize], columns: &[usize]) -> bool {
+        let (levels, is_plain) = (self.shape.levels, form == Form::Plain);
+        let mut is_seen = vec![false; power(levels, columns.len() + usize::from(is_plain))];
+        is_seen[0] = form == Form::ShiftedWithConstants;
+        for row in 0..classes.len() / 2 {
+            // With all shifts at hand, only the differences from the first level matter.
+            let shift = if is_plain { 0 } else { levels - classes[row] };
+            let level = |column: usize| (classes[row + column] + shift) % levels;
+            is_seen[columns.iter().fold(level(0), |n, &column| n * levels + level(column))] = true;
+        }
+        !is_seen.contains(&false)
     }
 }
 
@@ -75,16 +94,19 @@ impl Method for Cyclotomy {
         let until = budget.spent() + work;
         let mut array = None;
         while array.is_none() && self.rows <= max_rows && budget.allows(until) {
-            array = [1, self.shape.levels].into_iter().find_map(|n| self.attempt(n, budget, until));
+            array = [Form::Plain, Form::Shifted, Form::ShiftedWithConstants]
+                .into_iter()
+                .find_map(|form| self.attempt(form, budget, until));
             // A check that was cut short starts again on the next turn, which is longer.
             self.rows += usize::from(budget.allows(until));
             budget.spend(20);
         }
-        Outcome { array, doubt: 1 }
+        Outcome { array, doubt: Some(1) }
     }
 }
 
-/// The logarithm of each residue, modulo `levels`. Zero counts as 1.
+/// The logarithm of each residue, modulo `levels`. Zero counts as 1. They come twice over, so that
+/// each row is a slice.
 fn classes(prime: usize, levels: usize) -> Vec<usize> {
     let powers = |base: usize| {
         let next = |&power: &usize| Some(power * base % prime).filter(|&next| next != 1);
@@ -95,5 +117,5 @@ fn classes(prime: usize, levels: usize) -> Vec<usize> {
     for (logarithm, residue) in powers.into_iter().flatten().enumerate() {
         classes[residue] = logarithm % levels;
     }
-    classes
+    classes.repeat(2)
 }

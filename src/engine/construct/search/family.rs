@@ -6,7 +6,7 @@
 
 use itertools::Itertools;
 
-use super::blocks::Search;
+use super::blocks::{Search, Snapshot};
 use super::budget::Budget;
 use super::patch::Patch;
 use super::space::Space;
@@ -95,15 +95,16 @@ impl Method for Family {
         let starters = (max_rows - self.rows()).min(2 * shape.least_rows()) / per_starter;
         let search = self.search.get_or_insert_with(|| Search::new(shape, blocks, affine, budget));
         // Half of what is left at most, so that a short budget still ends with a patch.
-        let (points, missed) = search.run(budget, budget.spent() + work.min(budget.left()) / 2);
+        let Snapshot { points, missed } =
+            search.run(budget, budget.spent() + work.min(budget.left()) / 2);
         if missed.len() > MAX_MISSES_PER_COLUMN * shape.factors {
-            return Outcome { array: None, doubt: missed.len() };
+            return Outcome { array: None, doubt: Some(missed.len()) };
         }
         let Space { field, vectors, .. } = &search.space;
         let block = |points: &Vec<usize>| points.iter().map(|&p| vectors[p].clone()).collect();
         let array = linear::expand(field, &points.iter().map(block).collect_vec());
         let patch = Patch::new((&array, shape), &missed, field, affine, budget);
         let (rows, fewest) = patch.run(starters, budget, budget.spent() + work / 2);
-        Outcome { array: rows.map(|rows| [array, rows].concat()), doubt: 4 + fewest }
+        Outcome { array: rows.map(|rows| [array, rows].concat()), doubt: Some(4 + fewest) }
     }
 }

@@ -56,7 +56,8 @@ trait Method {
 struct Outcome {
     /// Complete, but perhaps no smaller than what is known.
     array: Option<Array>,
-    doubt: usize,
+    /// How far it stayed from the next success. `None` if another turn is no use.
+    doubt: Option<usize>,
 }
 
 /// Adds to the stock of `planner` until the budget ends, or no search can improve on it. Arrays of
@@ -85,11 +86,8 @@ pub(super) fn improve(shape: Shape, max_rows: usize, planner: &mut Planner, budg
                 2 => head::arrange(&mut array, race.shape.levels, budget),
                 _ => Head::PLAIN,
             };
-            planner.add(Recipe::found(
-                Shape { factors: array[0].len(), ..race.shape },
-                array,
-                head,
-            ));
+            let found = Shape { factors: array[0].len(), ..race.shape };
+            planner.add(Recipe::found(found, array, head));
             part_odds = judge_parts(planner);
         }
     }
@@ -118,8 +116,8 @@ fn ingredients(shape: Shape) -> Vec<Shape> {
             let parts = std::iter::successors(by_field(&factors), by_field).take_while(|&n| n > 2);
             let root = (factors - 1).isqrt() + 1;
             let parts = parts.chain([factors.div_ceil(order), root]);
-            shapes
-                .extend(parts.filter(|&n| n > order + 1 || (levels < order && n > 3)).map(narrow));
+            let orthogonal_factors = if levels == order { order + 1 } else { 3 };
+            shapes.extend(parts.filter(|&n| n > orthogonal_factors).map(narrow));
         }
         3 => {
             for copies in [2, levels].into_iter().filter(|&copies| factors > 4 * copies) {
@@ -133,7 +131,7 @@ fn ingredients(shape: Shape) -> Vec<Shape> {
         shapes.push(Shape { levels: order, ..shape });
     }
     // The levels that a group leaves alone. Two have a closed form, and many are rare.
-    shapes
-        .extend((3..=symmetry::most_fixed(levels).min(4)).map(|levels| Shape { levels, ..shape }));
+    let fixed = 3..=symmetry::most_fixed(levels).min(4);
+    shapes.extend(fixed.map(|levels| Shape { levels, ..shape }));
     shapes.into_iter().unique().collect()
 }

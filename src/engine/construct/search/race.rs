@@ -65,15 +65,17 @@ impl Race {
         planner: &mut Planner,
         budget: &mut Budget,
     ) -> Option<Array> {
-        let before = budget.spent();
         let index = self.next_entrant(max_rows, planner, budget)?;
+        let before = budget.spent();
         let entrant = &mut self.entrants[index];
-        let work = entrant.next_turn();
-        let outcome = entrant.method.run(max_rows, planner, budget, work);
-        entrant.spent += entrant.method.setup() + work;
-        entrant.doubt = Some(outcome.doubt);
-        self.queue.push(Reverse((0, index)));
-        self.spent += budget.spent() - before;
+        let outcome = entrant.method.run(max_rows, planner, budget, entrant.next_turn());
+        let spent = budget.spent() - before;
+        self.spent += spent;
+        entrant.spent += spent;
+        entrant.doubt = outcome.doubt;
+        if outcome.doubt.is_some() {
+            self.queue.push(Reverse((0, index)));
+        }
         outcome.array.filter(|array| array.len() <= max_rows)
     }
 

@@ -9,7 +9,7 @@
 use super::budget::Budget;
 use super::orbits::{NO_ORBIT, Orbits};
 use super::symmetry::Permutation;
-use crate::engine::construct::array::power;
+use crate::engine::construct::array::{binomial, power};
 
 /// The count of an orbit that needs no starter. No run of changes takes it to zero.
 const ALWAYS_MET: u32 = u32::MAX / 2;
@@ -96,10 +96,8 @@ impl<'a> Search<'a> {
         let mut counts = vec![0; orbits.len()];
         for starter in &starters {
             for (column, &level) in starter.levels.iter().enumerate() {
-                // Sets are ranked by their last column, so this meets each tuple at its own last.
-                let earlier =
-                    orbits.subsets.holding[column].iter().find(|set| set.1 == shape.strength - 2);
-                for context in &starter.contexts[..earlier.map_or(0, |set| set.0)] {
+                // The subsets of earlier columns come first, so each tuple counts at its last.
+                for context in &starter.contexts[..binomial(column, shape.strength - 1)] {
                     counts[usize::from(orbits.of_column(column)[context + level])] += 1;
                 }
             }
@@ -132,11 +130,10 @@ impl<'a> Search<'a> {
             self.step += 1;
             let orbit = self.missed[budget.random.below(self.missed.len())];
             self.list_moves(orbit, &mut moves, budget);
-            let mut best = None;
-            for &(starter, point) in &moves {
-                let score = (self.loss(starter, point), budget.random.bits(), starter, point);
-                best = Some(best.map_or(score, |best: (i64, u64, usize, usize)| best.min(score)));
-            }
+            let scored = |&(starter, point): &(usize, usize)| {
+                (self.loss(starter, point), budget.random.bits(), starter, point)
+            };
+            let best = moves.iter().map(scored).min();
             if let Some((_, _, starter, point)) = best {
                 self.commit(starter, point, self.step + 2 + budget.random.below(3));
             }
@@ -154,7 +151,8 @@ impl<'a> Search<'a> {
         (fewest, visits)
     }
 
-    /// The changes of one cell that meet `orbit`. Failing those, one that comes closer.
+    /// The changes of one cell that meet `orbit`, each as a starter and a point. Failing
+    /// those, one that comes closer.
     fn list_moves(&mut self, orbit: usize, moves: &mut Vec<(usize, usize)>, budget: &mut Budget) {
         moves.clear();
         let members = self.orbits.members(orbit).len();
@@ -170,7 +168,9 @@ impl<'a> Search<'a> {
                 if lacking == 1 && starter.free_from[self.cells[point].0] <= self.step {
                     // Tied points are one move, named by the least.
                     let least = starter.ties[point].iter().min();
-                    moves.extend(least.map(|cell| (index, cell.0 * self.strides[0] + cell.1)));
+                    moves.extend(
+                        least.map(|cell| (index, cell.0 * self.orbits.shape.levels + cell.1)),
+                    );
                 }
             }
         }
@@ -196,16 +196,16 @@ impl<'a> Search<'a> {
         for index in 0..tied {
             let (column, level) = self.starters[starter].ties[point][index];
             let old = self.starters[starter].levels[column];
-            loss += self.recount(starter, column, old, level);
+            loss += self.recount_weighing(starter, column, old, level);
             if index + 1 < tied {
                 self.set(starter, column, level);
                 undo.push((column, old, level));
             } else {
-                self.uncount(starter, column, level, old);
+                self.recount(starter, column, level, old);
             }
         }
         for &(column, old, level) in undo.iter().rev() {
-            self.uncount(starter, column, level, old);
+            self.recount(starter, column, level, old);
             self.set(starter, column, old);
         }
         loss
@@ -215,7 +215,7 @@ impl<'a> Search<'a> {
         for index in 0..self.starters[starter].ties[point].len() {
             let (column, level) = self.starters[starter].ties[point][index];
             let old = self.starters[starter].levels[column];
-            self.uncount(starter, column, old, level);
+            self.recount(starter, column, old, level);
             let table = self.orbits.of_column(column);
             for context in &self.starters[starter].contexts {
                 let orbit = table[context + old] as usize;
@@ -232,8 +232,8 @@ impl<'a> Search<'a> {
         });
     }
 
-    /// Counts a cell's tuples with the level `new` in place of `old`, and returns the loss.
-    fn recount(&mut self, starter: usize, column: usize, old: usize, new: usize) -> i64 {
+    /// Like [`Self::recount`], and returns the weight lost less the weight won.
+    fn recount_weighing(&mut self, starter: usize, column: usize, old: usize, new: usize) -> i64 {
         let (table, counts) = (self.orbits.of_column(column), &mut self.counts[..]);
         let weights = &self.weights[..counts.len()];
         let mut loss = 0;
@@ -248,7 +248,8 @@ impl<'a> Search<'a> {
         loss
     }
 
-    fn uncount(&mut self, starter: usize, column: usize, old: usize, new: usize) {
+    /// Counts a cell's tuples with the level `new` in place of `old`.
+    fn recount(&mut self, starter: usize, column: usize, old: usize, new: usize) {
         let (table, counts) = (self.orbits.of_column(column), &mut self.counts[..]);
         for context in &self.starters[starter].contexts {
             counts[table[context + old] as usize] -= 1;

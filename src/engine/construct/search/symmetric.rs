@@ -136,7 +136,7 @@ impl Method for Symmetric {
         budget: &mut Budget,
         work: u64,
     ) -> Outcome {
-        let mut outcome = Outcome { array: None, doubt: usize::MAX };
+        let mut outcome = Outcome { array: None, doubt: None };
         let mut max_rows = max_rows.min(self.ample_rows());
         let generators = self.symmetry.generators();
         budget.spend(self.setup() as usize);
@@ -151,7 +151,7 @@ impl Method for Symmetric {
             let (missed, visits) = search.run(budget, budget.spent() + work);
             if missed > 0 {
                 // A search that keeps coming back to its best has probably seen all there is.
-                outcome.doubt = missed * missed * (1 + visits / 30).isqrt();
+                outcome.doubt = Some(missed * missed * (1 + visits / 30).isqrt());
                 break;
             }
             let mut array = develop(&search.starters, &generators, self.symmetry.shape.levels);
