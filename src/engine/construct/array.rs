@@ -2,6 +2,7 @@
 
 use itertools::iproduct;
 
+use crate::engine::layout;
 use crate::model::{LevelId, PartialRow};
 
 pub(super) type Array = Vec<PartialRow>;
@@ -80,11 +81,8 @@ pub(super) fn power(base: usize, exponent: usize) -> usize {
 
 /// The number of ways to choose `chosen` of `all`. Saturates.
 pub(super) fn binomial(all: usize, chosen: usize) -> usize {
-    let step = |ways: usize, taken: usize| {
-        let ways = ways as u128 * all.saturating_sub(taken) as u128 / (taken as u128 + 1);
-        usize::try_from(ways).ok()
-    };
-    (0..chosen).try_fold(1, step).unwrap_or(usize::MAX)
+    let ways = if chosen > all { 0 } else { layout::binomial(all, chosen) };
+    usize::try_from(ways).unwrap_or(usize::MAX)
 }
 
 /// The `length` digits of `number`, least significant first.

@@ -13,6 +13,7 @@ use super::budget::Budget;
 use super::space::Space;
 use super::subsets::Subsets;
 use crate::engine::construct::array::{Shape, binomial};
+use crate::solve::ones;
 
 /// Invariant: `spans` and `blocked` follow from `points`.
 struct Block {
@@ -143,7 +144,7 @@ impl Search {
             }
             // The subsets that depend on this block alone.
             let words = block.blocked_for(column).iter().zip(&once).zip(&twice);
-            for rank in ones(words.map(|((blocked, once), twice)| !(twice | once & blocked))) {
+            for rank in positions(words.map(|((blocked, once), twice)| !(twice | once & blocked))) {
                 by_span[block.spans[rank] as usize] += 1;
                 work += 5;
             }
@@ -193,17 +194,13 @@ impl Search {
     /// Brings `missed` up to date for the sets that hold `column`.
     fn list_missed(&mut self, column: usize) {
         self.missed.retain(|set| !set.contains(&column));
-        for rank in ones(self.completed(column).0.into_iter().map(|once| !once)) {
+        for rank in positions(self.completed(column).0.into_iter().map(|once| !once)) {
             self.missed.push(self.subsets.get(rank).iter().copied().merge([column]).collect());
         }
     }
 }
 
 /// The positions of the set bits.
-fn ones(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
-    words.enumerate().filter(|&(_, word)| word != 0).flat_map(|(index, word)| {
-        let without_lowest = |rest: &u64| Some(rest & (rest - 1)).filter(|&rest| rest != 0);
-        let rests = std::iter::successors(Some(word), without_lowest);
-        rests.map(move |rest| 64 * index + rest.trailing_zeros() as usize)
-    })
+fn positions(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
+    words.enumerate().flat_map(|(index, word)| ones(word).map(move |bit| 64 * index + bit))
 }

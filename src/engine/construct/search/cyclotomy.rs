@@ -28,10 +28,10 @@ enum Form {
 }
 
 impl Cyclotomy {
-    /// With more levels, the first prime that works is far larger than other arrays.
+    /// For pairs, products are smaller.
     pub(super) fn all(shape: Shape) -> Vec<Self> {
         let rows = shape.factors.max(shape.least_rows());
-        Vec::from_iter((shape.strength > 2 && shape.levels <= 4).then_some(Self { shape, rows }))
+        Vec::from_iter((shape.strength > 2).then_some(Self { shape, rows }))
     }
 
     /// The array of `self.rows` rows in this form, if there is one and it covers.
@@ -49,15 +49,16 @@ impl Cyclotomy {
         }
         let classes = classes(prime, levels);
         budget.spend(50 * prime);
-        for second in (1..prime).unique_by(|&column| classes[column]) {
-            let others = (1..prime).filter(|&column| column != second);
-            for mut columns in others.combinations(self.shape.strength - 2) {
+        // Multiplying takes a column to any other of its class, so one stands for them all.
+        let mut others = (1..prime).collect_vec();
+        while let Some(second) = others.pop() {
+            for mut columns in others.iter().copied().combinations(self.shape.strength - 2) {
                 columns.push(second);
-                budget.spend(50 + 2 * prime * self.shape.strength);
-                if !self.covers(form, &classes, &columns) || !budget.allows(until) {
+                if !self.covers(form, &classes, &columns, budget) || !budget.allows(until) {
                     return None;
                 }
             }
+            others.retain(|&column| classes[column] != classes[second]);
         }
         let row = |(shift, row): (usize, usize)| {
             classes[row..][..factors].iter().map(|class| cell((class + shift) % levels)).collect()
@@ -67,17 +68,27 @@ impl Cyclotomy {
     }
 
     /// Whether column 0 and these `columns` hold every tuple.
-    fn covers(&self, form: Form, classes: &[usize], columns: &[usize]) -> bool {
+    fn covers(
+        &self,
+        form: Form,
+        classes: &[usize],
+        columns: &[usize],
+        budget: &mut Budget,
+    ) -> bool {
         let (levels, is_plain) = (self.shape.levels, form == Form::Plain);
         let mut is_seen = vec![false; power(levels, columns.len() + usize::from(is_plain))];
         is_seen[0] = form == Form::ShiftedWithConstants;
-        for row in 0..classes.len() / 2 {
+        let mut unseen = is_seen.len() - usize::from(is_seen[0]);
+        let last_needed = (0..classes.len() / 2).position(|row| {
             // With all shifts at hand, only the differences from the first level matter.
             let shift = if is_plain { 0 } else { levels - classes[row] };
             let level = |column: usize| (classes[row + column] + shift) % levels;
-            is_seen[columns.iter().fold(level(0), |n, &column| n * levels + level(column))] = true;
-        }
-        !is_seen.contains(&false)
+            let tuple = columns.iter().fold(level(0), |n, &column| n * levels + level(column));
+            unseen -= usize::from(!std::mem::replace(&mut is_seen[tuple], true));
+            unseen == 0
+        });
+        budget.spend(30 + last_needed.unwrap_or(classes.len() / 2) * self.shape.strength);
+        last_needed.is_some()
     }
 }
 

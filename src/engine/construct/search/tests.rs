@@ -47,9 +47,13 @@ fn near_misses_are_completed() {
 
 #[test]
 fn cyclotomy_finds_its_first_prime() {
-    for (shape, rows) in
-        [(shape(2, 17, 3), 19), (shape(2, 11, 4), 24), (shape(2, 20, 4), 46), (shape(3, 20, 3), 93)]
-    {
+    for (shape, rows) in [
+        (shape(2, 17, 3), 19),
+        (shape(2, 11, 4), 24),
+        (shape(2, 20, 4), 46),
+        (shape(3, 20, 3), 93),
+        (shape(4, 9, 3), 152),
+    ] {
         assert_eq!(sizes(shape, Cyclotomy::all(shape), usize::MAX, 1 << 30), [rows]);
     }
 }
