@@ -111,6 +111,7 @@ mod manual {
     }
 
     pages! {
+        Constructions = "../docs/constructions.md",
         Coverage = "../docs/coverage.md",
         #[cfg(feature = "quickcheck")]
         Quickcheck = "../docs/quickcheck.md",
