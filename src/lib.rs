@@ -113,6 +113,8 @@ mod manual {
     pages! {
         Constructions = "../docs/constructions.md",
         Coverage = "../docs/coverage.md",
+        #[cfg(feature = "learn")]
+        Learn = "../docs/learn.md",
         #[cfg(feature = "quickcheck")]
         Quickcheck = "../docs/quickcheck.md",
         #[cfg(feature = "row-per-test")]
@@ -121,7 +123,3 @@ mod manual {
         Tests = "../docs/tests.md",
     }
 }
-
-#[cfg(all(doctest, feature = "learn"))]
-#[doc = include_str!("../docs/learn.md")]
-struct LearnGuide;
