@@ -233,8 +233,12 @@ impl Job {
 
     /// Keeps only the rows that satisfy one more constraint.
     pub(crate) fn restrict(&mut self, constraint: Constraint) -> Result<(), Error> {
-        self.layout.model.constraints.push(constraint);
-        self.solver = Solver::new(&self.layout.model)?;
+        let mut model = self.layout.model.clone();
+        model.constraints.push(constraint);
+        self.solver = Solver::new(&model)?;
+        self.layout.model = model;
+        // A stored suite is that of the whole space, and a part must not replace it.
+        self.suite_file = None;
         Ok(())
     }
 

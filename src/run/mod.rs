@@ -27,7 +27,7 @@ pub use explain::{Cause, Evidence};
 pub use failure::Failure;
 pub(crate) use identity::Identity;
 pub(crate) use outcome::{Fault, Outcome};
-use progress::Progress;
+pub(crate) use progress::Progress;
 pub(crate) use subject::Body;
 use subject::Subject;
 pub use summary::Summary;
