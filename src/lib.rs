@@ -47,12 +47,14 @@ mod coverage;
 mod engine;
 mod error;
 mod expansion;
+pub mod fixture;
 mod input;
 #[cfg(feature = "learn")]
 pub mod learn;
 #[cfg(feature = "macros")]
 mod macros;
 mod model;
+
 pub mod pict;
 mod plan;
 mod random;
