@@ -54,7 +54,7 @@ pub mod learn;
 #[cfg(feature = "macros")]
 mod macros;
 mod model;
-
+pub mod order;
 pub mod pict;
 mod plan;
 mod random;

@@ -1,0 +1,208 @@
+//! Finds tests that depend on their order.
+
+mod inquiry;
+mod report;
+mod schedule;
+mod trial;
+
+use std::cmp::Ordering;
+use std::fmt::{self, Debug};
+use std::time::Duration;
+
+use inquiry::Inquiry;
+pub use report::{Finding, Report};
+use schedule::{Options, Schedule, Sorting};
+use trial::{Suite, Trials};
+
+use crate::adapter::{Verdict, outcome};
+use crate::engine::Effort;
+use crate::run::env::{Env, REPLAY};
+use crate::run::{self, Identity};
+use crate::text::counted;
+
+/// Runs named tests in many orders, and says which of them depend on which.
+///
+/// Each test runs alone. Then all run forward, reversed, and in [`covering`](super::covering)
+/// orders. Each order starts from a clean state. A failure is cut down to the tests that matter,
+/// and repeated before any of them is blamed.
+///
+/// ```
+/// use covary::order::Checker;
+///
+/// let report = Checker::new(Vec::new)
+///     .test("pushes", |stack| stack.push(1))
+///     .test("starts_empty", |stack| assert!(stack.is_empty()))
+///     .try_run()
+///     .unwrap_err();
+/// assert!(report.to_string().contains("`starts_empty` passes alone, and fails after `pushes`"));
+/// ```
+#[must_use = "a checker does nothing until it is run"]
+pub struct Checker<'a, S> {
+    suite: Suite<'a, S>,
+    options: Options<'a>,
+}
+
+impl<'a, S> Checker<'a, S> {
+    /// `start` gives the clean state with which each order begins, or resets what the tests share.
+    pub fn new(start: impl Fn() -> S + 'a) -> Self {
+        let suite = Suite { start: Box::new(start), tests: Vec::new(), fork: false, timeout: None };
+        Self { suite, options: Options::default() }
+    }
+
+    /// Adds a test. It fails by a panic, or by an error as in `prop_assert!`.
+    pub fn test<V: Verdict>(
+        mut self,
+        name: impl Into<String>,
+        test: impl Fn(&mut S) -> V + 'a,
+    ) -> Self {
+        self.options.names.push(name.into());
+        self.suite.tests.push(Box::new(move |state| outcome(test(state))));
+        self
+    }
+
+    /// Runs each order in a fresh child process, which cleans statics, the environment and the
+    /// working directory. A test that ends its process then only fails.
+    ///
+    /// The child is the calling test, run again, so give such a checker a `#[test]` of its own.
+    pub fn fork(mut self, fork: bool) -> Self {
+        self.suite.fork = fork;
+        self
+    }
+
+    /// Fails a test that takes longer. It implies [`fork`](Self::fork).
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.suite.timeout = Some(timeout);
+        self
+    }
+
+    /// Declares that `then` needs `first`. It never runs without it, not even alone.
+    pub fn before(mut self, first: impl Into<String>, then: impl Into<String>) -> Self {
+        self.options.rules.push((first.into(), then.into()));
+        self
+    }
+
+    /// Pins a test to the start of every order, after those pinned there already.
+    pub fn first(mut self, name: impl Into<String>) -> Self {
+        self.options.first.push(name.into());
+        self
+    }
+
+    /// Pins a test to the end of every order, after those pinned there already.
+    pub fn last(mut self, name: impl Into<String>) -> Self {
+        self.options.last.push(name.into());
+        self
+    }
+
+    /// Makes the forward order that of the names, as in `cargo test`, not the declared one.
+    pub fn by_name(self) -> Self {
+        self.by(str::cmp)
+    }
+
+    /// Sorts the forward order by comparing names. Equal tests stay as declared.
+    pub fn by(mut self, compare: impl Fn(&str, &str) -> Ordering + 'a) -> Self {
+        self.options.sorting = Sorting::By(Box::new(compare));
+        self
+    }
+
+    /// Shuffles the forward order from the [`seed`](Self::seed), alike on every platform.
+    pub fn shuffled(mut self) -> Self {
+        self.options.sorting = Sorting::Shuffled;
+        self
+    }
+
+    /// Runs only the forward order. If a test fails in it, the cause is still looked for.
+    pub fn once(mut self) -> Self {
+        self.options.is_once = true;
+        self
+    }
+
+    /// Any `strength` tests run in each of their relative orders. The default is 3, or the number
+    /// of tests if that is less. `COVARY_STRENGTH` overrides it.
+    pub fn strength(mut self, strength: usize) -> Self {
+        self.options.strength = Some(strength);
+        self
+    }
+
+    /// Picks another shuffle, and other covering orders. The default is 0, and `COVARY_SEED`
+    /// overrides it.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.options.request.seed = seed;
+        self
+    }
+
+    /// Trades the time spent on planning against the number of orders.
+    pub fn effort(mut self, effort: Effort) -> Self {
+        self.options.request.effort = effort;
+        self
+    }
+
+    /// Bounds the search for fewer orders by the clock, not by counted work.
+    pub fn time(mut self, time: Duration) -> Self {
+        self.options.request.time = Some(time);
+        self
+    }
+
+    /// Runs the tests.
+    ///
+    /// # Panics
+    ///
+    /// With the report, where [`try_run`](Self::try_run) gives one.
+    #[track_caller]
+    pub fn run(&self) {
+        let identity = Identity::of_caller(None);
+        if !run::is_passed_over(&identity)
+            && let Err(report) = self.check(&identity)
+        {
+            panic!("{report}");
+        }
+    }
+
+    /// [`run`](Self::run), with the result as data.
+    ///
+    /// # Errors
+    ///
+    /// If any test fails in any order, or if the checker has a mistake.
+    #[track_caller]
+    pub fn try_run(&self) -> Result<(), Report> {
+        self.check(&Identity::of_caller(None))
+    }
+
+    fn check(&self, identity: &Identity) -> Result<(), Report> {
+        let env = Env::read()?;
+        if env.child == Some(identity.ordinal) {
+            self.suite.serve();
+        }
+        let schedule = Schedule::new(&self.options, &env)?;
+        let mut trials = Trials::new(&self.suite, &schedule, identity);
+        if let Some(order) = schedule.replayed(&env, identity)? {
+            identity.tell(format!("{REPLAY} runs one order, and none of the others"));
+            return Report::of_replay(identity, &schedule, &trials.run(&order)?);
+        }
+
+        let (orders, depth) = schedule.orders(&self.options, &env, identity)?;
+        let mut runs = Vec::new();
+        if !self.options.is_once {
+            for test in 0..schedule.names.len() {
+                runs.push(trials.run(&schedule.precedence.completed([test]))?);
+            }
+        }
+        for order in &orders {
+            trials.run_to_the_end(order, &mut runs)?;
+        }
+        let alone = if self.options.is_once { "" } else { "alone and " };
+        let (tests, orders) =
+            (counted(schedule.names.len(), "test"), counted(orders.len(), "order"));
+        let done = format!("ran {tests} {alone}in {orders} ({depth})");
+        let diagnoses = Inquiry::new(trials, &schedule, runs).conclude()?;
+        if diagnoses.is_empty() && env.summary {
+            identity.tell(&done);
+        }
+        Report::of_check(identity, &schedule, &done, &diagnoses)
+    }
+}
+
+impl<S> Debug for Checker<'_, S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Checker").field("tests", &self.options.names).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,179 @@
+//! Which orders a checker runs, and how one is written in a replay token.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+
+use itertools::Itertools;
+
+use crate::engine::Request;
+use crate::error::{Error, ErrorKind};
+use crate::order::Order;
+use crate::order::generate::{self, Kind};
+use crate::order::precedence::{Precedence, positions};
+use crate::order::space::cycle_error;
+use crate::plan::Depth;
+use crate::random::Random;
+use crate::run::Identity;
+use crate::run::env::{Env, REPLAY};
+use crate::text::suggestion;
+
+/// Enough for a polluter, its victim, and a cleaner that must not come between.
+const STRENGTH: usize = 3;
+/// A token is `TEST/order.1/NAMES/`. It has the parts of a plan's token, so that a plan whose name
+/// holds this test's can tell that the token is not its own.
+const TOKEN_VERSION: &str = "order.1";
+
+#[derive(Default)]
+pub(super) struct Options<'a> {
+    pub(super) names: Vec<String>,
+    pub(super) rules: Vec<(String, String)>,
+    pub(super) first: Vec<String>,
+    pub(super) last: Vec<String>,
+    pub(super) sorting: Sorting<'a>,
+    pub(super) is_once: bool,
+    pub(super) strength: Option<usize>,
+    pub(super) request: Request,
+}
+
+type Compare<'a> = dyn Fn(&str, &str) -> Ordering + 'a;
+
+#[derive(Default)]
+pub(super) enum Sorting<'a> {
+    #[default]
+    Declared,
+    By(Box<Compare<'a>>),
+    Shuffled,
+}
+
+/// The tests, numbered in their forward order.
+pub(super) struct Schedule {
+    pub(super) names: Vec<String>,
+    /// Where each was declared.
+    pub(super) declared: Vec<usize>,
+    pub(super) precedence: Precedence,
+    request: Request,
+}
+
+impl Schedule {
+    pub(super) fn new(options: &Options<'_>, env: &Env) -> Result<Self, Error> {
+        let names = &options.names;
+        generate::check_items(names.len())?;
+        if let Some(name) = names.iter().duplicates().next() {
+            let message = format!("two tests are named `{name}`; give each its own name");
+            return Err(Error::new(ErrorKind::Model, message));
+        }
+        let seed = env.seed.unwrap_or(options.request.seed);
+        let mut sorted = (0..names.len()).collect_vec();
+        match &options.sorting {
+            Sorting::Declared => {}
+            Sorting::By(compare) => sorted.sort_by(|&a, &b| compare(&names[a], &names[b])),
+            Sorting::Shuffled => Random::new(seed).shuffle(&mut sorted),
+        }
+        let (precedence, forward) = Precedence::new(names.len(), &rules(options, &sorted)?)
+            .map_err(|cycle| cycle_error(&cycle, |test| format!("`{}`", names[sorted[test]])))?;
+        let declared = forward.into_iter().map(|test| sorted[test]).collect_vec();
+        let names = declared.iter().map(|&test| names[test].clone()).collect();
+        Ok(Self {
+            names,
+            declared,
+            precedence,
+            request: Request { seed, ..options.request.clone() },
+        })
+    }
+
+    /// The orders of all the tests, and what they cover.
+    pub(super) fn orders(
+        &self,
+        options: &Options<'_>,
+        env: &Env,
+        identity: &Identity,
+    ) -> Result<(Vec<Order>, String), Error> {
+        let tests = self.names.len();
+        let forward = (0..tests).collect_vec();
+        if options.is_once {
+            return Ok((vec![forward], "forward".to_owned()));
+        }
+        let planned = options.strength.unwrap_or(STRENGTH.min(tests));
+        let strength = match env.depth {
+            Some(Depth::Exhaustive) => tests,
+            Some(Depth::Strength(Some(strength))) => strength.min(tests),
+            _ => planned,
+        };
+        if strength < planned {
+            identity.tell(format!(
+                "COVARY_STRENGTH lowers this test from strength {planned} to strength {strength}"
+            ));
+        }
+        let covering =
+            generate::generate(Kind::Covering(strength), &self.precedence, &self.request)?;
+        let orders = [forward, self.reversed()].into_iter().chain(covering).unique().collect();
+        Ok((orders, format!("strength {strength}")))
+    }
+
+    /// As far back to front as the rules allow.
+    fn reversed(&self) -> Order {
+        let mut order = Order::new();
+        for test in 0..self.names.len() {
+            let need = order.iter().rposition(|&other| self.precedence.requires(other, test));
+            order.insert(need.map_or(0, |at| at + 1), test);
+        }
+        order
+    }
+
+    pub(super) fn replay_command(&self, identity: &Identity, order: &[usize]) -> String {
+        let names = order.iter().map(|&test| word(&self.names[test])).join(",");
+        identity.command(REPLAY, &format!("{}/{TOKEN_VERSION}/{names}/", identity.slug()))
+    }
+
+    /// The order in the replay token, if there is one and it is this test's.
+    pub(super) fn replayed(&self, env: &Env, identity: &Identity) -> Result<Option<Order>, Error> {
+        let Some(token) = &env.replay else { return Ok(None) };
+        let error =
+            |what: &str| Error::new(ErrorKind::Setting, format!("{REPLAY}={token}: {what}"));
+        let names = match token.split('/').collect_tuple() {
+            Some((test, _, _, _)) if test != identity.slug() => return Ok(None),
+            Some((_, TOKEN_VERSION, names, "")) => names,
+            _ => return Err(error("expected a token from a `replay:` line")),
+        };
+        let words = self.names.iter().map(|name| word(name)).collect_vec();
+        let find = |name| {
+            let unknown = || error(&no_such_test(name, &words));
+            words.iter().position(|word| word == name).ok_or_else(unknown)
+        };
+        let order: Order = names.split(',').map(find).try_collect()?;
+        Ok(Some(self.precedence.completed(order)))
+    }
+}
+
+/// The `before` rules and the pins, as pairs of places in `sorted`.
+fn rules(options: &Options<'_>, sorted: &[usize]) -> Result<Vec<(usize, usize)>, Error> {
+    let places: HashMap<&String, usize> = options.names.iter().zip(positions(sorted)).collect();
+    let find = |name: &String| {
+        let unknown = || Error::new(ErrorKind::Constraint, no_such_test(name, &options.names));
+        places.get(name).copied().ok_or_else(unknown)
+    };
+    let first: Order = options.first.iter().unique().map(find).try_collect()?;
+    let last: Order = options.last.iter().unique().map(find).try_collect()?;
+    let mut rules = first.iter().chain(&last).copied().tuple_windows().collect_vec();
+    for test in (0..sorted.len()).filter(|test| !first.contains(test) && !last.contains(test)) {
+        rules.extend(first.last().map(|&first| (first, test)));
+        rules.extend(last.first().map(|&last| (test, last)));
+    }
+    for (first, then) in &options.rules {
+        rules.push((find(first)?, find(then)?));
+    }
+    Ok(rules)
+}
+
+fn no_such_test(name: &str, known: &[String]) -> String {
+    format!("no test is named `{name}`; {}", suggestion(name, known.iter().map(String::as_str)))
+}
+
+/// A name with none of a token's separators in it.
+fn word(name: &str) -> String {
+    let keep = |c: char| match c.is_alphanumeric() || "_-.:".contains(c) {
+        true => c.to_string(),
+        false => format!("={:x}=", u32::from(c)),
+    };
+    name.chars().map(keep).collect()
+}

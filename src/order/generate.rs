@@ -1,0 +1,181 @@
+//! The one place that picks how a set of orders is made, and has it verified.
+
+use std::time::Instant;
+
+use itertools::Itertools;
+
+use super::precedence::{Precedence, positions};
+use super::search::{Budget, Search};
+use super::{Order, neighbours, tarui, verify};
+use crate::engine::{Effort, Request};
+use crate::error::{Error, ErrorKind};
+use crate::model::MAX_LEVELS;
+use crate::random::Random;
+use crate::text::{counted, grouped};
+
+pub(super) const MAX_ITEMS: usize = 5_000;
+/// `n` adjacent orders of `n` items take `n^3` steps under rules.
+const MAX_ADJACENT_ITEMS: usize = 500;
+/// The most that `items ^ strength` may be where no formula applies. Each takes 12 bytes.
+const MAX_SLOTS: u64 = 1 << 25;
+/// A formula's orders are verified, and perhaps improved, up to this many slots.
+const CHEAP_SLOTS: u64 = 1 << 20;
+
+/// Which orders are wanted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Permutations,
+    Covering(usize),
+    Adjacent,
+}
+
+pub(super) fn check_items(items: usize) -> Result<(), Error> {
+    match items {
+        0 => Err(Error::new(ErrorKind::Model, "there is nothing to put in order")),
+        1..=MAX_ITEMS => Ok(()),
+        _ => Err(limit(format!("more than {} items cannot be put in order", grouped(MAX_ITEMS)))),
+    }
+}
+
+/// Of `request`, only the seed, the effort and the time count.
+pub(super) fn generate(
+    kind: Kind,
+    precedence: &Precedence,
+    request: &Request,
+) -> Result<Vec<Order>, Error> {
+    let orders = match kind {
+        Kind::Permutations => permutations(precedence)?,
+        Kind::Covering(strength) => covering(precedence, strength, request)?,
+        Kind::Adjacent => adjacent(precedence, request)?,
+    };
+    let are_valid = orders.iter().all(|order| verify::is_valid(precedence, order));
+    assert!(are_valid, "covary made an invalid order; please report it");
+    Ok(orders)
+}
+
+fn limit(message: String) -> Error {
+    Error::new(ErrorKind::Limit, message)
+}
+
+/// Those with the fewest swaps of neighbours come first, so the first to fail is a simplest one.
+fn permutations(precedence: &Precedence) -> Result<Vec<Order>, Error> {
+    let (mut all, mut layer) = (Vec::new(), vec![(0..precedence.items()).collect_vec()]);
+    while !layer.is_empty() {
+        let further = layer.iter().flat_map(|order: &Order| {
+            let can_swap = |(&a, &b): (&usize, &usize)| a < b && !precedence.requires(a, b);
+            order.iter().tuple_windows().positions(can_swap).map(move |at| {
+                let mut order = order.clone();
+                order.swap(at, at + 1);
+                order
+            })
+        });
+        // Long orders are refused sooner, since all of them are kept.
+        let most = (MAX_LEVELS - 1).min(CHEAP_SLOTS as usize * 4 / precedence.items());
+        let room = most.checked_sub(all.len() + layer.len()).ok_or_else(|| {
+            limit(format!(
+                "{} have more than {} orders; cover them at a strength with `order::covering`",
+                counted(precedence.items(), "item"),
+                grouped(most)
+            ))
+        })?;
+        let next = further.unique().take(room + 1).sorted().collect();
+        all.append(&mut layer);
+        layer = next;
+    }
+    Ok(all)
+}
+
+fn adjacent(precedence: &Precedence, request: &Request) -> Result<Vec<Order>, Error> {
+    let items = precedence.items();
+    if items > MAX_ADJACENT_ITEMS {
+        return Err(limit(format!(
+            "adjacent orders take at most {MAX_ADJACENT_ITEMS} items, not {}; use `order::covering`",
+            grouped(items)
+        )));
+    }
+    let orders = if precedence.is_free() {
+        neighbours::zigzag(items)
+    } else {
+        let (mut random, work) = (Random::new(request.seed), items.pow(3) as u64 * 10);
+        let budget = budget(request, work);
+        let more_tries = (1..).take_while(|tries| !budget.is_spent(tries * work));
+        let tries = [0].into_iter().chain(more_tries);
+        let tries = tries.map(|_| neighbours::greedy(precedence, &mut random));
+        tries.min_by_key(Vec::len).expect("there is a first try")
+    };
+    assert!(verify::holds_neighbours(precedence, &orders), "covary missed pairs; please report it");
+    Ok(orders)
+}
+
+fn covering(
+    precedence: &Precedence,
+    strength: usize,
+    request: &Request,
+) -> Result<Vec<Order>, Error> {
+    let items = precedence.items();
+    if !(1..=items).contains(&strength) {
+        let message = format!(
+            "the strength for {} is from 1 to {items}, not {strength}",
+            counted(items, "item")
+        );
+        return Err(Error::new(ErrorKind::Model, message));
+    }
+    // Items that are pinned to either end cost nothing, and must not rule out a formula.
+    let (start, movable) = precedence.movable();
+    let whole = |order: Order| {
+        let end = start + order.len();
+        (0..start).chain(order.into_iter().map(|item| start + item)).chain(end..items).collect()
+    };
+    let orders = sequences(&movable, strength.min(movable.items()), request)?;
+    Ok(orders.into_iter().map(whole).collect())
+}
+
+fn sequences(
+    precedence: &Precedence,
+    strength: usize,
+    request: &Request,
+) -> Result<Vec<Order>, Error> {
+    let (items, is_free) = (precedence.items(), precedence.is_free());
+    let declared = (0..items).collect_vec();
+    let slots = (items as u64).saturating_pow(strength as u32);
+    let start = match strength {
+        0 | 1 => return Ok(vec![declared]),
+        2 if is_free => return Ok(vec![declared, (0..items).rev().collect()]),
+        _ if strength == items => return permutations(precedence),
+        3 if is_free && slots > CHEAP_SLOTS => return Ok(declared_first(tarui::orders(items))),
+        3 if is_free => tarui::orders(items),
+        _ if slots <= MAX_SLOTS => vec![declared],
+        _ => {
+            return Err(limit(format!(
+                "{} at strength {strength} are past the limit of {} for items ^ strength; lower \
+                 the strength (strength 3 has no such limit without `before` rules)",
+                counted(items, "item"),
+                grouped(MAX_SLOTS)
+            )));
+        }
+    };
+    let (least, budget) =
+        (if is_free { (1..=strength).product() } else { 2 }, budget(request, slots));
+    let orders = Search::new(precedence, strength, start, request.seed).reduce(least, budget);
+    let orders = if is_free { declared_first(orders) } else { orders };
+    let is_complete = verify::holds_sequences(precedence, &orders, strength);
+    assert!(is_complete, "covary missed sequences; please report it");
+    Ok(orders)
+}
+
+/// Counted work grows with the job's `size` up to a cap, so that a small job ends soon.
+fn budget(request: &Request, size: u64) -> Budget {
+    let deadline = request.time.and_then(|time| Instant::now().checked_add(time));
+    match (request.effort, deadline) {
+        (Effort::Fast, _) => Budget::Work(0),
+        (_, Some(deadline)) => Budget::Until(deadline),
+        (Effort::Default, None) => Budget::Work((size * 1_000).min(2_000_000)),
+        (Effort::Best, None) => Budget::Work((size * 250_000).min(1_000_000_000)),
+    }
+}
+
+/// Renames the items so that the first order is the declared one. Without rules, that is free.
+fn declared_first(orders: Vec<Order>) -> Vec<Order> {
+    let names = positions(&orders[0]);
+    orders.iter().map(|order| order.iter().map(|&item| names[item]).collect()).collect()
+}

@@ -1,0 +1,34 @@
+//! Orders as spaces, and a checker that finds tests which depend on their order.
+//!
+//! `n!` orders are too many to try, but a fault of order seldom needs more than three items.
+//! [`covering`], [`adjacent`] and [`permutations`] give orders of any list, for a property test:
+//!
+//! ```
+//! use covary::{order, prelude::*};
+//!
+//! let steps = order::covering(["open", "read", "write", "seek", "close"], 3).before("open", "close");
+//! exhaustive(steps).run(|steps| {
+//!     let at = |step| steps.iter().position(|&own| own == step);
+//!     assert!(at("open") < at("close"));
+//! });
+//! ```
+//!
+//! A [`Checker`] runs named tests in such orders, and says which of them disturb which.
+
+mod checker;
+mod generate;
+mod ledger;
+mod narrow;
+mod neighbours;
+mod precedence;
+mod search;
+mod shrink;
+mod space;
+mod tarui;
+mod verify;
+
+pub use checker::{Checker, Finding, Report};
+pub use space::{Orders, adjacent, covering, permutations};
+
+/// Items by their numbers, in the order that they come.
+type Order = Vec<usize>;

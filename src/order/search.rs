@@ -1,0 +1,161 @@
+//! Finds few orders that hold every sequence: greedily, and then by local search.
+//!
+//! The greedy pass starts each order from an open sequence and moves items while that covers more.
+//! The search then drops an order and mends the rest: it takes an open sequence, makes the best
+//! single move that covers it, and raises the weight of what stays open when no move gains. The
+//! weights follow Morris's breakout method (1993).
+//!
+//! Invariant: every order keeps the rules. The result is the last complete set.
+
+use std::time::Instant;
+
+use itertools::Itertools;
+
+use super::Order;
+use super::ledger::Ledger;
+use super::precedence::{Precedence, positions};
+use crate::random::Random;
+
+/// How often the greedy pass goes over the items of one order.
+const SWEEPS: usize = 2;
+/// The weights are halved after this many rises.
+const STRESS_PERIOD: usize = 1_000;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Budget {
+    Work(u64),
+    Until(Instant),
+}
+
+impl Budget {
+    pub(super) fn is_spent(self, work: u64) -> bool {
+        match self {
+            Self::Work(most) => work >= most,
+            Self::Until(deadline) => Instant::now() >= deadline,
+        }
+    }
+}
+
+pub(super) struct Search<'a> {
+    precedence: &'a Precedence,
+    ledger: Ledger<'a>,
+    orders: Vec<Order>,
+    random: Random,
+}
+
+#[derive(Clone, Copy)]
+struct Move {
+    order: usize,
+    from: usize,
+    to: usize,
+}
+
+impl<'a> Search<'a> {
+    /// Completes `orders` greedily.
+    pub(super) fn new(
+        precedence: &'a Precedence,
+        strength: usize,
+        orders: Vec<Order>,
+        seed: u64,
+    ) -> Self {
+        let mut ledger = Ledger::new(precedence, strength);
+        orders.iter().for_each(|order| ledger.add(order));
+        let mut search = Self { precedence, ledger, orders, random: Random::new(seed) };
+        while let Some(sequence) = search.ledger.pick_open(&mut search.random) {
+            search.add_order(sequence);
+        }
+        search
+    }
+
+    fn add_order(&mut self, sequence: Order) {
+        let mut items = (0..self.precedence.items()).collect_vec();
+        self.random.shuffle(&mut items);
+        let mut order = self.precedence.completed(sequence.into_iter().chain(items.clone()));
+        self.ledger.add(&order);
+        for &item in items.iter().cycle().take(SWEEPS * items.len()) {
+            let from = positions(&order)[item];
+            let worth = self.ledger.worth(&order, from);
+            let best = self.ledger.reach(&order, from).max_by_key(|&to| (worth[to], to == from));
+            if let Some(to) = best.filter(|&to| to != from) {
+                self.ledger.shift(&mut order, from, to);
+            }
+        }
+        self.orders.push(order);
+    }
+
+    /// The fewest complete orders that `budget` reaches. None can have fewer than `least`.
+    pub(super) fn reduce(mut self, least: usize, budget: Budget) -> Vec<Order> {
+        self.ledger.work = 0;
+        let mut best = self.orders.clone();
+        while best.len() > least && !budget.is_spent(self.ledger.work) {
+            let alone = self.orders.iter().map(|order| self.ledger.held_only_by(order));
+            let dropped = self.orders.remove(alone.position_min().expect("there is an order"));
+            self.ledger.remove(&dropped);
+            if !self.mend(budget) {
+                break;
+            }
+            best.clone_from(&self.orders);
+        }
+        best
+    }
+
+    /// Tells whether every sequence was covered within the budget.
+    fn mend(&mut self, budget: Budget) -> bool {
+        let (mut last, mut rises) = (None, 0_usize);
+        while let Some(sequence) = self.ledger.pick_open(&mut self.random) {
+            if budget.is_spent(self.ledger.work) {
+                return false;
+            }
+            let best = self.best_move(&sequence, last.take());
+            if best.is_none_or(|(gain, _)| gain <= 0) {
+                self.ledger.stress_open();
+                rises += 1;
+                if rises % STRESS_PERIOD == 0 {
+                    self.ledger.relax();
+                }
+            }
+            if let Some((_, Move { order, from, to })) = best {
+                last = Some((order, self.orders[order][from]));
+                self.ledger.shift(&mut self.orders[order], from, to);
+            }
+        }
+        true
+    }
+
+    /// The move that covers `sequence` and gains the most, with ties broken at random. It
+    /// leaves alone the item that moved `last`, in the order where it did.
+    fn best_move(
+        &mut self,
+        sequence: &[usize],
+        last: Option<(usize, usize)>,
+    ) -> Option<(i64, Move)> {
+        let mut best: Option<((i64, u64), Move)> = None;
+        for (index, order) in self.orders.iter().enumerate() {
+            self.ledger.work += (order.len() + sequence.len() * sequence.len()) as u64;
+            let place = |item: &usize| order.iter().position(|own| own == item);
+            let places = sequence.iter().filter_map(place).collect_vec();
+            for (moved, &from) in places.iter().enumerate() {
+                let (before, after) = (&places[..moved], &places[moved + 1..]);
+                if !before.iter().chain(after).is_sorted() || last == Some((index, order[from])) {
+                    continue;
+                }
+                // Places among the other items, which close up once the moved one is lifted.
+                let closed = |&place: &usize| place - usize::from(place > from);
+                let reach = self.ledger.reach(order, from);
+                let first = before.last().map_or(0, |place| closed(place) + 1).max(*reach.start());
+                let last = after.first().map_or(usize::MAX, closed).min(*reach.end());
+                if first > last {
+                    continue;
+                }
+                let worth = self.ledger.worth(order, from);
+                for to in first..=last {
+                    let score = (worth[to] - worth[from], self.random.bits());
+                    if best.is_none_or(|(own, _)| score > own) {
+                        best = Some((score, Move { order: index, from, to }));
+                    }
+                }
+            }
+        }
+        best.map(|((gain, _), best)| (gain, best))
+    }
+}
