@@ -143,7 +143,10 @@ fn sequences(
         2 if is_free => return Ok(vec![declared, (0..items).rev().collect()]),
         _ if strength == items => return permutations(precedence),
         3 if is_free && slots > CHEAP_SLOTS => return Ok(declared_first(tarui::orders(items))),
-        3 if is_free => tarui::orders(items),
+        // A few rules spoil little of the formula, and the rest is filled in.
+        3 if slots <= MAX_SLOTS && precedence.ruled_items() * 4 <= items => {
+            tarui::orders(items).into_iter().map(|order| precedence.completed(order)).collect()
+        }
         _ if slots <= MAX_SLOTS => vec![declared],
         _ => {
             return Err(limit(format!(

@@ -43,8 +43,13 @@ impl Precedence {
         self.earlier.len()
     }
 
+    /// How many items must wait for another.
+    pub(super) fn ruled_items(&self) -> usize {
+        self.earlier.iter().filter(|earlier| !earlier.is_empty()).count()
+    }
+
     pub(super) fn is_free(&self) -> bool {
-        self.earlier.iter().all(BitVec::is_empty)
+        self.ruled_items() == 0
     }
 
     /// Whether `first` comes before `then` in every valid order.
