@@ -11,7 +11,6 @@ use super::tally::Tally;
 
 /// The rows after the `kept` ones, each with the tuples it adds. Those that add none are left out.
 pub(super) fn by_gain(mut tally: Tally, kept: usize) -> Vec<(usize, u64)> {
-    tally.lost.is_kept = false;
     let rows = kept..tally.alone.len();
     let mut waiting: BinaryHeap<_> = rows.map(|row| (Reverse(tally.alone[row]), row)).collect();
     let mut order = Vec::new();
@@ -20,9 +19,9 @@ pub(super) fn by_gain(mut tally: Tally, kept: usize) -> Vec<(usize, u64)> {
             waiting.push((Reverse(tally.alone[row]), row));
             continue;
         }
-        tally.remove(row);
+        tally.retire(row);
         if gain > 0 {
-            order.push((row, gain));
+            order.push((row, gain as u64));
         }
     }
     order.reverse();

@@ -143,11 +143,6 @@ impl Layout {
         let levels = self.columns[1..].iter().map(|column| column.level(row[column.factor]));
         std::iter::once(0).chain(levels)
     }
-
-    /// How many tuples each row holds.
-    pub(super) fn sets(&self) -> u64 {
-        self.families.iter().map(|family| binomial(family.columns.len(), family.strength)).sum()
-    }
 }
 
 impl Column {

@@ -2,9 +2,11 @@
 
 mod arrange;
 mod bound;
+mod census;
 mod construct;
 mod draft;
 mod exhaustive;
+mod grid;
 mod groups;
 mod grow;
 mod layout;

@@ -12,7 +12,7 @@
 use super::layout::{ANCHOR, Layout};
 use super::limit::Limit;
 use super::shares::Shares;
-use super::tally::{self, Tally};
+use super::tally::Tally;
 use crate::model::{Cell, LevelId, Model, PartialRow, Row};
 use crate::random::Random;
 use crate::solve::{Partial, Solver};
@@ -30,14 +30,10 @@ pub(super) struct Search<'a> {
     kept: usize,
     /// The solver's view of each row, with only its kept cells fixed. Empty without constraints.
     partials: Vec<Partial>,
-    /// For each atom, `words` words with a bit for each row that has it.
-    holders: Box<[u64]>,
-    words: usize,
     /// By row, then column: the first step at which the cell may change again.
     thaws: Box<[u64]>,
     steps: u64,
     work: u64,
-    tally_cost: u64,
     /// The tuple to win back, as atoms.
     wanted: Vec<usize>,
     /// The rows that might take it, with the most that each could gain.
@@ -59,19 +55,11 @@ impl<'a> Search<'a> {
         seed: u64,
     ) -> Self {
         let tally = Tally::new(layout, &rows);
-        let words = rows.len().div_ceil(64);
-        let mut holders = vec![0; layout.column_of.len() * words];
-        let mut thaws = vec![0; tally.levels.len()];
-        for row in 0..rows.len() {
-            for (index, column) in layout.columns.iter().enumerate() {
-                let at = tally.at(row, index);
-                holders[(column.first_atom + tally.levels[at] as usize) * words + row / 64] |=
-                    1 << (row % 64);
-                if index != ANCHOR
-                    && kept.get(row).is_some_and(|kept| kept[column.factor].is_some())
-                {
-                    thaws[at] = PINNED;
-                }
+        let words = tally.grid.words;
+        let mut thaws = vec![0; tally.losses.len()];
+        for (row, cells) in kept.iter().map(super::cells_of).enumerate() {
+            for (column, _) in cells.into_iter().filter_map(|cell| layout.place(cell)) {
+                thaws[tally.grid.at(row, column)] = PINNED;
             }
         }
         let mut partials = Vec::new();
@@ -88,12 +76,9 @@ impl<'a> Search<'a> {
             tally,
             kept: kept.len(),
             partials,
-            holders: holders.into(),
-            words,
             thaws: thaws.into(),
             steps: 0,
             work: 0,
-            tally_cost: tally::visit_cost(layout),
             wanted: Vec::new(),
             offers: Vec::new(),
             gains: vec![0; rows.len()].into(),
@@ -152,7 +137,7 @@ impl<'a> Search<'a> {
             let mut shares =
                 Shares::new(&model.factors[factor], self.rows.iter().map(|row| row[factor]));
             for row in (0..self.rows.len()).rev() {
-                let (at, old) = (self.tally.at(row, column), self.rows[row][factor]);
+                let (at, old) = (self.tally.grid.at(row, column), self.rows[row][factor]);
                 if self.tally.losses[at] > 0 || self.thaws[at] == PINNED || self.work() > end {
                     continue;
                 }
@@ -180,7 +165,7 @@ impl<'a> Search<'a> {
 
     /// Counted work so far, from an arbitrary start.
     fn work(&self) -> u64 {
-        self.work + self.tally.work * self.tally_cost + 2 * self.solver.work()
+        self.work + self.tally.work() + 2 * self.solver.work()
     }
 
     fn lost(&self) -> usize {
@@ -188,7 +173,7 @@ impl<'a> Search<'a> {
     }
 
     fn live_rows(&self) -> impl Iterator<Item = usize> {
-        (0..self.rows.len()).filter(|row| self.holders[row / 64] >> (row % 64) & 1 == 1)
+        (0..self.rows.len()).filter(|&row| self.tally.grid.holds(row, ANCHOR))
     }
 
     fn suite(&mut self) -> Vec<Row> {
@@ -202,10 +187,6 @@ impl<'a> Search<'a> {
         let Some(row) = rows.min_by_key(|&row| self.tally.alone[row]) else { return false };
         self.work += self.rows.len() as u64;
         self.tally.remove(row);
-        for (index, column) in self.layout.columns.iter().enumerate() {
-            let atom = column.first_atom + self.tally.levels[self.tally.at(row, index)] as usize;
-            self.holders[atom * self.words + row / 64] &= !(1 << (row % 64));
-        }
         true
     }
 
@@ -237,7 +218,8 @@ impl<'a> Search<'a> {
 
     /// Offers the rows that lack only `atom` of the wanted tuple.
     fn offer_near_rows(&mut self, atom: usize) {
-        let (holders, words, near) = (&*self.holders, self.words, &mut *self.near);
+        let (holders, words, near) =
+            (&*self.tally.grid.holders, self.tally.grid.words, &mut *self.near);
         near.copy_from_slice(&holders[..words]);
         for &other in self.wanted.iter().filter(|&&other| other != atom) {
             let mut word = 0;
@@ -280,9 +262,9 @@ impl<'a> Search<'a> {
             let mut rows = rows;
             while rows != 0 {
                 let row = word * 64 + rows.trailing_zeros() as usize;
-                let at = self.tally.at(row, column);
+                let at = self.tally.grid.at(row, column);
                 if self.thaws[at] <= self.steps {
-                    self.offers.push((self.gains[row] - self.tally.losses[at] as i64, row));
+                    self.offers.push((self.gains[row] - self.tally.losses[at], row));
                 }
                 self.gains[row] = 0;
                 self.work += 3;
@@ -295,16 +277,15 @@ impl<'a> Search<'a> {
     fn offer_far_rows(&mut self, weight: u32) {
         self.work += (self.rows.len() * self.wanted.len() * 2) as u64;
         for row in 0..self.rows.len() {
-            let (word, bit) = (row / 64, 1 << (row % 64));
             let (mut score, mut lacking, mut is_free) =
-                (i64::from(weight), 0, self.holders[word] & bit != 0);
+                (i64::from(weight), 0, self.tally.grid.holds(row, ANCHOR));
             let mut wanted = &self.wanted[..];
             while let [atom, rest @ ..] = wanted
                 && is_free
             {
-                if self.holders[*atom * self.words + word] & bit == 0 {
-                    let at = self.tally.at(row, self.layout.column_of[*atom]);
-                    score -= self.tally.losses[at] as i64;
+                if !self.tally.grid.holds(row, *atom) {
+                    let at = self.tally.grid.at(row, self.layout.column_of[*atom]);
+                    score -= self.tally.losses[at];
                     is_free = self.thaws[at] <= self.steps;
                     lacking += 1;
                 }
@@ -363,11 +344,11 @@ impl<'a> Search<'a> {
         let mut loss = 0;
         for change in self.changes.iter().filter(|change| !self.cells.contains(change)) {
             if let Some(&Some(column)) = self.layout.columns_by_factor.get(change.0) {
-                let at = self.tally.at(row, column);
+                let at = self.tally.grid.at(row, column);
                 if self.thaws[at] > self.steps {
                     return None;
                 }
-                loss += self.tally.losses[at] as i64;
+                loss += self.tally.losses[at];
             }
         }
         Some(loss)
@@ -385,14 +366,8 @@ impl<'a> Search<'a> {
             };
             *cell = level;
             let Some((column, level)) = self.layout.place((factor, level)) else { continue };
-            let (at, first_atom) =
-                (self.tally.at(row, column), self.layout.columns[column].first_atom);
-            for level in [self.tally.levels[at], level] {
-                self.holders[(first_atom + level as usize) * self.words + row / 64] ^=
-                    1 << (row % 64);
-            }
             self.tally.change(row, column, level);
-            self.thaws[at] = thaw;
+            self.thaws[self.tally.grid.at(row, column)] = thaw;
         }
     }
 }

@@ -12,7 +12,7 @@ use super::limit::{self, Limit};
 use super::request::{Effort, Progress, Request};
 use super::search::Search;
 use super::start::{self, Core};
-use super::{arrange, bound, tally};
+use super::{arrange, bound, census};
 use crate::model::{Family, Model, PartialRow, Row};
 use crate::random::Random;
 use crate::solve::Solver;
@@ -202,7 +202,7 @@ impl Job<'_> {
 
     /// The work of visiting every tuple of every row.
     fn pass(&self, rows: &[Row]) -> u64 {
-        self.layout.sets().saturating_mul(rows.len() as u64 * tally::visit_cost(self.layout))
+        census::pass_work(self.layout, rows.len())
     }
 
     fn can_tally(&self, rows: &[Row]) -> bool {
@@ -213,7 +213,7 @@ impl Job<'_> {
             Effort::Best => u64::MAX / 4,
         };
         (1..=MAX_TALLIED).contains(&self.layout.tuples)
-            && rows.len() <= tally::MAX_ROWS
+            && rows.len() <= census::MAX_ROWS
             && self.pass(rows) <= affordable
     }
 

@@ -1,38 +1,31 @@
-//! How often a suite holds each tuple, and what each cell alone contributes.
+//! What each cell and each row of a suite alone contributes, and which tuples it has lost.
 //!
 //! As in FastCA (Lin, Cai, Luo, Lin and Zhang), the cost of changing a cell is kept up to date, so
 //! that a move is judged without looking at a tuple. Making it visits the cell's own tuples.
-//! A tuple's counter also sums the numbers of its rows, which names the last one that holds it.
 
+use super::census::{Census, Run, Scarce};
+use super::grid::Grid;
 use super::layout::{ANCHOR, Layout, Numbering, Term};
 use crate::model::{LevelId, Row};
-
-/// A counter has 16 bits for the count and 16 for the sum.
-pub(super) const MAX_ROWS: usize = u16::MAX as usize;
 
 /// Marks an infeasible tuple, which a row holds only half way through a change of several cells.
 const IN_PASSING: u32 = u32::MAX;
 
 pub(super) struct Tally<'a> {
     layout: &'a Layout,
-    /// By row, then column. Removed rows keep their place.
-    pub(super) levels: Box<[LevelId]>,
-    /// By row, then column: the weight of the tuples that only this cell's row holds.
-    pub(super) losses: Box<[u64]>,
+    pub(super) grid: Grid<'a>,
+    census: Census<'a>,
+    /// By row, then column: the weight of the cell's tuples that no other row holds.
+    pub(super) losses: Box<[i64]>,
     /// For each row, how many tuples only it holds.
-    pub(super) alone: Box<[u64]>,
+    pub(super) alone: Box<[i64]>,
     pub(super) lost: Lost,
-    /// Tuples visited so far, with a surcharge for those whose state changed.
-    pub(super) work: u64,
-    counters: Box<[u32]>,
     /// A held tuple's weight above 1. For a lost one, its place in `lost`, counted from 1.
     extras: Box<[u32]>,
-    /// The columns of the tuple being visited, but for the innermost.
+    /// The outer columns of the tuples being visited.
     path: Box<[usize]>,
     depth: usize,
-    events: Box<[Event]>,
-    /// Off while the rows first enter.
-    is_audited: bool,
+    work: u64,
 }
 
 /// The tuples that the suite once held and holds no more.
@@ -43,30 +36,24 @@ pub(super) struct Lost {
     pub(super) atoms: Vec<u32>,
     pub(super) stride: usize,
     numbers: Vec<usize>,
-    /// Off when lost tuples will not be won back.
-    pub(super) is_kept: bool,
 }
 
-/// A row that leaves tuples, or enters them.
 #[derive(Clone, Copy)]
 struct Visit {
     row: usize,
-    enters: bool,
+    purpose: Purpose,
 }
 
-/// A visited tuple that at most one other row holds.
-#[derive(Clone, Copy, Default)]
-struct Event {
-    number: usize,
-    /// The innermost.
-    column: u32,
-    /// The counter without the visiting row.
-    others: u32,
-}
-
-/// The work of one visit to a tuple, which rises as the counters outgrow the processor's caches.
-pub(super) fn visit_cost(layout: &Layout) -> u64 {
-    if layout.tuples < 1_000_000 { 1 } else { 3 }
+#[derive(Clone, Copy)]
+enum Purpose {
+    /// Tells the census of a row that is there from the start.
+    Register,
+    /// Credits such a row, once the census knows them all.
+    Audit,
+    Enter,
+    Leave,
+    /// Leaves for good, and keeps only `alone` up to date.
+    Retire,
 }
 
 impl Lost {
@@ -81,70 +68,73 @@ impl Lost {
 
 impl<'a> Tally<'a> {
     pub(super) fn new(layout: &'a Layout, rows: &[Row]) -> Self {
-        let stride = layout.families.iter().map(|family| family.strength).max().unwrap_or(0).max(2);
-        let levels: Box<[LevelId]> = rows.iter().flat_map(|row| layout.levels(row)).collect();
+        let stride = layout.families.iter().map(|family| family.strength).fold(2, usize::max);
         let mut tally = Self {
             layout,
-            losses: vec![0; levels.len()].into(),
-            levels,
+            grid: Grid::new(layout, rows),
+            census: Census::new(layout, rows.len()),
+            losses: vec![0; rows.len() * layout.columns.len()].into(),
             alone: vec![0; rows.len()].into(),
-            lost: Lost { stride, is_kept: true, ..Lost::default() },
-            work: 0,
-            counters: vec![0; layout.tuples].into(),
+            lost: Lost { stride, ..Lost::default() },
             extras: vec![0; layout.tuples].into(),
             path: vec![ANCHOR; stride].into(),
             depth: 0,
-            events: vec![Event::default(); layout.columns.len()].into(),
-            is_audited: false,
+            work: 0,
         };
-        (0..rows.len()).for_each(|row| tally.visit_row(Visit { row, enters: true }));
-        for family in &layout.families {
-            tally.audit(family, family.strength, family.columns.len(), family.offset);
+        if tally.census.is_counting() {
+            (0..rows.len()).for_each(|row| tally.visit_row(row, Purpose::Register));
         }
-        tally.is_audited = true;
+        (0..rows.len()).for_each(|row| tally.visit_row(row, Purpose::Audit));
         tally
     }
 
-    /// The place of a cell in `levels` and `losses`.
-    #[inline(always)]
-    pub(super) fn at(&self, row: usize, column: usize) -> usize {
-        row * self.layout.columns.len() + column
+    pub(super) fn work(&self) -> u64 {
+        self.work + self.census.work
     }
 
+    /// Takes a row out, and lists the tuples lost.
     pub(super) fn remove(&mut self, row: usize) {
-        self.visit_row(Visit { row, enters: false });
+        self.visit_row(row, Purpose::Leave);
+        self.grid.flip_row(row);
+    }
+
+    /// Takes a row out more quickly. After this only `alone` is right.
+    pub(super) fn retire(&mut self, row: usize) {
+        self.visit_row(row, Purpose::Retire);
+        self.grid.flip_row(row);
     }
 
     pub(super) fn change(&mut self, row: usize, column: usize, level: LevelId) {
-        for family in &self.layout.families {
-            let Ok(position) = family.columns.binary_search(&column) else { continue };
-            let (at, end) = (self.at(row, column), family.columns.len());
-            let old = self.levels[at];
-            self.around(
-                family,
-                position,
-                family.strength,
-                end,
-                family.offset,
-                Visit { row, enters: false },
-            );
-            self.levels[at] = level;
-            self.around(
-                family,
-                position,
-                family.strength,
-                end,
-                family.offset,
-                Visit { row, enters: true },
-            );
-            self.levels[at] = old;
-        }
-        self.levels[self.at(row, column)] = level;
+        self.visit_cell(column, Visit { row, purpose: Purpose::Leave });
+        self.grid.set(row, column, level);
+        self.visit_cell(column, Visit { row, purpose: Purpose::Enter });
     }
 
-    fn visit_row(&mut self, visit: Visit) {
+    fn visit_row(&mut self, row: usize, purpose: Purpose) {
         for family in &self.layout.families {
-            self.below(family, family.strength, family.columns.len(), family.offset, visit);
+            self.below(
+                family,
+                family.strength,
+                family.columns.len(),
+                family.offset,
+                Visit { row, purpose },
+            );
+        }
+    }
+
+    fn visit_cell(&mut self, column: usize, visit: Visit) {
+        self.work += 10 * self.layout.families.len() as u64;
+        for family in &self.layout.families {
+            if let Ok(own) = family.columns.binary_search(&column) {
+                self.around(
+                    family,
+                    own,
+                    family.strength,
+                    family.columns.len(),
+                    family.offset,
+                    visit,
+                );
+            }
         }
     }
 
@@ -198,60 +188,35 @@ impl<'a> Tally<'a> {
     fn descend(&mut self, term: Term, visit: Visit) -> usize {
         self.path[self.depth] = term.column;
         self.depth += 1;
-        term.start + self.levels[self.at(visit.row, term.column)] as usize * term.step
+        term.start + self.grid.levels[self.grid.at(visit.row, term.column)] as usize * term.step
     }
 
-    /// The inner loop: the path with each of `terms` in turn.
+    /// Visits the path with each of `terms` in turn.
     #[inline]
-    fn run(&mut self, mut terms: &[Term], base: usize, Visit { row, enters }: Visit) {
-        self.work += 8 + terms.len() as u64;
-        let levels = &self.levels[self.at(row, 0)..];
-        let (counters, events) = (&mut *self.counters, &mut *self.events);
-        let stamp = (row as u32) << 16 | 1;
-        let (added, own) = if enters { (stamp, 0) } else { (stamp.wrapping_neg(), stamp) };
-        // Few tuples change state, and at random, so they are noted without a branch.
-        let mut noted = 0;
-        while let [Term { column, start, step }, rest @ ..] = terms {
-            let number = base + *start + levels[*column] as usize * *step;
-            let others = counters[number].wrapping_sub(own);
-            counters[number] = counters[number].wrapping_add(added);
-            events[noted] = Event { number, column: *column as u32, others };
-            noted += (others & 0xffff <= 1) as usize;
-            terms = rest;
-        }
-        while noted > 0 && self.is_audited {
-            noted -= 1;
-            let Event { number, column, others } = self.events[noted];
-            match others & 0xffff {
-                0 if enters => self.win(number, row, column as usize),
-                0 => self.lose(number, row, column as usize),
-                _ => self.credit(
-                    (others >> 16) as usize,
-                    column as usize,
-                    self.extras[number],
-                    !enters,
-                ),
-            }
-        }
-    }
-
-    /// Credits each tuple that one row holds, among those that add `count` columns under position
-    /// `end` to the path. Cheaper than following every change while the rows enter.
-    fn audit(&mut self, family: &Numbering, count: usize, end: usize, number: usize) {
-        for position in count - 1..end {
-            let Term { column, start, step } = family.terms[count][position];
-            let (width, mut level) = (self.layout.width(column), 0);
-            while level < width {
-                let number = number + start + level * step;
-                if count > 1 {
-                    self.path[self.depth] = column;
-                    self.depth += 1;
-                    self.audit(family, count - 1, position, number);
-                    self.depth -= 1;
-                } else if self.counters[number] & 0xffff == 1 {
-                    self.credit((self.counters[number] >> 16) as usize, column, 0, true);
+    fn run(&mut self, terms: &[Term], base: usize, Visit { row, purpose }: Visit) {
+        let change = match purpose {
+            Purpose::Register | Purpose::Enter => 1,
+            Purpose::Audit => 0,
+            Purpose::Leave | Purpose::Retire => -1,
+        };
+        let run = Run { row, outer: &self.path[..self.depth], base, terms };
+        let mut found = self.census.visit(&self.grid, &run, change);
+        while found > 0 {
+            found -= 1;
+            let Scarce { number, column, other_row } = self.census.scarce[found];
+            match (purpose, other_row) {
+                (Purpose::Register, _) => return,
+                (Purpose::Audit, Some(_)) | (Purpose::Retire, None) => {}
+                (Purpose::Audit, None) => self.credit(row, column, 0, true),
+                (Purpose::Enter, None) => self.win(number, row, column),
+                (Purpose::Enter, Some(other)) => {
+                    self.credit(other, column, self.extras[number], false)
                 }
-                level += 1;
+                (Purpose::Leave, None) => self.lose(number, row, column),
+                (Purpose::Leave, Some(other)) => {
+                    self.credit(other, column, self.extras[number], true)
+                }
+                (Purpose::Retire, Some(other)) => self.alone[other] += 1,
             }
         }
     }
@@ -260,15 +225,14 @@ impl<'a> Tally<'a> {
     #[inline]
     fn credit(&mut self, row: usize, column: usize, extra: u32, is_alone: bool) {
         self.work += 12;
-        let (count, weight) =
-            if is_alone { (1, extra as u64 + 1) } else { (u64::MAX, !(extra as u64)) };
-        let first = self.at(row, 0);
-        self.alone[row] = self.alone[row].wrapping_add(count);
-        self.losses[first + column] = self.losses[first + column].wrapping_add(weight);
+        let weight = extra as i64 + 1;
+        let (count, weight) = if is_alone { (1, weight) } else { (-1, -weight) };
+        let first = self.grid.at(row, ANCHOR);
+        self.alone[row] += count;
+        self.losses[first + column] += weight;
         let mut depth = 0;
         while depth < self.depth {
-            let at = first + self.path[depth];
-            self.losses[at] = self.losses[at].wrapping_add(weight);
+            self.losses[first + self.path[depth]] += weight;
             depth += 1;
         }
     }
@@ -278,43 +242,34 @@ impl<'a> Tally<'a> {
         self.credit(row, column, extra, false);
         if extra == IN_PASSING {
             self.extras[number] = 0;
-        } else if self.lost.is_kept {
-            self.work += 16;
-            for depth in 0..self.lost.stride {
-                let column = if depth < self.depth {
-                    self.path[depth]
-                } else if depth == self.depth {
-                    column
-                } else {
-                    ANCHOR
-                };
-                let level = self.levels[self.at(row, column)];
-                self.lost
-                    .atoms
-                    .push((self.layout.columns[column].first_atom + level as usize) as u32);
-            }
-            self.lost.weights.push(extra + 1);
-            self.lost.numbers.push(number);
-            self.extras[number] = self.lost.numbers.len() as u32;
+            return;
         }
+        self.work += 16;
+        let Lost { weights, atoms, stride, numbers } = &mut self.lost;
+        weights.push(extra + 1);
+        numbers.push(number);
+        atoms.push(self.grid.atom(row, column) as u32);
+        for &outer in &self.path[..self.depth] {
+            atoms.push(self.grid.atom(row, outer) as u32);
+        }
+        atoms.resize(numbers.len() * *stride, ANCHOR as u32);
+        self.extras[number] = numbers.len() as u32;
     }
 
     fn win(&mut self, number: usize, row: usize, column: usize) {
-        let mut extra = 0;
-        if self.lost.is_kept && self.extras[number] == 0 {
-            extra = IN_PASSING;
-            self.extras[number] = extra;
-        } else if self.lost.is_kept {
-            self.work += 16;
-            let Lost { weights, atoms, stride, numbers, .. } = &mut self.lost;
-            let (place, last) = (self.extras[number] as usize - 1, numbers.len() - 1);
-            self.extras[numbers[last]] = place as u32 + 1;
-            numbers.swap_remove(place);
-            atoms.copy_within(last * *stride.., place * *stride);
-            atoms.truncate(last * *stride);
-            extra = weights.swap_remove(place) - 1;
-            self.extras[number] = extra;
-        }
-        self.credit(row, column, extra, true);
+        self.work += 16;
+        let Lost { weights, atoms, stride, numbers } = &mut self.lost;
+        self.extras[number] = match (self.extras[number] as usize).checked_sub(1) {
+            None => IN_PASSING,
+            Some(place) => {
+                let last = numbers.len() - 1;
+                self.extras[numbers[last]] = place as u32 + 1;
+                numbers.swap_remove(place);
+                atoms.copy_within(last * *stride.., place * *stride);
+                atoms.truncate(last * *stride);
+                weights.swap_remove(place) - 1
+            }
+        };
+        self.credit(row, column, self.extras[number], true);
     }
 }

@@ -1,0 +1,189 @@
+//! Finds the tuples of a row that at most one other row holds.
+//!
+//! Two ways give the same answers. A counter for each tuple suits long suites of few columns.
+//! With many columns the counters outgrow the caches, and it is quicker to compare the row with
+//! the few others that share the outer cells, 64 atoms at a time.
+
+use super::grid::Grid;
+use super::layout::{ANCHOR, Layout, Term};
+
+/// A counter has 16 bits for the count, and 16 for the sum of the rows' numbers.
+pub(super) const MAX_ROWS: usize = u16::MAX as usize;
+
+pub(super) struct Census<'a> {
+    layout: &'a Layout,
+    /// Empty when rows are compared instead. The sum names the last row that holds a tuple.
+    counters: Box<[u32]>,
+    counter_cost: u64,
+    /// Scratch space for the rows that share the outer cells.
+    sharers: Box<[usize]>,
+    /// The answer to the last question.
+    pub(super) scarce: Box<[Scarce]>,
+    pub(super) work: u64,
+}
+
+/// A row's tuples that have the same outer columns, and each of `terms` as the inner one.
+pub(super) struct Run<'a> {
+    pub(super) row: usize,
+    pub(super) outer: &'a [usize],
+    /// What the outer cells add to the tuples' numbers.
+    pub(super) base: usize,
+    pub(super) terms: &'a [Term],
+}
+
+/// A tuple that at most one other row holds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Scarce {
+    pub(super) number: usize,
+    /// The inner one.
+    pub(super) column: usize,
+    pub(super) other_row: Option<usize>,
+}
+
+/// The work of visiting every tuple of every row, in the cheaper way.
+pub(super) fn pass_work(layout: &Layout, rows: usize) -> u64 {
+    let (counting, comparing) = row_work(layout, rows);
+    counting.min(comparing).saturating_mul(rows as u64)
+}
+
+/// The expected work of visiting one row's tuples by counting, and by comparing.
+fn row_work(layout: &Layout, rows: usize) -> (u64, u64) {
+    let (mut counting, mut comparing) = (0_u64, 0_u64);
+    for family in &layout.families {
+        let (columns, strength) = (family.columns.len(), family.strength);
+        let runs = super::layout::binomial(columns - 1, strength - 1);
+        let length = (columns / strength) as u64;
+        // The chance, in thousandths, that two rows agree in a column.
+        let agree = family.columns.iter().map(|&c| 1000 / layout.width(c)).sum::<usize>() / columns;
+        let sharers = (1..strength).fold(rows as u64, |rows, _| rows * agree as u64 / 1000);
+        let words = 1 + (layout.column_of.len() / strength / 64) as u64;
+        let compared = comparison_work(rows.div_ceil(64) * strength, sharers, words);
+        counting = counting.saturating_add(runs.saturating_mul(8 + length * counter_cost(layout)));
+        comparing = comparing.saturating_add(runs.saturating_mul(compared));
+    }
+    (counting, comparing)
+}
+
+fn counter_cost(layout: &Layout) -> u64 {
+    if layout.tuples < 1_000_000 { 1 } else { 5 }
+}
+
+fn comparison_work(holder_words: usize, sharers: u64, words: u64) -> u64 {
+    20 + holder_words as u64 + 4 * words + sharers * (2 + words) / 2
+}
+
+impl<'a> Census<'a> {
+    /// No row has entered yet.
+    pub(super) fn new(layout: &'a Layout, rows: usize) -> Self {
+        let (counting, comparing) = row_work(layout, rows);
+        Self {
+            layout,
+            counters: vec![0; if counting <= comparing { layout.tuples } else { 0 }].into(),
+            counter_cost: counter_cost(layout),
+            sharers: vec![0; rows].into(),
+            scarce: vec![Scarce::default(); layout.columns.len()].into(),
+            work: 0,
+        }
+    }
+
+    /// Whether it must be told of the rows that are in the grid from the start.
+    pub(super) fn is_counting(&self) -> bool {
+        !self.counters.is_empty()
+    }
+
+    /// Notes that the row enters the run's tuples (`change` is 1), leaves them (-1) or stays (0).
+    /// Gives how many are scarce.
+    #[inline]
+    pub(super) fn visit(&mut self, grid: &Grid, run: &Run, change: i32) -> usize {
+        if self.is_counting() { self.count(grid, run, change) } else { self.compare(grid, run) }
+    }
+
+    #[inline]
+    fn count(&mut self, grid: &Grid, run: &Run, change: i32) -> usize {
+        self.work += 8 + run.terms.len() as u64 * self.counter_cost;
+        let levels = &grid.levels[grid.at(run.row, ANCHOR)..];
+        let (counters, scarce) = (&mut *self.counters, &mut *self.scarce);
+        let stamp = (run.row as u32) << 16 | 1;
+        let (added, own) = (stamp.wrapping_mul(change as u32), if change > 0 { 0 } else { stamp });
+        let (mut terms, mut found) = (run.terms, 0);
+        while let [Term { column, start, step }, rest @ ..] = terms {
+            let number = run.base + *start + levels[*column] as usize * *step;
+            let others = counters[number].wrapping_sub(own);
+            counters[number] = counters[number].wrapping_add(added);
+            if others & 0xffff <= 1 {
+                let other_row = if others == 0 { None } else { Some((others >> 16) as usize) };
+                scarce[found] = Scarce { number, column: *column, other_row };
+                found += 1;
+            }
+            terms = rest;
+        }
+        found
+    }
+
+    fn compare(&mut self, grid: &Grid, run: &Run) -> usize {
+        let ([first, ..], [.., last]) = (run.terms, run.terms) else { return 0 };
+        let sharers = sharers(grid, run, &mut self.sharers);
+        let (low, high) = (grid.atom(run.row, first.column), grid.atom(run.row, last.column));
+        let words = (high / 64 - low / 64 + 1) as u64;
+        self.work +=
+            comparison_work(grid.words * (run.outer.len() + 1), sharers.len() as u64, words);
+        let mut found = 0;
+        for word in low / 64..high / 64 + 1 {
+            let lines = grid.lines(word);
+            let (mut once, mut twice, mut rows) = (0, 0, sharers);
+            while let [row, rest @ ..] = rows {
+                twice |= once & lines[*row];
+                once |= lines[*row];
+                rows = rest;
+            }
+            let mut atoms = lines[run.row] & !twice;
+            atoms &= if word == low / 64 { u64::MAX << (low % 64) } else { u64::MAX };
+            atoms &= if word == high / 64 { u64::MAX >> (63 - high % 64) } else { u64::MAX };
+            while atoms != 0 {
+                let bit = atoms.trailing_zeros() as usize;
+                atoms &= atoms - 1;
+                let column = self.layout.column_of[word * 64 + bit];
+                let Some(Term { start, step, .. }) = term_of(run.terms, column) else { continue };
+                let number =
+                    run.base + start + grid.levels[grid.at(run.row, column)] as usize * step;
+                let holds = |row: &usize| lines[*row] >> bit & 1 == 1;
+                let other_row =
+                    if once >> bit & 1 == 0 { None } else { sharers.iter().copied().find(holds) };
+                self.scarce[found] = Scarce { number, column, other_row };
+                found += 1;
+            }
+        }
+        self.work += 10 * found as u64;
+        found
+    }
+}
+
+/// The other rows that have the run's outer cells.
+#[inline]
+fn sharers<'a>(grid: &Grid, run: &Run, list: &'a mut [usize]) -> &'a [usize] {
+    let (mut word, mut found) = (0, 0);
+    while word < grid.words {
+        let own = ((word == run.row / 64) as u64) << (run.row % 64);
+        let (mut rows, mut outer) = (grid.holders[word] & !own, run.outer);
+        while let [column, rest @ ..] = outer {
+            rows &= grid.holders[grid.atom(run.row, *column) * grid.words + word];
+            outer = rest;
+        }
+        while rows != 0 {
+            list[found] = word * 64 + rows.trailing_zeros() as usize;
+            found += 1;
+            rows &= rows - 1;
+        }
+        word += 1;
+    }
+    &list[..found]
+}
+
+/// `None` for a column of another family.
+#[inline]
+fn term_of(terms: &[Term], column: usize) -> Option<Term> {
+    match terms.get(column - terms[0].column) {
+        Some(term) if term.column == column => Some(*term),
+        _ => Some(terms[terms.binary_search_by_key(&column, |term| term.column).ok()?]),
+    }
+}
