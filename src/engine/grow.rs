@@ -62,7 +62,7 @@ impl Step<'_, '_> {
                     self.slots
                         .iter_mut()
                         .for_each(|slots| slots.cover(self.draft.line(row), level as LevelId));
-                    covered[level] += scores[level];
+                    covered[level] += u64::from(scores[level]);
                     previous = level;
                     break;
                 }
@@ -76,7 +76,7 @@ impl Step<'_, '_> {
     fn best_level(
         &self,
         row: usize,
-        scores: &[u64],
+        scores: &[u32],
         covered: &[u64],
         previous: usize,
     ) -> Option<usize> {

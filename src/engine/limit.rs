@@ -37,15 +37,16 @@ pub(super) fn default_work(layout: &Layout) -> u64 {
     const SMALL_FACTORS: u64 = 20;
     let strength = layout.families.iter().map(|family| family.strength).max().unwrap_or(0);
     let (least, most): (u64, u64) = match strength {
-        ..=2 => (400_000, 40_000_000),
-        _ => (4_000_000, 1_000_000_000),
+        ..=2 => (1_000_000, 40_000_000),
+        _ => (7_000_000, 1_000_000_000),
     };
     let small_strength = strength.clamp(2, 3);
     let small_tuples =
         binomial(SMALL_FACTORS as usize, small_strength) * 5_u64.pow(small_strength as u32);
     let factors = layout.columns.len() as u64 - 1;
     let percent = (100 * factors / SMALL_FACTORS).max(100 * layout.tuples as u64 / small_tuples);
-    let work = (least / 1_000 * percent.clamp(100, 10_000).pow(3) / 1_000).min(most);
+    let work = (least / 1_000 * percent.clamp(100, 10_000).pow(3) / 1_000)
+        .min(most.max(50 * layout.tuples as u64));
     // A suite with few tuples has been turned over many times by then.
     work.min(2_000 * layout.tuples as u64)
 }

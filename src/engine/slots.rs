@@ -7,7 +7,7 @@
 
 use bitvec::vec::BitVec;
 
-use super::layout::{ANCHOR, Layout, Numbering, Term};
+use super::layout::{ANCHOR, Layout, Numbering, Term, binomial};
 use crate::model::LevelId;
 
 pub(super) const WORD: usize = usize::BITS as usize;
@@ -22,11 +22,14 @@ pub(super) struct Slots<'a> {
     width: usize,
     /// The length of a line.
     words: usize,
-    /// By stem, then level.
+    /// By stem, then word, then level, so that scoring reads neighbours.
     lines: BitVec,
     /// The stems of the row in hand that can have open slots.
-    stems: Vec<Stem>,
-    shorter_stems: Vec<Stem>,
+    stems: Box<[Stem]>,
+    stem_count: usize,
+    shorter_stems: Box<[Stem]>,
+    /// For each position, the words of a line that lie under it.
+    used_words: Box<[usize]>,
 }
 
 #[derive(Clone, Copy)]
@@ -45,7 +48,8 @@ impl<'a> Slots<'a> {
         let position =
             family.columns.binary_search(&column).ok().filter(|p| p + 1 >= family.strength)?;
         let width = layout.width(column);
-        let words = layout.columns[column].first_atom.div_ceil(WORD);
+        let words_under = |column: usize| layout.columns[column].first_atom.div_ceil(WORD);
+        let words = words_under(column);
         let stem_length = family.strength.saturating_sub(2);
         let stems = if stem_length == 0 { 1 } else { family.terms[stem_length][position].start };
 
@@ -64,10 +68,12 @@ impl<'a> Slots<'a> {
         let mut lines = Vec::with_capacity(stems * width * words);
         let mut open = |_: &StemCells, lowest: usize| {
             let line = if stem_length == 0 { &line } else { &lows[lowest * words..][..words] };
-            (0..width).for_each(|_| lines.extend_from_slice(line));
+            line.iter().for_each(|&word| lines.resize(lines.len() + width, word));
         };
         each_stem(layout, family, stem_length, position, &mut Vec::new(), &mut open);
         let lines = BitVec::from_vec(lines);
+        let most_stems = binomial(position.max(1) - 1, stem_length) as usize;
+        let in_hand: Box<[Stem]> = vec![Stem { number: 0, lowest: 0 }; most_stems].into();
         Some(Self {
             layout,
             family,
@@ -75,75 +81,108 @@ impl<'a> Slots<'a> {
             width,
             words,
             lines,
-            stems: Vec::new(),
-            shorter_stems: Vec::new(),
+            stems: in_hand.clone(),
+            stem_count: 0,
+            shorter_stems: in_hand,
+            used_words: family.columns[..=position]
+                .iter()
+                .map(|&column| words_under(column))
+                .collect(),
         })
     }
 
     /// Takes a row in hand, by its levels.
     pub(super) fn take(&mut self, levels: &[LevelId]) {
-        self.stems.clear();
-        self.stems.push(Stem { number: 0, lowest: self.position });
-        for n in (1..self.family.strength - 1).rev() {
+        self.stems[0] = Stem { number: 0, lowest: self.position };
+        self.stem_count = 1;
+        let mut n = self.family.strength - 1;
+        while n > 1 {
+            n -= 1;
             std::mem::swap(&mut self.stems, &mut self.shorter_stems);
-            self.stems.clear();
-            let terms = &self.family.terms[n];
-            for stem in &self.shorter_stems {
+            let (mut shorter, stems) = (&self.shorter_stems[..self.stem_count], &mut *self.stems);
+            let (terms, mut count) = (&*self.family.terms[n], 0);
+            while let [stem, rest @ ..] = shorter {
                 // The positions below `n` are left for the rest of the tuple.
                 let mut lowest = n;
                 while lowest < stem.lowest {
                     let Term { column, start, step } = terms[lowest];
                     if levels[column] != OPEN {
-                        let number = stem.number + start + levels[column] as usize * step;
-                        self.stems.push(Stem { number, lowest });
+                        stems[count] = Stem {
+                            number: stem.number + start + levels[column] as usize * step,
+                            lowest,
+                        };
+                        count += 1;
                     }
                     lowest += 1;
                 }
+                shorter = rest;
             }
+            self.stem_count = count;
         }
     }
 
-    /// Adds to each level's score the open slots that the row in hand would cover with it.
-    pub(super) fn score(&self, row: &[usize], scores: &mut [u64]) {
-        let (lines, words, width) = (self.lines.as_raw_slice(), self.words, self.width);
-        let mut stems = &self.stems[..];
-        while let [stem, rest @ ..] = stems {
-            let used = self.used_words(stem);
-            let mut word = 0;
-            while word < used {
-                let (cells, first) = (row[word], stem.number * width * words + word);
-                let mut level = 0;
-                while level < width && cells != 0 {
-                    scores[level] += (lines[first + level * words] & cells).count_ones() as u64;
-                    level += 1;
-                }
-                word += 1;
-            }
-            stems = rest;
-        }
-    }
-
-    /// Closes the slots that the row in hand covers with `level`.
-    pub(super) fn cover(&mut self, row: &[usize], level: LevelId) {
-        let (lines, words) = (self.lines.as_raw_mut_slice(), self.words);
-        let mut stems = &self.stems[..];
-        while let [stem, rest @ ..] = stems {
-            let first = (stem.number * self.width + level as usize) * words;
-            let mut word = 0;
-            while word < words {
-                lines[first + word] &= !row[word];
-                word += 1;
-            }
-            stems = rest;
+    /// Adds to each level's score the open slots that the row in hand would cover with it, and
+    /// forgets the stems that have none.
+    pub(super) fn score(&mut self, row: &[usize], scores: &mut [u32]) {
+        // The loops are so short that knowing their lengths halves their time.
+        match (self.words, self.width) {
+            (1, 2) => self.score_as(1, 2, row, scores),
+            (1, 3) => self.score_as(1, 3, row, scores),
+            (1, width) => self.score_as(1, width, row, scores),
+            (words, 2) => self.score_as(words, 2, row, scores),
+            (words, width) => self.score_as(words, width, row, scores),
         }
     }
 
     #[inline(always)]
-    fn used_words(&self, stem: &Stem) -> usize {
-        if self.words == 1 {
-            return 1;
+    fn score_as(&mut self, words: usize, width: usize, row: &[usize], scores: &mut [u32]) {
+        let lines = self.lines.as_raw_slice();
+        let (stems, used_words, scores) =
+            (&mut self.stems[..], &*self.used_words, &mut scores[..width]);
+        let (mut next, mut useful) = (0, 0);
+        while next < self.stem_count {
+            let stem = stems[next];
+            let (mut word, mut is_useful) = (0, false);
+            let used = if words == 1 { 1 } else { used_words[stem.lowest] };
+            while word < used {
+                let (cells, first) = (row[word], (stem.number * words + word) * width);
+                let levels = &lines[first..first + width];
+                let (mut level, mut open) = (0, 0);
+                while level < width {
+                    open |= levels[level];
+                    level += 1;
+                }
+                if open & cells != 0 {
+                    is_useful = true;
+                    level = 0;
+                    while level < width {
+                        scores[level] += (levels[level] & cells).count_ones();
+                        level += 1;
+                    }
+                }
+                word += 1;
+            }
+            if is_useful {
+                stems[useful] = stem;
+                useful += 1;
+            }
+            next += 1;
         }
-        self.layout.columns[self.family.columns[stem.lowest]].first_atom.div_ceil(WORD)
+        self.stem_count = useful;
+    }
+
+    /// Closes the slots that the row in hand covers with `level`.
+    pub(super) fn cover(&mut self, row: &[usize], level: LevelId) {
+        let (lines, words, width) = (self.lines.as_raw_mut_slice(), self.words, self.width);
+        let mut stems = &self.stems[..self.stem_count];
+        while let [stem, rest @ ..] = stems {
+            let (mut word, used) = (0, if words == 1 { 1 } else { self.used_words[stem.lowest] });
+            while word < used {
+                lines[(stem.number * words + word) * width + level as usize] &= !row[word];
+                word += 1;
+            }
+            stems = rest;
+        }
     }
 
     /// Every stem that has an open slot, with its number.
@@ -164,12 +203,13 @@ impl<'a> Slots<'a> {
 
     /// The first low atom from `least` on whose slot is open.
     pub(super) fn next_open(&self, stem: usize, level: LevelId, least: usize) -> Option<usize> {
-        let line = &self.lines.as_raw_slice()[(stem * self.width + level as usize) * self.words..];
+        let line = &self.lines.as_raw_slice()[stem * self.words * self.width + level as usize..];
         let mut word = least / WORD;
         let mut wanted = usize::MAX << (least % WORD);
         while word < self.words {
-            if line[word] & wanted != 0 {
-                return Some(word * WORD + (line[word] & wanted).trailing_zeros() as usize);
+            let open = line[word * self.width] & wanted;
+            if open != 0 {
+                return Some(word * WORD + open.trailing_zeros() as usize);
             }
             word += 1;
             wanted = usize::MAX;
