@@ -4,11 +4,22 @@
 
 use itertools::Itertools;
 
-use super::layout::{ANCHOR, Layout};
+use super::layout::{ANCHOR, Layout, WIDE};
 use super::shares::Shares;
-use super::slots::{OPEN, WORD};
 use crate::model::{Cell, LevelId, Model, PartialRow, Row};
-use crate::solve::{Partial, Solver, ones};
+use crate::solve::{Partial, Solver};
+
+pub(super) const WORD: usize = usize::BITS as usize;
+/// The level of a cell that is not chosen yet.
+pub(super) const OPEN: LevelId = LevelId::MAX;
+
+/// One word of a row's line over the atoms. A wide column has a single piece, for whichever of its
+/// words is in use, so that a row takes no more room than its cells.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Piece {
+    pub(super) word: usize,
+    pub(super) cells: usize,
+}
 
 pub(super) struct Draft<'a> {
     layout: &'a Layout,
@@ -16,11 +27,16 @@ pub(super) struct Draft<'a> {
     pub(super) rows: usize,
     /// By row, then column.
     levels: Vec<LevelId>,
-    /// Each row as a line over the atoms.
-    lines: Vec<usize>,
-    words: usize,
-    /// For each block of 64 rows, which have each atom, and then which have each column open.
+    /// By row, then piece.
+    lines: Vec<Piece>,
+    pieces: usize,
+    /// For each block of 64 rows, and each column: the rows where it is open, and then those with
+    /// each level. The levels of a wide column share words, so these only narrow a search.
     blocks: Vec<Box<[u64]>>,
+    /// Where each column starts in a block.
+    starts: Box<[usize]>,
+    /// The block for rows with every cell open.
+    open_block: Box<[u64]>,
     /// The solver's view of each row. Empty without constraints.
     partials: Vec<Partial>,
     /// The solver's view of a new row. `None` without constraints.
@@ -29,16 +45,40 @@ pub(super) struct Draft<'a> {
     cells: Vec<Cell>,
 }
 
+/// The piece that holds a cell.
+#[inline(always)]
+fn piece_of(layout: &Layout, column: usize, atom: usize) -> usize {
+    match layout.wide_columns {
+        0 => atom / WORD,
+        wide if column <= wide => column,
+        wide => wide + 1 + atom / WORD - layout.columns[wide + 1].first_atom / WORD,
+    }
+}
+
+/// How many pieces hold the columns before `end`.
+pub(super) fn pieces_under(layout: &Layout, end: usize) -> usize {
+    piece_of(layout, end - 1, layout.atoms(end - 1).end - 1) + 1
+}
+
 impl<'a> Draft<'a> {
     pub(super) fn new(layout: &'a Layout, solver: &'a mut Solver) -> Self {
         let blank = solver.has_rules().then(|| solver.start(&[])).flatten();
+        let mut open_block = Vec::new();
+        let mut start = |column| {
+            let start = open_block.len();
+            open_block.push(u64::MAX);
+            open_block.resize(start + 1 + layout.width(column).min(WIDE), 0);
+            start
+        };
         Self {
+            starts: (0..layout.columns.len()).map(&mut start).collect(),
+            open_block: open_block.into(),
             layout,
             solver,
             rows: 0,
             levels: Vec::new(),
             lines: Vec::new(),
-            words: layout.column_of.len().div_ceil(WORD),
+            pieces: pieces_under(layout, layout.columns.len()),
             blocks: Vec::new(),
             partials: Vec::new(),
             blank,
@@ -51,11 +91,9 @@ impl<'a> Draft<'a> {
         let (row, columns) = (self.rows, self.layout.columns.len());
         self.rows += 1;
         self.levels.resize(self.rows * columns, OPEN);
-        self.lines.resize(self.rows * self.words, 0);
+        self.lines.resize(self.rows * self.pieces, Piece::default());
         if row % 64 == 0 {
-            let mut block = vec![0; self.layout.column_of.len()];
-            block.resize(block.len() + columns, u64::MAX);
-            self.blocks.push(block.into());
+            self.blocks.push(self.open_block.clone());
         }
         self.partials.extend(self.blank.clone());
         self.write(row, ANCHOR, 0);
@@ -80,8 +118,8 @@ impl<'a> Draft<'a> {
     }
 
     #[inline]
-    pub(super) fn line(&self, row: usize) -> &[usize] {
-        &self.lines[row * self.words..(row + 1) * self.words]
+    pub(super) fn line(&self, row: usize) -> &[Piece] {
+        &self.lines[row * self.pieces..(row + 1) * self.pieces]
     }
 
     /// False if the constraints plainly rule the level out in this row.
@@ -117,21 +155,24 @@ impl<'a> Draft<'a> {
         first: usize,
         cells: &[(usize, LevelId)],
     ) -> Option<usize> {
-        let (columns, atoms) = (&self.layout.columns, self.layout.column_of.len());
         for index in first..self.blocks.len() {
             let block = &*self.blocks[index];
-            let mut fitting = block[ANCHOR];
+            let mut fitting = !block[ANCHOR];
             let mut rest = cells;
             while let [(column, level), later @ ..] = rest {
-                fitting &=
-                    block[columns[*column].first_atom + *level as usize] | block[atoms + *column];
+                let start = self.starts[*column];
+                fitting &= block[start] | block[start + 1 + *level as usize % WIDE];
                 rest = later;
             }
-            if fitting != 0
-                && let Some(row) =
-                    ones(fitting).map(|bit| index * 64 + bit).find(|&row| self.set(row, cells))
-            {
-                return Some(row);
+            while fitting != 0 {
+                let row = index * 64 + fitting.trailing_zeros() as usize;
+                let levels = self.levels(row);
+                let has_room =
+                    cells.iter().all(|&(column, level)| [OPEN, level].contains(&levels[column]));
+                if has_room && self.set(row, cells) {
+                    return Some(row);
+                }
+                fitting &= fitting - 1;
             }
         }
         None
@@ -139,11 +180,8 @@ impl<'a> Draft<'a> {
 
     /// The first block, from `first` on, with an open cell in a column up to `last_column`.
     pub(super) fn first_open_block(&self, first: usize, last_column: usize) -> usize {
-        let atoms = self.layout.column_of.len();
-        let is_full = |block: &&Box<[u64]>| {
-            block[ANCHOR] == u64::MAX
-                && block[atoms..=atoms + last_column].iter().all(|&open| open == 0)
-        };
+        let starts = &self.starts[..=last_column];
+        let is_full = |block: &&Box<[u64]>| starts.iter().all(|&start| block[start] == 0);
         first + self.blocks[first..].iter().take_while(is_full).count()
     }
 
@@ -151,10 +189,11 @@ impl<'a> Draft<'a> {
     fn write(&mut self, row: usize, column: usize, level: LevelId) {
         let atom = self.layout.columns[column].first_atom + level as usize;
         self.levels[row * self.layout.columns.len() + column] = level;
-        self.lines[row * self.words + atom / WORD] |= 1 << (atom % WORD);
-        let block = &mut *self.blocks[row / 64];
-        block[atom] |= 1 << (row % 64);
-        block[self.layout.column_of.len() + column] &= !(1 << (row % 64));
+        let piece = &mut self.lines[row * self.pieces + piece_of(self.layout, column, atom)];
+        *piece = Piece { word: atom / WORD, cells: piece.cells | 1 << (atom % WORD) };
+        let (block, start) = (&mut *self.blocks[row / 64], self.starts[column]);
+        block[start] &= !(1 << (row % 64));
+        block[start + 1 + level as usize % WIDE] |= 1 << (row % 64);
     }
 
     /// Gives each open cell the valid level that is furthest below its share. The first rows

@@ -7,9 +7,9 @@
 //! about rows times sets of columns, divided by the columns that fit in a word. Only the slots of
 //! one column exist at a time.
 
-use super::draft::Draft;
+use super::draft::{Draft, OPEN};
 use super::layout::{ANCHOR, Layout};
-use super::slots::{OPEN, Slots, StemCells};
+use super::slots::{Slots, StemCells};
 use crate::model::{Cell, LevelId};
 use crate::random::Random;
 

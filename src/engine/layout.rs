@@ -18,12 +18,17 @@ use crate::solve::Solver;
 /// strength 1 needs no loops of its own.
 pub(super) const ANCHOR: usize = 0;
 
+/// A column with more levels than this would leave most words of a row's line empty.
+pub(super) const WIDE: usize = 64;
+
 pub(super) struct Layout {
     pub(super) columns: Box<[Column]>,
     /// For each atom, its column.
     pub(super) column_of: Box<[usize]>,
     /// For each factor, its column if it has one.
     pub(super) columns_by_factor: Box<[Option<usize>]>,
+    /// How many columns have more than [`WIDE`] levels. They follow the anchor.
+    pub(super) wide_columns: usize,
     pub(super) families: Vec<Numbering>,
     pub(super) tuples: usize,
 }
@@ -47,6 +52,7 @@ pub(super) struct Numbering {
     pub(super) terms: Box<[Box<[Term]>]>,
     /// The number of the family's first tuple.
     pub(super) offset: usize,
+    pub(super) tuples: usize,
 }
 
 /// A cell adds `start + level * step` to its tuple's number.
@@ -83,6 +89,7 @@ impl Layout {
             columns_by_factor[column.factor] = Some(index);
         }
         let mut layout = Self {
+            wide_columns: columns.iter().filter(|column| column.levels.len() > WIDE).count(),
             columns: columns.into(),
             column_of: column_of.into(),
             columns_by_factor: columns_by_factor.into(),
@@ -100,21 +107,10 @@ impl Layout {
         if strength == 0 {
             return;
         }
-        let mut terms = vec![vec![Term { column: ANCHOR, start: 0, step: 0 }]];
-        terms.resize(strength + 1, Vec::new());
-        // How many tuples of each length the columns so far have.
-        let mut counts = vec![0_usize; strength + 1];
-        counts[0] = 1;
-        for &column in &columns {
-            for n in (1..=strength).rev() {
-                terms[n].push(Term { column, start: counts[n], step: counts[n - 1] });
-                counts[n] =
-                    counts[n].saturating_add(counts[n - 1].saturating_mul(self.width(column)));
-            }
-        }
-        let terms = terms.into_iter().map(Vec::into_boxed_slice).collect();
-        self.families.push(Numbering { strength, columns, terms, offset: self.tuples });
-        self.tuples += counts[strength];
+        let numbering =
+            Numbering { offset: self.tuples, ..Numbering::new(self, columns, strength) };
+        self.tuples += numbering.tuples;
+        self.families.push(numbering);
     }
 
     #[inline(always)]
@@ -142,6 +138,25 @@ impl Layout {
     pub(super) fn levels(&self, row: &Row) -> impl Iterator<Item = LevelId> {
         let levels = self.columns[1..].iter().map(|column| column.level(row[column.factor]));
         std::iter::once(0).chain(levels)
+    }
+}
+
+impl Numbering {
+    pub(super) fn new(layout: &Layout, columns: Box<[usize]>, strength: usize) -> Self {
+        let mut terms = vec![vec![Term { column: ANCHOR, start: 0, step: 0 }]];
+        terms.resize(strength + 1, Vec::new());
+        // How many tuples of each length the columns so far have.
+        let mut counts = vec![0_usize; strength + 1];
+        counts[0] = 1;
+        for &column in &columns {
+            for n in (1..=strength).rev() {
+                terms[n].push(Term { column, start: counts[n], step: counts[n - 1] });
+                counts[n] =
+                    counts[n].saturating_add(counts[n - 1].saturating_mul(layout.width(column)));
+            }
+        }
+        let terms = terms.into_iter().map(Vec::into_boxed_slice).collect();
+        Self { strength, columns, terms, offset: 0, tuples: counts[strength] }
     }
 }
 

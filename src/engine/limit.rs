@@ -45,8 +45,7 @@ pub(super) fn default_work(layout: &Layout) -> u64 {
         binomial(SMALL_FACTORS as usize, small_strength) * 5_u64.pow(small_strength as u32);
     let factors = layout.columns.len() as u64 - 1;
     let percent = (100 * factors / SMALL_FACTORS).max(100 * layout.tuples as u64 / small_tuples);
-    let work = (least / 1_000 * percent.clamp(100, 10_000).pow(3) / 1_000)
-        .min(most.max(50 * layout.tuples as u64));
+    let work = (least / 1_000 * percent.clamp(100, 10_000).pow(3) / 1_000).min(most);
     // A suite with few tuples has been turned over many times by then.
     work.min(2_000 * layout.tuples as u64)
 }

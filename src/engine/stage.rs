@@ -19,6 +19,8 @@ use crate::solve::Solver;
 
 /// The most tuples that searches count at once, over all threads. Each takes 8 bytes.
 const MAX_TALLIED: usize = 128_000_000;
+/// The most rows times levels that a search takes on. Each takes two bits.
+const MAX_GRID: usize = 1 << 28;
 /// The most work that the fast effort spends on one pass over a suite's tuples, to order its rows.
 const FAST_PASS: u64 = 100_000;
 /// The same for the default effort, which past it does not search either.
@@ -76,7 +78,10 @@ impl Stage<'_> {
         let mut limit =
             Limit { work, deadline: self.deadline.filter(|_| work > 0), watch, is_settled };
 
-        let mut rows = start::greedy(self, layout, solver, seed);
+        let perfect = Core::perfect(layout).and_then(|(core, size)| {
+            core.suite(self, solver, size, Limit { work: 0, ..limit }, seed)
+        });
+        let mut rows = perfect.unwrap_or_else(|| start::greedy(self, layout, solver, seed));
         let lower_bound = bound::lower_bound(layout, &rows, self.kept);
         let job = Job { stage: self, layout, lower_bound, smallest: usize::MAX.into(), is_settled };
         job.found(rows.len());
@@ -213,6 +218,7 @@ impl Job<'_> {
             Effort::Best => u64::MAX / 4,
         };
         (1..=MAX_TALLIED).contains(&self.layout.tuples)
+            && rows.len().saturating_mul(self.layout.column_of.len()) <= MAX_GRID
             && rows.len() <= census::MAX_ROWS
             && self.pass(rows) <= affordable
     }

@@ -34,13 +34,22 @@ impl<'a> Core<'a> {
             let (columns, strength) = (&*family.columns, family.strength);
             let widest = columns
                 .partition_point(|&c| layout.width(c) >= layout.width(columns[strength - 1]));
-            // Greedy growth is perfect for up to one column more than the strength.
+            // Greedy growth is perfect, or nearly, for one column more than the strength.
             let sizes = [columns.len(), widest]
                 .into_iter()
                 .dedup()
                 .filter(move |&size| size > strength + 1);
             sizes.map(move |size| Self { layout, columns: &columns[..size], strength })
         })
+    }
+
+    /// The whole job, if a construction might do it, and a size that nothing can beat.
+    pub(super) fn perfect(layout: &'a Layout) -> Option<(Self, usize)> {
+        let family = layout.families.first()?;
+        let core = Self { layout, columns: &family.columns, strength: family.strength };
+        let size =
+            core.columns[..core.strength].iter().map(|&column| layout.width(column)).product();
+        (core.is_everything() && core.columns.len() > core.strength).then_some((core, size))
     }
 
     /// Whether covering it is the whole job.
