@@ -4,12 +4,17 @@
 //! cells so far. A tuple that no row holds is put to the solver. The cost is at most rows times
 //! sets, and the memory is that of the suite.
 
+#[cfg(test)]
+mod tests;
+
 use std::collections::HashSet;
 
 use itertools::Itertools;
 
 use crate::error::Error;
-use crate::model::{Cell, Factor, FactorId, Family, Goal, LevelId, Model, PartialRow, Row};
+use crate::model::{
+    Cell, Factor, FactorId, Family, Goal, LevelId, Model, PartialRow, Row, fixed_cells,
+};
 use crate::solve::{Partial, Solver};
 
 /// Tuples are counted as users see them: none holds an absent level, one inside a longer required
@@ -47,17 +52,16 @@ pub(crate) fn measure_partial(
     let mut solver = Solver::new(model)?;
     let negatives = model.negative_levels().collect_vec();
     let mut clean_solver = (!negatives.is_empty()).then(|| solver.without(&negatives));
-    let cells = |row: &PartialRow| {
-        row.iter().enumerate().filter_map(|(factor, &level)| Some((factor, level?))).collect_vec()
-    };
     // The formulas themselves judge a full row, so that a fault in the solver cannot pass one.
     let (valid, invalid): (Vec<_>, _) = (0..rows.len()).partition(|&row| {
         match rows[row].iter().copied().collect::<Option<Row>>() {
             Some(full) => model.allows(&full),
-            None => solver.is_feasible(&cells(&rows[row])),
+            None => solver.is_feasible(&fixed_cells(&rows[row])),
         }
     });
-    let is_clean = |row| clean_solver.as_mut().is_none_or(|clean| clean.is_feasible(&cells(row)));
+    let is_clean = |row: &PartialRow| {
+        clean_solver.as_mut().is_none_or(|clean| clean.is_feasible(&fixed_cells(row)))
+    };
     let column = |(id, factor): (FactorId, &Factor)| {
         rows.iter().map(|row| row[id].unwrap_or(factor.levels.len() as LevelId)).collect()
     };

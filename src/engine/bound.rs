@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use super::layout::{Layout, binomial};
-use crate::model::{FactorId, PartialRow, Row};
+use crate::model::{Cell, FactorId, Family, Model, PartialRow, Row};
 
 /// The most cells to read while looking for the set with the most tuples.
 const MAX_CELLS: usize = 200_000;
@@ -35,6 +35,22 @@ pub(super) fn lower_bound(layout: &Layout, rows: &[Row], kept: &[PartialRow]) ->
         }
     }
     bound
+}
+
+/// The rows that negative levels need. No row has two of them, so each level's need adds up.
+pub(super) fn for_negatives(model: &Model, families: &[Family], rows: &[Row]) -> usize {
+    let need = |(factor, level): Cell| {
+        let rows = rows.iter().filter(|row| row[factor] == level).cloned().collect_vec();
+        let spread = |&&other: &&FactorId| rows.iter().map(|row| row[other]).unique().count();
+        let on_widest = |family: &Family| {
+            let others = family.factors.iter().filter(|&&other| other != factor);
+            let widest =
+                others.map(|other| (spread(&other), *other)).k_largest(family.strength - 1);
+            on_set(&widest.map(|(_, other)| other).collect_vec(), &rows, &[])
+        };
+        families.iter().find(|family| family.contains(factor)).map_or(0, on_widest)
+    };
+    model.negative_levels().map(need).sum()
 }
 
 /// The rows that one required set of factors needs.

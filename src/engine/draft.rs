@@ -6,12 +6,16 @@ use itertools::Itertools;
 
 use super::layout::{ANCHOR, Layout, WIDE};
 use super::shares::Shares;
-use crate::model::{Cell, LevelId, Model, PartialRow, Row};
+use crate::model::{Cell, LevelId, Model, PartialRow, Row, fixed_cells};
 use crate::solve::{Partial, Solver};
 
 pub(super) const WORD: usize = usize::BITS as usize;
 /// The level of a cell that is not chosen yet.
 pub(super) const OPEN: LevelId = LevelId::MAX;
+
+/// Room for a tuple is sought only among the newest rows, which have the most open cells. Looking
+/// through them all would make the time quadratic in the rows.
+const MAX_BLOCKS_SEARCHED: usize = 256;
 
 /// One word of a row's line over the atoms. A wide column has a single piece, for whichever of its
 /// words is in use, so that a row takes no more room than its cells.
@@ -102,7 +106,7 @@ impl<'a> Draft<'a> {
 
     /// Adds a row with the given cells, which must be feasible together.
     pub(super) fn push_kept(&mut self, kept: &PartialRow) {
-        let (row, cells) = (self.push(), super::cells_of(kept));
+        let (row, cells) = (self.push(), fixed_cells(kept));
         if let Some(partial) = self.partials.get_mut(row) {
             assert!(self.solver.fix(partial, &cells), "a kept row is feasible");
         }
@@ -155,7 +159,9 @@ impl<'a> Draft<'a> {
         first: usize,
         cells: &[(usize, LevelId)],
     ) -> Option<usize> {
-        for index in first..self.blocks.len() {
+        for index in
+            first.max(self.blocks.len().saturating_sub(MAX_BLOCKS_SEARCHED))..self.blocks.len()
+        {
             let block = &*self.blocks[index];
             let mut fitting = !block[ANCHOR];
             let mut rest = cells;

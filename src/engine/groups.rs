@@ -7,10 +7,10 @@
 use itertools::Itertools;
 
 use super::stage::{Outcome, Stage};
-use super::{bound, cells_of, fixed, negative};
+use super::{bound, fixed, negative};
 use crate::model::{
     Constraint, Factor, FactorId, Family, Formula, Goal, Level, LevelId, MAX_LEVELS, Model,
-    PartialRow, Row,
+    PartialRow, Row, fixed_cells,
 };
 use crate::solve::Solver;
 
@@ -75,7 +75,7 @@ fn by_units(stage: Stage, goal: &Goal, solver: &mut Solver) -> Option<Vec<Row>> 
     }
     let mut unit_solver = Solver::new(&model).ok()?;
     kept.iter_mut().for_each(|row| row.resize(model.factors.len(), None));
-    if !kept.iter().all(|row| unit_solver.is_feasible(&cells_of(row))) {
+    if !kept.iter().all(|row| unit_solver.is_feasible(&fixed_cells(row))) {
         return None;
     }
     let units = goal.ungrouped.iter().copied().chain(factors..model.factors.len());

@@ -52,10 +52,13 @@ impl Step<'_, '_> {
         let (scores, covered) = (&mut vec![0; width][..], &mut vec![0; width][..]);
         let mut previous = random.below(width);
         for row in open {
-            scores.fill(0);
+            let mut is_useful = false;
             for slots in &mut self.slots {
                 slots.take(self.draft.levels(row));
-                slots.score(self.draft.line(row), scores);
+                is_useful |= slots.score(self.draft.line(row), scores);
+            }
+            if !is_useful && !self.layout.columns[self.column].is_constrained {
+                continue;
             }
             while let Some(level) = self.best_level(row, scores, covered, previous) {
                 if self.draft.set(row, &[(self.column, level as LevelId)]) {
@@ -68,6 +71,7 @@ impl Step<'_, '_> {
                 }
                 scores[level] = 0;
             }
+            scores.fill(0);
         }
     }
 

@@ -27,7 +27,7 @@ use std::time::Instant;
 use itertools::Itertools;
 
 use crate::error::{Error, ErrorKind};
-use crate::model::{Cell, Goal, Model, PartialRow, Row};
+use crate::model::{Goal, Model, PartialRow, Row, fixed_cells};
 use crate::solve::{Solver, why_infeasible};
 use crate::text::{counted, grouped};
 use stage::Stage;
@@ -99,7 +99,7 @@ fn checked_kept(
         .cloned()
         .update(|row| row.resize(model.factors.len(), None))
         .collect_vec();
-    for (index, cells) in kept.iter().map(cells_of).enumerate() {
+    for (index, cells) in kept.iter().map(|row| fixed_cells(row)).enumerate() {
         if !solver.is_feasible(&cells) {
             let (row, why) = (model.describe(cells.iter().copied()), why_infeasible(model, &cells));
             let message = format!("kept row {} ({row}) {why}; change or remove it", index + 1);
@@ -107,10 +107,6 @@ fn checked_kept(
         }
     }
     Ok(kept)
-}
-
-fn cells_of(row: &PartialRow) -> Vec<Cell> {
-    row.iter().enumerate().filter_map(|(factor, &level)| Some((factor, level?))).collect()
 }
 
 fn fixed(row: &Row) -> PartialRow {

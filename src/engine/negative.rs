@@ -6,7 +6,8 @@
 use itertools::Itertools;
 
 use super::stage::{Outcome, Stage};
-use super::{cells_of, fixed};
+use super::{bound, fixed};
+use crate::model::fixed_cells;
 use crate::solve::Solver;
 
 pub(super) fn cover(stage: Stage, solver: &mut Solver) -> Outcome {
@@ -18,7 +19,7 @@ pub(super) fn cover(stage: Stage, solver: &mut Solver) -> Outcome {
         return stage.run(solver);
     }
     let is_clean =
-        stage.kept.iter().map(|row| clean_solver.is_feasible(&cells_of(row))).collect_vec();
+        stage.kept.iter().map(|row| clean_solver.is_feasible(&fixed_cells(row))).collect_vec();
     let kept_where = |wanted: bool| {
         let rows =
             stage.kept.iter().zip(&is_clean).filter(move |&(_, &is_clean)| is_clean == wanted);
@@ -33,7 +34,9 @@ pub(super) fn cover(stage: Stage, solver: &mut Solver) -> Outcome {
 
     // A kept row with open cells might have been more use with a negative level in one of them.
     let undecided = clean_kept.iter().filter(|row| row.contains(&None)).count();
-    let extra_bound = all.lower_bound.saturating_sub(clean.rows.len() + undecided);
+    let extra_bound = (all.lower_bound.saturating_sub(clean.rows.len()))
+        .max(bound::for_negatives(stage.model, stage.families, &all.rows))
+        .saturating_sub(undecided);
     let lower_bound = (clean.lower_bound + extra_bound).max(stage.kept.len());
 
     let mut clean_rows = clean.rows.into_iter();

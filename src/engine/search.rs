@@ -13,7 +13,7 @@ use super::layout::{ANCHOR, Layout};
 use super::limit::Limit;
 use super::shares::Shares;
 use super::tally::Tally;
-use crate::model::{Cell, LevelId, Model, PartialRow, Row};
+use crate::model::{Cell, LevelId, Model, PartialRow, Row, fixed_cells};
 use crate::random::Random;
 use crate::solve::{Partial, Solver};
 
@@ -57,14 +57,14 @@ impl<'a> Search<'a> {
         let tally = Tally::new(layout, &rows);
         let words = tally.grid.words;
         let mut thaws = vec![0; tally.losses.len()];
-        for (row, cells) in kept.iter().map(super::cells_of).enumerate() {
+        for (row, cells) in kept.iter().map(|row| fixed_cells(row)).enumerate() {
             for (column, _) in cells.into_iter().filter_map(|cell| layout.place(cell)) {
                 thaws[tally.grid.at(row, column)] = PINNED;
             }
         }
         let mut partials = Vec::new();
         if solver.has_rules() {
-            let pinned = |row| kept.get(row).map_or_else(Vec::new, super::cells_of);
+            let pinned = |row: usize| kept.get(row).map_or_else(Vec::new, |row| fixed_cells(row));
             partials.extend(
                 rows.iter().enumerate().map(|(index, row)| solver.resume(&pinned(index), row)),
             );

@@ -1,55 +1,64 @@
 //! Deals a factor's levels out in proportion to their weights, by Sainte-Laguë's method.
 
+use std::cmp::Ordering;
+
 use crate::model::{Factor, LevelId};
 
-pub(super) struct Shares {
-    weights: Vec<u64>,
-    counts: Vec<u64>,
-    /// The levels, the furthest below its share first.
-    queue: Vec<LevelId>,
+/// The levels, the furthest below its share first.
+pub(super) struct Shares(Box<[Share]>);
+
+#[derive(Clone, Copy)]
+struct Share {
+    level: LevelId,
+    weight: u32,
+    dealt: u32,
 }
 
 impl Shares {
     /// Starts from the levels that are `dealt` already. A negative level has no share.
     pub(super) fn new(factor: &Factor, dealt: impl Iterator<Item = LevelId>) -> Self {
-        let weight = |level| match factor.level(level) {
-            Some(level) if level.is_negative => 0,
-            Some(level) => u64::from(level.weight),
-            None => 1,
+        let share = |level| {
+            let weight =
+                factor.level(level).map_or(1, |l| if l.is_negative { 0 } else { l.weight });
+            Share { level, weight, dealt: 0 }
         };
-        let mut queue: Vec<LevelId> = (0..factor.width() as LevelId).collect();
-        let weights = queue.iter().copied().map(weight).collect();
-        let mut shares = Self { weights, counts: vec![0; queue.len()], queue: Vec::new() };
-        dealt.for_each(|level| shares.counts[level as usize] += 1);
-        queue.sort_by(|&a, &b| shares.price(a, b).cmp(&shares.price(b, a)));
-        Self { queue, ..shares }
+        let mut shares: Box<[Share]> = (0..factor.width() as LevelId).map(share).collect();
+        dealt.for_each(|level| shares[level as usize].dealt += 1);
+        shares.sort_by(Share::compare);
+        Self(shares)
     }
 
-    /// Deals the neediest level that `fits`.
+    /// Deals the neediest level that `fits`. It goes behind its equals, so that ties go round.
     pub(super) fn take(&mut self, mut fits: impl FnMut(LevelId) -> bool) -> Option<LevelId> {
-        let place = self.queue.iter().position(|&level| fits(level))?;
-        let level = self.queue.remove(place);
-        self.counts[level as usize] += 1;
-        // Behind its equals, so that ties go round.
-        let place = self
-            .queue
-            .partition_point(|&other| self.price(other, level) <= self.price(level, other));
-        self.queue.insert(place, level);
-        Some(level)
+        let shares = &mut *self.0;
+        let mut place = shares.iter().position(|share| fits(share.level))?;
+        let share = Share { dealt: shares[place].dealt + 1, ..shares[place] };
+        while place + 1 < shares.len() && shares[place + 1].compare(&share).is_le() {
+            shares[place] = shares[place + 1];
+            place += 1;
+        }
+        shares[place] = share;
+        Some(share.level)
     }
 
     /// Takes a dealt level back. It goes before its equals, so that only a needier one replaces it.
     pub(super) fn put_back(&mut self, level: LevelId) {
-        self.queue.retain(|&other| other != level);
-        self.counts[level as usize] -= 1;
-        let place = self
-            .queue
-            .partition_point(|&other| self.price(other, level) < self.price(level, other));
-        self.queue.insert(place, level);
+        let shares = &mut *self.0;
+        let Some(mut place) = shares.iter().position(|share| share.level == level) else { return };
+        let share = Share { dealt: shares[place].dealt - 1, ..shares[place] };
+        while place > 0 && shares[place - 1].compare(&share).is_ge() {
+            shares[place] = shares[place - 1];
+            place -= 1;
+        }
+        shares[place] = share;
     }
+}
 
-    /// `(2 count + 1) / weight` for `level`, multiplied out for comparison with `other`.
-    fn price(&self, level: LevelId, other: LevelId) -> u128 {
-        u128::from(2 * self.counts[level as usize] + 1) * u128::from(self.weights[other as usize])
+impl Share {
+    /// By `(2 dealt + 1) / weight`.
+    #[inline]
+    fn compare(&self, other: &Self) -> Ordering {
+        let own = (2 * self.dealt as u128 + 1) * other.weight as u128;
+        own.cmp(&((2 * other.dealt as u128 + 1) * self.weight as u128))
     }
 }

@@ -112,8 +112,8 @@ impl<'a> Slots<'a> {
     }
 
     /// Adds to each level's score the open slots that the row in hand would cover with it, and
-    /// forgets the stems that have none.
-    pub(super) fn score(&mut self, row: &[Piece], scores: &mut [u32]) {
+    /// forgets the stems that have none. False if all scores stay as they were.
+    pub(super) fn score(&mut self, row: &[Piece], scores: &mut [u32]) -> bool {
         // The loops are so short that knowing their lengths halves their time.
         match (self.words, self.width) {
             (1, 2) => self.score_as(1, 2, row, scores),
@@ -122,6 +122,7 @@ impl<'a> Slots<'a> {
             (words, 2) => self.score_as(words, 2, row, scores),
             (words, width) => self.score_as(words, width, row, scores),
         }
+        self.stem_count > 0
     }
 
     #[inline(always)]

@@ -273,3 +273,54 @@ impl<'a> Tally<'a> {
         self.credit(row, column, self.extras[number], true);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use itertools::Itertools;
+
+    use super::*;
+    use crate::model::{Family, Model};
+    use crate::random::Random;
+    use crate::solve::Solver;
+
+    #[test]
+    fn losses_match_a_recount_whether_tuples_are_counted_or_rows_compared() {
+        for (factors, is_counting) in [(9, true), (110, false)] {
+            let model = Model::of_widths(&vec![2; factors]);
+            let families =
+                [Family::new(0..factors, 2), Family::new([0, 3, 4, 8], 3), Family::new([5], 1)];
+            let layout = Layout::new(&model, &families, &mut Solver::new(&model).unwrap());
+            let random = &mut Random::new(0);
+            let row = |_| (0..factors).map(|_| random.below(2) as LevelId).collect();
+            let mut rows: Vec<Row> = (0..6).map(row).collect();
+            let mut tally = Tally::new(&layout, &rows);
+            assert_eq!(tally.census.is_counting(), is_counting);
+
+            // Only tuples that the suite once held have a weight, so these changes are taken back.
+            let changes = (0..20).map(|_| (random.below(5), random.below(factors))).collect_vec();
+            for &(row, factor) in changes.iter().chain(&changes) {
+                rows[row][factor] ^= 1;
+                tally.change(row, factor + 1, rows[row][factor]);
+            }
+            tally.remove(5);
+
+            let (mut losses, mut lost) = (vec![0; tally.losses.len()], 0);
+            for set in families
+                .iter()
+                .flat_map(|family| family.factors.iter().combinations(family.strength))
+            {
+                let tuple = |row: &usize| {
+                    set.iter().fold(0, |tuple, &&factor| 2 * tuple + rows[*row][factor])
+                };
+                let holders = (0..5).into_group_map_by(tuple);
+                lost += usize::from(!holders.contains_key(&tuple(&5)));
+                for alone in holders.values().filter(|holders| holders.len() == 1) {
+                    set.iter()
+                        .for_each(|&&factor| losses[tally.grid.at(alone[0], factor + 1)] += 1);
+                }
+            }
+            (0..6).for_each(|row| tally.losses[tally.grid.at(row, ANCHOR)] = 0);
+            assert_eq!((&*tally.losses, tally.lost.weights.len()), (&losses[..], lost));
+        }
+    }
+}

@@ -69,6 +69,21 @@ impl Model {
         model
     }
 
+    /// A model whose one constraint is a long disjunction with no structure.
+    pub(crate) fn tangled(random: &mut Random) -> Self {
+        let mut model = Self::of_widths(&[2; 13]);
+        let mut factors = (0..13).collect_vec();
+        let term = |_| {
+            random.shuffle(&mut factors);
+            Formula::All(
+                factors[..7].iter().map(|&f| Formula::In(f, some_levels(2, random))).collect(),
+            )
+        };
+        let formula = Formula::Any((0..70).map(term).collect());
+        model.constraints.push(Constraint { name: "tangle".to_owned(), formula });
+        model
+    }
+
     pub(crate) fn sample_formula(&self, depth: usize, random: &mut Random) -> Formula {
         let parts = |random: &mut Random| {
             (0..2 + random.below(3)).map(|_| self.sample_formula(depth - 1, random)).collect()

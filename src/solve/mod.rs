@@ -9,6 +9,8 @@ mod count;
 mod lower;
 mod repair;
 mod sat;
+#[cfg(test)]
+mod tests;
 
 use itertools::Itertools;
 

@@ -1,9 +1,8 @@
-//! The engine and the verifier against brute force, and the sizes that are known to be least.
+//! The engine and the verifier against brute force.
 
 use std::collections::HashSet;
 
 use super::*;
-use crate::coverage::measure;
 use crate::model::FactorId;
 use crate::random::Random;
 
@@ -76,7 +75,7 @@ fn suites_of_random_models_are_valid_and_complete() {
         assert!((request.keep.len().max(1)..=rows.len()).contains(&lower_bound), "seed {seed}");
         for (kept, row) in request.keep.iter().zip(&rows) {
             assert!(
-                cells_of(kept).iter().all(|&(factor, level)| row[factor] == level),
+                fixed_cells(kept).iter().all(|&(factor, level)| row[factor] == level),
                 "seed {seed}"
             );
         }
@@ -123,4 +122,24 @@ fn exhaustive_rows_and_their_count_match_brute_force() {
             }
         }
     }
+}
+
+#[test]
+fn the_search_keeps_rows_valid_under_helper_variables() {
+    let model = Model::tangled(&mut Random::new(0));
+    let rows = verified(&model, 2, &Request::default()).rows;
+    assert!(is_complete(&model, 2, &model.valid_rows(), &rows));
+}
+
+#[test]
+fn wide_and_many_columns_are_covered() {
+    let fast = &with_effort(Effort::Fast);
+    verified(&Model::of_widths(&[2, 70, 3, 66, 2]).excluding("", &[(1, 69), (3, 1)]), 2, fast);
+    verified(
+        &Model::of_widths(&[130, 2, 2, 3, 2]).excluding("", &[(0, 64), (1, 1), (3, 0)]),
+        3,
+        fast,
+    );
+    verified(&Model::of_widths(&[[3; 10], [2; 10], [2; 10], [2; 10]].concat()), 3, fast);
+    verified(&Model::of_widths(&[3, 2, 2, 2, 2, 2, 2, 2]), 6, fast);
 }

@@ -1,0 +1,20 @@
+mod brute_force;
+mod requests;
+mod sizes;
+
+use super::*;
+use crate::coverage::measure;
+
+/// A suite that the verifier has passed.
+fn verified(model: &Model, strength: usize, request: &Request) -> Generated {
+    let goal = Goal::new(model, Some(strength)).unwrap();
+    let generated = generate(model, &goal, request).unwrap();
+    let measured = measure(model, &goal, &generated.rows, 1).unwrap();
+    assert_eq!((measured.missing, measured.invalid), (vec![], vec![]));
+    assert!(generated.lower_bound <= generated.rows.len());
+    generated
+}
+
+fn with_effort(effort: Effort) -> Request {
+    Request { effort, ..Request::default() }
+}
