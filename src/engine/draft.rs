@@ -187,8 +187,8 @@ impl<'a> Draft<'a> {
     /// The first block, from `first` on, with an open cell in a column up to `last_column`.
     pub(super) fn first_open_block(&self, first: usize, last_column: usize) -> usize {
         let starts = &self.starts[..=last_column];
-        let is_full = |block: &&Box<[u64]>| starts.iter().all(|&start| block[start] == 0);
-        first + self.blocks[first..].iter().take_while(is_full).count()
+        let later = self.blocks[first..].iter();
+        first + later.take_while(|block| starts.iter().all(|&start| block[start] == 0)).count()
     }
 
     #[inline]

@@ -145,8 +145,8 @@ impl<'a> Tally<'a> {
             0 => self.run(terms, number, visit),
             1 => self.run(&terms[..end], number, visit),
             _ => {
-                for position in count - 1..end {
-                    let number = number + self.descend(terms[position], visit);
+                for (position, &term) in terms[..end].iter().enumerate().skip(count - 1) {
+                    let number = number + self.descend(term, visit);
                     self.below(family, count - 1, position, number, visit);
                     self.depth -= 1;
                 }
@@ -175,8 +175,9 @@ impl<'a> Tally<'a> {
             self.run(&terms[own + 1..end], number, visit);
             self.depth -= 1;
         } else if count > 2 {
-            for position in (own + 1).max(count - 1)..end {
-                let number = number + self.descend(terms[position], visit);
+            for (position, &term) in terms[..end].iter().enumerate().skip((own + 1).max(count - 1))
+            {
+                let number = number + self.descend(term, visit);
                 self.around(family, own, count - 1, position, number, visit);
                 self.depth -= 1;
             }

@@ -69,15 +69,13 @@ impl Model {
         model
     }
 
-    /// A model whose one constraint is a long disjunction with no structure.
+    /// A model whose one constraint is a long disjunction, over a factor too wide to tabulate.
     pub(crate) fn tangled(random: &mut Random) -> Self {
-        let mut model = Self::of_widths(&[2; 13]);
-        let mut factors = (0..13).collect_vec();
+        let mut model = Self::of_widths(&[201, 3, 3, 2]);
+        let one = |random: &mut Random| some_levels(3, random);
         let term = |_| {
-            random.shuffle(&mut factors);
-            Formula::All(
-                factors[..7].iter().map(|&f| Formula::In(f, some_levels(2, random))).collect(),
-            )
+            let wide = Formula::In(0, [random.below(201) as LevelId].into_iter().collect());
+            Formula::All(vec![wide, Formula::In(1, one(random)), Formula::In(2, one(random))])
         };
         let formula = Formula::Any((0..70).map(term).collect());
         model.constraints.push(Constraint { name: "tangle".to_owned(), formula });

@@ -42,7 +42,7 @@ fn is_complete(model: &Model, strength: usize, valid: &[Row], rows: &[Row]) -> b
     required_sets(model, strength).iter().all(|set| {
         let tuples = |rows: &[&Row]| -> HashSet<u64> {
             rows.iter()
-                .map(|row| set.iter().fold(0, |tuple, &f| tuple * 8 + u64::from(row[f])))
+                .map(|row| set.iter().fold(0, |tuple, &f| tuple * 256 + u64::from(row[f])))
                 .collect()
         };
         tuples(&valid) == tuples(&rows) && tuples(&clean_valid) == tuples(&clean_rows)
