@@ -68,7 +68,9 @@ pub(crate) fn quoted(text: &str) -> String {
     let mut letters = text.chars();
     let mut shown = String::from('`');
     for letter in letters.by_ref().take(SHOWN) {
-        if letter.is_control() || (letter.is_whitespace() && letter != ' ') {
+        // With a separate accent, a word looks like the one that it fails to match.
+        let is_accent = ('\u{300}'..='\u{36f}').contains(&letter);
+        if letter.is_control() || is_accent || (letter.is_whitespace() && letter != ' ') {
             shown.extend(letter.escape_default());
         } else {
             shown.push(letter);

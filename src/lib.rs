@@ -117,11 +117,14 @@ mod manual {
         Coverage = "../docs/coverage.md",
         #[cfg(feature = "learn")]
         Learn = "../docs/learn.md",
+        ModelFiles = "../docs/model-files.md",
         #[cfg(feature = "quickcheck")]
         Quickcheck = "../docs/quickcheck.md",
         #[cfg(feature = "row-per-test")]
         SlowTests = "../docs/slow-tests.md",
         Spaces = "../docs/spaces.md",
+        Sizes = "../docs/sizes.md",
+        Suites = "../docs/suites.md",
         Tests = "../docs/tests.md",
     }
 }

@@ -1,9 +1,9 @@
 //! What a terminal shows during long work, and Ctrl-C.
 
 use std::io::{IsTerminal, stderr};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, LazyLock};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -15,6 +15,8 @@ use crate::Failure;
 /// Work that ends sooner shows nothing.
 const DELAY: Duration = Duration::from_millis(400);
 const TICK: Duration = Duration::from_millis(100);
+
+static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// A line on standard error that is cleared when this is dropped.
 pub(crate) struct Spinner {
@@ -31,10 +33,13 @@ impl Spinner {
             let waits = move |time| ended.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
             let tick = move || {
                 if waits(DELAY) {
-                    let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
+                    let style = ProgressStyle::with_template("{spinner} {elapsed} {msg}");
                     bar.set_style(style.expect("the template is valid"));
                     bar.set_draw_target(ProgressDrawTarget::stderr());
                     while waits(TICK) {
+                        if INTERRUPTED.load(Ordering::Relaxed) {
+                            bar.set_message("finishing the suite; another Ctrl-C gives it up");
+                        }
                         bar.tick();
                     }
                     bar.finish_and_clear();
@@ -67,13 +72,11 @@ impl Drop for Spinner {
 /// A flag that the first Ctrl-C sets. The second ends the process, since the first complete
 /// suite of a large model may still be far off.
 pub(crate) fn stop_on_interrupt() -> Result<Arc<AtomicBool>, Failure> {
-    const INTERRUPTED: i32 = 130;
-    let stop = Arc::new(AtomicBool::new(false));
-    let flag = Arc::clone(&stop);
-    ctrlc::set_handler(move || {
-        if flag.swap(true, Ordering::Relaxed) {
-            std::process::exit(INTERRUPTED);
+    const ENDED_BY_SIGINT: i32 = 130;
+    ctrlc::set_handler(|| {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(ENDED_BY_SIGINT);
         }
     })?;
-    Ok(stop)
+    Ok(Arc::clone(&INTERRUPTED))
 }

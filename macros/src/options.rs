@@ -9,17 +9,19 @@ use syn::{Error, Expr, ExprArray, Ident, Result, Token};
 use crate::member::{self, Member};
 
 /// `name = value` calls `.name(value)`.
-const VALUES: [&str; 11] = [
+const VALUES: [&str; 13] = [
     "cases",
     "config",
     "effort",
     "explain_runs",
     "explain_time",
+    "keep",
     "max_rows",
     "max_tuples",
     "name",
     "regressions",
     "seed",
+    "suite_file",
     "time",
 ];
 /// As those, and `name` alone means `name = true`.

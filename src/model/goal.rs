@@ -6,6 +6,9 @@ use super::{FactorId, Model};
 use crate::error::{Error, ErrorKind};
 use crate::text::counted;
 
+/// Walks over tuples recurse once for each of their cells.
+const MAX_STRENGTH: usize = 256;
+
 /// Every feasible tuple of `strength` of these factors is required.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Family {
@@ -167,6 +170,9 @@ fn check_strength(strength: usize, most: usize, unit: &str, owner: &str) -> Resu
         let note = if unit == "unit" { " (a group counts as one)" } else { "" };
         let has = counted(most, unit);
         format!("strength {strength} is too high: {owner} has {has}{note}; use {most} or less")
+    } else if strength > MAX_STRENGTH {
+        let message = format!("strength {strength} is past the limit of {MAX_STRENGTH}; lower it");
+        return Err(Error::new(ErrorKind::Limit, message));
     } else {
         return Ok(());
     };

@@ -14,7 +14,7 @@ use super::hints::{self, Equality};
 use super::parameters::{Parameters, past};
 use super::scanner::{Scanner, Section};
 use super::source::{Line, Source, trim};
-use super::terms::{Fault, Literal, Relation, Terms};
+use super::terms::{Fault, Literal, Relation, STEPS_PER_TERM, Terms};
 use crate::input::quoted;
 use crate::model::{Constraint, FactorId, Formula, LevelId, LevelSet};
 use crate::text::suggestion;
@@ -154,7 +154,7 @@ impl<'a> Parser<'a> {
     fn is_negative(&mut self) -> Parsed {
         self.require("(", "`(`")?;
         let start = self.scanner.at;
-        let Some(name) = self.scanner.argument().map(trim) else {
+        let Some(name) = self.scanner.argument() else {
             return Err(self.scanner.error(start, "the function's `(` is never closed; add `)`"));
         };
         let factor = (!name.is_empty()).then(|| self.find(start, name));
@@ -169,6 +169,7 @@ impl<'a> Parser<'a> {
         let Some(name) = self.scanner.name()? else {
             return Err(hints::no_term(&self.scanner, self.last_equality.as_ref()));
         };
+        self.meaning(start, self.terms.spend(STEPS_PER_TERM))?;
         let written = self.scanner.since(start);
         let factor = self.find(start, &name);
         let relation = RELATIONS.iter().find(|(spelling, ..)| self.scanner.eat(spelling));

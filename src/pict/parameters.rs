@@ -1,6 +1,6 @@
 //! Parameter lines: `Name @ 2: value | alias (weight), ~negative, <Earlier>`.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use itertools::Itertools;
 
@@ -12,6 +12,8 @@ use crate::text::{grouped, suggestion};
 use crate::{Error, ErrorKind};
 
 const MAX_PARAMETERS: usize = 65_535;
+/// Each different own order makes a list of up to all the parameters.
+const MAX_ORDERS: usize = 32;
 /// Values and aliases in the whole model. `<X>` can double them on each line.
 const MAX_NAMES: usize = 1_000_000;
 
@@ -20,6 +22,7 @@ pub(super) struct Parameters<'a> {
     pub(super) factors: Vec<Factor>,
     lines: Vec<Line<'a>>,
     by_key: HashMap<String, FactorId>,
+    orders: HashSet<usize>,
     /// The number and the total length of the values and aliases so far.
     names: usize,
     bytes: usize,
@@ -27,8 +30,8 @@ pub(super) struct Parameters<'a> {
 
 impl<'a> Parameters<'a> {
     pub(super) fn new(source: &'a Source<'a>) -> Self {
-        let (factors, lines, by_key) = Default::default();
-        Self { source, factors, lines, by_key, names: 0, bytes: 0 }
+        let (factors, lines, by_key, orders) = Default::default();
+        Self { source, factors, lines, by_key, orders, names: 0, bytes: 0 }
     }
 
     pub(super) fn find(&self, name: &str) -> Option<FactorId> {
@@ -50,6 +53,7 @@ impl<'a> Parameters<'a> {
             return Err(error(ErrorKind::Model, line.trimmed(), not_a_parameter(line.trimmed())));
         };
         let (name, strength) = split_order(trim(head));
+        self.warn_of_no_break_space(line, name);
         if let Some(earlier) = self.find(name) {
             let message = format!(
                 "line {} already has a parameter {}; rename one of them",
@@ -62,8 +66,14 @@ impl<'a> Parameters<'a> {
             return Err(error(ErrorKind::Limit, name, past(MAX_PARAMETERS, "parameters")));
         }
 
+        self.orders.extend(strength);
+        if self.orders.len() > MAX_ORDERS {
+            return Err(error(ErrorKind::Limit, name, past(MAX_ORDERS, "different own orders")));
+        }
+
         let mut levels = Vec::new();
         for item in values.split(separator).map(trim) {
+            self.warn_of_no_break_space(line, item);
             let reused = item.strip_prefix('<').and_then(|item| item.strip_suffix('>'));
             let start = levels.len();
             match reused.and_then(|name| self.find(name)) {
@@ -89,6 +99,14 @@ impl<'a> Parameters<'a> {
         self.factors.push(Factor { strength, is_result, ..Factor::new(name, levels) });
         self.lines.push(line);
         Ok(())
+    }
+
+    /// Text pasted from a document has them, and they look like the spaces that are trimmed.
+    fn warn_of_no_break_space(&self, line: Line, text: &str) {
+        if text.trim().len() < text.len() {
+            let message = || format!("{} has a no-break space, which is part of it", quoted(text));
+            self.source.warnings.add(|| self.source.error(ErrorKind::Model, line, text, message()));
+        }
     }
 
     fn level(&self, line: Line, item: &str) -> Level {

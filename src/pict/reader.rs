@@ -5,12 +5,14 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::parameters::Parameters;
+use super::parameters::{Parameters, past};
 use super::source::{Line, Source, strip_keyword, trim, trim_start};
 use super::{Model, constraints, submodels};
 use crate::input::{self, fold, quoted};
 use crate::suite::{Dialect, Table};
 use crate::{Error, ErrorKind, model};
+
+const MAX_SUBMODELS: usize = 10_000;
 
 /// Reads model files that use other marks or rules than the usual ones.
 ///
@@ -116,6 +118,10 @@ impl Reader {
                     quoted(line.trimmed())
                 );
                 return Err(source.error(ErrorKind::Model, line, line.trimmed(), message));
+            }
+            if groups.len() == MAX_SUBMODELS {
+                let message = past(MAX_SUBMODELS, "sub-models");
+                return Err(source.error(ErrorKind::Limit, line, line.trimmed(), message));
             }
             groups.extend(submodels::read(&source, &parameters, line)?);
         }

@@ -1,23 +1,24 @@
 //! The meaning of one term, such as `[Size] >= 10`, as a formula over levels.
 //!
 //! Equality is one look-up, so that a model of many plain rules is read in linear time. Other
-//! relations try each value, or each pair of values, within a budget for the whole file.
+//! relations try each value, once for each different literal, within a budget for the whole file.
 
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 use super::parameters::past;
 use super::{Reader, like, number};
 use crate::input::quoted;
 use crate::model::{Factor, FactorId, Formula, LevelId, LevelSet};
 
-/// A step is one comparison of short values, or about four bytes of the formulas.
-const MAX_STEPS: usize = 100_000_000;
-const STEPS_PER_TERM: usize = 16;
+/// A step is about one comparison of short values. All of them take well under a second.
+const MAX_STEPS: usize = 50_000_000;
+const STEPS_PER_LOOK_UP: usize = 10;
+pub(super) const STEPS_PER_TERM: usize = 24;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Relation {
     Equal,
     Less,
@@ -45,6 +46,8 @@ struct Values {
     numbers: Vec<Option<f64>>,
     by_text: HashMap<String, Vec<LevelId>>,
     by_number: HashMap<u64, Vec<LevelId>>,
+    /// The answers for other relations, by the literal as it prints.
+    tried: RefCell<HashMap<(Relation, String), Vec<LevelId>>>,
     bytes: usize,
     /// Both hold where only negative values are words, as in `1, 2, ~many`.
     is_numeric: bool,
@@ -55,7 +58,7 @@ pub(super) struct Terms<'a> {
     options: &'a Reader,
     factors: &'a [Factor],
     values: Vec<OnceCell<Values>>,
-    steps: std::cell::Cell<usize>,
+    steps: Cell<usize>,
 }
 
 /// Equal for equal numbers, and for `nan` and `nan`.
@@ -93,6 +96,7 @@ impl Values {
             is_numeric: levels.all(|(level, number)| level.is_negative || number.is_some()),
             is_textual: numbers.contains(&None),
             bytes: texts.iter().map(|text| text.len() + 1).sum(),
+            tried: RefCell::default(),
             texts,
             numbers,
             by_text,
@@ -115,7 +119,7 @@ impl<'a> Terms<'a> {
         self.values(factor).is_numeric
     }
 
-    fn spend(&self, steps: usize) -> Result<(), Fault> {
+    pub(super) fn spend(&self, steps: usize) -> Result<(), Fault> {
         self.steps.set(self.steps.get().saturating_add(steps));
         if self.steps.get() > MAX_STEPS {
             return Err(Fault::Limit(past(MAX_STEPS, "steps to evaluate its constraints")));
@@ -164,10 +168,24 @@ impl<'a> Terms<'a> {
                 Literal::Number(number) => values.by_number.get(&identity(*number)),
                 Literal::Text(text) => values.by_text.get(&**text),
             };
-            self.spend(STEPS_PER_TERM + levels.map_or(0, Vec::len))?;
+            self.spend(STEPS_PER_LOOK_UP + levels.map_or(0, Vec::len))?;
             return Ok(levels.cloned().unwrap_or_default());
         }
-        self.spend(STEPS_PER_TERM)?;
+        let mut tried = values.tried.borrow_mut();
+        let levels = match tried.entry((relation, format!("{literal:?}"))) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(new) => new.insert(self.try_each(values, relation, literal)?),
+        };
+        self.spend(4 * STEPS_PER_LOOK_UP + levels.len() / 4)?;
+        Ok(levels.clone())
+    }
+
+    fn try_each(
+        &self,
+        values: &Values,
+        relation: Relation,
+        literal: &Literal,
+    ) -> Result<Vec<LevelId>, Fault> {
         self.spend(match literal {
             Literal::Number(_) => 2 * values.numbers.len(),
             Literal::Text(pattern) if relation == Relation::Like => {

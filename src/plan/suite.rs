@@ -4,19 +4,15 @@ use std::fmt::Debug;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::time::Duration;
 
 use itertools::Itertools;
 
 use super::{Job, Plan};
 use crate::coverage::measure;
-use crate::engine::{self, Effort, Generated, Progress, Request};
+use crate::engine::{self, Generated, Progress};
 use crate::error::Error;
 use crate::model::{Goal, Row};
 use crate::suite::{Coverage, Facts, Share, Sizes, Suite, SuiteFile, Table};
-
-/// How long [`Plan::sizes`] lets [`Effort::Best`] search, unless the plan says.
-const SIZING_TIME: Duration = Duration::from_secs(1);
 
 impl<T: Debug + 'static> Plan<T> {
     /// Starts the suite with `rows`, after any examples, and adds only what they miss. All are
@@ -89,7 +85,8 @@ impl<T: Debug + 'static> Plan<T> {
     /// plan's, and compares them with random and exhaustive testing. The plan's own strength and
     /// effort are tried with this many `seeds`, counting up from its own.
     ///
-    /// [`Effort::Best`] gets the plan's [`time`](Self::time) for each suite, or one second.
+    /// [`Effort::Best`](crate::Effort::Best) gets the plan's [`time`](Self::time) for each
+    /// suite, or else a second more than the default effort took.
     /// [`max_rows`](Self::max_rows) does not apply.
     ///
     /// # Errors
@@ -97,13 +94,7 @@ impl<T: Debug + 'static> Plan<T> {
     /// As [`suite`](Self::suite).
     pub fn sizes(&self, seeds: usize) -> Result<Sizes, Error> {
         let (job, _) = self.resolve()?;
-        let (model, own) = (&job.layout.model, &job.request);
-        Sizes::new(model, (&job.goal_within_limit()?, own.effort), seeds, |goal, effort, nth| {
-            let time = (effort == Effort::Best).then(|| own.time.unwrap_or(SIZING_TIME));
-            let seed = own.seed.wrapping_add(nth);
-            let request = Request { effort, time, seed, max_rows: None, ..own.clone() };
-            engine::generate(model, goal, &request)
-        })
+        Sizes::new(&job.layout.model, &job.goal_within_limit()?, &job.request, seeds)
     }
 }
 

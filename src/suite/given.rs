@@ -8,10 +8,10 @@ use super::Table;
 use super::names::{Names, first_of_label};
 use super::records::Field;
 use super::results::UNDECIDED;
-use super::table::Places;
+use super::table::{Dialect, Places};
 use crate::error::{Error, ErrorKind};
 use crate::input::{Warnings, quoted};
-use crate::model::{FactorId, LevelId, Model, PartialRow, fixed_cells};
+use crate::model::{Factor, FactorId, LevelId, Model, PartialRow, fixed_cells};
 use crate::solve::{Solver, why_infeasible};
 use crate::text::{closest, counted, grouped, listed, suggestion};
 
@@ -130,38 +130,26 @@ impl<'a> Given<'a> {
     }
 
     fn read_row(&self, mut record: Vec<Field>, levels: &[Option<Names>]) -> GivenRow {
-        let (dialect, offset) = (self.table.dialect, record[0].offset);
+        let (is_lenient, offset) = (self.table.dialect.is_lenient, record[0].offset);
         let mut row = GivenRow { offset, cells: vec![None; self.model.factors.len()], stray: None };
         // Editors trim the empty cells at the end of a line.
         record.resize(record.len().max(levels.len()), Field { text: String::new(), offset });
         for (column, field) in record.into_iter().enumerate() {
             let text = field.text.trim();
-            match self.columns.get(column).zip(levels.get(column)) {
-                Some((&Some(factor), Some(names))) => {
-                    let is_result = self.model.factors[factor].is_result;
-                    if is_result && (dialect.is_lenient || text == UNDECIDED) {
-                        continue;
-                    }
-                    let find = |text| names.find(text, dialect.is_case_sensitive);
-                    let unmarked =
-                        text.strip_prefix(dialect.negative).filter(|_| dialect.is_lenient);
-                    // An empty cell selects an empty value, but never a negative one.
-                    let is_meant = |&level: &usize| {
-                        !text.is_empty() || !self.model.factors[factor].levels[level].is_negative
-                    };
-                    let level = find(&field.text).filter(is_meant).or_else(|| find(unmarked?));
-                    row.cells[factor] = level.map(|level| level as LevelId);
-                    if level.is_some() {
-                        continue;
-                    }
+            let is_stray = match self.columns.get(column).zip(levels.get(column)) {
+                Some((&Some(id), Some(names))) => {
+                    let factor = &self.model.factors[id];
+                    let is_read = !(factor.is_result && (is_lenient || text == UNDECIDED));
+                    row.cells[id] = self.level(factor, names, &field.text).filter(|_| is_read);
+                    is_read && row.cells[id].is_none()
                 }
-                None if !dialect.is_lenient => {}
-                _ => continue,
-            }
-            if text.is_empty() {
+                Some(_) => false,
+                None => !is_lenient,
+            };
+            if !is_stray || text.is_empty() {
                 continue;
             }
-            if dialect.is_lenient {
+            if is_lenient {
                 let problem = || format!("the cell is left open: {}", self.problem(column, &field));
                 self.warn(field.offset, problem);
             } else if row.stray.is_none() {
@@ -175,6 +163,21 @@ impl<'a> Given<'a> {
             }
         }
         row
+    }
+
+    fn level(&self, factor: &Factor, names: &Names, cell: &str) -> Option<LevelId> {
+        let Dialect { negative, is_case_sensitive, is_lenient } = self.table.dialect;
+        let text = cell.trim();
+        // An empty cell selects an empty value, but never a negative one.
+        let is_meant = |&level: &usize| !text.is_empty() || !factor.levels[level].is_negative;
+        let found = names.find(cell, is_case_sensitive).filter(is_meant).or_else(|| {
+            if is_lenient {
+                names.find(text.strip_prefix(negative)?, is_case_sensitive)
+            } else {
+                names.find_number(text)
+            }
+        });
+        found.map(|level| level as LevelId)
     }
 
     fn problem(&self, column: usize, field: &Field) -> String {

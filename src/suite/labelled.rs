@@ -1,5 +1,6 @@
 //! A generated suite, with names in place of positions.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use itertools::Itertools;
@@ -164,20 +165,32 @@ fn with_clear_aliases(factor: &Factor) -> Factor {
     clear
 }
 
+impl<'a> Label<'a> {
+    fn marked(self) -> Cow<'a, str> {
+        if self.is_negative {
+            format!("{NEGATIVE_MARK}{}", self.text).into()
+        } else {
+            self.text.into()
+        }
+    }
+}
+
 impl fmt::Display for Label<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_negative {
-            f.pad(&format!("{NEGATIVE_MARK}{}", self.text))
-        } else {
-            f.pad(self.text)
-        }
+        f.pad(&self.marked())
     }
 }
 
 impl fmt::Display for Suite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        records::write(f, self.names())?;
-        self.rows().try_for_each(|row| records::write(f, row))
+        let mut line = String::new();
+        records::write(&mut line, self.names());
+        for row in self.rows() {
+            f.write_str(&line)?;
+            line.clear();
+            records::write(&mut line, row.into_iter().map(Label::marked));
+        }
+        f.write_str(&line)
     }
 }
 

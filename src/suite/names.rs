@@ -12,6 +12,8 @@ pub(super) struct Names {
     exact: HashMap<String, usize>,
     /// `None` where several differ only in spaces or letter case.
     loose: HashMap<String, Option<usize>>,
+    /// By the bits of their values, and `None` where several are equal.
+    numbers: HashMap<u64, Option<usize>>,
 }
 
 impl Names {
@@ -20,8 +22,11 @@ impl Names {
         let mut found = Self::default();
         for (name, id) in names {
             if !found.exact.contains_key(&name) {
-                let loose = found.loose.entry(fold(name.trim())).or_insert(Some(id));
-                *loose = loose.filter(|&other| other == id);
+                let claim = |slot: &mut Option<usize>| *slot = slot.filter(|&other| other == id);
+                claim(found.loose.entry(fold(name.trim())).or_insert(Some(id)));
+                if let Ok(number) = name.parse::<f64>() {
+                    claim(found.numbers.entry(number.to_bits()).or_insert(Some(id)));
+                }
                 found.exact.insert(name, id);
             }
         }
@@ -46,6 +51,15 @@ impl Names {
 
     pub(super) fn find_exact(&self, text: &str) -> Option<usize> {
         self.exact.get(text).copied()
+    }
+
+    /// Finds `1` for the `1.0` or `1E+00` that a spreadsheet made of it. `3.10` may be a version
+    /// and `1.000` a thousand, so those are not guessed at.
+    pub(super) fn find_number(&self, text: &str) -> Option<usize> {
+        let number = text.parse::<f64>().ok().filter(|number| number.abs() < 1e15)?;
+        let is_grouped = text.rsplit_once('.').is_some_and(|(_, decimals)| decimals.len() == 3);
+        let is_clear = text.contains(['e', 'E']) || (number.fract() == 0.0 && !is_grouped);
+        self.numbers.get(&number.to_bits()).copied().flatten().filter(|_| is_clear)
     }
 
     pub(super) fn find(&self, text: &str, is_case_sensitive: bool) -> Option<usize> {

@@ -4,6 +4,8 @@
 //! be. Where constraints make that hopeless, the solver sets the factors in a random order, each
 //! to a random level that still fits, which is not uniform but favours no level.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use crate::coverage::measure;
@@ -12,19 +14,31 @@ use crate::model::{Goal, LevelId, Model, Row};
 use crate::random::Random;
 use crate::solve::Solver;
 
+/// Odd, so that there is a median. Large models get few.
+const TRIALS: u64 = 11;
+const FEW_TRIALS: u64 = 3;
+const MANY_TUPLES: u128 = 1_000_000;
 /// Uniform draws for one row, before all later rows are left to the solver.
 const MAX_DRAWS: usize = 2_000;
 /// A trial ends at this many times the covering suite's rows, or at this many cells.
 const MAX_RATIO: usize = 256;
 const MAX_CELLS: usize = 20_000_000;
 
-/// The tuples covered after each random row, until all are or the trial's limit is reached.
-pub(super) fn trial(
+/// The curves of several trials, from the best to the worst.
+pub(super) fn trials(
     model: &Model,
     goal: &Goal,
     covering_rows: usize,
-    seed: u64,
-) -> Result<Vec<u64>, Error> {
+) -> Result<Vec<Vec<u64>>, Error> {
+    let seeds = 0..if goal.tuples(model) > MANY_TUPLES { FEW_TRIALS } else { TRIALS };
+    let mut curves: Vec<_> =
+        seeds.map(|seed| trial(model, goal, covering_rows, seed)).try_collect()?;
+    curves.sort_by_key(|curve| (Reverse(curve.last().copied()), curve.len()));
+    Ok(curves)
+}
+
+/// The tuples covered after each random row, until all are or the trial's limit is reached.
+fn trial(model: &Model, goal: &Goal, covering_rows: usize, seed: u64) -> Result<Vec<u64>, Error> {
     let (solver, random) = (Solver::new(model)?, Random::new(seed));
     let mut sampler = Sampler { model, solver, random, draws_uniformly: true };
     let most = (MAX_RATIO * covering_rows).min(MAX_CELLS / model.factors.len().max(1));

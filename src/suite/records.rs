@@ -1,7 +1,5 @@
 //! Delimited text as records of fields, and back.
 
-use std::fmt::{self, Write};
-
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
 /// More than a model can have factors. The rest of a longer record is not stored.
@@ -44,27 +42,22 @@ pub(super) fn read(text: &str, delimiter: u8, quoting: bool) -> impl Iterator<It
     })
 }
 
-/// Writes one line of tab-separated text.
+/// Appends one line of tab-separated text.
 ///
 /// A field is quoted only where a reader would otherwise get it wrong, so that `cut` and `awk`
 /// see a quote inside a value as it is.
-pub(super) fn write(
-    out: &mut impl Write,
-    fields: impl IntoIterator<Item: fmt::Display>,
-) -> fmt::Result {
-    let (mut text, mut is_blank) = (String::new(), true);
+pub(super) fn write(out: &mut String, fields: impl IntoIterator<Item: AsRef<str>>) {
+    let start = out.len();
     for (index, field) in fields.into_iter().enumerate() {
+        let text = field.as_ref();
         if index > 0 {
-            out.write_char('\t')?;
+            out.push('\t');
         }
-        text.clear();
-        write!(text, "{field}")?;
-        if text.starts_with('"') || text.contains(['\t', '\n', '\r']) {
-            write!(out, "\"{}\"", text.replace('"', "\"\""))?;
+        if text.starts_with('"') || text.bytes().any(|byte| matches!(byte, b'\t' | b'\n' | b'\r')) {
+            out.extend(["\"", &text.replace('"', "\"\""), "\""]);
         } else {
-            out.write_str(&text)?;
+            out.push_str(text);
         }
-        is_blank = index == 0 && text.is_empty();
     }
-    out.write_str(if is_blank { "\"\"\n" } else { "\n" })
+    out.push_str(if out.len() == start { "\"\"\n" } else { "\n" });
 }

@@ -217,8 +217,8 @@ impl fmt::Display for Coverage {
         }
         let (missing, invalid) =
             (self.required.feasible - self.required.covered, self.invalid_rows);
-        list(f, "missing tuple", missing, &self.missing)?;
         list(f, "invalid row", invalid as u64, &self.invalid)?;
+        list(f, "missing tuple", missing, &self.missing)?;
         let rows = counted(self.rows, "row");
         match (missing, invalid) {
             (0, 0) => writeln!(f, "complete, in {rows}"),

@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::{Share, plot, random};
-use crate::coverage::measure;
-use crate::engine::{Effort, Generated};
+use super::{plot, random};
+use crate::coverage::{Measured, measure};
+use crate::engine::{Effort, Generated, Request, generate};
 use crate::error::Error;
 use crate::model::{Goal, Model};
 use crate::solve::{RowCount, Solver};
@@ -16,10 +16,8 @@ use crate::text::{counted, grouped};
 
 /// The strength above the plan's own is left out if it has more tuples than this.
 const MAX_EXTRA_TUPLES: u128 = 5_000_000;
-/// Odd, so that there is a median. Large models get few.
-const TRIALS: u64 = 11;
-const FEW_TRIALS: u64 = 3;
-const MANY_TUPLES: u128 = 1_000_000;
+/// What the best effort gets beyond the time that the default took, unless the plan says.
+const EXTRA_TIME: Duration = Duration::from_secs(1);
 const HISTOGRAM_BARS: usize = 12;
 const HISTOGRAM_WIDTH: usize = 40;
 
@@ -59,66 +57,77 @@ pub struct Size {
 }
 
 impl Sizes {
-    /// `generate` gives a complete suite for a goal, an effort and the seed's distance from the
-    /// plan's own. `own` and `effort` are the plan's.
     pub(crate) fn new(
         model: &Model,
-        (own, effort): (&Goal, Effort),
+        own: &Goal,
+        request: &Request,
         seeds: usize,
-        generate: impl Fn(&Goal, Effort, u64) -> Result<Generated, Error>,
     ) -> Result<Self, Error> {
-        let (mut sizes, mut spread, mut skipped) = (Vec::new(), Vec::new(), None);
-        let mut curves = plot::Curves::default();
-        for strength in 1..=Goal::max_strength(model).min(own.strength + 1) {
-            let goal = if strength == own.strength {
-                own.clone()
+        let mut sizes = Self {
+            sizes: Vec::new(),
+            exhaustive: Solver::new(model)?.count_rows(1_000_000),
+            strength: own.strength,
+            effort: request.effort,
+            spread: Vec::new(),
+            curves: plot::Curves::default(),
+            skipped: None,
+        };
+        for strength in 1..own.strength {
+            sizes.add_strength(model, &Goal::new(model, Some(strength))?, request)?;
+        }
+        let mut again = sizes.add_strength(model, own, request)?;
+        for _ in 0..seeds {
+            sizes.spread.push(generate(model, own, &again)?.rows.len());
+            again.seed = again.seed.wrapping_add(1);
+        }
+        // There may be no higher strength.
+        if let Ok(higher) = Goal::new(model, Some(own.strength + 1)) {
+            let tuples = higher.tuples(model);
+            if tuples > MAX_EXTRA_TUPLES.min(request.max_tuples.into()) {
+                sizes.skipped = Some((higher.strength, tuples));
             } else {
-                Goal::new(model, Some(strength))?
-            };
-            let tuples = goal.tuples(model);
-            if strength > own.strength && tuples > MAX_EXTRA_TUPLES {
-                skipped = Some((strength, tuples));
-                break;
-            }
-            let mut trials = Vec::new();
-            for each in [Effort::Fast, Effort::Default, Effort::Best] {
-                let start = Instant::now();
-                let Generated { rows, lower_bound, .. } = generate(&goal, each, 0)?;
-                let time = start.elapsed();
-                let measured = measure(model, &goal, &rows, 0)?;
-                assert!(Share::of(&measured).is_complete(), "covary generated an incomplete suite");
-                if trials.is_empty() {
-                    let seeds = 0..if tuples > MANY_TUPLES { FEW_TRIALS } else { TRIALS };
-                    trials = seeds
-                        .map(|seed| random::trial(model, &goal, rows.len(), seed))
-                        .try_collect()?;
-                    trials.sort_by_key(|trial: &Vec<u64>| {
-                        (trial.last() != Some(&measured.feasible), trial.len())
-                    });
-                }
-                let median = &trials[trials.len() / 2];
-                sizes.push(Size {
-                    strength,
-                    effort: each,
-                    tuples: measured.feasible,
-                    rows: rows.len(),
-                    lower_bound,
-                    time,
-                    random_rows: (median.last() == Some(&measured.feasible))
-                        .then_some(median.len()),
-                    random_tried: median.len(),
-                });
-                if (strength, each) == (own.strength, effort) {
-                    spread.extend((seeds > 0).then_some(rows.len()));
-                    curves = plot::Curves { covering: measured.curve, random: trials.clone() };
-                }
+                sizes.add_strength(model, &higher, request)?;
             }
         }
-        for seed in 1..seeds {
-            spread.push(generate(own, effort, seed as u64)?.rows.len());
+        Ok(sizes)
+    }
+
+    /// Adds a suite for each effort, and gives the request made for the plan's own effort.
+    fn add_strength(
+        &mut self,
+        model: &Model,
+        goal: &Goal,
+        own: &Request,
+    ) -> Result<Request, Error> {
+        let (mut trials, mut last_time, mut asked) = (Vec::new(), Duration::ZERO, own.clone());
+        for effort in [Effort::Fast, Effort::Default, Effort::Best] {
+            let time = (effort == Effort::Best).then(|| own.time.unwrap_or(last_time + EXTRA_TIME));
+            let request = Request { effort, time, max_rows: None, ..own.clone() };
+            let start = Instant::now();
+            let Generated { rows, lower_bound } = generate(model, goal, &request)?;
+            last_time = start.elapsed();
+            let Measured { covered, feasible, curve, .. } = measure(model, goal, &rows, 0)?;
+            assert_eq!(covered, feasible, "covary missed tuples; please report it");
+            if trials.is_empty() {
+                trials = random::trials(model, goal, rows.len())?;
+            }
+            let median = &trials[trials.len() / 2];
+            self.sizes.push(Size {
+                strength: goal.strength,
+                effort,
+                tuples: feasible,
+                rows: rows.len(),
+                lower_bound,
+                time: last_time,
+                random_rows: (median.last() == Some(&feasible)).then_some(median.len()),
+                random_tried: median.len(),
+            });
+            if (goal.strength, effort) == (self.strength, self.effort) {
+                self.curves = plot::Curves { covering: curve, random: trials.clone() };
+                asked = request;
+            }
         }
-        let exhaustive = Solver::new(model)?.count_rows(1_000_000);
-        Ok(Self { sizes, exhaustive, strength: own.strength, effort, spread, curves, skipped })
+        Ok(asked)
     }
 
     /// The suites by rising strength, and within each by rising effort.

@@ -8,6 +8,8 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use super::Suite;
 use super::names::Names;
 use super::records::{self, Field};
@@ -48,9 +50,10 @@ impl Table {
         rows: impl IntoIterator<Item: IntoIterator<Item: Display>>,
     ) -> Self {
         let mut text = String::new();
-        records::write(&mut text, names)
-            .and_then(|()| rows.into_iter().try_for_each(|row| records::write(&mut text, row)))
-            .expect("a `Display` implementation returned an error");
+        records::write(&mut text, names.into_iter().map(|name| name.to_string()));
+        for row in rows {
+            records::write(&mut text, row.into_iter().map(|label| label.to_string()));
+        }
         Self::of_text("rows", text)
     }
 
@@ -109,14 +112,14 @@ impl Table {
         }
         let has_bare_quotes = self.has_bare_quotes(model);
         let read = |mark: u8| records::read(text, mark, mark != b'\t' || !has_bare_quotes);
-        let is_factor = |field: &&Field| {
-            !field.text.trim().is_empty()
-                && factors.find(&field.text, self.dialect.is_case_sensitive).is_some()
+        let factor = |field: &Field| {
+            let found = factors.find(&field.text, self.dialect.is_case_sensitive);
+            found.filter(|_| !field.text.trim().is_empty())
         };
+        let names = |record: Vec<Field>| record.iter().filter_map(factor).unique().count();
         let candidates = b"\t,;|".iter().flat_map(|&mark| {
             let records = read(mark).take(MAX_TITLE_LINES).enumerate();
-            records
-                .map(move |(index, record)| (record.iter().filter(is_factor).count(), index, mark))
+            records.map(move |(index, record)| (names(record), index, mark))
         });
         match candidates.min_by_key(|&(names, index, _)| (Reverse(names), index)) {
             Some((1.., header, mark)) => Ok((read(mark), header)),

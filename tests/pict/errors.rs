@@ -43,6 +43,7 @@ fn names_and_types_in_constraints() {
     check(&[
         ("IF [Sise] = 1 THEN [Size] = 2;", "3:4: unknown parameter `Sise`; did you mean `Size`?"),
         ("[ Size ] = 1;", "3:1: unknown parameter ` Size `; did you mean `Size`?"),
+        ("IsNegative(Size );", "3:12: unknown parameter `Size `; did you mean `Size`?"),
         ("[Size] = \"1\";", "3:10: `Size` holds numbers; write this one without quotes"),
         ("[Type] IN {\"fat\", 1};", "3:19: `Type` holds text"),
         ("[Size] LIKE \"1*\";", "3:13: `Size` holds numbers, and LIKE matches text"),
@@ -88,6 +89,8 @@ fn slips_that_are_legal_give_warnings() {
     assert!(strict("[Type] <> \"vfat\";")[0].ends_with("see only its first name, `fat`"));
     assert_eq!(strict("[Size] > 0;"), ["model:3:1: every value satisfies `[Size] > 0`"]);
     assert_eq!(strict("{ Size, size }"), ["model:3:3: `Size` is listed twice; it counts once"]);
+    assert_eq!(strict("Mode: a, a"), ["model:3:1: `a` is listed twice, and each is covered"]);
+    assert!(strict("Mode: a,\u{a0}b")[0].starts_with("model:3:9: `\\u{a0}b` has a no-break space"));
     assert_eq!(strict(&"[Size] > 0;".repeat(500)).len(), 51);
 }
 
@@ -123,7 +126,12 @@ fn each_limit_is_named() {
         (format!("P0: a\n{}", doubling.collect::<String>()), "65,535 values for one parameter"),
         (format!("P0: {}\n{copies}", ",".repeat(60_000)), "1,000,000 values and aliases"),
         (format!("P0: {}\n{copies}", "a".repeat(2 << 20)), "32 MiB of values"),
-        (format!("A: {0}\n[A] LIKE \"*{0}\";", "a".repeat(20_000)), "100,000,000 steps"),
+        (format!("A: {0}\n[A] LIKE \"*{0}\";", "a".repeat(20_000)), "50,000,000 steps"),
+        (format!("{HEAD}{}", "{ Size }\n".repeat(10_001)), "10,000 sub-models"),
+        (
+            (1..40).map(|order| format!("P{order} @ {order}: a\n")).collect(),
+            "32 different own orders",
+        ),
     ];
     for (text, limit) in cases {
         let error = text.parse::<Model>().unwrap_err();

@@ -28,13 +28,13 @@ fn a_report_lists_what_is_missing_and_what_is_invalid() {
         coverage.to_string(),
         "strength 1: 3 of 5 tuples (60.0%)
 strength 2: 2 of 5 tuples (40.0%)
+2 invalid rows:
+  rows.tsv:3:1: the row breaks the constraint `IF [Os] = \"mac\" THEN [Disk size] <> 2;` (line 3)
+  rows.tsv:4:1: `Os` has no level `linus`; did you mean `linux`?
 3 missing tuples:
   Os = linux, Disk size = 2
   Os = linux, Disk size = 0
   Os = mac, Disk size = 1
-2 invalid rows:
-  rows.tsv:3:1: the row breaks the constraint `IF [Os] = \"mac\" THEN [Disk size] <> 2;` (line 3)
-  rows.tsv:4:1: `Os` has no level `linus`; did you mean `linux`?
 incomplete: 3 tuples missing, 2 of 5 rows invalid
 "
     );
@@ -68,6 +68,7 @@ fn every_way_to_save_the_rows_gives_the_same_suite() {
         "\u{feff}Os\tDisk size\r\nmac\t~0\r\nlinux\t2",
         "Os\tDisk size\rmac\t~0\rlinux\t2\r",
         "Os,Disk size\nosx,0\nlinux,2\n",
+        "Os,Disk size\nosx,0.0E+00\nlinux,2.0\n",
         "sep=;\n\"Os\";\"Disk size\"\n\"mac\";\"~0\"\n\"linux\";\"2\"\n",
         " DISK SIZE , os \n ~0 , MAC \n 2 , Linux \n",
         "Rigs, by Os,\n,,\nOs,Disk size,\n\nmac,~0,\n,,\nlinux,2,\n\n",
@@ -87,6 +88,7 @@ fn what_cannot_be_kept_is_an_error_at_its_place() {
         ("Os,os\nmac,mac\n", "1:4: two columns are named `os`"),
         ("Os,Disk size\r\n\r\nmac,1,5\r\n", "3:7: `5` is past the header's 2 columns"),
         ("Os,Disk size\nmac,3\n", "2:5: `Disk size` has no level `3`"),
+        ("Os,Disk size\nmac,1.000\n", "2:5: `Disk size` has no level `1.000`"),
         ("Os,Disk size\nmac,~1\n", "2:5: `Disk size` has no level `~1`"),
         ("Os,Disk size\nlinux,1\nmac,2\n", "3:1: the row breaks the constraint `IF [Os]"),
     ] {
@@ -154,5 +156,7 @@ fn too_many_rows_or_tuples_are_refused() {
         error.to_string(),
         "rows.tsv is past the limit of 32,000,000 cells, here 3,200 rows"
     );
+    let error = covering(model(&wide), 10_000).suite().unwrap_err();
+    assert_eq!(error.to_string(), "strength 10000 is past the limit of 256; lower it");
     assert_eq!(covering(model(&wide), 3).coverage(&rows).unwrap_err().kind(), ErrorKind::Limit);
 }
