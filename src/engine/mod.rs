@@ -32,10 +32,9 @@ use crate::solve::{Solver, why_infeasible};
 use crate::text::{counted, grouped};
 use stage::Stage;
 
-pub(crate) use crate::solve::RowCount;
 pub(crate) use exhaustive::{Exhaustive, count_rows};
-pub(crate) use request::{DEFAULT_MAX_TUPLES, Generated, Request, Watch};
 pub use request::{Effort, Progress};
+pub(crate) use request::{Generated, Request};
 
 /// A suite of valid rows that holds every feasible tuple of `goal`, unless `max_rows` cuts it.
 pub(crate) fn generate(model: &Model, goal: &Goal, request: &Request) -> Result<Generated, Error> {

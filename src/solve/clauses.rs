@@ -65,7 +65,7 @@ pub(super) struct Trail {
 }
 
 /// The positions of the set bits, lowest first.
-fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then_some(word.trailing_zeros() as usize);
         word &= word.wrapping_sub(1);

@@ -21,6 +21,7 @@ use repair::Repair;
 use sat::Sat;
 
 pub(crate) use clash::why_infeasible;
+pub(crate) use clauses::ones;
 pub(crate) use count::RowCount;
 
 /// A model's constraints, its guards, and the rule of at most one negative level.
