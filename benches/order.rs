@@ -3,15 +3,17 @@
 //! Every figure is counted here, from the orders and the applies themselves.
 
 use std::cell::Cell;
-use std::time::Instant;
 
 use covary::fixture::{Fixture, Level};
 use covary::order;
 use covary::prelude::*;
+use cpu_time::ProcessTime;
 use itertools::Itertools;
 
 fn main() {
-    println!("| Strength | Items | `Fast` | `Default` | `Best` | Seconds at `Best` | Shuffles |");
+    println!(
+        "| Strength | Items | `Fast` | `Default` | `Best` | CPU seconds at `Best` | Shuffles |"
+    );
     println!("|---|---|---|---|---|---|---|");
     let triples = [5, 8, 10, 16, 30, 1000].map(|items| (3, items));
     for (strength, items) in triples.into_iter().chain([(4, 6), (4, 8), (4, 10)]) {
@@ -33,7 +35,7 @@ fn main() {
 }
 
 fn size(items: usize, strength: usize, effort: Effort) -> (usize, f64) {
-    let start = Instant::now();
+    let start = ProcessTime::now();
     let orders =
         exhaustive(order::covering(0..items, strength).effort(effort)).rows().collect_vec();
     let seconds = start.elapsed().as_secs_f64();

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use covary::fixture::{Fixture, Level};
+use covary::{Failure, Summary};
 
 const NOTES: &str = "notes.txt";
 const BACKUP: &str = "notes.bak";
@@ -56,9 +57,8 @@ fn saves_with_backup(backup: Option<&'static str>) -> impl Fn(&mut PathBuf) {
     }
 }
 
-fn main() -> io::Result<()> {
-    let folder = tempfile::tempdir()?;
-    let summary = Fixture::new(&mut folder.path().to_owned())
+fn test_saving_in(folder: &Path) -> Result<Summary, Failure> {
+    Fixture::new(&mut folder.to_owned())
         .factor("notes", [file("none", NOTES, None), file("old", NOTES, Some("old"))])
         .factor("backup", [file("none", BACKUP, None), file("older", BACKUP, Some("older"))])
         .factor("lock", [Level::unchanged("free"), file("held", LOCK, Some(""))])
@@ -72,7 +72,18 @@ fn main() -> io::Result<()> {
         .expect(["/none/older"], saves_with_backup(Some("older")))
         .expect(["/old"], saves_with_backup(Some("old")))
         .try_run()
-        .map_err(io::Error::other)?;
+}
+
+fn main() -> io::Result<()> {
+    let folder = tempfile::tempdir()?;
+    let summary = test_saving_in(folder.path()).map_err(io::Error::other)?;
     println!("{summary}\nleft in the folder: {:?}", contents(folder.path()));
     Ok(())
+}
+
+#[test]
+fn every_state_passes_and_the_folder_is_left_empty() {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(test_saving_in(folder.path()).unwrap().rows(), 8);
+    assert_eq!(contents(folder.path()), BTreeMap::new());
 }

@@ -1,5 +1,6 @@
 //! A fixture with a complete table of expectations, and what two mistakes in the table look like.
 
+use covary::Failure;
 use covary::fixture::Fixture;
 use proptest::test_runner::Config;
 
@@ -18,17 +19,15 @@ impl Animal {
 // The whole test is these three functions.
 
 fn animals(animal: &mut Animal) -> Fixture<'_, Animal> {
-    Fixture::new(animal).set("kind", |animal| &mut animal.kind, ["kitten", "tiger", "lion"]).set(
-        "age",
-        |animal| &mut animal.age,
-        0..=3,
-    )
+    let (kinds, ages) = (["kitten", "tiger", "lion"], 0..=3);
+    Fixture::new(animal).set("kind", |it| &mut it.kind, kinds).set("age", |it| &mut it.age, ages)
 }
 
 fn says(sound: &'static str) -> impl Fn(&mut Animal) {
     move |animal| assert_eq!(animal.howl(), sound)
 }
 
+#[cfg_attr(test, test)]
 fn only_young_kittens_meow() {
     animals(&mut Animal::default())
         .expect(["/kitten/0", "/kitten/1"], says("meow"))
@@ -36,20 +35,32 @@ fn only_young_kittens_meow() {
         .run();
 }
 
+fn gao_everywhere() -> Failure {
+    let unsaved = Config { failure_persistence: None, ..Config::default() };
+    animals(&mut Animal::default())
+        .expect(["/"], says("gao"))
+        .plan(|plan| plan.name("all_say_gao").config(unsaved))
+        .try_run()
+        .unwrap_err()
+}
+
+fn oldest_lion_forgotten() -> Failure {
+    animals(&mut Animal::default())
+        .expect(["/kitten/0|1"], says("meow"))
+        .expect(["/kitten/2|3", "/tiger", "/lion/0|1|2"], says("gao"))
+        .try_run()
+        .unwrap_err()
+}
+
 fn main() {
     only_young_kittens_meow();
     println!("The right table passes.");
+    println!("\nA table that expects \"gao\" everywhere:\n{}", gao_everywhere());
+    println!("\nA table that forgets the oldest lion:\n{}", oldest_lion_forgotten());
+}
 
-    let unsaved = Config { failure_persistence: None, ..Config::default() };
-    let wrong = animals(&mut Animal::default())
-        .expect(["/"], says("gao"))
-        .plan(|plan| plan.name("all_say_gao").config(unsaved))
-        .try_run();
-    println!("\nA table that expects \"gao\" everywhere:\n{}", wrong.unwrap_err());
-
-    let incomplete = animals(&mut Animal::default())
-        .expect(["/kitten/0|1"], says("meow"))
-        .expect(["/kitten/2|3", "/tiger", "/lion/0|1|2"], says("gao"))
-        .try_run();
-    println!("\nA table that forgets the oldest lion:\n{}", incomplete.unwrap_err());
+#[test]
+fn both_mistakes_are_reported_at_their_paths() {
+    assert!(gao_everywhere().to_string().contains("\nfailed at: /kitten/0 and /kitten/1\n"));
+    assert!(oldest_lion_forgotten().to_string().ends_with("nothing was run:\n  /lion/3"));
 }

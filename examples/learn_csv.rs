@@ -77,7 +77,7 @@ fn shapes(parser: fn(&[char]) -> Parsed) -> Machine<char, Shape> {
     };
     let learned = learn::from_code(values(SYMBOLS), shape).run();
     println!("{learned}");
-    learned.machine().clone()
+    learned.into_machine()
 }
 
 fn main() {

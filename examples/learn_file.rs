@@ -41,7 +41,7 @@ fn succeeds(calls: &[Call]) -> bool {
 /// The tests that anyone would write first.
 fn examples() -> Examples<Call> {
     learn::from_examples(each::<Call>())
-        .failure_is_final()
+        .failure_is_final(true)
         .accept([Open, Close])
         .accept([Open, Write, Write, Close])
         .reject([Write])

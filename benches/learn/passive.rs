@@ -81,7 +81,7 @@ fn learn(sample: &Sample, noise: f64) -> Machine<u8> {
     for (word, accepted) in sample {
         examples = examples.example(word.iter().copied(), *accepted);
     }
-    examples.machine().unwrap()
+    examples.machine()
 }
 
 fn accuracy(dfa: &Machine<u8>, test: &Path) -> f64 {

@@ -25,17 +25,26 @@ pub(super) struct Alphabet<S> {
 
 impl<S: Clone + Debug + 'static> Alphabet<S> {
     pub(super) fn new(symbols: impl Space<Value = S>) -> Result<Self, Error> {
-        let values: Vec<S> = exhaustive(symbols).try_rows()?.take(MAX_SYMBOLS + 1).collect();
-        if values.is_empty() {
-            return Err(Error::new(ErrorKind::Model, "there are no symbols: give at least one"));
+        let plan = exhaustive(symbols).max_rows(MAX_SYMBOLS);
+        // One draw would stand for all of a strategy's values in a claim about "all sequences".
+        if let Some(site) = plan.resolve()?.0.layout.sites.iter().find(|site| site.is_random) {
+            let message = format!(
+                "symbols cannot be drawn at random, as `{}` is: list them with `values`",
+                site.name
+            );
+            return Err(Error::new(ErrorKind::Model, message));
         }
-        if values.len() > MAX_SYMBOLS {
+        let too_many = |error: Error| {
+            if error.kind() != ErrorKind::Limit {
+                return error;
+            }
             let message = format!(
                 "there are more than {} symbols: keep one of each kind that the code tells apart",
                 grouped(MAX_SYMBOLS)
             );
-            return Err(Error::new(ErrorKind::Limit, message));
-        }
+            Error::new(ErrorKind::Limit, message)
+        };
+        let values = plan.try_rows().map_err(too_many)?.collect_vec();
         let labels: Vec<String> = values.iter().map(|value| format!("{value:?}")).collect();
         if let Some(label) = labels.iter().duplicates().next() {
             let message =

@@ -25,19 +25,11 @@ pub use machine::Machine;
 pub use passive::{Agreement, Examples, Failure, Question, from_examples};
 pub use review::Review;
 
-use crate::run::Identity;
-use crate::run::env::Env;
-
-/// Ends a `run`: panics with the report, or prints the account if it has a caveat or is asked for.
+/// Turns a `try_` method into its twin.
 #[track_caller]
-fn conclude<T: Display>(outcome: Result<T, impl Display>, has_caveat: fn(&T) -> bool) -> T {
-    let identity = Identity::of_caller(None);
-    let account = match outcome {
-        Ok(account) => account,
+fn or_panic<T>(result: Result<T, impl Display>) -> T {
+    match result {
+        Ok(value) => value,
         Err(report) => panic!("{report}"),
-    };
-    if has_caveat(&account) || Env::read().is_ok_and(|env| env.summary) {
-        identity.tell(account.to_string());
     }
-    account
 }

@@ -7,10 +7,12 @@ use std::{fs, io};
 use itertools::Itertools;
 
 use super::alphabet::Alphabet;
+use super::or_panic;
 use super::snapshot::{COLUMNS, Row, Snapshot, one_line};
 use super::table::{Routes, Symbol, Table, Word};
 use crate::error::{Error, ErrorKind};
 use crate::input;
+use crate::run::Identity;
 use crate::run::env::Env;
 use crate::run::panic::catch;
 
@@ -64,30 +66,31 @@ impl<'a, S: Clone + Debug> Review<'a, S> {
     ///
     /// # Panics
     ///
-    /// With the error that [`try_snapshot`](Self::try_snapshot) returns.
+    /// Where [`try_snapshot`](Self::try_snapshot) gives an error.
     #[track_caller]
     pub fn snapshot(self, path: impl AsRef<Path>) {
-        if let Err(error) = self.try_snapshot(path) {
-            panic!("{error}");
-        }
+        or_panic(self.try_snapshot(path));
     }
 
-    /// Like [`snapshot`](Self::snapshot), but returns the report.
+    /// [`snapshot`](Self::snapshot), with an error in place of a panic.
     ///
     /// # Errors
     ///
     /// With the shortest sequence that differs, if the stored machine differs from this one on any
     /// sequence, or the code's output differs on a stored input. Also if the file is missing or
     /// damaged.
+    #[track_caller]
     pub fn try_snapshot(mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         const UPDATE: &str = "run the test with COVARY_UPDATE=1";
-        let path = path.as_ref();
+        let (identity, path) = (Identity::of_caller(None), path.as_ref());
         let file = path.display().to_string();
         let failed =
             |error: io::Error| Error::new(ErrorKind::Io, format!("cannot write {file}: {error}"));
         if Env::read()?.update {
             path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
-            return fs::write(path, self.current.to_string()).map_err(failed);
+            fs::write(path, self.current.to_string()).map_err(failed)?;
+            identity.tell(format!("COVARY_UPDATE wrote {file}, and compared nothing"));
+            return Ok(());
         }
         if !path.exists() {
             let message = format!("{file} does not exist\n{self}If this is right, {UPDATE}.");

@@ -27,7 +27,7 @@ mod space;
 mod tarui;
 mod verify;
 
-pub use checker::{Checker, Finding, Report};
+pub use checker::{Checker, Failure, Finding, Summary};
 pub use space::{Orders, adjacent, covering, permutations};
 
 /// Items by their numbers, in the order that they come.

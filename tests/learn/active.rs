@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::collections::HashSet;
 
 use covary::learn::{self, Machine};
-use covary::{ErrorKind, values};
+use covary::{ErrorKind, Space, sample, values};
 use itertools::Itertools;
 
 use crate::{Target, count, words};
@@ -131,9 +131,23 @@ fn an_observation_with_no_finite_machine_stops_at_the_state_limit() {
 }
 
 #[test]
-#[should_panic(expected = "for 40 extra states is past the limit of 1,000,000,000 tests")]
+#[should_panic(expected = "for 40 extra states is past the limit of 10,000,000 tests")]
 fn too_many_extra_states_are_refused() {
     learn::from_code(values(['a', 'b']), |_| true).extra_states(40).run();
+}
+
+#[test]
+fn the_limit_on_tests_can_be_moved() {
+    let learner = |limit| learn::from_code(0..4, |_| true).max_tests(limit).try_run();
+    assert!(learner(63).unwrap_err().to_string().ends_with("or raise `max_tests`"));
+    assert_eq!(learner(64).unwrap().machine().states(), 1);
+}
+
+#[test]
+fn symbols_that_are_drawn_at_random_are_refused() {
+    let error = learn::from_code((0..2, sample(0..9).named("size")), |_| true).try_run();
+    let expected = "symbols cannot be drawn at random, as `size` is: list them with `values`";
+    assert_eq!(error.unwrap_err().to_string(), expected);
 }
 
 #[test]

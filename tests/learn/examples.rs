@@ -20,7 +20,7 @@ fn a_dfa_keeps_every_label_even_if_they_have_no_pattern() {
     for seed in 0..20 {
         let target = Target::new(seed, 500, 2, 2);
         let sample = sample(6, |word| target.accepts(word)).into_iter().step_by(3).collect_vec();
-        let dfa = labelled(&sample).machine().unwrap();
+        let dfa = labelled(&sample).machine();
         assert!(sample.into_iter().all(|(word, label)| dfa.accepts(word) == label), "{seed}");
     }
 }
@@ -45,16 +45,14 @@ fn answering_questions_ends_in_the_code_s_language() {
             (first..=word.len()).all(|end| target.output(&word[..end]) > 0)
         };
         let mut examples = labelled(&[]).max_length(8);
-        if failure_is_final {
-            examples = examples.failure_is_final();
-        }
+        examples = examples.failure_is_final(failure_is_final);
         while let Err(failure) = examples.try_run(code) {
             assert!(!failure.questions().is_empty(), "{failure}");
             for question in failure.questions() {
                 examples = examples.example(question.sequence().to_vec(), question.code_accepts());
             }
         }
-        let dfa = examples.machine().unwrap();
+        let dfa = examples.machine();
         assert!(words(2, 8).all(|word| code(&word) == dfa.accepts(word)), "{seed}");
     }
 }
@@ -96,7 +94,7 @@ fn mistakes_are_named() {
         r#""ab" is both an accepted and a rejected example: remove one"#
     );
     assert_eq!(
-        message(ab.clone().reject("a".chars()).failure_is_final()),
+        message(ab.clone().reject("a".chars()).failure_is_final(true)),
         r#""a" is rejected and failure is final, so "ab" cannot be accepted: remove one of the two examples"#
     );
     assert_eq!(
@@ -106,9 +104,9 @@ fn mistakes_are_named() {
     assert_eq!(message(ab.clone().noise(5.0)), "noise = 5 must be at least 0 and below 0.5");
     assert!(message(ab.noise(f64::NAN)).starts_with("noise = NaN"));
     assert!(message(over("aa")).contains("'a'"));
-    assert_eq!(over("").machine().unwrap_err().kind(), ErrorKind::Model);
+    assert_eq!(over("").try_machine().unwrap_err().kind(), ErrorKind::Model);
 
-    let too_many = learn::from_examples((0..40, 0..40)).machine().unwrap_err();
+    let too_many = learn::from_examples((0..40, 0..40)).try_machine().unwrap_err();
     assert!(too_many.to_string().starts_with("there are more than 1,000 symbols"));
 }
 
@@ -121,7 +119,7 @@ fn a_final_failure_is_learned_from_fewer_examples() {
     let alternates =
         |calls: &[&str]| calls.iter().zip(["lock", "unlock"].iter().cycle()).all(|(a, b)| a == b);
     assert!(examples.try_run(alternates).is_err());
-    assert_eq!(examples.failure_is_final().run(alternates).machine().states(), 3);
+    assert_eq!(examples.failure_is_final(true).run(alternates).machine().states(), 3);
 }
 
 fn thirds(word: &[usize]) -> bool {
@@ -136,7 +134,7 @@ fn with_wrong_labels() -> Examples<usize> {
 
 #[test]
 fn wrong_labels_are_outvoted_and_named() {
-    assert!(with_wrong_labels().machine().unwrap().states() > 10);
+    assert!(with_wrong_labels().machine().states() > 10);
     let agreement = with_wrong_labels().noise(0.05).run(thirds);
     assert_eq!(agreement.machine().states(), 3);
     let account = agreement.to_string();
@@ -154,7 +152,7 @@ fn a_label_that_the_code_confirms_is_never_outvoted() {
     let exception = [1, 0, 1, 0, 0, 0];
     let code = |word: &[usize]| thirds(word) != (word == exception);
     let examples = labelled(&sample(7, code)).noise(0.05).max_length(7);
-    assert!(!examples.machine().unwrap().accepts(exception));
+    assert!(!examples.machine().accepts(exception));
     assert!(examples.run(code).machine().accepts(exception));
 }
 

@@ -11,7 +11,7 @@ use proptest::test_runner::{TestError, TestRunner};
 use crate::{Target, count, over, words};
 
 fn learned(target: &Target) -> Machine<usize> {
-    learn::from_code(0..2usize, |word| target.accepts(word)).run().machine().clone()
+    learn::from_code(0..2usize, |word| target.accepts(word)).run().into_machine()
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn strategies_draw_all_the_wanted_sequences_and_no_others() {
 #[test]
 fn sequences_shrink_within_their_verdict() {
     let closed = |text: &[char]| count(text, '"').is_multiple_of(2);
-    let machine = learn::from_code(values(['a', '"']), closed).run().machine().clone();
+    let machine = learn::from_code(values(['a', '"']), closed).run().into_machine();
     for (strategy, verdict, minimal) in
         [(machine.accepted(30).boxed(), true, "\"\""), (machine.rejected(30).boxed(), false, "\"")]
     {
@@ -63,8 +63,8 @@ fn a_strategy_with_nothing_to_draw_is_refused() {
 
 #[test]
 fn a_dfa_is_drawn_with_rings() {
-    let examples = over("ab").failure_is_final().accept("aa".chars()).reject("b".chars());
-    let dfa = examples.machine().unwrap();
+    let examples = over("ab").failure_is_final(true).accept("aa".chars()).reject("b".chars());
+    let dfa = examples.machine();
     assert_eq!(
         dfa.to_dot(),
         r#"digraph {

@@ -15,7 +15,7 @@ fn account(examples: Examples<char>) -> String {
 
 /// Any number of `a`, and nothing else.
 fn only_a() -> Examples<char> {
-    over("ab").failure_is_final().accept("aa".chars()).reject("b".chars())
+    over("ab").failure_is_final(true).accept("aa".chars()).reject("b".chars())
 }
 
 #[test]
@@ -71,6 +71,12 @@ fn a_pruned_search_does_not_claim_what_it_skipped() {
 }
 
 #[test]
+fn a_search_that_would_skip_everything_is_refused() {
+    let failure = over("ab").failure_is_final(true).try_run(|text| text == ['a']).unwrap_err();
+    assert!(failure.to_string().contains("nothing is left to test"), "{failure}");
+}
+
+#[test]
 fn extensions_of_a_question_are_not_asked_again() {
     let failure = over("ab").try_run(|text| text.starts_with(&['b', 'a'])).unwrap_err();
     assert_eq!(failure.questions().iter().map(|q| q.sequence()).collect_vec(), [['b', 'a']]);
@@ -95,7 +101,10 @@ fn random_tests_stay_clear_of_the_dead_state() {
 #[test]
 #[ignore = "runs inside the next test"]
 fn cut_short() {
-    assert_eq!(over("ab").max_length(9).max_sequences(6).run(|_| false).sequences(), 6);
+    assert_eq!(
+        over("ab").max_length(9).max_sequences(6).try_run(|_| false).unwrap().sequences(),
+        6
+    );
 }
 
 #[test]

@@ -27,7 +27,7 @@ fn parse(text: &[char]) -> Option<usize> {
 }
 
 fn machine(parser: Parser) -> Machine<char> {
-    learn::from_code(values(['a', '|']), |text| parser(text).is_some()).run().machine().clone()
+    learn::from_code(values(['a', '|']), |text| parser(text).is_some()).run().into_machine()
 }
 
 fn scratch(name: &str) -> PathBuf {
@@ -74,7 +74,9 @@ fn a_missing_snapshot_fails_until_it_is_written_on_purpose() {
     assert!(report.contains("quotes.tsv does not exist\nstate  symbol"), "{report}");
     assert!(report.contains("run the test with COVARY_UPDATE=1"), "{report}");
 
-    assert!(run("1").status.success());
+    let update = run("1");
+    assert!(update.status.success());
+    assert!(String::from_utf8_lossy(&update.stderr).contains("quotes.tsv, and compared nothing"));
     assert_eq!(fs::read_to_string(scratch("kept").join("quotes.tsv")).unwrap(), STORED);
     assert!(run("0").status.success());
 }

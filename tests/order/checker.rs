@@ -4,7 +4,7 @@ use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use covary::order::{Checker, Finding, Report};
+use covary::order::{Checker, Failure, Finding};
 use itertools::Itertools;
 
 type Flags = HashSet<&'static str>;
@@ -13,7 +13,7 @@ fn sets(flag: &'static str) -> impl Fn(&mut Flags) {
     move |flags| _ = flags.insert(flag)
 }
 
-fn lines(report: &Report) -> Vec<String> {
+fn lines(report: &Failure) -> Vec<String> {
     let line = |finding: &Finding| match finding {
         Finding::Victim { test, polluters, cleaners, .. } => {
             format!(
@@ -110,18 +110,24 @@ fn orders(options: impl for<'a> Fn(Checker<'a, ()>) -> Checker<'a, ()>) -> Vec<S
 #[test]
 fn tests_run_alone_then_forward_then_reversed_then_covering() {
     let orders = orders(|checker| checker);
-    assert_eq!(orders[..6], ["c", "a", "bb", "d", "cabbd", "dbbac"]);
+    assert_eq!(orders[..6], ["d", "bb", "a", "c", "cabbd", "dbbac"]);
     let triples = orders[4..].iter().flat_map(|order| order.chars().dedup().combinations(3));
     assert_eq!(triples.unique().count(), 4 * 3 * 2);
 }
 
 #[test]
 fn the_user_can_choose_the_order() {
-    assert_eq!(orders(|checker| checker.once()), ["cabbd"]);
-    assert_eq!(orders(|checker| checker.once().by_name()), ["abbcd"]);
-    assert_eq!(orders(|checker| checker.once().by(|a, b| b.len().cmp(&a.len()))), ["bbcad"]);
-    assert_eq!(orders(|checker| checker.once().by_name().first("d").last("a")), ["dbbca"]);
-    let shuffled = |seed| orders(|checker| checker.once().shuffled().seed(seed));
+    assert_eq!(orders(|checker| checker.once(true)), ["cabbd"]);
+    assert_eq!(orders(|checker| checker.once(true).sorted_by_name()), ["abbcd"]);
+    assert_eq!(
+        orders(|checker| checker.once(true).sorted_by(|a, b| b.len().cmp(&a.len()))),
+        ["bbcad"]
+    );
+    assert_eq!(
+        orders(|checker| checker.once(true).sorted_by_name().first("d").last("a")),
+        ["dbbca"]
+    );
+    let shuffled = |seed| orders(|checker| checker.once(true).shuffled().seed(seed));
     assert_eq!(shuffled(1), shuffled(1));
     assert!((0..9).map(shuffled).unique().count() > 4);
 }
@@ -165,6 +171,26 @@ fn child_processes_clean_statics_and_survive_a_crash() {
 }
 
 #[test]
+fn a_static_that_nothing_resets_fails_with_advice() {
+    static IS_READY: AtomicBool = AtomicBool::new(false);
+    let failure = Checker::new(|| ())
+        .test("prepares", |_| IS_READY.store(true, Ordering::Relaxed))
+        .test("reads", |_| assert!(IS_READY.load(Ordering::Relaxed)))
+        .try_run()
+        .unwrap_err();
+    assert!(failure.to_string().ends_with("such as a static, set `fork`."), "{failure}");
+}
+
+#[test]
+fn a_pass_says_what_ran() {
+    let two = Checker::new(|| ()).test("reads", |_| ()).test("writes", |_| ());
+    let summary = two.try_run().unwrap();
+    assert_eq!((summary.tests(), summary.orders()), (2, 2));
+    assert_eq!(summary.to_string(), "ran 2 tests alone and in 2 orders (strength 2)");
+    assert_eq!(two.once(true).try_run().unwrap().to_string(), "ran 2 tests in 1 order (forward)");
+}
+
+#[test]
 #[ignore = "fails on purpose, for the test below"]
 fn planted() {
     Checker::new(Flags::new)
@@ -197,6 +223,7 @@ fn mistakes_are_named() {
         |checker: Checker<'_, ()>| checker.try_run().unwrap_err().error().unwrap().to_string();
     assert_eq!(error(two().first("raeds")), "no test is named `raeds`; did you mean `reads`?");
     assert!(error(two().test("reads", |_| ())).starts_with("two tests are named `reads`"));
+    assert!(error(two().once(true).strength(2)).starts_with("`once` runs one order"));
     let cycle = error(two().first("reads").before("writes", "reads"));
     assert!(cycle.starts_with("no order has `reads` before `writes` before `reads`"), "{cycle}");
     assert_eq!(error(Checker::new(|| ())), "there is nothing to put in order");

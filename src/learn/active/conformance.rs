@@ -17,13 +17,13 @@ use crate::learn::table::{State, Table, Word};
 use crate::random::Random;
 use crate::text::{counted, grouped};
 
-const MAX_TESTS: u64 = 1_000_000_000;
 const RANDOM_TESTS_PER_TRANSITION: u64 = 100;
 const SHORT_MIDDLE: usize = 2;
 const LONGEST_RANDOM_MIDDLE: usize = 24;
 
 pub(super) struct Conformance {
     pub(super) extra_states: usize,
+    pub(super) max_tests: u64,
     pub(super) random_tests: Option<u64>,
     pub(super) random: Random,
 }
@@ -43,16 +43,18 @@ impl Conformance {
     fn check_size(&self, hypothesis: &Table) -> Result<(), Error> {
         let extra_states = u32::try_from(self.extra_states).unwrap_or(u32::MAX);
         // One symbol counts as two, which bounds the length of a test as well.
-        let middles = (hypothesis.symbols.max(2) as u64).saturating_pow(extra_states);
-        if middles.saturating_mul(hypothesis.steps.len() as u64) <= MAX_TESTS {
+        let middles = (hypothesis.symbols.max(2) as u64).checked_pow(extra_states);
+        let tests = middles.and_then(|middles| middles.checked_mul(hypothesis.steps.len() as u64));
+        if tests.is_some_and(|tests| tests <= self.max_tests) {
             return Ok(());
         }
         let message = format!(
-            "checking {} and {} for {} is past the limit of {} tests: lower `extra_states`",
+            "checking {} and {} for {} is past the limit of {} tests: lower `extra_states`, \
+             or raise `max_tests`",
             counted(hypothesis.states(), "state"),
             counted(hypothesis.symbols, "symbol"),
             counted(self.extra_states, "extra state"),
-            grouped(MAX_TESTS),
+            grouped(self.max_tests),
         );
         Err(Error::new(ErrorKind::Limit, message))
     }

@@ -15,14 +15,14 @@ use self::code::{Code, Driver};
 use self::conformance::Conformance;
 use self::teacher::{Stop, System, Teacher};
 use super::alphabet::Alphabet;
-use super::conclude;
 use super::machine::Machine;
+use super::or_panic;
 use super::table::{Table, Word};
 use crate::error::{Error, ErrorKind};
 use crate::random::Random;
-use crate::run::Fault;
 use crate::run::env::Env;
 use crate::run::panic::catch;
+use crate::run::{Fault, Identity};
 use crate::space::Space;
 use crate::text::counted;
 
@@ -89,6 +89,7 @@ pub struct Learner<'a, S, O> {
     oracle: Option<UserOracle<'a, S, O>>,
     extra_states: usize,
     max_states: usize,
+    max_tests: u64,
     random_tests: Option<u64>,
     seed: u64,
 }
@@ -101,6 +102,7 @@ impl<'a, S, O> Learner<'a, S, O> {
             oracle: None,
             extra_states: 2,
             max_states: 64,
+            max_tests: 10_000_000,
             random_tests: None,
             seed: 0,
         }
@@ -116,6 +118,13 @@ impl<'a, S, O> Learner<'a, S, O> {
     /// Gives up once the code is proved to have more states than this. The default is 64.
     pub fn max_states(mut self, max_states: usize) -> Self {
         self.max_states = max_states;
+        self
+    }
+
+    /// Refuses a machine whose check for [`extra_states`](Self::extra_states) needs more tests than
+    /// this, counted as `states * symbols ^ (extra_states + 1)`. The default is 10,000,000.
+    pub fn max_tests(mut self, max_tests: u64) -> Self {
+        self.max_tests = max_tests;
         self
     }
 
@@ -145,27 +154,36 @@ impl<S: Clone + Debug, O: Clone + Eq + Debug> Learner<'_, S, O> {
     ///
     /// # Panics
     ///
-    /// With the error that [`try_run`](Self::try_run) returns.
+    /// Where [`try_run`](Self::try_run) gives an error.
     #[track_caller]
     pub fn run(self) -> Learned<S, O> {
-        conclude(self.try_run(), |_| false)
+        or_panic(self.try_run())
     }
 
-    /// Like [`run`](Self::run), but prints nothing and returns the error.
+    /// [`run`](Self::run), with an error in place of a panic.
     ///
     /// # Errors
     ///
     /// If the code panics, answers one sequence in two ways or has more than `max_states` states,
     /// or if the symbols or the options cannot be used.
+    #[track_caller]
     pub fn try_run(self) -> Result<Learned<S, O>, Error> {
-        let Self { alphabet, code, mut oracle, extra_states, max_states, random_tests, seed } =
-            self;
-        let alphabet = alphabet?;
+        let (identity, env) = (Identity::of_caller(None), Env::read()?);
+        let learned = self.learn(&env)?;
+        if env.summary {
+            identity.tell(learned.to_string());
+        }
+        Ok(learned)
+    }
+
+    fn learn(self, env: &Env) -> Result<Learned<S, O>, Error> {
+        let Self { code, mut oracle, extra_states, max_states, max_tests, random_tests, .. } = self;
+        let alphabet = self.alphabet?;
         if max_states == 0 {
             return Err(Error::new(ErrorKind::Setting, "`max_states` must be at least 1"));
         }
-        let random = Random::new(Env::read()?.seed.unwrap_or(seed));
-        let mut conformance = Conformance { extra_states, random_tests, random };
+        let random = Random::new(env.seed.unwrap_or(self.seed));
+        let mut conformance = Conformance { extra_states, max_tests, random_tests, random };
         let extra_states = oracle.is_none().then_some(extra_states);
 
         let outputs = RefCell::new(Vec::new());
@@ -260,6 +278,11 @@ impl<S, O> Learned<S, O> {
     /// have fewer states than a DFA would.
     pub fn machine(&self) -> &Machine<S, O> {
         &self.machine
+    }
+
+    /// [`machine`](Self::machine), to keep.
+    pub fn into_machine(self) -> Machine<S, O> {
+        self.machine
     }
 
     /// The machine is exact unless the code has more than this many states more. `None` if an

@@ -20,10 +20,11 @@ pub use self::outcome::{Agreement, Failure, Question};
 use self::sample::{Example, Sample};
 use self::search::{Probe, search};
 use super::alphabet::Alphabet;
-use super::conclude;
 use super::machine::Machine;
+use super::or_panic;
 use super::table::{Table, Word};
 use crate::error::{Error, ErrorKind};
+use crate::run::Identity;
 use crate::run::env::Env;
 use crate::run::panic::catch;
 use crate::space::Space;
@@ -87,8 +88,8 @@ impl<S: Clone + Debug> Examples<S> {
     /// Assumes that a rejected sequence stays rejected whatever follows, as when the test stops at
     /// the first call that fails. An accepted example then vouches for its prefixes, and the
     /// search skips extensions of rejected sequences, so it gets much deeper.
-    pub fn failure_is_final(mut self) -> Self {
-        self.bounds.failure_is_final = true;
+    pub fn failure_is_final(mut self, is_final: bool) -> Self {
+        self.bounds.failure_is_final = is_final;
         self
     }
 
@@ -132,11 +133,21 @@ impl<S: Clone + Debug> Examples<S> {
 
     /// The DFA that the examples suggest, without running any code.
     ///
+    /// # Panics
+    ///
+    /// Where [`try_machine`](Self::try_machine) gives an error.
+    #[track_caller]
+    pub fn machine(&self) -> Machine<S> {
+        or_panic(self.try_machine())
+    }
+
+    /// [`machine`](Self::machine), with an error in place of a panic.
+    ///
     /// # Errors
     ///
     /// If examples contradict each other or hold an unknown symbol, if they need more than 1,000
     /// states, or if the symbols or the options cannot be used.
-    pub fn machine(&self) -> Result<Machine<S>, Error> {
+    pub fn try_machine(&self) -> Result<Machine<S>, Error> {
         let alphabet = self.alphabet.as_ref().map_err(Error::clone)?;
         Ok(machine(alphabet, self.infer(alphabet, &self.encode(alphabet)?)?))
     }
@@ -149,31 +160,36 @@ impl<S: Clone + Debug> Examples<S> {
     ///
     /// # Panics
     ///
-    /// With the report that [`try_run`](Self::try_run) returns.
+    /// With the report, where [`try_run`](Self::try_run) gives a [`Failure`].
     #[track_caller]
     pub fn run(&self, accepts: impl FnMut(&[S]) -> bool) -> Agreement<S> {
-        conclude(self.try_run(accepts), |agreement| {
-            agreement.covered.stopped.is_some() || !agreement.overruled.is_empty()
-        })
+        or_panic(self.try_run(accepts))
     }
 
-    /// Like [`run`](Self::run), but prints nothing and returns the report.
+    /// [`run`](Self::run), with the result as data.
     ///
     /// # Errors
     ///
     /// If there are questions, if the code panics or answers one sequence in two ways, or for the
-    /// reasons that [`machine`](Self::machine) gives.
+    /// reasons that [`try_machine`](Self::try_machine) gives.
+    #[track_caller]
     pub fn try_run(&self, accepts: impl FnMut(&[S]) -> bool) -> Result<Agreement<S>, Failure<S>> {
+        let (identity, env) = (Identity::of_caller(None), Env::read()?);
         let alphabet = self.alphabet.as_ref().map_err(Error::clone)?;
         let mut probe = Probe::new(&alphabet.values, accepts);
-        catch(|| self.test(alphabet, &mut probe))
-            .map_err(|fault| alphabet.panicked(&probe.word, &fault))?
+        let agreement = catch(|| self.test(alphabet, &mut probe, &env))
+            .map_err(|fault| alphabet.panicked(&probe.word, &fault))??;
+        if env.summary || agreement.covered.stopped.is_some() || !agreement.overruled.is_empty() {
+            identity.tell(agreement.to_string());
+        }
+        Ok(agreement)
     }
 
     fn test(
         &self,
         alphabet: &Alphabet<S>,
         probe: &mut Probe<S, impl FnMut(&[S]) -> bool>,
+        env: &Env,
     ) -> Result<Agreement<S>, Failure<S>> {
         let mut examples = self.encode(alphabet)?;
         let dfa = self.infer(alphabet, &examples)?;
@@ -203,13 +219,18 @@ impl<S: Clone + Debug> Examples<S> {
         }
 
         self.bounds.check(&dfa)?;
-        let seed = Env::read()?.seed.unwrap_or(self.bounds.seed);
+        let seed = env.seed.unwrap_or(self.bounds.seed);
         let (mismatches, covered) = search(&dfa, probe, &Bounds { seed, ..self.bounds });
         if !mismatches.is_empty() {
             let states = counted(dfa.states(), "state");
             let heading = format!("the code disagrees with the DFA of {states} from {count}");
             let questions = mismatches.iter().map(|word| ask(word, false, probe)).try_collect()?;
             return Err(Failure::asking(heading, questions));
+        }
+        if self.bounds.failure_is_final && !accepts(&dfa, &Word::new()) {
+            let message = "the empty sequence is rejected and failure is final, so nothing is left \
+                           to test: make the code accept it, or drop `failure_is_final`";
+            return Err(Error::new(ErrorKind::Setting, message).into());
         }
         let overruled = overruled.iter().map(|example| alphabet.show(&example.word)).collect();
         Ok(Agreement {
@@ -271,7 +292,7 @@ impl<S: Clone + Debug> Examples<S> {
         loop {
             let wronged = (examples.iter_mut())
                 .filter(|example| accepts(&dfa, &example.word) != example.accepted)
-                .filter(|example| !denied.contains(&example.word))
+                .filter(|example| !example.certain && !denied.contains(&example.word))
                 .collect_vec();
             if wronged.is_empty() {
                 return Ok(dfa);

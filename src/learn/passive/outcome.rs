@@ -25,6 +25,11 @@ impl<S> Agreement<S> {
         &self.machine
     }
 
+    /// [`machine`](Self::machine), to keep.
+    pub fn into_machine(self) -> Machine<S> {
+        self.machine
+    }
+
     /// How many sequences the search ran, random ones included, besides the empty one.
     pub fn sequences(&self) -> u64 {
         self.covered.whole + self.covered.partial + self.covered.random

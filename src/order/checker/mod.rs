@@ -1,7 +1,7 @@
 //! Finds tests that depend on their order.
 
 mod inquiry;
-mod report;
+mod outcome;
 mod schedule;
 mod trial;
 
@@ -10,15 +10,14 @@ use std::fmt::{self, Debug};
 use std::time::Duration;
 
 use inquiry::Inquiry;
-pub use report::{Finding, Report};
-use schedule::{Options, Schedule, Sorting};
+pub use outcome::{Failure, Finding, Summary};
+use schedule::{Extent, Options, Schedule, Sorting};
 use trial::{Suite, Trials};
 
-use crate::adapter::{Verdict, outcome};
+use crate::adapter::{self, Verdict};
 use crate::engine::Effort;
 use crate::run::env::{Env, REPLAY};
 use crate::run::{self, Identity};
-use crate::text::counted;
 
 /// Runs named tests in many orders, and says which of them depend on which.
 ///
@@ -26,27 +25,30 @@ use crate::text::counted;
 /// orders. Each order starts from a clean state. A failure is cut down to the tests that matter,
 /// and repeated before any of them is blamed.
 ///
+/// **Tests that share statics need [`fork`](Self::fork)**, unless `start` resets them all.
+///
 /// ```
 /// use covary::order::Checker;
 ///
-/// let report = Checker::new(Vec::new)
+/// let failure = Checker::new(Vec::new)
 ///     .test("pushes", |stack| stack.push(1))
 ///     .test("starts_empty", |stack| assert!(stack.is_empty()))
 ///     .try_run()
 ///     .unwrap_err();
-/// assert!(report.to_string().contains("`starts_empty` passes alone, and fails after `pushes`"));
+/// assert!(failure.to_string().contains("`starts_empty` passes alone, and fails after `pushes`"));
 /// ```
 #[must_use = "a checker does nothing until it is run"]
 pub struct Checker<'a, S> {
     suite: Suite<'a, S>,
     options: Options<'a>,
+    name: Option<String>,
 }
 
 impl<'a, S> Checker<'a, S> {
     /// `start` gives the clean state with which each order begins, or resets what the tests share.
     pub fn new(start: impl Fn() -> S + 'a) -> Self {
         let suite = Suite { start: Box::new(start), tests: Vec::new(), fork: false, timeout: None };
-        Self { suite, options: Options::default() }
+        Self { suite, options: Options::default(), name: None }
     }
 
     /// Adds a test. It fails by a panic, or by an error as in `prop_assert!`.
@@ -56,7 +58,7 @@ impl<'a, S> Checker<'a, S> {
         test: impl Fn(&mut S) -> V + 'a,
     ) -> Self {
         self.options.names.push(name.into());
-        self.suite.tests.push(Box::new(move |state| outcome(test(state))));
+        self.suite.tests.push(Box::new(move |state| adapter::outcome(test(state))));
         self
     }
 
@@ -81,25 +83,27 @@ impl<'a, S> Checker<'a, S> {
         self
     }
 
-    /// Pins a test to the start of every order, after those pinned there already.
+    /// Pins a test to the start of every order, after those pinned there already. No other test
+    /// runs without it.
     pub fn first(mut self, name: impl Into<String>) -> Self {
         self.options.first.push(name.into());
         self
     }
 
-    /// Pins a test to the end of every order, after those pinned there already.
+    /// Pins a test to the end of every order, after those pinned there already. It never runs
+    /// without the others.
     pub fn last(mut self, name: impl Into<String>) -> Self {
         self.options.last.push(name.into());
         self
     }
 
     /// Makes the forward order that of the names, as in `cargo test`, not the declared one.
-    pub fn by_name(self) -> Self {
-        self.by(str::cmp)
+    pub fn sorted_by_name(self) -> Self {
+        self.sorted_by(str::cmp)
     }
 
     /// Sorts the forward order by comparing names. Equal tests stay as declared.
-    pub fn by(mut self, compare: impl Fn(&str, &str) -> Ordering + 'a) -> Self {
+    pub fn sorted_by(mut self, compare: impl Fn(&str, &str) -> Ordering + 'a) -> Self {
         self.options.sorting = Sorting::By(Box::new(compare));
         self
     }
@@ -111,8 +115,8 @@ impl<'a, S> Checker<'a, S> {
     }
 
     /// Runs only the forward order. If a test fails in it, the cause is still looked for.
-    pub fn once(mut self) -> Self {
-        self.options.is_once = true;
+    pub fn once(mut self, once: bool) -> Self {
+        self.options.is_once = once;
         self
     }
 
@@ -142,18 +146,24 @@ impl<'a, S> Checker<'a, S> {
         self
     }
 
+    /// What reports and replay tokens call this check, as in [`Plan::name`](crate::Plan::name).
+    pub fn name(mut self, name: impl Into<String>) -> Self {
+        self.name = Some(name.into());
+        self
+    }
+
     /// Runs the tests.
     ///
     /// # Panics
     ///
-    /// With the report, where [`try_run`](Self::try_run) gives one.
+    /// With the report, where [`try_run`](Self::try_run) gives a [`Failure`].
     #[track_caller]
     pub fn run(&self) {
-        let identity = Identity::of_caller(None);
+        let identity = Identity::of_caller(self.name.as_deref());
         if !run::is_passed_over(&identity)
-            && let Err(report) = self.check(&identity)
+            && let Err(failure) = self.check(&identity)
         {
-            panic!("{report}");
+            panic!("{failure}");
         }
     }
 
@@ -163,11 +173,11 @@ impl<'a, S> Checker<'a, S> {
     ///
     /// If any test fails in any order, or if the checker has a mistake.
     #[track_caller]
-    pub fn try_run(&self) -> Result<(), Report> {
-        self.check(&Identity::of_caller(None))
+    pub fn try_run(&self) -> Result<Summary, Failure> {
+        self.check(&Identity::of_caller(self.name.as_deref()))
     }
 
-    fn check(&self, identity: &Identity) -> Result<(), Report> {
+    fn check(&self, identity: &Identity) -> Result<Summary, Failure> {
         let env = Env::read()?;
         if env.child == Some(identity.ordinal) {
             self.suite.serve();
@@ -176,28 +186,28 @@ impl<'a, S> Checker<'a, S> {
         let mut trials = Trials::new(&self.suite, &schedule, identity);
         if let Some(order) = schedule.replayed(&env, identity)? {
             identity.tell(format!("{REPLAY} runs one order, and none of the others"));
-            return Report::of_replay(identity, &schedule, &trials.run(&order)?);
+            Failure::of_replay(identity, &schedule, &trials.run(&order)?)?;
+            return Ok(Summary { tests: order.len(), orders: 1, extent: Extent::Replay });
         }
 
-        let (orders, depth) = schedule.orders(&self.options, &env, identity)?;
+        let (orders, extent) = schedule.orders(&self.options, &env, identity)?;
         let mut runs = Vec::new();
         if !self.options.is_once {
-            for test in 0..schedule.names.len() {
+            // Backward, so that state which `start` fails to reset cannot hide a brittle test.
+            for test in (0..schedule.names.len()).rev() {
                 runs.push(trials.run(&schedule.precedence.completed([test]))?);
             }
         }
         for order in &orders {
             trials.run_to_the_end(order, &mut runs)?;
         }
-        let alone = if self.options.is_once { "" } else { "alone and " };
-        let (tests, orders) =
-            (counted(schedule.names.len(), "test"), counted(orders.len(), "order"));
-        let done = format!("ran {tests} {alone}in {orders} ({depth})");
+        let summary = Summary { tests: schedule.names.len(), orders: orders.len(), extent };
         let diagnoses = Inquiry::new(trials, &schedule, runs).conclude()?;
-        if diagnoses.is_empty() && env.summary {
-            identity.tell(&done);
+        Failure::of_check(identity, &schedule, &summary, &diagnoses, self.suite.forks())?;
+        if env.summary {
+            identity.tell(summary.to_string());
         }
-        Report::of_check(identity, &schedule, &done, &diagnoses)
+        Ok(summary)
     }
 }
 

@@ -45,6 +45,15 @@ pub(super) enum Sorting<'a> {
     Shuffled,
 }
 
+/// Which orders were run.
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Extent {
+    Replay,
+    Forward,
+    /// Each test alone too.
+    Strength(usize),
+}
+
 /// The tests, numbered in their forward order.
 pub(super) struct Schedule {
     pub(super) names: Vec<String>,
@@ -87,11 +96,16 @@ impl Schedule {
         options: &Options<'_>,
         env: &Env,
         identity: &Identity,
-    ) -> Result<(Vec<Order>, String), Error> {
+    ) -> Result<(Vec<Order>, Extent), Error> {
         let tests = self.names.len();
         let forward = (0..tests).collect_vec();
         if options.is_once {
-            return Ok((vec![forward], "forward".to_owned()));
+            if options.strength.is_some() {
+                let message =
+                    "`once` runs one order, which covers no `strength`; drop one of the two";
+                return Err(Error::new(ErrorKind::Setting, message));
+            }
+            return Ok((vec![forward], Extent::Forward));
         }
         let planned = options.strength.unwrap_or(STRENGTH.min(tests));
         let strength = match env.depth {
@@ -107,7 +121,7 @@ impl Schedule {
         let covering =
             generate::generate(Kind::Covering(strength), &self.precedence, &self.request)?;
         let orders = [forward, self.reversed()].into_iter().chain(covering).unique().collect();
-        Ok((orders, format!("strength {strength}")))
+        Ok((orders, Extent::Strength(strength)))
     }
 
     /// As far back to front as the rules allow.

@@ -54,6 +54,10 @@ impl<S> Sitting<'_, '_, S> {
 }
 
 impl<S> Suite<'_, S> {
+    pub(super) fn forks(&self) -> bool {
+        self.fork || self.timeout.is_some()
+    }
+
     pub(super) fn serve(&self) -> ! {
         let mut sitting = Sitting { suite: self, state: None };
         child::serve(|request| {
@@ -82,9 +86,8 @@ impl<'s, 'a, S> Trials<'s, 'a, S> {
     pub(super) fn run(&mut self, order: &[usize]) -> Result<Run, Error> {
         self.progress.tick(|| format!("{} so far", counted(self.count, "order")));
         self.count += 1;
-        let Suite { fork, timeout, .. } = *self.suite;
-        let mut child =
-            (fork || timeout.is_some()).then(|| Child::start(self.identity)).transpose()?;
+        let timeout = self.suite.timeout;
+        let mut child = self.suite.forks().then(|| Child::start(self.identity)).transpose()?;
         let mut here = Sitting { suite: self.suite, state: None };
         // The outer error is how the child died.
         let mut ask = |request: &str| match child.as_mut().map(|child| child.ask(request, timeout))

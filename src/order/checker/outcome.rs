@@ -5,15 +5,50 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::inquiry::{Diagnosis, REPEATS, Role};
-use super::schedule::Schedule;
+use super::schedule::{Extent, Schedule};
 use super::trial::Run;
 use crate::error::Error;
 use crate::run::Identity;
 use crate::text::{counted, listed};
 
-/// Why a [`Checker`](super::Checker) did not pass. Its text is what `run` panics with.
+/// State that outlives an order makes a test look flaky or broken.
+const UNFORKED: &str = "note: all orders ran in one process. If the tests share state that `start` \
+                        does not reset, such as a static, set `fork`.";
+
+/// What a [`Checker`](super::Checker) that passed has done. `COVARY_SUMMARY=1` prints it.
+#[derive(Debug, Clone)]
+pub struct Summary {
+    pub(super) tests: usize,
+    pub(super) orders: usize,
+    pub(super) extent: Extent,
+}
+
+impl Summary {
+    /// The number of tests that ran.
+    pub fn tests(&self) -> usize {
+        self.tests
+    }
+
+    /// The number of orders that they ran in, not counting each test alone.
+    pub fn orders(&self) -> usize {
+        self.orders
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (tests, orders) = (counted(self.tests, "test"), counted(self.orders, "order"));
+        match self.extent {
+            Extent::Replay => write!(f, "ran {tests} in {orders} (replayed)"),
+            Extent::Forward => write!(f, "ran {tests} in {orders} (forward)"),
+            Extent::Strength(t) => write!(f, "ran {tests} alone and in {orders} (strength {t})"),
+        }
+    }
+}
+
+/// Why a [`Checker`](super::Checker) did not pass. Its text is the report that `run` panics with.
 #[derive(Clone)]
-pub struct Report {
+pub struct Failure {
     text: String,
     findings: Vec<Finding>,
     error: Option<Error>,
@@ -55,7 +90,7 @@ pub enum Finding {
     },
 }
 
-impl Report {
+impl Failure {
     /// What is wrong with which test, in the forward order. A replay has none.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
@@ -69,8 +104,9 @@ impl Report {
     pub(super) fn of_check(
         identity: &Identity,
         schedule: &Schedule,
-        done: &str,
+        done: &Summary,
         diagnoses: &[Diagnosis],
+        has_forked: bool,
     ) -> Result<(), Self> {
         let failed = diagnoses.iter().map(|diagnosis| diagnosis.test).dedup().count();
         if failed == 0 {
@@ -85,6 +121,11 @@ impl Report {
             lines.push(error_line(&diagnosis.error));
             lines
                 .push(format!("  replay: {}", schedule.replay_command(identity, &diagnosis.order)));
+        }
+        let is_unexplained =
+            |found: &Finding| matches!(found, Finding::Flaky { .. } | Finding::Broken { .. });
+        if !has_forked && findings.iter().any(is_unexplained) {
+            lines.push(UNFORKED.to_owned());
         }
         Err(Self { text: lines.join("\n"), findings, error: None })
     }
@@ -147,23 +188,23 @@ fn describe(diagnosis: &Diagnosis, names: &[String]) -> (Finding, String) {
     }
 }
 
-impl From<Error> for Report {
+impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         Self { text: error.to_string(), findings: Vec::new(), error: Some(error) }
     }
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.text)
     }
 }
 
 /// The same text as `Display`, because that is what `unwrap` and a failed test print.
-impl fmt::Debug for Report {
+impl fmt::Debug for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
 }
 
-impl std::error::Error for Report {}
+impl std::error::Error for Failure {}
