@@ -20,7 +20,14 @@ fn subject(folder: String) -> ExitCode {
     RowTests::new()
         .plan("prints", move || pairwise(space()), |row| println!("\nrow {row:?}"))
         .plan("broken", broken, |(_, n, flag)| assert!(n < 2 || !flag))
-        .plan("picky", move || pairwise(space()), |(_, n, flag)| Ok(prop_assume!(n < 2 || !flag)))
+        .plan(
+            "picky",
+            move || pairwise(space()),
+            |(_, n, flag)| {
+                prop_assume!(n < 2 || !flag);
+                Ok(())
+            },
+        )
         .plan("mistaken", || pairwise(0..0), |_| ())
         .plan(
             "exits",

@@ -91,7 +91,8 @@ fn comparisons() {
 
 #[test]
 fn two_parameters_compare_as_their_values_do() {
-    let relations: [(_, fn(&i32, &i32) -> bool); 6] = [
+    type Relation = fn(&i32, &i32) -> bool;
+    let relations: [(_, Relation); 6] = [
         ("=", i32::eq),
         ("<>", i32::ne),
         ("<", i32::lt),

@@ -105,8 +105,8 @@ covertest! {
         flag: bool,
         (_x, _y) in (0..9, 0..9),
     ) {
-        n += u32::from(flag) * 0;
-        prop_assert!(size > 0 || n < 5, "{io:?}");
+        n += 1;
+        prop_assert!(size > 0 || n <= 5, "{io:?} and {flag}");
     }
 
     #[test]

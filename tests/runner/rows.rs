@@ -123,14 +123,20 @@ fn rejecting_everything_is_no_pass() {
 #[test]
 fn a_rejected_example_fails_the_test_even_if_its_tuples_are_covered() {
     let plan = pairwise(numbered(4, 2)).example(example!(vec![1, 1, 1, 1]));
-    let failure = failure_of(plan, |row| Ok(prop_assume!(row != [1, 1, 1, 1])));
+    let failure = failure_of(plan, |row| {
+        prop_assume!(row != [1, 1, 1, 1]);
+        Ok(())
+    });
     assert!(failure.to_string().contains("could not run its given row 1"), "{failure}");
 }
 
 #[test]
 fn too_many_rejected_random_cases_fail_as_in_proptest() {
     let plan = pairwise((each::<bool>(), sample(0..20))).cases(1000).seed(1);
-    let failure = failure_of(plan, |(_, drawn)| Ok(prop_assume!(drawn == 0)));
+    let failure = failure_of(plan, |(_, drawn)| {
+        prop_assume!(drawn == 0);
+        Ok(())
+    });
     assert!(
         failure.to_string().contains("rejected too many random cases to reach 1000"),
         "{failure}"

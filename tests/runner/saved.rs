@@ -38,7 +38,7 @@ fn with_a_saved_failure() -> TempDir {
 
 fn first_value(plan: &Plan<Value>) -> Value {
     let mut first = None;
-    plan.run(|value| drop(first.get_or_insert(value)));
+    plan.run(|value| _ = first.get_or_insert(value));
     first.unwrap()
 }
 

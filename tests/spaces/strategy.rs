@@ -12,7 +12,10 @@ fn valid() -> impl Space<Value = (Io, Codec)> {
 fn minimal<S: Strategy>(strategy: S, fails: impl Fn(&S::Value) -> bool) -> S::Value {
     let config = ProptestConfig { failure_persistence: None, ..Default::default() };
     let mut runner = TestRunner::new_with_rng(config, TestRunner::deterministic().new_rng());
-    match runner.run(&strategy, |value| Ok(prop_assert!(!fails(&value)))) {
+    match runner.run(&strategy, |value| {
+        prop_assert!(!fails(&value));
+        Ok(())
+    }) {
         Err(TestError::Fail(_, value)) => value,
         other => panic!("expected a failure, got {other:?}"),
     }

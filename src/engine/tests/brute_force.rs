@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::*;
 use crate::model::FactorId;
 use crate::random::Random;
+use crate::solve::RowCount;
 
 /// The required sets of factors, straight from the definitions.
 fn required_sets(model: &Model, strength: usize) -> Vec<Vec<FactorId>> {

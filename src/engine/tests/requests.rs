@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::*;
+use crate::engine::request::Watch;
 
 fn constrained() -> Model {
     Model::of_widths(&[4, 4, 4, 3, 3, 3, 3, 3, 2, 2]).excluding("rule", &[(0, 0), (5, 1)])
