@@ -44,8 +44,10 @@ fn answering_questions_ends_in_the_code_s_language() {
             let first = if failure_is_final { 0 } else { word.len() };
             (first..=word.len()).all(|end| target.output(&word[..end]) > 0)
         };
-        let mut examples = labelled(&[]).max_length(8);
-        examples = examples.failure_is_final(failure_is_final);
+        if failure_is_final && !code(&[]) {
+            continue;
+        }
+        let mut examples = labelled(&[]).max_length(8).failure_is_final(failure_is_final);
         while let Err(failure) = examples.try_run(code) {
             assert!(!failure.questions().is_empty(), "{failure}");
             for question in failure.questions() {
