@@ -84,6 +84,18 @@ impl Draw {
         Ok(slot.insert(live).moved)
     }
 
+    /// Takes this realized draw to the value that its tree shrinks to when nothing stops it.
+    pub(super) fn simplify_fully(&mut self) {
+        const MAX_STEPS: usize = 100_000;
+        let mut live = self.live.borrow_mut();
+        let live = live.as_mut().expect("a draw is realized before it is simplified");
+        while live.moved && live.path.len() < MAX_STEPS {
+            live.moved = live.tree.step(Step::Simplify);
+            live.path.push(Step::Simplify);
+        }
+        self.path.clone_from(&live.path);
+    }
+
     pub(super) fn value<T: 'static>(&self) -> T {
         let value = match &self.given {
             Some(given) => (given.make)(),

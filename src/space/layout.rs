@@ -326,12 +326,10 @@ impl Layout {
 
     /// `case` with the value that a site's strategy shrinks to when nothing stops it.
     pub(crate) fn with_simplest(&self, case: &Case, site: usize) -> Result<Case, Error> {
-        const MAX_STEPS: usize = 10_000;
         let mut case = case.clone();
         case.draws[site] = Draw::new(case.draws[site].seed);
-        while case.draws[site].path.len() < MAX_STEPS && self.realize_site(&case, site)? {
-            case.draws[site].path.push(Step::Simplify);
-        }
+        self.realize_site(&case, site)?;
+        case.draws[site].simplify_fully();
         Ok(case)
     }
 

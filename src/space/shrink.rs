@@ -1,11 +1,11 @@
 //! Proposes simpler cases, for the runner and for strategies alike.
 //!
-//! Invariant: every proposed row is valid, and earlier than the best one in lexicographic order.
+//! Invariant: every proposed row is valid, and no later than the best one in lexicographic order.
 //! Levels move first, then drawn values, and each is tried again after the other has changed.
 
 use std::collections::{HashSet, VecDeque};
 
-use itertools::{Itertools, iproduct};
+use itertools::{Itertools, chain, iproduct};
 
 use super::{Case, Draw, Layout, Step};
 use crate::model::{Cell, FactorId, LevelId, Row};
@@ -31,6 +31,8 @@ pub(crate) struct Shrinker {
 enum Pass {
     Cells,
     Pairs,
+    /// A large value that plays no part falls in one run, where a walk takes one for each step.
+    Simplest(usize),
     Site(usize),
 }
 
@@ -38,6 +40,7 @@ enum Pass {
 enum Move {
     Set { cells: Vec<Cell>, redraw: u64 },
     Remove { list: usize, position: usize },
+    Simplest { site: usize },
 }
 
 /// proptest's own walk of one value tree: simplify after a failure, complicate after a pass.
@@ -116,6 +119,7 @@ impl Shrinker {
                     self.moves.extend(iproduct!(lower(a), lower(b)).map(set));
                 }
             }
+            Pass::Simplest(site) => self.moves.push_back(Move::Simplest { site }),
             Pass::Site(site) if layout.sites[site].is_active(row) => {
                 let first_text = layout.drawn_text(&self.best, site).ok();
                 let draw = self.best.draws[site].clone();
@@ -129,6 +133,7 @@ impl Shrinker {
     fn apply(&mut self, layout: &Layout, solver: &mut Solver, next: Move) -> Option<Case> {
         let (cells, redraw) = match next {
             Move::Set { cells, redraw } => (cells, redraw),
+            Move::Simplest { site } => return self.simplest(layout, site),
             Move::Remove { list, position } => {
                 let (case, length) = self.without(layout, list, position)?;
                 let row =
@@ -149,6 +154,18 @@ impl Shrinker {
             case.draws[site] = Draw::new(case.draws[site].seed.wrapping_add(redraw));
         }
         Some(case)
+    }
+
+    /// The best case with a site's simplest value, if that is a change.
+    fn simplest(&self, layout: &Layout, site: usize) -> Option<Case> {
+        let draw = &self.best.draws[site];
+        if !layout.sites[site].is_active(&self.best.row) || draw.given.is_some() {
+            return None;
+        }
+        let case = layout.with_simplest(&self.best, site).ok()?;
+        let is_new = case.draws[site].path != draw.path
+            && layout.drawn_text(&case, site).ok() != layout.drawn_text(&self.best, site).ok();
+        is_new.then_some(case)
     }
 
     /// The best case with a sequence's later elements moved up, and the cell of its new length.
@@ -183,5 +200,6 @@ impl Shrinker {
 }
 
 fn passes(layout: &Layout) -> impl Iterator<Item = Pass> + use<> {
-    [Pass::Cells, Pass::Pairs].into_iter().chain((0..layout.sites.len()).map(Pass::Site))
+    let sites = 0..layout.sites.len();
+    chain!([Pass::Cells, Pass::Pairs], sites.clone().map(Pass::Simplest), sites.map(Pass::Site))
 }

@@ -129,3 +129,23 @@ fn values_that_print_differently_each_time_still_shrink_to_an_end() {
         failure_of(pairwise((0..2, set(), set())).explain(false), |_| Err(TestCaseError::fail("")));
     assert!(!failure.to_string().contains("shrinking stopped"), "{failure}");
 }
+
+#[test]
+fn a_large_value_that_plays_no_part_shrinks_in_one_run() {
+    let space = (each::<bool>().named("flag"), sample(vec![any::<u8>(); 2000]).named("data"));
+    let mut runs = 0;
+    let case = minimal(pairwise(space).seed(0), |(flag, _)| {
+        runs += 1;
+        *flag
+    });
+    assert_eq!(case, format!("flag = true, data = {:?}", [0; 2000]));
+    assert!(runs < 20, "{runs} runs");
+}
+
+#[test]
+fn a_cause_cuts_a_long_value_short() {
+    let space = (each::<bool>().named("flag"), sample("a{0,400}").named("text"));
+    let failure = failure_of(pairwise(space).seed(0), |(flag, text)| assert!(!flag || text.len() < 300));
+    let expected = format!("cause: flag = true, text = \"{}…", "a".repeat(199));
+    assert_eq!(lines_with(&failure.to_string(), "cause:"), [expected]);
+}

@@ -106,16 +106,26 @@ fn condition(
         let has_classes =
             layout.sites.iter().any(|site| site.factor.is_some() && site.name == *name);
         match (values.iter().find(|(own, _)| own == name), &labels[..]) {
-            (Some((_, value)), _) => format!("{name} = {value} (in {})", labels[0]),
+            (Some((_, value)), _) => format!("{name} = {} (in {})", brief(value), labels[0]),
             (None, [label]) if has_classes => format!("{name} in {label}"),
             (None, [label]) => format!("{name} = {label}"),
             (None, _) => format!("{name} in {{{}}}", labels.join(", ")),
         }
     });
     let sampled = values.iter().filter(|(name, _)| levels.iter().all(|(own, _)| own != name));
-    match of_levels.chain(sampled.map(|(name, value)| format!("{name} = {value}"))).join(", ") {
+    let of_samples = sampled.map(|(name, value)| format!("{name} = {}", brief(value)));
+    match of_levels.chain(of_samples).join(", ") {
         nothing if nothing.is_empty() => "no input matters".to_owned(),
         condition => condition.replace('\n', r"\n"),
+    }
+}
+
+/// The minimal case has the whole value, and a cause must stay a line that can be read.
+fn brief(value: &str) -> String {
+    const SHOWN: usize = 200;
+    match value.char_indices().nth(SHOWN) {
+        Some((end, _)) => format!("{}…", &value[..end]),
+        None => value.to_owned(),
     }
 }
 
