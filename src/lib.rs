@@ -27,6 +27,7 @@
 //! |---|---|
 //! | write a test | [`test`](macro@test), [`covertest!`], or the builder under both: [`Plan`] |
 //! | describe its inputs | [`Space`], [`Cover`](macro@Cover), [`values`], [`classes!`], [`sample`] |
+//! | cover states of a context, or orders | [`fixture`], [`order`] |
 //! | rule rows out or in | [`constraint!`], [`example!`] |
 //! | read a failure as data | [`Failure`], [`Cause`] |
 //! | use PICT's models, or measure a suite | [`pict`], [`suite`] |
@@ -113,11 +114,15 @@ mod manual {
     }
 
     pages! {
+        Readme = "../README.md",
         Constructions = "../docs/constructions.md",
         Coverage = "../docs/coverage.md",
+        Engine = "../docs/engine.md",
+        Fixtures = "../docs/fixtures.md",
         #[cfg(feature = "learn")]
         Learn = "../docs/learn.md",
         ModelFiles = "../docs/model-files.md",
+        Order = "../docs/order.md",
         #[cfg(feature = "quickcheck")]
         Quickcheck = "../docs/quickcheck.md",
         #[cfg(feature = "row-per-test")]

@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::layout::{ANCHOR, Layout, WIDE};
 use super::shares::Shares;
 use crate::model::{Cell, LevelId, Model, PartialRow, Row, fixed_cells};
+use crate::random::Random;
 use crate::solve::{Partial, Solver};
 
 pub(super) const WORD: usize = usize::BITS as usize;
@@ -204,7 +205,12 @@ impl<'a> Draft<'a> {
 
     /// Gives each open cell the valid level that is furthest below its share. The first rows
     /// began as the `kept` ones.
-    pub(super) fn finish(mut self, model: &Model, kept: &[PartialRow]) -> Vec<Row> {
+    pub(super) fn finish(
+        mut self,
+        model: &Model,
+        kept: &[PartialRow],
+        random: &mut Random,
+    ) -> Vec<Row> {
         let blank = vec![OPEN; model.factors.len()];
         let mut rows = vec![blank; self.rows];
         for (row, kept) in rows.iter_mut().zip(kept) {
@@ -219,10 +225,12 @@ impl<'a> Draft<'a> {
             }
         }
         for (id, factor) in model.factors.iter().enumerate() {
-            let open = rows.iter().positions(|row| row[id] == OPEN).collect_vec();
+            let mut open = rows.iter().positions(|row| row[id] == OPEN).collect_vec();
             if open.is_empty() {
                 continue;
             }
+            // Dealt in row order, factors would move in step, and miss most larger tuples.
+            random.shuffle(&mut open);
             let mut shares =
                 Shares::new(factor, rows.iter().map(|row| row[id]).filter(|&l| l != OPEN));
             let is_free = !self.solver.is_constrained(id);

@@ -37,8 +37,8 @@ pub(super) fn default_work(layout: &Layout) -> u64 {
     const SMALL_FACTORS: u64 = 20;
     let strength = layout.families.iter().map(|family| family.strength).max().unwrap_or(0);
     let (least, most): (u64, u64) = match strength {
-        ..=2 => (1_000_000, 40_000_000),
-        _ => (7_000_000, 1_000_000_000),
+        ..=2 => (400_000, 15_000_000),
+        _ => (3_000_000, 150_000_000),
     };
     let small_strength = strength.clamp(2, 3);
     let small_tuples =

@@ -28,7 +28,7 @@ const DEFAULT_PASS: u64 = 2_000_000_000;
 /// Without a time, the best effort makes this many searches, whatever the number of cores.
 const COUNTED_SEARCHES: usize = 4;
 /// The work of each, as a multiple of the default effort's.
-const COUNTED_MULTIPLE: u64 = 50;
+const COUNTED_MULTIPLE: u64 = 100;
 
 /// Cover every tuple of `families` that the solver allows, beginning with the `kept` rows.
 #[derive(Clone, Copy)]

@@ -15,8 +15,9 @@ use crate::solve::Solver;
 pub(super) fn greedy(stage: Stage, layout: &Layout, solver: &mut Solver, seed: u64) -> Vec<Row> {
     let mut draft = Draft::new(layout, solver);
     stage.kept.iter().for_each(|row| draft.push_kept(row));
-    grow(layout, &mut draft, &mut Random::new(seed));
-    draft.finish(stage.model, stage.kept)
+    let random = &mut Random::new(seed);
+    grow(layout, &mut draft, random);
+    draft.finish(stage.model, stage.kept, random)
 }
 
 /// The first columns of the strongest family, to be covered by a construction.
@@ -101,6 +102,6 @@ impl<'a> Core<'a> {
         if !self.is_everything() {
             grow(self.layout, &mut draft, &mut random);
         }
-        Some(draft.finish(stage.model, stage.kept))
+        Some(draft.finish(stage.model, stage.kept, &mut random))
     }
 }

@@ -11,7 +11,7 @@ use proptest::test_runner::Config;
 
 use super::constraint::{Bound, Pending};
 use super::drawn::Site;
-use super::{BoxedSpace, Case, Draw, Space, Step, record, tabulate};
+use super::{BoxedSpace, Case, Draw, Space, record, tabulate};
 use crate::error::{Error, ErrorKind};
 use crate::model::{Cell, Factor, FactorId, Guard, Level, LevelId, MAX_LEVELS, Model, Row};
 use crate::random::Random;

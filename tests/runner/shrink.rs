@@ -145,7 +145,8 @@ fn a_large_value_that_plays_no_part_shrinks_in_one_run() {
 #[test]
 fn a_cause_cuts_a_long_value_short() {
     let space = (each::<bool>().named("flag"), sample("a{0,400}").named("text"));
-    let failure = failure_of(pairwise(space).seed(0), |(flag, text)| assert!(!flag || text.len() < 300));
+    let failure =
+        failure_of(pairwise(space).seed(0), |(flag, text)| assert!(!flag || text.len() < 300));
     let expected = format!("cause: flag = true, text = \"{}…", "a".repeat(199));
     assert_eq!(lines_with(&failure.to_string(), "cause:"), [expected]);
 }

@@ -89,3 +89,13 @@ fn a_cut_suite_covers_more_than_the_first_rows_of_a_complete_one() {
     assert_eq!(cut.rows.len(), 20);
     assert!(covered(&cut.rows) > covered(&verified(&model, 3, &Request::default()).rows[..20]));
 }
+
+#[test]
+fn free_cells_do_not_move_in_step() {
+    let model = Model::of_widths(&[10, 10, 2, 2, 2, 2, 2]);
+    for effort in [Effort::Fast, Effort::Default] {
+        let rows = verified(&model, 2, &with_effort(effort)).rows;
+        let seen = rows.iter().unique_by(|row| &row[2..]).count();
+        assert!(seen >= 26, "{seen} of the switches' 32 combinations");
+    }
+}
