@@ -104,7 +104,7 @@ fn shrinking_keeps_to_the_failure_that_was_found() {
 fn a_shrink_that_is_cut_short_says_so() {
     let config = ProptestConfig { max_shrink_iters: 3, ..unsaved() };
     let plan = pairwise((each::<bool>(), sample(1000..u64::MAX))).config(config).explain(false);
-    let report = plan.try_run(|_| Err(TestCaseError::fail("always"))).unwrap_err().to_string();
+    let report = plan.try_run(|(_, n)| assert_eq!(n, 1000)).unwrap_err().to_string();
     assert!(lines_with(&report, "note: ")[0].starts_with("note: shrinking stopped after 3 runs"));
 }
 

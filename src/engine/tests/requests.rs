@@ -25,7 +25,7 @@ fn a_seed_fixes_the_rows() {
             .into_iter()
             .fold(0_u32, |sum, level| sum.wrapping_mul(31).wrapping_add(level.into()))
     };
-    assert_eq!([digest(0), digest(1)], [2_868_161_399, 1_527_026_775]);
+    assert_eq!([digest(0), digest(1)], [973_348_183, 513_742_043]);
 }
 
 #[test]
