@@ -12,6 +12,8 @@ const ROUNDS: usize = 3;
 /// Runs of milliseconds are noisier, and cheap to repeat.
 const QUICK_RUNS: usize = 5;
 const PICT_SECONDS: u32 = 120;
+/// A run this long evens out its own noise, and is made once.
+const STEADY_MS: f64 = 10_000.0;
 
 fn median(runs: Vec<Run>) -> Option<Run> {
     let middle = runs.len() / 2;
@@ -47,7 +49,9 @@ pub(crate) fn against_peers(tools: &mut Tools) -> Result {
         let job = Job::new(&fields[0], fields[1].parse()?);
         let (mut ours, mut pict, mut libreca) = (Vec::new(), Vec::new(), Vec::new());
         for _ in 0..ROUNDS {
-            pict.extend(tools.pict(&job, PICT_SECONDS)?);
+            if pict.iter().all(|run: &Run| run.cpu_ms < STEADY_MS) {
+                pict.extend(tools.pict(&job, PICT_SECONDS)?);
+            }
             for _ in 0..QUICK_RUNS {
                 ours.push(tools.covary("release", &job, FAST)?);
                 libreca.extend(tools.libreca(&job)?);

@@ -15,8 +15,8 @@ pub(super) struct Census<'a> {
     /// Empty when rows are compared instead. The sum names the last row that holds a tuple.
     counters: Box<[u32]>,
     counter_cost: u64,
-    /// Scratch space for the rows that share the outer cells.
-    sharers: Box<[usize]>,
+    /// Scratch space: a bit for each row that shares the outer cells.
+    sharers: Box<[u64]>,
     /// The answer to the last question.
     pub(super) scarce: Box<[Scarce]>,
     pub(super) work: u64,
@@ -80,7 +80,7 @@ impl<'a> Census<'a> {
             layout,
             counters: vec![0; if counting <= comparing { layout.tuples } else { 0 }].into(),
             counter_cost: counter_cost(layout),
-            sharers: vec![0; rows].into(),
+            sharers: vec![0; rows.div_ceil(64)].into(),
             scarce: vec![Scarce::default(); layout.columns.len()].into(),
             work: 0,
         }
@@ -122,23 +122,29 @@ impl<'a> Census<'a> {
 
     fn compare(&mut self, grid: &Grid, run: &Run) -> usize {
         let ([first, ..], [.., last]) = (run.terms, run.terms) else { return 0 };
-        let sharers = sharers(grid, run, &mut self.sharers);
+        let sharers = &mut *self.sharers;
+        let count = mark_sharers(grid, run, sharers);
         let (low, high) = (grid.atom(run.row, first.column), grid.atom(run.row, last.column));
         let words = (high / 64 - low / 64 + 1) as u64;
-        self.work +=
-            comparison_work(grid.words * (run.outer.len() + 1), sharers.len() as u64, words);
+        self.work += comparison_work(grid.words * (run.outer.len() + 1), count, words);
         let mut found = 0;
         for word in low / 64..high / 64 + 1 {
             let lines = grid.lines(word);
-            let (mut once, mut twice, mut rows) = (0, 0, sharers);
-            while let [row, rest @ ..] = rows {
-                twice |= once & lines[*row];
-                once |= lines[*row];
-                rows = rest;
-            }
-            let mut atoms = lines[run.row] & !twice;
+            let mut atoms = lines[run.row];
             atoms &= if word == low / 64 { u64::MAX << (low % 64) } else { u64::MAX };
             atoms &= if word == high / 64 { u64::MAX >> (63 - high % 64) } else { u64::MAX };
+            // An atom drops out once two other rows hold it, and mostly all do after a few rows.
+            let (mut once, mut block) = (0, 0);
+            while block < sharers.len() && atoms != 0 {
+                let mut rows = sharers[block];
+                while rows != 0 && atoms != 0 {
+                    let line = lines[block * 64 + rows.trailing_zeros() as usize];
+                    atoms &= !(once & line);
+                    once |= line;
+                    rows &= rows - 1;
+                }
+                block += 1;
+            }
             while atoms != 0 {
                 let bit = atoms.trailing_zeros() as usize;
                 atoms &= atoms - 1;
@@ -146,9 +152,8 @@ impl<'a> Census<'a> {
                 let Some(Term { start, step, .. }) = term_of(run.terms, column) else { continue };
                 let number =
                     run.base + start + grid.levels[grid.at(run.row, column)] as usize * step;
-                let holds = |row: &usize| lines[*row] >> bit & 1 == 1;
-                let other_row =
-                    if once >> bit & 1 == 0 { None } else { sharers.iter().copied().find(holds) };
+                let is_shared = once >> bit & 1 == 1;
+                let other_row = is_shared.then(|| holder(grid, sharers, word * 64 + bit));
                 self.scarce[found] = Scarce { number, column, other_row };
                 found += 1;
             }
@@ -158,10 +163,10 @@ impl<'a> Census<'a> {
     }
 }
 
-/// The other rows that have the run's outer cells.
+/// Sets the bits of the other rows that have the run's outer cells, and counts them.
 #[inline]
-fn sharers<'a>(grid: &Grid, run: &Run, list: &'a mut [usize]) -> &'a [usize] {
-    let (mut word, mut found) = (0, 0);
+fn mark_sharers(grid: &Grid, run: &Run, sharers: &mut [u64]) -> u64 {
+    let (mut word, mut count) = (0, 0);
     while word < grid.words {
         let own = ((word == run.row / 64) as u64) << (run.row % 64);
         let (mut rows, mut outer) = (grid.holders[word] & !own, run.outer);
@@ -169,14 +174,21 @@ fn sharers<'a>(grid: &Grid, run: &Run, list: &'a mut [usize]) -> &'a [usize] {
             rows &= grid.holders[grid.atom(run.row, *column) * grid.words + word];
             outer = rest;
         }
-        while rows != 0 {
-            list[found] = word * 64 + rows.trailing_zeros() as usize;
-            found += 1;
-            rows &= rows - 1;
-        }
+        sharers[word] = rows;
+        count += rows.count_ones() as u64;
         word += 1;
     }
-    &list[..found]
+    count
+}
+
+/// The first of `rows` that holds `atom`. There is one.
+#[inline]
+fn holder(grid: &Grid, rows: &[u64], atom: usize) -> usize {
+    let (holders, mut word) = (&grid.holders[atom * grid.words..], 0);
+    while rows[word] & holders[word] == 0 {
+        word += 1;
+    }
+    word * 64 + (rows[word] & holders[word]).trailing_zeros() as usize
 }
 
 /// `None` for a column of another family.
