@@ -51,13 +51,18 @@ impl Step<'_, '_> {
 
         let (scores, covered) = (&mut vec![0; width][..], &mut vec![0; width][..]);
         let mut previous = random.below(width);
+        let is_constrained = self.layout.columns[self.column].is_constrained;
+        let mut left: usize = self.slots.iter().map(Slots::count_open).sum();
         for row in open {
+            if left == 0 && !is_constrained {
+                break;
+            }
             let mut is_useful = false;
             for slots in &mut self.slots {
                 slots.take(self.draft.levels(row));
                 is_useful |= slots.score(self.draft.line(row), scores);
             }
-            if !is_useful && !self.layout.columns[self.column].is_constrained {
+            if !is_useful && !is_constrained {
                 continue;
             }
             while let Some(level) = self.best_level(row, scores, covered, previous) {
@@ -66,6 +71,7 @@ impl Step<'_, '_> {
                         .iter_mut()
                         .for_each(|slots| slots.cover(self.draft.line(row), level as LevelId));
                     covered[level] += u64::from(scores[level]);
+                    left -= scores[level] as usize;
                     previous = level;
                     break;
                 }

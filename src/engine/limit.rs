@@ -37,8 +37,8 @@ pub(super) fn default_work(layout: &Layout) -> u64 {
     const SMALL_FACTORS: u64 = 20;
     let strength = layout.families.iter().map(|family| family.strength).max().unwrap_or(0);
     let (least, most): (u64, u64) = match strength {
-        ..=2 => (400_000, 15_000_000),
-        _ => (3_000_000, 150_000_000),
+        ..=2 => (300_000, 20_000_000),
+        _ => (3_000_000, 250_000_000),
     };
     let small_strength = strength.clamp(2, 3);
     let small_tuples =
@@ -65,12 +65,13 @@ impl<'a> Limit<'a> {
         Self { work, deadline: part_way(self.deadline, percent), ..*self }
     }
 
-    /// Ends early enough to leave time for `work` more.
+    /// Ends early enough to leave room for `work` more. It keeps at least half of its own.
     pub(super) fn reserving(self, work: u64) -> Self {
         let earlier = |deadline: Instant| {
             deadline.checked_sub(Duration::from_nanos(work)).unwrap_or_else(Instant::now)
         };
-        Self { deadline: self.deadline.map(earlier), ..self }
+        let left = self.work - work.min(self.work / 2);
+        Self { work: left, deadline: self.deadline.map(earlier), ..self }
     }
 
     /// Whether the clock or a flag has ended the search.

@@ -177,6 +177,10 @@ impl<'a> Slots<'a> {
         }
     }
 
+    pub(super) fn count_open(&self) -> usize {
+        self.lines.count_ones()
+    }
+
     /// Every stem that has an open slot, with its number.
     pub(super) fn open_stems(&self) -> Vec<(usize, Box<StemCells>)> {
         let mut stems = self.lines.as_raw_slice().chunks(self.width * self.words).enumerate();
