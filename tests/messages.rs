@@ -2,5 +2,10 @@
 
 #[test]
 fn mistakes_get_messages_that_say_what_to_write() {
-    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+    let cases = trybuild::TestCases::new();
+    cases.compile_fail("tests/ui/*.rs");
+    // These are partly in the compiler's own words, which change from one release to the next.
+    if rustversion::cfg!(stable(1.95)) {
+        cases.compile_fail("tests/ui/compiler/*.rs");
+    }
 }

@@ -133,7 +133,7 @@ impl fmt::Display for Plot<'_> {
                 y - 11.0
             )?;
             writeln!(f, r#"<path d="M{x} {y}h22" {pen}/>"#)?;
-            let label = format_args!("{name}: {share} in {}", counted(rows, "row"));
+            let label = format!("{name}: {share} in {}", counted(rows, "row"));
             text(f, (x + 30.0, y + 4.0), "start", label)?;
         }
         writeln!(f, "</svg>")
