@@ -19,7 +19,7 @@ fn unreadable(file: &str, cause: &std::io::Error) -> Error {
     Error::new(ErrorKind::Io, format!("cannot read {file}: {cause}"))
 }
 
-/// The UTF-8 text of `source` without its byte order mark. Messages call it `file`.
+/// The UTF-8 text of `source` without byte order marks. Messages call it `file`.
 pub(crate) fn read_text(file: &str, source: impl Read) -> Result<String, Error> {
     let mut bytes = Vec::new();
     let mut source = source.take(MAX_FILE_BYTES as u64 + 1);
@@ -43,8 +43,9 @@ pub(crate) fn read_text(file: &str, source: impl Read) -> Result<String, Error> 
     if let Some(nul) = text.find('\0') {
         return Err(not_utf8(&text[..nul]));
     }
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
+    // Files that were joined keep a mark where each began.
+    if text.contains('\u{feff}') {
+        text = text.replace('\u{feff}', "");
     }
     // Spreadsheets still offer the classic Mac line end.
     Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })

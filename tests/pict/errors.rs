@@ -117,6 +117,13 @@ fn other_encodings_are_named() {
 }
 
 #[test]
+fn a_byte_order_mark_inside_joined_files_is_no_part_of_a_name() {
+    let joined = "\u{feff}A: 1, 2\n\u{feff}B: 1, 2\n\u{feff}[B] > [A];";
+    let model = Reader::new().read("model", joined.as_bytes()).unwrap();
+    assert_eq!(covary::pairwise(model).suite().unwrap().to_string(), "A\tB\n1\t2\n");
+}
+
+#[test]
 fn each_limit_is_named() {
     let doubling = (0..20).map(|line| format!("P{}: <P{line}>, <P{line}>\n", line + 1));
     let copies = (1..20).map(|line| format!("P{line}: <P0>\n")).collect::<String>();
