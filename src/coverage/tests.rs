@@ -53,3 +53,17 @@ fn an_open_cell_covers_nothing() {
     let measured = measure_partial(&model, &Goal::new(&model, None).unwrap(), &rows, 0).unwrap();
     assert_eq!((measured.covered, measured.feasible), (1, 12));
 }
+
+#[test]
+fn a_tuple_that_two_families_require_is_counted_once() {
+    let mut model = Model::of_widths(&[2; 4]);
+    model.stronger.extend([Family::new([0, 1, 2], 3), Family::new([0, 1, 3], 3)]);
+    assert_eq!(pairs(&model, &[]).feasible, 8 + 8 + 4);
+}
+
+#[test]
+fn a_variant_that_no_valid_row_chooses_is_not_required() {
+    let mut model = Model::of_widths(&[2, 3]).excluding("", &[(0, 0)]);
+    model.factors[1].guard = Some(Guard { factor: 0, levels: [1].into_iter().collect() });
+    assert_eq!(pairs(&model, &[]).feasible, 3);
+}

@@ -94,6 +94,24 @@ fn what_no_longer_fits_is_reported_and_kept() {
 }
 
 #[test]
+#[ignore = "run by the test below"]
+fn subject_that_rejects_its_saved_case() {
+    let Some(folder) = std::env::var_os("SAVED_IN").map(PathBuf::from) else { return };
+    plan(&folder, &["a", "b = \n"], 50).run(|(_, data)| {
+        prop_assume!(data != [200]);
+        Ok(())
+    });
+}
+
+#[test]
+fn a_saved_case_that_the_body_rejects_is_reported() {
+    let folder = with_a_saved_failure();
+    let variables = [("SAVED_IN", folder.path().to_str().unwrap())];
+    let ran = run_ignored("subject_that_rejects_its", &[], &variables);
+    assert!(ran.passed && ran.stderr.contains("kept, but the test rejects it"), "{}", ran.stderr);
+}
+
+#[test]
 fn a_case_that_cannot_be_written_is_in_the_report() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let report = plan(file.path(), &["a", "b = \n"], 50).try_run(buggy).unwrap_err().to_string();

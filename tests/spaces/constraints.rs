@@ -91,6 +91,14 @@ fn a_rule_sees_a_class_as_its_class() {
     assert!(matches!(rows[..], [(false, 0), (true, 1..9)]));
     let rule = constraint!(|size: Class| size.index() == 0 && size.label() == "Just(0_u8)");
     assert_eq!(all(space().require(rule)), iproduct!([false, true], [0]).collect_vec());
+    let rule = constraint!(|size: Class| size.index() == 1 && format!("{size:?}") == "some");
+    assert!(matches!(all(space().require(rule))[..], [(false, 1..9), (true, 1..9)]));
+}
+
+#[test]
+fn only_a_factor_of_classes_is_a_class() {
+    let error = error_of(pairwise(switches().require(constraint!(|a: Class| a.index() == 0))));
+    assert!(error.contains("takes `a` as `") && error.ends_with("but it is `bool`"), "{error}");
 }
 
 #[test]
