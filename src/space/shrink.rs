@@ -65,6 +65,10 @@ impl Shrinker {
 
     /// The case last proposed still fails.
     pub(crate) fn accept(&mut self, layout: &Layout, case: Case) {
+        // With the same row it is a value that changed. A walk sees to that when it ends.
+        if self.walk.is_none() && case.row == self.best.row {
+            self.tried.clear();
+        }
         self.best = case;
         match &mut self.walk {
             Some(walk) => (walk.step, walk.has_moved) = (Step::Simplify, true),

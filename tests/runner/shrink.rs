@@ -150,3 +150,10 @@ fn a_cause_cuts_a_long_value_short() {
     let expected = format!("cause: flag = true, text = \"{}…", "a".repeat(199));
     assert_eq!(lines_with(&failure.to_string(), "cause:"), [expected]);
 }
+
+#[test]
+fn levels_are_tried_again_once_a_value_is_simplest() {
+    let space = ((0..3).named("n"), sample(0..u64::MAX).named("drawn"));
+    let case = minimal(pairwise(space).seed(0), |&(n, drawn)| n == 2 || drawn == 0);
+    assert_eq!(case, "n = 0, drawn = 0");
+}
