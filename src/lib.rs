@@ -56,6 +56,7 @@ pub mod learn;
 mod macros;
 mod model;
 pub mod order;
+mod panic;
 pub mod pict;
 mod plan;
 mod random;

@@ -4,8 +4,9 @@ use std::fmt::Debug;
 
 use proptest::test_runner::TestCaseError;
 
+use crate::panic::Fault;
 use crate::plan::Plan;
-use crate::run::{Failure, Fault, Outcome, Summary};
+use crate::run::{Failure, Outcome, Summary};
 
 /// What a test's body returns: `()`, or the `Result<(), TestCaseError>` of `prop_assert!`,
 /// `prop_assume!` and `?`.

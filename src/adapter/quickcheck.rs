@@ -15,8 +15,9 @@ use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 use quickcheck::{Arbitrary, Gen, QuickCheck, Testable};
 
+use crate::panic::Fault;
 use crate::plan::Plan;
-use crate::run::{Failure, Fault, Outcome, Summary};
+use crate::run::{Failure, Outcome, Summary};
 use crate::space::{BoxedSpace, Cover, RowStrategy, RowTree, Space, each, sample};
 
 /// quickcheck's default both for its number of tests and for its generator's size.

@@ -7,8 +7,8 @@ use itertools::Itertools;
 
 use super::table::{Symbol, Word};
 use crate::error::{Error, ErrorKind};
+use crate::panic::Fault;
 use crate::plan::exhaustive;
-use crate::run::Fault;
 use crate::space::Space;
 use crate::text::{grouped, listed};
 

@@ -12,9 +12,9 @@ use super::snapshot::{COLUMNS, Row, Snapshot, one_line};
 use super::table::{Routes, Symbol, Table, Word};
 use crate::error::{Error, ErrorKind};
 use crate::input;
+use crate::panic::catch;
 use crate::run::Identity;
 use crate::run::env::Env;
-use crate::run::panic::catch;
 
 /// Runs the code, and returns its result as `Debug` text.
 pub(super) type Code<'a, S> = Box<dyn FnMut(&[S]) -> String + 'a>;

@@ -10,8 +10,9 @@ use super::failure::{Details, Failure};
 use super::outcome::Outcome;
 use super::saved::{Store, shown};
 use super::sweep::{Found, Origin, Tally};
-use super::{Session, panic, token};
+use super::{Session, token};
 use crate::error::Error;
+use crate::panic;
 use crate::space::{Case, Shrinker};
 use crate::text::{counted, grouped, listed};
 

@@ -9,7 +9,7 @@ use std::{fs, io};
 use itertools::Itertools;
 
 use super::identity::Identity;
-use super::{panic, token};
+use super::token;
 use crate::error::Error;
 use crate::model::{Cell, LevelId};
 use crate::plan::{Job, Settings};
@@ -175,11 +175,11 @@ fn parse(
             recipe => recipe.and_then(token::decode_recipe),
         };
         let mut rebuilt = case.clone();
-        // A path that was taken in another strategy's tree may make this one panic.
         let is_same = draw.is_some_and(|draw| {
             rebuilt.draws[site] = draw;
-            let text = panic::catch(|| job.layout.drawn_text(&rebuilt, site));
-            matches!(text, Ok(Ok(text)) if is_same_value(&flat(&text), value))
+            job.layout
+                .drawn_text(&rebuilt, site)
+                .is_ok_and(|text| is_same_value(&flat(&text), value))
         });
         if is_same {
             case = rebuilt;

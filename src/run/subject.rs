@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use super::child::{self, Child, Reply};
 use super::identity::Identity;
-use super::outcome::{Fault, Outcome};
-use super::{panic, token};
+use super::outcome::Outcome;
+use super::token;
 use crate::error::{Error, ErrorKind};
+use crate::panic::{self, Fault};
 use crate::plan::Job;
 use crate::space::Case;
 

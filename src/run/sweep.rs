@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use super::env::{Env, REPLAY, Shard};
 use super::failure::Failure;
-use super::outcome::{Fault, Outcome};
+use super::outcome::Outcome;
 use super::saved::{Saved, Store};
 use super::summary::Summary;
-use super::{Session, panic, token};
+use super::{Session, token};
 use crate::error::{Error, ErrorKind};
 use crate::model::Row;
+use crate::panic::{self, Fault};
 use crate::plan::Planned;
 use crate::space::Case;
 use crate::text::{counted, grouped};

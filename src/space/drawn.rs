@@ -9,8 +9,9 @@ use proptest::strategy::{BoxedStrategy, Strategy, ValueTree};
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::{BoxedSpace, Build, Layout, Step, record};
-use crate::error::Error;
+use crate::error::{Error, ErrorKind};
 use crate::model::{FactorId, Guard, LevelId};
+use crate::panic;
 use crate::random::Random;
 
 /// A proptest `ValueTree` of any type.
@@ -55,6 +56,15 @@ pub(crate) struct Site {
 impl Site {
     pub(crate) fn is_active(&self, row: &[LevelId]) -> bool {
         self.guard.as_ref().is_none_or(|guard| guard.holds(row))
+    }
+
+    /// Runs the site's strategy. It may panic on a value that only shrinking reaches, which must
+    /// not cost the report of the failure in hand.
+    pub(super) fn guarded<R>(&self, draw: impl FnOnce() -> Result<R, String>) -> Result<R, Error> {
+        panic::catch(draw).unwrap_or_else(|fault| Err(fault.message)).map_err(|reason| {
+            let message = format!("cannot draw a value for `{}`: {reason}", self.name);
+            Error::new(ErrorKind::Model, message)
+        })
     }
 }
 

@@ -17,6 +17,10 @@ use crate::model::{Cell, Factor, FactorId, Guard, Level, LevelId, MAX_LEVELS, Mo
 use crate::random::Random;
 use crate::text::{grouped, suggestion};
 
+/// `prop_flat_map` draws its inner value anew up to `cases` times while it shrinks. That number is
+/// fixed here, since a saved path must lead to the same value under any setting.
+const FLAT_MAP_REDRAWS: u32 = 256;
+
 /// Reads a value back from a case.
 pub struct Build<T>(Rc<dyn Fn(&Case) -> T>);
 
@@ -98,6 +102,7 @@ pub(crate) struct Built<T> {
 
 impl<T: Debug + 'static> Built<T> {
     pub(crate) fn new(space: &BoxedSpace<T>, config: Config) -> Result<Self, Error> {
+        let config = Config { cases: FLAT_MAP_REDRAWS, ..config };
         let mut layout = Layout { config, ..Layout::default() };
         let build = layout.member("", space.clone())?;
         if let Some(name) = layout.parts.iter().map(|part| &part.name).duplicates().next() {
@@ -318,10 +323,7 @@ impl Layout {
         let site = &self.sites[index];
         let level = site.factor.map_or(0, |factor| case.row[factor]);
         let new_tree = |seed| site.sources[usize::from(level)](seed, &self.config);
-        case.draws[index].realize(level, new_tree).map_err(|reason| {
-            let message = format!("cannot draw a value for `{}`: {reason}", site.name);
-            Error::new(ErrorKind::Model, message)
-        })
+        site.guarded(|| case.draws[index].realize(level, new_tree))
     }
 
     /// `case` with the value that a site's strategy shrinks to when nothing stops it.
@@ -329,14 +331,18 @@ impl Layout {
         let mut case = case.clone();
         case.draws[site] = Draw::new(case.draws[site].seed);
         self.realize_site(&case, site)?;
-        case.draws[site].simplify_fully();
+        self.sites[site].guarded(|| {
+            case.draws[site].simplify_fully();
+            // A mapped value is made only when it is read, and that too may panic.
+            Ok(case.draws[site].text())
+        })?;
         Ok(case)
     }
 
     /// The `Debug` text of a drawn value.
     pub(crate) fn drawn_text(&self, case: &Case, site: usize) -> Result<String, Error> {
         self.realize_site(case, site)?;
-        Ok(case.draws[site].text())
+        self.sites[site].guarded(|| Ok(case.draws[site].text()))
     }
 }
 

@@ -167,7 +167,8 @@ impl Shrinker {
             return None;
         }
         let case = layout.with_simplest(&self.best, site).ok()?;
-        let is_new = case.draws[site].path != draw.path
+        // A walk may have gone on from a jump that ended at its limit of steps.
+        let is_new = !draw.path.starts_with(&case.draws[site].path)
             && layout.drawn_text(&case, site).ok() != layout.drawn_text(&self.best, site).ok();
         is_new.then_some(case)
     }

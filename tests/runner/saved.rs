@@ -156,3 +156,20 @@ fn a_hash_set_is_rebuilt_though_it_prints_in_another_order() {
     }
     assert!(seen.iter().all(|set| *set == seen[0]));
 }
+
+#[test]
+fn a_flat_mapped_value_is_rebuilt_whatever_the_number_of_cases() {
+    for seed in 0..4 {
+        let folder = TempDir::new().unwrap();
+        let plan = |cases| {
+            let lists = (1..20_usize).prop_flat_map(|length| vec![0..100_u8; length]);
+            let plan =
+                pairwise((values(["a"]), sample(lists))).config(ProptestConfig::with_cases(cases));
+            plan.name("t").regressions(folder.path()).explain(false).seed(seed)
+        };
+        let is_light = |(_, list): Value| assert!(list.iter().filter(|&&n| n > 9).count() < 7);
+        let saved = plan(256).try_run(is_light).unwrap_err();
+        let first = first_value(&plan(30));
+        assert_eq!(saved.minimal_case().unwrap(), format!("0 = \"a\", 1 = {:?}", first.1));
+    }
+}

@@ -1,4 +1,5 @@
 use std::fmt::Debug;
+use std::num::NonZero;
 
 use covary::Plan;
 use covary::prelude::*;
@@ -156,4 +157,35 @@ fn levels_are_tried_again_once_a_value_is_simplest() {
     let space = ((0..3).named("n"), sample(0..u64::MAX).named("drawn"));
     let case = minimal(pairwise(space).seed(0), |&(n, drawn)| n == 2 || drawn == 0);
     assert_eq!(case, "n = 0, drawn = 0");
+}
+
+#[test]
+fn a_strategy_that_panics_on_a_simpler_value_does_not_hide_the_failure() {
+    let divisors = sample((0..u64::MAX).prop_map(|n| NonZero::new(n).unwrap())).named("divisor");
+    let space = (each::<bool>().named("flag"), divisors);
+    let plan = pairwise(space).seed(0);
+    let failure = failure_of(plan.clone(), |(flag, divisor)| assert!(!flag || divisor.get() < 100));
+    assert_eq!(failure.minimal_case(), Some("flag = true, divisor = 100"));
+    assert_eq!(lines_with(&failure.to_string(), "cause:"), ["cause: flag = true, divisor = 100"]);
+
+    let failure = failure_of(plan, |(flag, _)| assert!(!flag));
+    assert_eq!(failure.minimal_case(), Some("flag = true, divisor = 1"));
+}
+
+#[test]
+fn a_tree_that_panics_while_it_shrinks_does_not_hide_the_failure() {
+    let fragile = (0..u64::MAX).prop_filter("", |&n| NonZero::new(n).unwrap().get() > 0);
+    let space = (each::<bool>().named("flag"), sample(fragile).named("n"));
+    let failure = failure_of(pairwise(space).seed(0), |(flag, _)| assert!(!flag));
+    assert_eq!(failure.minimal_case(), Some("flag = true, n = 1"));
+}
+
+#[test]
+fn a_value_of_very_many_steps_shrinks_to_an_end() {
+    let space = (each::<bool>().named("flag"), sample(vec![any::<u64>(); 1_600]).named("data"));
+    let config = ProptestConfig { max_shrink_iters: 9_000, ..unsaved() };
+    let plan = pairwise(space).config(config).seed(0).explain(false);
+    let failure = plan.try_run(|(flag, _)| assert!(!flag)).unwrap_err();
+    assert_eq!(failure.minimal_case(), Some(&*format!("flag = true, data = {:?}", [0; 1_600])));
+    assert_eq!(lines_with(&failure.to_string(), "note:"), [""; 0]);
 }

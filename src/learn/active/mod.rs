@@ -19,10 +19,10 @@ use super::machine::Machine;
 use super::or_panic;
 use super::table::{Table, Word};
 use crate::error::{Error, ErrorKind};
+use crate::panic::{Fault, catch};
 use crate::random::Random;
+use crate::run::Identity;
 use crate::run::env::Env;
-use crate::run::panic::catch;
-use crate::run::{Fault, Identity};
 use crate::space::Space;
 use crate::text::counted;
 

@@ -24,9 +24,9 @@ use super::machine::Machine;
 use super::or_panic;
 use super::table::{Table, Word};
 use crate::error::{Error, ErrorKind};
+use crate::panic::catch;
 use crate::run::Identity;
 use crate::run::env::Env;
-use crate::run::panic::catch;
 use crate::space::Space;
 use crate::text::{counted, grouped};
 

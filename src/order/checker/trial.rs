@@ -4,8 +4,9 @@ use std::time::Duration;
 
 use super::schedule::Schedule;
 use crate::error::{Error, ErrorKind};
+use crate::panic;
 use crate::run::child::{self, Child, Reply};
-use crate::run::{Identity, Outcome, Progress, panic};
+use crate::run::{Identity, Outcome, Progress};
 use crate::text::counted;
 
 type Test<'a, S> = dyn Fn(&mut S) -> Outcome + 'a;

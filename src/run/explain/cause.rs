@@ -5,8 +5,8 @@ use std::fmt;
 use itertools::Itertools;
 
 use super::isolate::{Check, Finding};
+use crate::panic::Fault;
 use crate::run::diagnose::rows_text;
-use crate::run::outcome::Fault;
 use crate::run::sweep::Found;
 use crate::space::Layout;
 use crate::text::{counted, grouped, listed};

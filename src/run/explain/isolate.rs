@@ -14,7 +14,8 @@ use itertools::Itertools;
 use super::lab::{Halt, Lab};
 use super::region::Region;
 use crate::model::{FactorId, LevelId, Row};
-use crate::run::outcome::{Fault, Outcome};
+use crate::panic::Fault;
+use crate::run::outcome::Outcome;
 use crate::run::sweep::Found;
 use crate::space::{Case, Draw};
 
@@ -134,14 +135,16 @@ impl Lab<'_, '_> {
     }
 
     /// How many other values of a site failed too, if none passed. The simplest goes first, since
-    /// it is the likeliest to pass and a random draw seldom finds it.
+    /// it is the likeliest to pass and a random draw seldom finds it. Without it, the value stays blamed.
     fn other_values_fail(
         &mut self,
         fault: &Fault,
         case: &Case,
         site: usize,
     ) -> Result<Option<usize>, Halt> {
-        let mut other = self.session.job.layout.with_simplest(case, site)?;
+        let Ok(mut other) = self.session.job.layout.with_simplest(case, site) else {
+            return Ok(None);
+        };
         let mut failed = 0;
         let others = if self.session.job.layout.sites[site].is_random { OTHER_VALUES } else { 2 };
         for _ in 0..others {

@@ -6,9 +6,10 @@ use super::isolate::Finding;
 use super::region::{Region, Regions};
 use crate::error::Error;
 use crate::model::Row;
+use crate::panic::Fault;
 use crate::run::Session;
 use crate::run::diagnose::Budget;
-use crate::run::outcome::{Fault, Outcome};
+use crate::run::outcome::Outcome;
 use crate::run::sweep::{Found, Origin};
 use crate::space::Case;
 

@@ -9,7 +9,21 @@ use std::io::Write;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::sync::Once;
 
-use super::outcome::Fault;
+/// How the user's code failed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) struct Fault {
+    /// Two runs fail in the same way when this is equal. It never holds a value of the run.
+    pub(crate) site: String,
+    pub(crate) message: String,
+}
+
+impl Fault {
+    /// A fault that has nothing to say but what it is.
+    pub(crate) fn plain(site: impl Into<String>) -> Self {
+        let site = site.into();
+        Self { message: site.clone(), site }
+    }
+}
 
 thread_local! {
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
@@ -18,16 +32,7 @@ thread_local! {
 }
 
 pub(crate) fn catch<R>(run: impl FnOnce() -> R) -> Result<R, Fault> {
-    static WRAP_HOOK: Once = Once::new();
-    WRAP_HOOK.call_once(|| {
-        let outer = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            if !IS_CATCHING.get() || record(info) {
-                outer(info);
-            }
-        }));
-    });
-
+    wrap_hook();
     let was_catching = IS_CATCHING.replace(true);
     let result = panic::catch_unwind(AssertUnwindSafe(run));
     IS_CATCHING.set(was_catching);
@@ -37,11 +42,23 @@ pub(crate) fn catch<R>(run: impl FnOnce() -> R) -> Result<R, Fault> {
 }
 
 /// Lets the panics that are caught inside `run` print too, with their backtraces.
-pub(super) fn loudly<R>(run: impl FnOnce() -> R) -> R {
+pub(crate) fn loudly<R>(run: impl FnOnce() -> R) -> R {
     IS_LOUD.set(true);
     let result = run();
     IS_LOUD.set(false);
     result
+}
+
+fn wrap_hook() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        let outer = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !IS_CATCHING.get() || record(info) {
+                outer(info);
+            }
+        }));
+    });
 }
 
 /// Tells whether the panic should print.
