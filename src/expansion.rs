@@ -1,12 +1,10 @@
 //! What the macros expand to. None of it is API.
 
-use std::any::Any;
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 
 pub use proptest;
 use proptest::strategy::Strategy;
-use proptest::test_runner::TestCaseError;
 
 use crate::space::{BoxedSpace, Space, sample};
 pub use crate::space::{
@@ -35,31 +33,6 @@ pub fn typed<T>(_: PhantomData<T>, value: T) -> T {
 /// `space`, once the compiler has checked a `match` over its values.
 pub fn matched<T>(space: BoxedSpace<T>, _: fn(&T)) -> BoxedSpace<T> {
     space
-}
-
-/// What a test with a declared return type may return.
-#[diagnostic::on_unimplemented(
-    message = "a test cannot return `{Self}`",
-    note = "return nothing, or a `Result<(), E>` where `E: Debug`"
-)]
-pub trait Returned {
-    /// The result as proptest has it.
-    fn into_result(self) -> Result<(), TestCaseError>;
-}
-
-impl Returned for () {
-    fn into_result(self) -> Result<(), TestCaseError> {
-        Ok(())
-    }
-}
-
-impl<E: Debug + 'static> Returned for Result<(), E> {
-    fn into_result(self) -> Result<(), TestCaseError> {
-        self.map_err(|error| match (&error as &dyn Any).downcast_ref::<TestCaseError>() {
-            Some(own) => own.clone(),
-            None => TestCaseError::fail(format!("returned an error: {error:?}")),
-        })
-    }
 }
 
 // In `covertest!`, `x in EXPR` is sampled if EXPR is a strategy and covered if it is a space.

@@ -56,6 +56,7 @@ pub mod learn;
 mod macros;
 mod model;
 pub mod order;
+mod output;
 mod panic;
 pub mod pict;
 mod plan;
@@ -66,7 +67,7 @@ mod space;
 pub mod suite;
 mod text;
 
-pub use adapter::Verdict;
+pub use adapter::{Returned, Verdict};
 pub use engine::{Effort, Progress};
 pub use error::{Error, ErrorKind};
 pub use plan::{Plan, Rows, covering, exhaustive, pairwise};

@@ -109,8 +109,9 @@ pub use covary_macros::require;
 /// | `strength = N`, `exhaustive` | How much to cover. The default is 2, or 1 for one factor. |
 /// | `strength_of([a, b, c], N)`, `group([a, b], N)` | As on [`Plan`](crate::Plan). |
 /// | `seed`, `effort`, `time`, `max_rows`, `max_tuples`, `keep`, `suite_file` | `= value`, as on `Plan`. |
-/// | `cases`, `config`, `name`, `regressions` | `= value`, as on `Plan`. |
-/// | `explain`, `explain_runs`, `explain_time`, `keep_going` | `= value`, as on `Plan`. |
+/// | `cases`, `config`, `timeout`, `name`, `regressions` | `= value`, as on `Plan`. |
+/// | `explain_runs`, `explain_time` | `= value`, as on `Plan`. |
+/// | `explain`, `fork`, `keep_going` | `= true` or `= false`, as on `Plan`. Alone, each means `true`. |
 /// | `block_on = function` | Runs the future of an `async fn`. |
 ///
 /// An `async fn` may instead have its runtime's attribute, such as `#[tokio::test]`, below this

@@ -5,6 +5,7 @@
 
 use std::any::Any;
 use std::cell::{Cell, RefCell};
+use std::fmt::Display;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::sync::Once;
@@ -47,6 +48,15 @@ pub(crate) fn loudly<R>(run: impl FnOnce() -> R) -> R {
     let result = run();
     IS_LOUD.set(false);
     result
+}
+
+/// The value, or else a panic whose message is the error's text alone.
+#[track_caller]
+pub(crate) fn or_panic<T>(result: Result<T, impl Display>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(report) => panic!("{report}"),
+    }
 }
 
 fn wrap_hook() {

@@ -2,8 +2,15 @@
 //!
 //! `rand_pcg` promises a stable stream. `rand`'s distributions do not, so the few needed are here.
 
+use std::hash::{BuildHasher, RandomState};
+
 use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::{Rng, SeedableRng};
+
+/// Another number at each call, and in each process.
+pub(crate) fn entropy() -> u64 {
+    RandomState::new().hash_one(())
+}
 
 #[derive(Debug, Clone)]
 pub(crate) struct Random(Pcg64Mcg);

@@ -9,7 +9,7 @@ use syn::{Error, Expr, ExprArray, Ident, Result, Token};
 use crate::member::{self, Member};
 
 /// `name = value` calls `.name(value)`.
-const VALUES: [&str; 13] = [
+const VALUES: [&str; 14] = [
     "cases",
     "config",
     "effort",
@@ -23,9 +23,10 @@ const VALUES: [&str; 13] = [
     "seed",
     "suite_file",
     "time",
+    "timeout",
 ];
 /// As those, and `name` alone means `name = true`.
-const SWITCHES: [&str; 2] = ["explain", "keep_going"];
+const SWITCHES: [&str; 3] = ["explain", "fork", "keep_going"];
 /// `name([a, b], strength)`
 const SUBSETS: [&str; 2] = ["group", "strength_of"];
 const OTHERS: [&str; 3] = ["strength", "exhaustive", "block_on"];

@@ -56,8 +56,7 @@ pub(crate) fn expand(
             (quote!(run), call)
         }
         (Framework::Proptest, ReturnType::Type(_, ty)) => {
-            let convert =
-                quote_spanned!(ty.span()=> <#ty as ::covary::__private::Returned>::into_result);
+            let convert = quote_spanned!(ty.span()=> <#ty as ::covary::Returned>::into_result);
             (quote!(run), quote!(#convert(#call)))
         }
     };

@@ -8,8 +8,8 @@ mod row_per_test;
 
 use std::fmt::Debug;
 
-pub use proptest::Verdict;
 pub(crate) use proptest::outcome;
+pub use proptest::{Returned, Verdict};
 #[cfg(feature = "quickcheck")]
 pub use quickcheck::{AnyRow, arbitrary};
 #[cfg(feature = "row-per-test")]
@@ -37,11 +37,6 @@ impl<T: Debug + 'static> Plan<T> {
     #[track_caller]
     fn run_outcomes(&self, test: impl FnMut(T) -> Outcome) {
         let identity = Identity::of_caller(self.settings.name.as_deref());
-        // The parent got past this run, so it passed, and a child need not repeat it.
-        if !run::is_passed_over(&identity)
-            && let Err(failure) = self.run_selected(&identity, Selection::All, test)
-        {
-            panic!("{failure}");
-        }
+        run::or_panic(&identity, || self.run_selected(&identity, Selection::All, test));
     }
 }

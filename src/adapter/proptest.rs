@@ -1,5 +1,6 @@
 //! Bodies written as for proptest.
 
+use std::any::Any;
 use std::fmt::Debug;
 
 use proptest::test_runner::TestCaseError;
@@ -28,6 +29,34 @@ impl Verdict for () {
 impl Verdict for Result<(), TestCaseError> {
     fn into_result(self) -> Self {
         self
+    }
+}
+
+/// What code with a known return type may return: `()`, or a `Result<(), E>` for any `E: Debug`.
+///
+/// That is a function under `#[covary::test]`, and the apply or undo of a fixture's level. A
+/// [`Verdict`] has only one error type, so that the compiler can infer it for a closure with `?`.
+#[diagnostic::on_unimplemented(
+    message = "a test or a fixture's step cannot return `{Self}`",
+    note = "return nothing, or a `Result<(), E>` where `E: Debug`"
+)]
+pub trait Returned {
+    /// The result as proptest has it.
+    fn into_result(self) -> Result<(), TestCaseError>;
+}
+
+impl Returned for () {
+    fn into_result(self) -> Result<(), TestCaseError> {
+        Ok(())
+    }
+}
+
+impl<E: Debug + 'static> Returned for Result<(), E> {
+    fn into_result(self) -> Result<(), TestCaseError> {
+        self.map_err(|error| match (&error as &dyn Any).downcast_ref::<TestCaseError>() {
+            Some(own) => own.clone(),
+            None => TestCaseError::fail(format!("returned an error: {error:?}")),
+        })
     }
 }
 

@@ -15,13 +15,14 @@ use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 use quickcheck::{Arbitrary, Gen, QuickCheck, Testable};
 
-use crate::panic::Fault;
+use crate::panic::{Fault, or_panic};
 use crate::plan::Plan;
 use crate::run::{Failure, Outcome, Summary};
 use crate::space::{BoxedSpace, Cover, RowStrategy, RowTree, Space, each, sample};
 
 /// quickcheck's default both for its number of tests and for its generator's size.
 const DEFAULT: u32 = 100;
+const DEFAULT_MAX_TESTS: u32 = 10_000;
 
 /// One of quickcheck's variables, read as quickcheck does: a bad value means the default.
 fn setting(name: &str, default: u32) -> u32 {
@@ -99,7 +100,8 @@ impl<T: Debug + 'static> Plan<T> {
     /// [`run`](Self::run) for a quickcheck property, which returns any `Testable`.
     ///
     /// A discard is a rejection, and never excuses a tuple. `QUICKCHECK_TESTS` sets the default
-    /// for [`cases`](Self::cases).
+    /// for [`cases`](Self::cases), which is otherwise 100, or that of a given
+    /// [`config`](Self::config).
     ///
     /// ```
     /// use covary::prelude::*;
@@ -134,10 +136,12 @@ impl<T: Debug + 'static> Plan<T> {
     pub(super) fn for_quickcheck(&self) -> Self {
         let mut plan = self.clone();
         let settings = &mut plan.settings;
-        if settings.config.cases == proptest::test_runner::Config::default().cases {
-            settings.config.cases = setting("QUICKCHECK_TESTS", DEFAULT);
+        let config = &mut settings.config;
+        if !settings.has_config {
+            (config.cases, config.max_global_rejects) = (DEFAULT, DEFAULT_MAX_TESTS);
         }
-        settings.config.max_global_rejects = setting("QUICKCHECK_MAX_TESTS", 10_000);
+        config.cases = setting("QUICKCHECK_TESTS", config.cases);
+        config.max_global_rejects = setting("QUICKCHECK_MAX_TESTS", config.max_global_rejects);
         plan
     }
 }
@@ -189,7 +193,7 @@ impl<T: Cover> Arbitrary for AnyRow<T> {
         // `u64::arbitrary` favours a few special values, so the seed is put together from digits.
         let digits: [u64; 16] = std::array::from_fn(|digit| digit as u64);
         let seed = (0..16).fold(0, |seed, _| seed << 4 | generator.choose(&digits).unwrap_or(&0));
-        Self::new(strategy_of::<T>().tree_from(seed).unwrap_or_else(|error| panic!("{error}")))
+        Self::new(or_panic(strategy_of::<T>().tree_from(seed)))
     }
 
     fn shrink(&self) -> Box<dyn Iterator<Item = Self>> {

@@ -18,18 +18,7 @@ mod snapshot;
 mod strategy;
 mod table;
 
-use std::fmt::Display;
-
 pub use active::{Learned, Learner, from_code, from_steps};
 pub use machine::Machine;
 pub use passive::{Agreement, Examples, Failure, Question, from_examples};
 pub use review::Review;
-
-/// Turns a `try_` method into its twin.
-#[track_caller]
-fn or_panic<T>(result: Result<T, impl Display>) -> T {
-    match result {
-        Ok(value) => value,
-        Err(report) => panic!("{report}"),
-    }
-}

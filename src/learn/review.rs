@@ -2,17 +2,16 @@
 
 use std::fmt::{self, Debug};
 use std::path::Path;
-use std::{fs, io};
 
 use itertools::Itertools;
 
 use super::alphabet::Alphabet;
-use super::or_panic;
-use super::snapshot::{COLUMNS, Row, Snapshot, one_line};
+use super::snapshot::{COLUMNS, Row, Snapshot};
 use super::table::{Routes, Symbol, Table, Word};
 use crate::error::{Error, ErrorKind};
 use crate::input;
-use crate::panic::catch;
+use crate::output::{one_line, unwritable, write_whole};
+use crate::panic::{catch, or_panic};
 use crate::run::Identity;
 use crate::run::env::Env;
 
@@ -84,11 +83,9 @@ impl<'a, S: Clone + Debug> Review<'a, S> {
         const UPDATE: &str = "run the test with COVARY_UPDATE=1";
         let (identity, path) = (Identity::of_caller(None), path.as_ref());
         let file = path.display().to_string();
-        let failed =
-            |error: io::Error| Error::new(ErrorKind::Io, format!("cannot write {file}: {error}"));
         if Env::read()?.update {
-            path.parent().map_or(Ok(()), fs::create_dir_all).map_err(failed)?;
-            fs::write(path, self.current.to_string()).map_err(failed)?;
+            write_whole(path, &self.current.to_string())
+                .map_err(|cause| unwritable(path, &cause))?;
             identity.tell(format!("COVARY_UPDATE wrote {file}, and compared nothing"));
             return Ok(());
         }

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::table::{Step, Table, Word};
 use crate::error::{Error, ErrorKind, Place};
 
-const VERSION: &str = "covary review 1";
+const HEADER: &str = "covary snapshot, format 1";
 pub(super) const COLUMNS: [&str; 7] =
     ["state", "symbol", "next", "observed", "input", "output", "numbers"];
 
@@ -20,7 +20,7 @@ pub(super) struct Row {
     pub(super) output: String,
 }
 
-/// All text in it has been through [`one_line`].
+/// All text in it has been through [`one_line`](crate::output::one_line).
 pub(super) struct Snapshot {
     pub(super) symbols: Vec<String>,
     /// The text of each output of the table.
@@ -28,12 +28,6 @@ pub(super) struct Snapshot {
     pub(super) table: Table,
     /// One for each transition.
     pub(super) rows: Vec<Row>,
-}
-
-/// A hand-written `Debug` may hold tabs and line breaks, or spaces that editors strip.
-pub(super) fn one_line(text: &str) -> String {
-    let escaped = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.into() };
-    text.chars().map(escaped).collect::<String>().trim().to_owned()
 }
 
 impl Snapshot {
@@ -72,8 +66,8 @@ impl Snapshot {
         let end = lines.last().map_or(1, |line| line.0 + 1);
         let line = |index: usize| lines.get(index).map_or((end, &[][..]), |line| (line.0, &line.1));
         let (number, cells) = line(0);
-        if cells != [VERSION] {
-            return Err((number, format!("`{VERSION}`")));
+        if cells != [HEADER] {
+            return Err((number, format!("`{HEADER}`")));
         }
         let (states, symbols) = match line(1) {
             (_, ["states", states, "symbols", symbols @ ..]) if !symbols.is_empty() => {
@@ -127,7 +121,7 @@ impl Snapshot {
 
 impl fmt::Display for Snapshot {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{VERSION}")?;
+        writeln!(f, "{HEADER}")?;
         writeln!(f, "states\t{}\tsymbols\t{}", self.table.states(), self.symbols.join("\t"))?;
         match self.table.empty {
             Some(output) => writeln!(f, "empty\t{}", self.observations[output])?,

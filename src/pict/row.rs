@@ -12,6 +12,7 @@ use itertools::Itertools;
 use super::Model;
 use crate::input::{fold, quoted};
 use crate::model::{self, FactorId, LevelId};
+use crate::panic::or_panic;
 use crate::solve::Solver;
 use crate::space::{BoxedSpace, Space};
 use crate::suite::{Label, UNDECIDED, forced_level};
@@ -83,10 +84,7 @@ impl Index<&str> for Row {
 
     #[track_caller]
     fn index(&self, name: &str) -> &str {
-        match self.find(name) {
-            Ok(factor) => self.label(factor).text,
-            Err(error) => panic!("{error}"),
-        }
+        self.label(or_panic(self.find(name))).text
     }
 }
 

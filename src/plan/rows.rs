@@ -6,6 +6,7 @@ use std::iter::Enumerate;
 use super::{Job, Plan};
 use crate::error::Error;
 use crate::model::Row;
+use crate::panic::or_panic;
 use crate::random::Random;
 use crate::space::Build;
 
@@ -28,10 +29,7 @@ impl<T: Debug + 'static> Plan<T> {
     /// Where [`try_rows`](Self::try_rows) gives an error.
     #[track_caller]
     pub fn rows(&self) -> Rows<T> {
-        match self.try_rows() {
-            Ok(rows) => rows,
-            Err(error) => panic!("{error}"),
-        }
+        or_panic(self.try_rows())
     }
 
     /// [`rows`](Self::rows), with an error in place of a panic. The iterator itself panics if a
@@ -54,9 +52,7 @@ impl<T> Iterator for Rows<T> {
         let (index, row) = self.rows.next()?;
         self.left -= 1;
         let case = self.job.case(row, Some(index), &mut self.random);
-        if let Err(error) = self.job.layout.realize(&case) {
-            panic!("{error}");
-        }
+        or_panic(self.job.layout.realize(&case));
         Some(self.build.get(&case))
     }
 

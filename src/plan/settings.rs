@@ -10,7 +10,11 @@ use super::Plan;
 #[derive(Debug, Clone)]
 pub(crate) struct Settings {
     pub(crate) config: Config,
+    /// Whether `config` is the user's, and not proptest's default.
+    pub(crate) has_config: bool,
     pub(crate) cases: Option<u32>,
+    fork: Option<bool>,
+    timeout: Option<Duration>,
     pub(crate) name: Option<String>,
     pub(crate) regressions: Option<PathBuf>,
     pub(crate) keep_going: bool,
@@ -23,7 +27,10 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             config: Config::default(),
+            has_config: false,
             cases: None,
+            fork: None,
+            timeout: None,
             name: None,
             regressions: None,
             keep_going: false,
@@ -34,6 +41,17 @@ impl Default for Settings {
     }
 }
 
+impl Settings {
+    pub(crate) fn timeout(&self) -> Option<Duration> {
+        let milliseconds = Some(self.config.timeout).filter(|&ms| ms > 0);
+        self.timeout.or(milliseconds.map(|ms| Duration::from_millis(ms.into())))
+    }
+
+    pub(crate) fn forks(&self) -> bool {
+        self.fork.unwrap_or(self.config.fork) || self.timeout().is_some()
+    }
+}
+
 impl<T> Plan<T> {
     /// Takes proptest's settings: `cases`, `fork`, `timeout`, `rng_seed`, and the limits on
     /// rejects and shrinking. With `failure_persistence: None`, no failure is saved or loaded.
@@ -41,6 +59,7 @@ impl<T> Plan<T> {
     /// As in `proptest!`, the `PROPTEST_` environment variables override them.
     pub fn config(mut self, config: Config) -> Self {
         self.settings.config = proptest::test_runner::contextualize_config(config);
+        self.settings.has_config = true;
         self
     }
 
@@ -51,6 +70,22 @@ impl<T> Plan<T> {
     /// given here wins over both.
     pub fn cases(mut self, cases: u32) -> Self {
         self.settings.cases = Some(cases);
+        self
+    }
+
+    /// Runs the cases in a child process, so that a crash is shrunk and explained like any
+    /// failure. It wins over proptest's setting.
+    ///
+    /// The child is the calling test, run again, so that must make the same space each time.
+    pub fn fork(mut self, fork: bool) -> Self {
+        self.settings.fork = Some(fork);
+        self
+    }
+
+    /// Fails a case that takes longer. It implies [`fork`](Self::fork), and wins over proptest's
+    /// setting.
+    pub fn timeout(mut self, timeout: Duration) -> Self {
+        self.settings.timeout = Some(timeout);
         self
     }
 

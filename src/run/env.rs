@@ -95,6 +95,11 @@ impl Env {
     }
 }
 
+/// The notice that a test covers less than its code asks.
+pub(crate) fn lowered(planned: usize, now: usize) -> String {
+    format!("COVARY_STRENGTH lowers this test from strength {planned} to strength {now}")
+}
+
 /// The value of [`CHILD`] for a process with this command line. A program that the child starts
 /// inherits the variable, and must not take itself for a child too.
 pub(super) fn child_value(

@@ -17,7 +17,7 @@ mod summary;
 mod sweep;
 mod token;
 
-use std::hash::{BuildHasher, RandomState};
+use std::fmt::Display;
 
 use proptest::test_runner::RngSeed;
 
@@ -34,8 +34,9 @@ pub(crate) use sweep::Selection;
 
 use crate::error::Error;
 use crate::model::Goal;
+use crate::panic;
 use crate::plan::{Depth, Job, Settings};
-use crate::random::Random;
+use crate::random::{Random, entropy};
 use crate::space::Case;
 
 /// What every step of one run shares.
@@ -57,20 +58,17 @@ pub(crate) fn run(
     body: Body<'_>,
 ) -> Result<Summary, Failure> {
     let env = Env::read()?;
-    let lowered_from = obey(&mut job, &env)?;
-    let subject = Subject::new(body, identity);
+    let lowered = obey(&mut job, &env)?;
+    let subject = Subject::new(body, identity, settings);
     if env.child == Some(identity.ordinal) {
         subject.serve(&job);
     }
-    if let Some(planned) = lowered_from {
-        let now = job.depth_text();
-        identity.tell(format!("COVARY_STRENGTH lowers this test from strength {planned} to {now}"));
+    if let Some((planned, now)) = lowered {
+        identity.tell(env::lowered(planned, now));
     }
-    let settings = Settings {
-        explain: env.explain.unwrap_or(settings.explain),
-        keep_going: env.keep_going.unwrap_or(settings.keep_going),
-        ..settings.clone()
-    };
+    let mut settings = settings.clone();
+    settings.explain = env.explain.unwrap_or(settings.explain);
+    settings.keep_going = env.keep_going.unwrap_or(settings.keep_going);
     let mut session = Session::new(job, settings, identity, subject);
     let summary = session.sweep(&env, selection)?;
     if env.summary {
@@ -79,8 +77,8 @@ pub(crate) fn run(
     Ok(summary)
 }
 
-/// Applies the variables that change a job's rows. Gives the plan's own strength if it fell.
-pub(crate) fn obey(job: &mut Job, env: &Env) -> Result<Option<usize>, Error> {
+/// Applies the variables that change a job's rows. If the strength fell, gives from what to what.
+pub(crate) fn obey(job: &mut Job, env: &Env) -> Result<Option<(usize, usize)>, Error> {
     job.seed = env.seed.or(job.seed);
     job.request.seed = job.seed.unwrap_or(0);
     job.suite_file.take_if(|_| env.depth.is_some());
@@ -92,16 +90,21 @@ pub(crate) fn obey(job: &mut Job, env: &Env) -> Result<Option<usize>, Error> {
         Some(Depth::Strength(Some(strength))) => {
             let strength = strength.min(Goal::max_strength(&job.layout.model));
             job.goal = Some(Goal::new(&job.layout.model, Some(strength))?);
-            return Ok((strength < planned).then_some(planned));
+            return Ok((strength < planned).then_some((planned, strength)));
         }
         Some(Depth::Strength(None)) | None => {}
     }
     Ok(None)
 }
 
-/// Whether this process is a child that was started for a later run of the same test.
-pub(crate) fn is_passed_over(identity: &Identity) -> bool {
-    Env::read().is_ok_and(|env| env.child.is_some_and(|ordinal| ordinal > identity.ordinal))
+/// Makes a `run` of a `try_run`.
+#[track_caller]
+pub(crate) fn or_panic<S, F: Display>(identity: &Identity, run: impl FnOnce() -> Result<S, F>) {
+    // A child that was started for a later run of this test need not repeat one that passed.
+    let is_later = |ordinal| ordinal > identity.ordinal;
+    if !Env::read().is_ok_and(|env| env.child.is_some_and(is_later)) {
+        panic::or_panic(run());
+    }
 }
 
 #[cfg(feature = "row-per-test")]
@@ -122,8 +125,4 @@ impl<'a> Session<'a> {
     fn test(&mut self, case: &Case) -> Result<Outcome, Error> {
         self.subject.test(&self.job, case)
     }
-}
-
-fn entropy() -> u64 {
-    RandomState::new().hash_one(())
 }

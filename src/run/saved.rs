@@ -12,11 +12,12 @@ use super::identity::Identity;
 use super::token;
 use crate::error::Error;
 use crate::model::{Cell, LevelId};
+use crate::output::{one_line, write_whole};
 use crate::plan::{Job, Settings};
 use crate::random::Random;
 use crate::space::{Case, Draw};
 
-const HEADER: &str = "covary saved case, version 1";
+const HEADER: &str = "covary saved case, format 1";
 const EXTENSION: &str = "txt";
 /// In place of a recipe: the value is an example's.
 const FROM_EXAMPLE: &str = "example";
@@ -75,11 +76,7 @@ impl Store {
         // Two seeds that shrink to one value are one case.
         let values = text.lines().filter(|line| !line.starts_with("recipe ")).join("\n");
         let path = self.0.join(format!("{:08x}.{EXTENSION}", token::fingerprint(&values)));
-        let draft = path.with_extension(format!("{:x}.tmp", super::entropy()));
-        let written = fs::create_dir_all(&self.0)
-            .and_then(|()| fs::write(&draft, &text))
-            .and_then(|()| fs::rename(&draft, &path));
-        Ok(match written {
+        Ok(match write_whole(&path, &text) {
             Ok(()) => format!("saved: {}", shown(&path)),
             Err(error) => {
                 let text = text.lines().map(|line| format!("\n  {line}")).join("");
@@ -94,33 +91,27 @@ pub(super) fn shown(path: &Path) -> String {
     path.strip_prefix(here).unwrap_or(path).display().to_string()
 }
 
-/// Text on one line. It is only ever compared, so it need not be turned back.
-fn flat(text: &str) -> String {
-    let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
-    text.chars().map(escape).join("").trim().to_owned()
-}
-
 /// Order is ignored, since a hash map prints its entries in a new one each time.
 fn is_same_value(text: &str, other: &str) -> bool {
     text == other || text.bytes().counts() == other.bytes().counts()
 }
 
-fn flat_name(name: &str) -> String {
-    flat(name).replace('=', r"\u{3d}")
+fn stored_name(name: &str) -> String {
+    one_line(name).replace('=', r"\u{3d}")
 }
 
 fn write(job: &Job, case: &Case) -> Result<String, Error> {
     let mut lines = vec![HEADER.to_owned()];
     for (factor, &level) in job.layout.model.factors.iter().zip(&case.row) {
         if let Some(level) = factor.level(level) {
-            lines.push(format!("level {} = {}", flat_name(&factor.name), flat(&level.label)));
+            lines.push(format!("level {} = {}", stored_name(&factor.name), one_line(&level.label)));
         }
     }
     for site in job.layout.active_sites(&case.row) {
-        let (name, draw) = (flat_name(&job.layout.sites[site].name), &case.draws[site]);
+        let (name, draw) = (stored_name(&job.layout.sites[site].name), &case.draws[site]);
         let recipe =
             if draw.given.is_some() { FROM_EXAMPLE.into() } else { token::encode_recipe(draw) };
-        lines.push(format!("value {name} = {}", flat(&job.layout.drawn_text(case, site)?)));
+        lines.push(format!("value {name} = {}", one_line(&job.layout.drawn_text(case, site)?)));
         lines.push(format!("recipe {name} = {recipe}"));
     }
     Ok(lines.join("\n") + "\n")
@@ -164,13 +155,13 @@ fn parse(
 
     let mut case = job.layout.case(row.clone(), random);
     for site in job.layout.active_sites(&row) {
-        let name = flat_name(&job.layout.sites[site].name);
+        let name = stored_name(&job.layout.sites[site].name);
         let find = |kind| entries.iter().find(|entry| entry.kind == kind && entry.name == name);
         let Some(Entry { text: value, .. }) = find("value") else { continue };
         let draw = match find("recipe").map(|entry| entry.text) {
             Some(FROM_EXAMPLE) => token::given_values(job, site)
-                .filter(|given| is_same_value(&flat(&given.text), value))
-                .find_or_first(|given| flat(&given.text) == *value)
+                .filter(|given| is_same_value(&one_line(&given.text), value))
+                .find_or_first(|given| one_line(&given.text) == *value)
                 .map(Draw::given),
             recipe => recipe.and_then(token::decode_recipe),
         };
@@ -179,7 +170,7 @@ fn parse(
             rebuilt.draws[site] = draw;
             job.layout
                 .drawn_text(&rebuilt, site)
-                .is_ok_and(|text| is_same_value(&flat(&text), value))
+                .is_ok_and(|text| is_same_value(&one_line(&text), value))
         });
         if is_same {
             case = rebuilt;
@@ -194,9 +185,9 @@ fn parse(
 
 fn find_cell(job: &Job, Entry { name, text, .. }: &Entry<'_>) -> Result<Cell, String> {
     let (id, factor) = (job.layout.model.factors.iter())
-        .find_position(|factor| flat_name(&factor.name) == *name)
+        .find_position(|factor| stored_name(&factor.name) == *name)
         .ok_or_else(|| format!("there is no factor `{name}` any more"))?;
-    let labels = factor.levels.iter().map(|level| flat(&level.label)).collect_vec();
+    let labels = factor.levels.iter().map(|level| one_line(&level.label)).collect_vec();
     // A label that is source text changes its spacing when the source is formatted.
     let tight = |text: &str| text.split_whitespace().join("");
     let respaced =

@@ -8,7 +8,7 @@ use super::outcome::Outcome;
 use super::token;
 use crate::error::{Error, ErrorKind};
 use crate::panic::{self, Fault};
-use crate::plan::Job;
+use crate::plan::{Job, Settings};
 use crate::space::Case;
 
 /// Builds the case's value and tests it. It may panic. An error stops the run at once.
@@ -17,13 +17,16 @@ pub(crate) type Body<'a> = &'a mut dyn FnMut(&Case) -> Result<Outcome, Error>;
 pub(super) struct Subject<'a> {
     body: Body<'a>,
     identity: &'a Identity,
+    forks: bool,
+    timeout: Option<Duration>,
     child: Option<Child>,
     pub(super) runs: usize,
 }
 
 impl<'a> Subject<'a> {
-    pub(super) fn new(body: Body<'a>, identity: &'a Identity) -> Self {
-        Self { body, identity, child: None, runs: 0 }
+    pub(super) fn new(body: Body<'a>, identity: &'a Identity, settings: &Settings) -> Self {
+        let (forks, timeout) = (settings.forks(), settings.timeout());
+        Self { body, identity, forks, timeout, child: None, runs: 0 }
     }
 
     /// The only way to the body, and it checks the constraints first.
@@ -31,7 +34,7 @@ impl<'a> Subject<'a> {
         assert!(job.layout.model.allows(&case.row), "covary made an invalid row; please report it");
         job.layout.realize(case)?;
         self.runs += 1;
-        if job.layout.config.fork() { self.test_in_child(job, case) } else { self.call(case) }
+        if self.forks { self.test_in_child(job, case) } else { self.call(case) }
     }
 
     fn call(&mut self, case: &Case) -> Result<Outcome, Error> {
@@ -40,9 +43,7 @@ impl<'a> Subject<'a> {
 
     fn test_in_child(&mut self, job: &Job, case: &Case) -> Result<Outcome, Error> {
         let mut child = self.child.take().map_or_else(|| Child::start(self.identity), Ok)?;
-        let timeout = Some(job.layout.config.timeout()).filter(|&ms| ms > 0);
-        let timeout = timeout.map(|ms| Duration::from_millis(ms.into()));
-        let answer = match child.ask(&token::encode(job, case), timeout) {
+        let answer = match child.ask(&token::encode(job, case), self.timeout) {
             Reply::Answer(answer) => answer,
             Reply::Died(how) => return Ok(Outcome::Fail(Fault::plain(how))),
         };

@@ -10,6 +10,7 @@ use super::{Share, Suite, Table};
 use crate::coverage::measure_partial;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Cell, Goal, Model, PartialRow, Row, fixed_cells};
+use crate::output::{unwritable, write_whole};
 use crate::solve::Solver;
 use crate::text::listed;
 
@@ -32,16 +33,8 @@ impl Suite {
     /// If the file cannot be written. What it held before is then unchanged.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         let path = path.as_ref();
-        // Another test, or another shard of this one, may be reading the file.
-        let (process, thread) = (std::process::id(), std::thread::current().id());
-        let draft = path.with_extension(format!("{process}-{thread:?}.tmp"));
-        (path.parent().map_or(Ok(()), std::fs::create_dir_all))
-            .and_then(|()| std::fs::write(&draft, format!("{TITLE}{FORMAT}\n{self}")))
-            .and_then(|()| std::fs::rename(&draft, path))
-            .map_err(|cause| {
-                _ = std::fs::remove_file(&draft);
-                Error::new(ErrorKind::Io, format!("cannot write {}: {cause}", path.display()))
-            })
+        write_whole(path, &format!("{TITLE}{FORMAT}\n{self}"))
+            .map_err(|cause| unwritable(path, &cause))
     }
 }
 

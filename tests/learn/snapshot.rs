@@ -9,7 +9,7 @@ use covary::{Error, values};
 use crate::{count, run_with};
 
 const STORED: &str = "\
-covary review 1
+covary snapshot, format 1
 states\t2\tsymbols\t'a'\t'|'
 empty\ttrue
 state\tsymbol\tnext\tobserved\tinput\toutput\tnumbers
@@ -102,7 +102,7 @@ fn a_file_saved_by_another_editor_reads_the_same() {
 fn a_damaged_file_is_refused_with_its_line() {
     let report = |stored: &str| compare("damaged", stored, parse).unwrap_err().to_string();
     for (from, to, expected) in [
-        ("review 1", "review 2", ":1:1: expected `covary review 1`"),
+        ("format 1", "format 2", ":1:1: expected `covary snapshot, format 1`"),
         ("states\t2", "states\t99999999999", ":9:1: expected the row for state 2 and symbol 'a'"),
         ("states\t2", "states\t0", ":2:1: expected the states and symbols"),
         ("\t1 0 1", "\t1 2 1", ":7:1: expected the row for state 1 and symbol 'a'"),

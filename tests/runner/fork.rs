@@ -50,12 +50,25 @@ fn a_crash_is_shrunk_and_explained() {
 #[test]
 fn a_hang_times_out() {
     let config = ProptestConfig { timeout: 300, ..unsaved() };
-    let failure = pairwise(each::<Io>()).config(config).explain(false).try_run(|io| {
-        if io == Io::Mmap {
-            std::thread::sleep(Duration::from_secs(60));
-        }
-    });
+    let failure = pairwise(each::<Io>()).config(config).explain(false).try_run(hangs_on_mmap);
     assert!(failure.unwrap_err().to_string().contains("\nerror: timed out after 300 ms"));
+}
+
+fn hangs_on_mmap(io: Io) {
+    if io == Io::Mmap {
+        std::thread::sleep(Duration::from_secs(60));
+    }
+}
+
+#[covary::test(timeout = Duration::from_millis(250), config = unsaved(), explain = false)]
+#[should_panic(expected = "minimal case: io = Mmap\nerror: timed out after 250 ms")]
+fn the_option_timeout_forks_whatever_the_config_says(io: Io) {
+    hangs_on_mmap(io);
+}
+
+#[covary::test(fork = false, config = forked())]
+fn the_option_fork_wins_over_the_config(_io: Io) {
+    assert_eq!(std::env::var_os("COVARY_CHILD"), None);
 }
 
 #[test]
@@ -71,7 +84,7 @@ fn messages_and_rejections_come_back_from_the_child() {
     );
 }
 
-#[covary::test(config = forked())]
+#[covary::test(fork, config = unsaved())]
 #[should_panic(expected = "minimal case: io = Mmap, flag = true")]
 fn the_attribute_forks_too(io: Io, flag: bool) {
     assert!(std::env::var_os("COVARY_CHILD").is_none() || io != Io::Mmap || !flag);

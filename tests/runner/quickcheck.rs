@@ -76,3 +76,11 @@ fn a_space_serves_plain_quickcheck_and_shrinks_validly() {
         "{result}"
     );
 }
+
+#[test]
+fn a_given_config_sets_the_cases_even_at_the_default_of_proptest() {
+    let plan = pairwise((each::<bool>(), arbitrary::<u8>()));
+    let cases = |plan: covary::Plan<_>| plan.try_quickcheck(|_| true).unwrap().cases();
+    assert_eq!(cases(plan.clone()), 100);
+    assert_eq!(cases(plan.config(proptest::test_runner::Config::with_cases(256))), 256);
+}

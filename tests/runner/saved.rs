@@ -54,8 +54,8 @@ fn the_minimal_case_runs_first_even_after_levels_are_added_and_reordered() {
 }
 
 #[test]
-fn version_1_opens_however_an_editor_saved_it() {
-    let text = "covary saved case, version 1\nlevel mode = \"b\"\nvalue data = [0]\nrecipe data = a86c7baeea6d5d72-vvvvvvvvvvvvtv1\n";
+fn format_1_opens_however_an_editor_saved_it() {
+    let text = "covary saved case, format 1\nlevel mode = \"b\"\nvalue data = [0]\nrecipe data = a86c7baeea6d5d72-vvvvvvvvvvvvtv1\n";
     for text in
         [text.to_owned(), format!("\u{feff}{}\r\n# why\r\n", text.replace('\n', " \r\n\r\n"))]
     {
@@ -86,7 +86,7 @@ fn what_no_longer_fits_is_reported_and_kept() {
     for told in [
         r#"kept, but not run: `mode` has no level `"b = \n"` any more"#,
         "data = [200] cannot be rebuilt from its strategy, so it is drawn afresh",
-        "newer.txt: kept, but not run: it does not start with `covary saved case, version 1`",
+        "newer.txt: kept, but not run: it does not start with `covary saved case, format 1`",
     ] {
         assert!(ran.stderr.contains(told), "{}", ran.stderr);
     }
@@ -117,7 +117,7 @@ fn a_case_that_cannot_be_written_is_in_the_report() {
     let report = plan(file.path(), &["a", "b = \n"], 50).try_run(buggy).unwrap_err().to_string();
     assert!(report.contains("\nnot saved ("), "{report}");
     assert!(report.contains(
-        "\n  covary saved case, version 1\n  level mode = \"b = \\n\"\n  value data = [200]\n"
+        "\n  covary saved case, format 1\n  level mode = \"b = \\n\"\n  value data = [200]\n"
     ));
 }
 

@@ -160,11 +160,7 @@ impl<'a, S> Checker<'a, S> {
     #[track_caller]
     pub fn run(&self) {
         let identity = Identity::of_caller(self.name.as_deref());
-        if !run::is_passed_over(&identity)
-            && let Err(failure) = self.check(&identity)
-        {
-            panic!("{failure}");
-        }
+        run::or_panic(&identity, || self.check(&identity));
     }
 
     /// [`run`](Self::run), with the result as data.

@@ -14,7 +14,7 @@ use crate::order::space::cycle_error;
 use crate::plan::Depth;
 use crate::random::Random;
 use crate::run::Identity;
-use crate::run::env::{Env, REPLAY};
+use crate::run::env::{Env, REPLAY, lowered};
 use crate::text::suggestion;
 
 /// Enough for a polluter, its victim, and a cleaner that must not come between.
@@ -114,9 +114,7 @@ impl Schedule {
             _ => planned,
         };
         if strength < planned {
-            identity.tell(format!(
-                "COVARY_STRENGTH lowers this test from strength {planned} to strength {strength}"
-            ));
+            identity.tell(lowered(planned, strength));
         }
         let covering =
             generate::generate(Kind::Covering(strength), &self.precedence, &self.request)?;

@@ -295,7 +295,8 @@ mod tests {
                 [1, 1] => Ok(Outcome::Fail(fault.clone())),
                 _ => Ok(Outcome::Pass),
             };
-            let (job, subject) = (plan.resolve().unwrap().0, Subject::new(&mut body, &identity));
+            let (job, subject) =
+                (plan.resolve().unwrap().0, Subject::new(&mut body, &identity, &plan.settings));
             let mut session = Session::new(job, plan.settings.clone(), &identity, subject);
             let row = (0..100).map(|factor| pair.contains(&factor).into()).collect();
             let case = Case { row, draws: Vec::new() };
