@@ -20,11 +20,17 @@ pub(crate) fn counted(number: impl Display, noun: &str) -> String {
 /// `a`, `a and b`, `a, b and c`. A long list is cut, and says how much is left out.
 pub(crate) fn listed(items: impl IntoIterator<Item: Display>) -> String {
     const SHOWN: usize = 8;
-    let mut items = items.into_iter();
-    let mut shown: Vec<String> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
-    match items.count() {
-        0 => {}
-        more => shown.push(format!("{} more", grouped(more))),
+    let (mut shown, mut more) = (Vec::new(), 0);
+    for item in items {
+        if shown.len() < SHOWN { shown.push(item.to_string()) } else { more += 1 }
+    }
+    joined(shown, more)
+}
+
+/// Apart from [`listed`], so that it is compiled once and not for each kind of list.
+fn joined(mut shown: Vec<String>, more: usize) -> String {
+    if more > 0 {
+        shown.push(format!("{} more", grouped(more)));
     }
     match shown.split_last() {
         Some((last, first)) if !first.is_empty() => format!("{} and {last}", first.join(", ")),

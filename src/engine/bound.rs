@@ -3,8 +3,6 @@
 //! A row holds one tuple of each set of factors, so a suite needs as many rows as any required
 //! set has feasible tuples. A complete suite shows that number, without a question to the solver.
 
-use std::collections::HashSet;
-
 use itertools::Itertools;
 
 use super::layout::{Layout, binomial};
@@ -41,7 +39,9 @@ pub(super) fn lower_bound(layout: &Layout, rows: &[Row], kept: &[PartialRow]) ->
 pub(super) fn for_negatives(model: &Model, families: &[Family], rows: &[Row]) -> usize {
     let need = |(factor, level): Cell| {
         let rows = rows.iter().filter(|row| row[factor] == level).cloned().collect_vec();
-        let spread = |&&other: &&FactorId| rows.iter().map(|row| row[other]).unique().count();
+        let spread = |&&other: &&FactorId| {
+            rows.iter().map(|row| row[other]).sorted_unstable().dedup().count()
+        };
         let on_widest = |family: &Family| {
             let others = family.factors.iter().filter(|&&other| other != factor);
             let widest =
@@ -70,7 +70,7 @@ pub(super) fn on_set(factors: &[FactorId], rows: &[Row], kept: &[PartialRow]) ->
         .filter(|(kept, _)| is_fixed(kept))
         .map(|(_, row)| tuple(row))
         .collect_vec();
-    let repeats = fixed.len() - fixed.iter().collect::<HashSet<_>>().len();
+    let repeats = fixed.len() - fixed.into_iter().sorted_unstable().dedup().count();
     feasible + repeats
 }
 

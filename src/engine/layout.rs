@@ -70,10 +70,11 @@ impl Layout {
             let levels = 0..model.factors[factor].width() as LevelId;
             levels.filter(|&level| dead.binary_search(&(factor, level)).is_err()).collect()
         };
-        let factors = families.iter().flat_map(|family| &family.factors).sorted_unstable().dedup();
+        let factors =
+            families.iter().flat_map(|family| &family.factors).copied().sorted_unstable().dedup();
         let mut columns =
             vec![Column { factor: 0, levels: [0].into(), first_atom: 0, is_constrained: false }];
-        for &factor in factors {
+        for factor in factors {
             let is_constrained = solver.is_constrained(factor);
             columns.push(Column { factor, levels: live(factor), first_atom: 0, is_constrained });
             columns.pop_if(|column| column.levels.len() < 2);

@@ -81,7 +81,7 @@ impl Goal {
 
         let mut groups = Vec::new();
         for group in &model.groups {
-            let size = group.factors.iter().unique().count();
+            let size = group.factors.iter().copied().unique().count();
             groups.push(chosen(
                 model,
                 &group.factors,

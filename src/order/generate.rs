@@ -78,7 +78,7 @@ fn permutations(precedence: &Precedence) -> Result<Vec<Order>, Error> {
                 grouped(most)
             ))
         })?;
-        let next = further.unique().take(room + 1).sorted().collect();
+        let next = further.unique().take(room + 1).sorted_unstable().collect();
         all.append(&mut layer);
         layer = next;
     }

@@ -21,7 +21,7 @@ impl Precedence {
     /// needs sooner has moved forward. The error is a cycle, in old numbers.
     pub(super) fn new(items: usize, rules: &[(usize, usize)]) -> Result<(Self, Order), Order> {
         let mut needs = vec![Vec::new(); items];
-        for &(first, then) in rules.iter().sorted() {
+        for (first, then) in rules.iter().copied().sorted_unstable() {
             needs[then].push(first);
         }
         let declared = sorted_by_need(&needs)?;

@@ -67,9 +67,10 @@ impl<T> OrderTree<T> {
                     let mut order = (0..best.len()).collect_vec();
                     fewer
                         .iter()
-                        .sorted()
+                        .copied()
+                        .sorted_unstable()
                         .zip(&fewer)
-                        .for_each(|(&place, &item)| order[place] = item);
+                        .for_each(|(place, &item)| order[place] = item);
                     if order == *best {
                         narrowing.accept(fewer);
                     } else if verify::is_valid(precedence, &order) {

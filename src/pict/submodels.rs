@@ -41,7 +41,7 @@ pub(super) fn read(
             .warnings
             .add(|| error(members, format!("{} is listed twice; it counts once", quoted(name))));
     }
-    let factors = listed.into_iter().sorted().dedup().collect_vec();
+    let factors = listed.into_iter().sorted_unstable().dedup().collect_vec();
     if tail.is_empty() {
         return Ok(Some(Group { factors, strength: None }));
     }

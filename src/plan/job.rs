@@ -262,7 +262,8 @@ fn too_many_rows(count: String, limit: usize) -> Error {
 
 fn members(layout: &Layout, names: &[String], strength: usize) -> Result<Vec<FactorId>, Error> {
     let factors = names.iter().map(|name| layout.factors_named(name)).flatten_ok();
-    let factors = factors.process_results(|factors| factors.sorted().dedup().collect_vec())?;
+    let factors =
+        factors.process_results(|factors| factors.sorted_unstable().dedup().collect_vec())?;
     if (1..=factors.len()).contains(&strength) {
         return Ok(factors);
     }

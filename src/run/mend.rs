@@ -129,7 +129,7 @@ impl Session<'_> {
             };
             let is_alike =
                 cells.is_empty() || tuple.iter().any(is_negative) == cells.iter().any(is_negative);
-            let joined = cells.iter().chain(tuple).copied().sorted().dedup().collect_vec();
+            let joined = cells.iter().chain(tuple).copied().sorted_unstable().dedup().collect_vec();
             let is_row = joined.windows(2).all(|pair| pair[0].0 != pair[1].0);
             if is_alike && is_row && self.job.solver.is_feasible(&joined) {
                 cells = joined;

@@ -67,7 +67,7 @@ impl Store {
             Some(Saved { path, case })
         };
         let is_case = |path: &PathBuf| path.extension().is_some_and(|own| own == EXTENSION);
-        paths.into_iter().filter(is_case).sorted().filter_map(read).collect()
+        paths.into_iter().filter(is_case).sorted_unstable().filter_map(read).collect()
     }
 
     /// What the report says about it: where the case is, or else the text to save by hand.

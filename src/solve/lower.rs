@@ -45,7 +45,7 @@ pub(super) fn structure(model: &Model) -> Clauses {
         .negative_levels()
         .into_group_map()
         .into_iter()
-        .sorted()
+        .sorted_unstable()
         .map(|(factor, levels)| (factor, Levels::of(model.factors[factor].width(), levels)))
         .collect_vec();
     while negatives.len() > 1 {
@@ -103,7 +103,7 @@ fn tabulate(node: Node, work: &mut usize) -> Option<Vec<Clause>> {
         cases.entry(node.given(var, level)).or_default().push(level);
     }
     let mut table = Vec::new();
-    for (rest, levels) in cases.into_iter().sorted_by_key(|(_, levels)| levels[0]) {
+    for (rest, levels) in cases.into_iter().sorted_unstable_by_key(|(_, levels)| levels[0]) {
         let elsewhere = Levels::of(width, levels).others();
         for mut clause in tabulate(rest, work)? {
             clause.push((var, elsewhere.clone()));

@@ -179,7 +179,7 @@ impl Constraint {
             let mut arguments = arguments.iter();
             (self.holds)(&mut || arguments.next().expect("one for each parameter").get(case))
         });
-        let factors = factors.into_iter().sorted().dedup().collect();
+        let factors = factors.into_iter().sorted_unstable().dedup().collect();
         Ok(Bound { name, guard, factors, sites, holds })
     }
 }

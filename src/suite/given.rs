@@ -211,7 +211,7 @@ impl<'a> Given<'a> {
 
     /// The names of the inputs that have no column, if there are any.
     pub(super) fn lacking_columns(&self) -> Option<String> {
-        let present: HashSet<_> = self.columns.iter().flatten().collect();
+        let present: HashSet<FactorId> = self.columns.iter().flatten().copied().collect();
         let factors = self.model.factors.iter().enumerate();
         let lacking = factors.filter(|(id, factor)| !factor.is_result && !present.contains(id));
         Some(listed(lacking.map(|(_, factor)| quoted(&factor.name))))
@@ -261,7 +261,8 @@ fn without_contained(rows: Vec<PartialRow>) -> Vec<PartialRow> {
     let rows =
         rows.into_iter().unique().filter(|row| row.iter().any(Option::is_some)).collect_vec();
     let size = |row: &PartialRow| row.iter().flatten().count();
-    let largest_first = rows.iter().map(|row| (size(row), row)).sorted().rev().collect_vec();
+    let largest_first =
+        rows.iter().map(|row| (size(row), row)).sorted_unstable().rev().collect_vec();
     let is_contained = |row: &PartialRow| {
         let cells = fixed_cells(row);
         let mut larger = largest_first.iter().take_while(|(size, _)| *size > cells.len());

@@ -101,7 +101,9 @@ impl fmt::Display for Plot<'_> {
         self.write_axes(f, &scale, step)?;
 
         let ranked = |rank: usize| {
-            move |rows| random.iter().map(|trial| after(trial, rows)).sorted().collect_vec()[rank]
+            move |rows| {
+                random.iter().map(|trial| after(trial, rows)).sorted_unstable().collect_vec()[rank]
+            }
         };
         let (worst, best) = (ranked(0), ranked(random.len() - 1));
         let band = scale.points(scale.rows, worst).into_iter().rev();

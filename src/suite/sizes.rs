@@ -1,6 +1,5 @@
 //! How large a model's suites are, and what they save against random and exhaustive testing.
 
-use std::collections::BTreeMap;
 use std::fmt;
 use std::time::{Duration, Instant};
 
@@ -190,18 +189,18 @@ impl Sizes {
             (counted(self.spread.len(), "seed"), self.strength, name(self.effort));
         writeln!(f, "\nrows over {seeds}, at strength {strength} and {effort} effort:")?;
         let step = (most - least) / HISTOGRAM_BARS + 1;
-        let mut bars: BTreeMap<_, usize> =
-            (least..=most).step_by(step).map(|low| (low, 0)).collect();
+        let lows = (least..=most).step_by(step);
+        let mut bars = vec![0; (most - least) / step + 1];
         for &rows in &self.spread {
-            *bars.entry(rows - (rows - least) % step).or_default() += 1;
+            bars[(rows - least) / step] += 1;
         }
         let range = |low: usize| match step {
             1 => grouped(low),
             _ => format!("{} to {}", grouped(low), grouped(low + step - 1)),
         };
-        let tallest = bars.values().copied().fold(HISTOGRAM_WIDTH, usize::max);
-        let width = bars.keys().map(|&low| range(low).len()).max().unwrap_or(0);
-        for (low, count) in bars {
+        let tallest = bars.iter().copied().fold(HISTOGRAM_WIDTH, usize::max);
+        let width = lows.clone().map(|low| range(low).len()).max().unwrap_or(0);
+        for (low, count) in lows.zip(bars) {
             let bar = "#".repeat((count * HISTOGRAM_WIDTH).div_ceil(tallest));
             writeln!(f, "  {:>width$} |{bar} {count}", range(low))?;
         }

@@ -5,7 +5,7 @@
 //! divided at each step, so few shapes are visited, and no array is built.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use super::array::{Shape, power};
 use super::field::{is_prime, is_prime_power, next_order};
@@ -16,7 +16,7 @@ use crate::model::MAX_LEVELS;
 #[derive(Default)]
 pub(super) struct Planner {
     stock: Vec<Recipe>,
-    known: BTreeMap<Shape, Option<Recipe>>,
+    known: HashMap<Shape, Option<Recipe>>,
 }
 
 impl Planner {

@@ -71,7 +71,7 @@ impl<'s, 'a, S> Inquiry<'s, 'a, S> {
     pub(super) fn conclude(mut self) -> Result<Vec<Diagnosis>, Error> {
         let failures = self.runs.iter().flatten().filter(|(_, error)| error.is_some());
         let mut all = Vec::new();
-        for test in failures.map(|&(test, _)| test).sorted().dedup() {
+        for test in failures.map(|&(test, _)| test).sorted_unstable().dedup() {
             self.test = test;
             self.seen = self.runs.iter().filter_map(|run| sighting(run, test)).collect();
             match self.diagnose() {

@@ -3,7 +3,9 @@
 //! A group of order `g` divides both the cells to choose and the tuples to cover by `g`, which
 //! brings sizes within reach that a search over whole arrays never finds.
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
+
+use itertools::Itertools;
 
 use super::budget::Budget;
 use super::orbits::{OrbitId, Orbits};
@@ -170,7 +172,7 @@ impl Method for Symmetric {
 
 /// The starters and all their images.
 fn develop(starters: &[Starter], generators: &[Permutation], levels: usize) -> Array {
-    let mut rows = BTreeSet::new();
+    let mut rows = HashSet::new();
     let mut pending: Vec<_> = starters.iter().map(|starter| starter.levels.clone()).collect();
     while let Some(row) = pending.pop() {
         if !rows.insert(row.clone()) {
@@ -185,5 +187,5 @@ fn develop(starters: &[Starter], generators: &[Permutation], levels: usize) -> A
             pending.push(image);
         }
     }
-    rows.into_iter().map(|row| row.into_iter().map(cell).collect()).collect()
+    rows.into_iter().sorted_unstable().map(|row| row.into_iter().map(cell).collect()).collect()
 }
