@@ -1,5 +1,7 @@
 //! A fixture on a real temporary folder: a function that saves a file and keeps a backup, in every
 //! state that the folder can be in.
+//!
+//! `cargo run --features fixture --example folder`
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,6 @@
 //! A fixture with a complete table of expectations, and what two mistakes in the table look like.
+//!
+//! `cargo run --features fixture --example howl`
 
 use covary::Failure;
 use covary::fixture::Fixture;

@@ -1,6 +1,8 @@
 //! Sixteen tests that share a static, and what the checker finds among them.
 //!
 //! Each order runs in a child process, so the static starts clean with no code to reset it.
+//!
+//! `cargo run --features order --example test_order`
 
 use std::hash::{BuildHasher, RandomState};
 use std::sync::{Mutex, MutexGuard, PoisonError};

@@ -20,6 +20,11 @@ impl<T> Debug for Arguments<T> {
     }
 }
 
+/// [`Space::into_space`], with one error and not two for what is no space.
+pub fn space<T>(space: impl Space<Value = T>) -> BoxedSpace<T> {
+    space.into_space()
+}
+
 /// Carries the type of a space's values where a macro cannot spell it.
 pub fn marker<T>(_: &BoxedSpace<T>) -> PhantomData<T> {
     PhantomData
@@ -40,8 +45,10 @@ pub fn matched<T>(space: BoxedSpace<T>, _: fn(&T)) -> BoxedSpace<T> {
 // `SpaceKind` needs one more reference.
 
 /// An argument that stays random.
+#[derive(Debug)]
 pub struct Sampled;
 /// An argument that is covered.
+#[derive(Debug)]
 pub struct Covered;
 
 /// Picks [`Sampled`].

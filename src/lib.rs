@@ -27,10 +27,9 @@
 //! |---|---|
 //! | write a test | [`test`](macro@test), [`covertest!`], or the builder under both: [`Plan`] |
 //! | describe its inputs | [`Space`], [`Cover`](macro@Cover), [`values`], [`classes!`], [`sample`] |
-//! | cover states of a context, or orders | [`fixture`], [`order`] |
 //! | rule rows out or in | [`constraint!`], [`example!`] |
 //! | read a failure as data | [`Failure`], [`Cause`] |
-//! | use PICT's models, or measure a suite | [`pict`], [`suite`] |
+//! | print, keep or measure a suite | [`suite`] |
 //!
 //! The repository's `docs` folder is the manual.
 //!
@@ -41,13 +40,26 @@
 //! | `macros` (default) | The derive, the test attributes, `covertest!` and `variants!` |
 //! | `quickcheck` | Properties and arguments in quickcheck's terms |
 //! | `row-per-test` | Each row as a named test, for `cargo test` and cargo-nextest |
+//! | `fixture` | States of a shared context, with undo, and complete tables of expectations |
+//! | `order` | Orders as spaces, and a checker for tests that depend on each other |
+//! | `pict` | Model files in PICT's language |
 //! | `learn` | State machines, learned from examples or from the code |
+//!
+//! Each of the last four is the module of its name.
+
+#![cfg_attr(docsrs, feature(doc_cfg))]
+// The core has helpers for the optional modules. A build with all of them finds what is unused.
+#![cfg_attr(
+    not(all(feature = "fixture", feature = "order", feature = "pict")),
+    allow(dead_code, unused_imports)
+)]
 
 mod adapter;
 mod coverage;
 mod engine;
 mod error;
 mod expansion;
+#[cfg(feature = "fixture")]
 pub mod fixture;
 mod input;
 #[cfg(feature = "learn")]
@@ -55,9 +67,11 @@ pub mod learn;
 #[cfg(feature = "macros")]
 mod macros;
 mod model;
+#[cfg(feature = "order")]
 pub mod order;
 mod output;
 mod panic;
+#[cfg(feature = "pict")]
 pub mod pict;
 mod plan;
 mod random;
@@ -120,10 +134,13 @@ mod manual {
         Constructions = "../docs/constructions.md",
         Coverage = "../docs/coverage.md",
         Engine = "../docs/engine.md",
+        #[cfg(feature = "fixture")]
         Fixtures = "../docs/fixtures.md",
         #[cfg(feature = "learn")]
         Learn = "../docs/learn.md",
+        #[cfg(feature = "pict")]
         ModelFiles = "../docs/model-files.md",
+        #[cfg(feature = "order")]
         Order = "../docs/order.md",
         #[cfg(feature = "quickcheck")]
         Quickcheck = "../docs/quickcheck.md",

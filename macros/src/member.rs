@@ -110,7 +110,7 @@ impl Member {
         let ty = self.ty.as_ref().map_or(quote!(_), |ty| quote!(#ty));
         let space = match &self.source {
             Source::Each => quote_spanned!(ty.span()=> ::covary::each::<#ty>()),
-            Source::Cover(expr) => quote_spanned!(expr.span()=> ::covary::Space::into_space(#expr)),
+            Source::Cover(expr) => quote_spanned!(expr.span()=> ::covary::__private::space(#expr)),
             Source::Sample(expr) => {
                 quote_spanned!(expr.span()=> ::covary::sample(::covary::__strategy!(#expr)))
             }

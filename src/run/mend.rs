@@ -12,7 +12,6 @@ use super::Session;
 use super::sweep::{Origin, Stop, Tally};
 use crate::coverage;
 use crate::model::{Cell, Row, fixed_cells};
-
 use crate::text::{counted, grouped};
 
 /// How many cases are tried for one tuple before it is blamed.

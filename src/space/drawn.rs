@@ -179,6 +179,7 @@ macro_rules! __strategy {
 ///
 /// proptest implements `Strategy` once for each integer range, so the compiler cannot infer the
 /// range from the value. These inherent methods, which win over the trait's, state the link.
+#[derive(Debug)]
 pub struct ClassStrategy<S>(pub S);
 
 macro_rules! inferred_ranges {

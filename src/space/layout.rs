@@ -22,6 +22,7 @@ use crate::text::{grouped, suggestion};
 const FLAT_MAP_REDRAWS: u32 = 256;
 
 /// Reads a value back from a case.
+#[expect(missing_debug_implementations, reason = "only the macros name it")]
 pub struct Build<T>(Rc<dyn Fn(&Case) -> T>);
 
 impl<T> Build<T> {
@@ -71,6 +72,7 @@ pub(super) struct List {
 
 /// Collects the factors of a space.
 #[derive(Default)]
+#[expect(missing_debug_implementations, reason = "only the macros name it")]
 pub struct Layout {
     pub(crate) model: Model,
     pub(crate) sites: Vec<Site>,

@@ -1,7 +1,7 @@
 //! Suites as names and labels: to print, to keep in a file, to measure and to size.
 //!
 //! Each type here comes from a [`Plan`](crate::Plan), over a typed space or a
-//! [model file](crate::pict) alike.
+//! model file alike.
 //!
 //! ```
 //! use covary::prelude::*;

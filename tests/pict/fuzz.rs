@@ -1,6 +1,7 @@
 //! Damaged model and suite files give an error or a suite that verifies, and never a panic.
 //!
-//! `cargo test --test pict fuzz -- --ignored` goes on for ten minutes, from a new seed.
+//! `cargo test --features pict --test pict fuzz -- --ignored` goes on for ten minutes, from a new
+//! seed.
 
 use std::time::{Duration, Instant};
 

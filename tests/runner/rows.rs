@@ -6,7 +6,7 @@ use covary::prelude::*;
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use crate::{Io, failure_of, numbered};
+use crate::{Io, failure_of, numbered, unsaved};
 
 fn pairs(rows: &[Vec<u8>]) -> usize {
     let of_row =
@@ -146,7 +146,7 @@ fn too_many_rejected_random_cases_fail_as_in_proptest() {
 #[test]
 fn a_strategy_that_cannot_draw_is_an_error() {
     let never = any::<u8>().prop_filter("never", |_| false);
-    let config = ProptestConfig { max_local_rejects: 5, ..crate::unsaved() };
+    let config = ProptestConfig { max_local_rejects: 5, ..unsaved() };
     let failure =
         pairwise((each::<bool>(), sample(never).named("n"))).config(config).try_run(|_| ());
     assert_eq!(
@@ -168,4 +168,18 @@ fn missing_tuples_that_together_need_a_negative_level_run_apart() {
         });
         assert_eq!(pairs(&clean), 6 * 4);
     }
+}
+
+#[test]
+fn an_outcome_can_leave_the_thread_that_ran_the_plan() {
+    type AnyError = Box<dyn std::error::Error + Send + Sync>;
+    let run = |highest: u8| -> Result<_, AnyError> {
+        let plan = pairwise(0..highest).config(unsaved());
+        Ok((plan.suite()?, plan.try_run(|level| assert!(level < 2))?))
+    };
+    let [empty, passed, failed] =
+        [0, 2, 3].map(|highest| std::thread::spawn(move || run(highest)).join().unwrap());
+    assert!(empty.unwrap_err().to_string().contains("has no levels"));
+    assert_eq!(passed.unwrap().1.rows(), 2);
+    assert!(failed.unwrap_err().to_string().contains("minimal case: 2"));
 }
