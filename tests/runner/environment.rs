@@ -139,11 +139,15 @@ fn the_replay_line_runs_the_minimal_case_in_its_own_test_only() {
 
 #[test]
 fn shards_together_run_each_row_once_and_say_that_they_are_parts() {
-    let shards = ["1/4", "2/4", "3/4", "4/4"]
+    let shards = ["1/5", "2/5", "3/5", "4/5", "5/5"]
         .map(|shard| shown("subject_prints_rows", &[("COVARY_SHARD", shard)]));
     let whole = shown("subject_prints_rows", &[]);
     assert!(shards.iter().flat_map(rows).sorted().eq(rows(&whole).into_iter().sorted()));
-    assert!(shards[1].stderr.contains("shard 2 of 4 runs 2 of 9 rows; this is only a part"));
+    for (shard, number) in shards.iter().zip(1..) {
+        let own = rows(shard).len();
+        let notice = format!("shard {number} of 5 runs {own} of 9 rows; this is only a part");
+        assert!(shard.stderr.contains(&notice), "{}", shard.stderr);
+    }
 }
 
 #[test]

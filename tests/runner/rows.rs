@@ -71,6 +71,20 @@ fn other_rows_cover_the_tuples_of_rejected_ones() {
 }
 
 #[test]
+fn the_summary_counts_stand_ins_as_rows_and_no_rejected_case_as_passed() {
+    let plan = pairwise(numbered(4, 3));
+    let (planned, mut passed) = (plan.rows().collect_vec(), 0);
+    let summary = plan.try_run(|row| {
+        prop_assume!(row != planned[0]);
+        passed += 1;
+        Ok(())
+    });
+    let summary = summary.unwrap();
+    assert!(passed >= planned.len());
+    assert_eq!((summary.rows(), summary.cases()), (passed + 1, passed));
+}
+
+#[test]
 fn stand_ins_for_positive_tuples_are_clean_rows() {
     for seed in 0..10 {
         let mut clean = Vec::new();
@@ -128,6 +142,17 @@ fn a_rejected_example_fails_the_test_even_if_its_tuples_are_covered() {
         Ok(())
     });
     assert!(failure.to_string().contains("could not run its given row 1"), "{failure}");
+}
+
+#[test]
+fn an_example_s_row_runs_again_with_a_value_drawn_from_its_class() {
+    let sizes = classes!["small" => 0..9, "large" => 9..99].named("size");
+    let plan = pairwise(sizes).example(example!(size = 500, size in "large"));
+    let report = failure_of(plan, |size| assert!(!(9..99).contains(&size))).to_string();
+    assert!(
+        report.contains("failed on row 1 of 2 (strength 1)\nminimal case: size = 9"),
+        "{report}"
+    );
 }
 
 #[test]

@@ -125,3 +125,11 @@ fn a_rare_refused_value_never_reaches_the_body() {
     assert!(failure.error().is_some());
     assert!(failure.to_string().contains("it refuses size = 7 (in the class `any`)"), "{failure}");
 }
+
+#[test]
+fn a_rule_on_drawn_values_may_refuse_a_whole_class() {
+    let sizes = classes!["small" => 0..100_u8, "large" => 100..200].named("size");
+    let rule = constraint!(|size: u8| size >= 100);
+    assert_eq!(format!("{rule:?}"), r#"Constraint("size >= 100")"#);
+    assert!(matches!(all(sizes.require(rule))[..], [100..200]));
+}
