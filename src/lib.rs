@@ -29,7 +29,6 @@
 //! | describe its inputs | [`Space`], [`Cover`](macro@Cover), [`values`], [`classes!`], [`sample`] |
 //! | rule rows out or in | [`constraint!`], [`example!`] |
 //! | read a failure as data | [`Failure`], [`Cause`] |
-//! | print, keep or measure a suite | [`suite`] |
 //!
 //! The repository's `docs` folder is the manual.
 //!
@@ -42,10 +41,11 @@
 //! | `row-per-test` | Each row as a named test, for `cargo test` and cargo-nextest |
 //! | `fixture` | States of a shared context, with undo, and complete tables of expectations |
 //! | `order` | Orders as spaces, and a checker for tests that depend on each other |
-//! | `pict` | Model files in PICT's language |
+//! | `suite` | A plan's rows as a table: to print, to keep in a file, to measure and to size |
+//! | `pict` | Model files in PICT's language, with `suite` |
 //! | `learn` | State machines, learned from examples or from the code |
 //!
-//! Each of the last four is the module of its name.
+//! Each of the last five is the module of its name.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 // The core has helpers for the optional modules. A build with all of them finds what is unused.
@@ -78,6 +78,7 @@ mod random;
 mod run;
 mod solve;
 mod space;
+#[cfg(feature = "suite")]
 pub mod suite;
 mod text;
 
@@ -147,7 +148,9 @@ mod manual {
         #[cfg(feature = "row-per-test")]
         SlowTests = "../docs/slow-tests.md",
         Spaces = "../docs/spaces.md",
+        #[cfg(feature = "suite")]
         Sizes = "../docs/sizes.md",
+        #[cfg(feature = "suite")]
         Suites = "../docs/suites.md",
         Tests = "../docs/tests.md",
     }

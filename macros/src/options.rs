@@ -80,6 +80,11 @@ impl Options {
             }
             "block_on" => return value().map(|value| self.block_on = Some(value)),
             text if SWITCHES.contains(&text) && !option.input.peek(Token![=]) => quote!(true),
+            // The compiler names the missing feature for a path, but not for a method.
+            "keep" | "suite_file" => {
+                let value = value()?;
+                quote!(({ #[allow(unused_imports)] use ::covary::suite as _; }, #value).1)
+            }
             text if SWITCHES.contains(&text) || VALUES.contains(&text) => {
                 value()?.into_token_stream()
             }

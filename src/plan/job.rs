@@ -1,17 +1,19 @@
 //! A plan without its value's type, and the one place that its rows come from.
 
 use std::collections::HashSet;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
-use crate::coverage;
-use crate::engine::{self, Effort, Exhaustive, Request};
+use crate::coverage::{self, Measured};
+use crate::engine::{self, Effort, Exhaustive, Generated, Request};
 use crate::error::{Error, ErrorKind};
-use crate::model::{Cell, Constraint, FactorId, Family, Goal, Group, LevelId, Row, fixed_cells};
+use crate::model::{
+    Cell, Constraint, FactorId, Family, Goal, Group, LevelId, Model, PartialRow, Row, fixed_cells,
+};
 use crate::random::Random;
 use crate::solve::{RowCount, Solver, why_infeasible};
 use crate::space::{Case, Draw, Example, ExampleRow, Layout};
-use crate::suite::{SuiteFile, Table};
 use crate::text::{counted, grouped};
 
 const MAX_EXHAUSTIVE_ROWS: usize = 1_000_000;
@@ -23,6 +25,21 @@ pub(crate) enum Depth {
     Exhaustive,
 }
 
+// Tables and suite files are functions here, since the code that reads them is optional.
+
+/// Gives the rows of a table to keep, and adds its warnings.
+type KeptTable = dyn Fn(&Model, &mut Solver, &mut Vec<Error>) -> Result<Vec<PartialRow>, Error>;
+/// Gives a job's rows, from a file or through it.
+type StoredRows = dyn Fn(&Job, &Goal, bool) -> Result<Vec<Row>, Error>;
+
+#[derive(Clone)]
+pub(crate) struct SuiteFile {
+    /// Its last argument is `update`.
+    pub(super) rows: Rc<StoredRows>,
+    /// Whether to generate the suite and write the file, in place of reading it.
+    pub(crate) update: bool,
+}
+
 /// The options that decide a plan's rows.
 #[derive(Clone)]
 pub(crate) struct Options {
@@ -32,7 +49,7 @@ pub(crate) struct Options {
     pub(crate) examples: Vec<Example>,
     pub(crate) stronger: Vec<(Vec<String>, usize)>,
     pub(crate) groups: Vec<(Vec<String>, usize)>,
-    pub(crate) tables: Vec<Table>,
+    pub(crate) tables: Vec<Rc<KeptTable>>,
     pub(crate) suite_file: Option<SuiteFile>,
 }
 
@@ -104,7 +121,7 @@ impl Job {
         request.keep.splice(0..0, examples.iter().map(|example| example.cells.clone()));
         let mut warnings = Vec::new();
         for table in &options.tables {
-            request.keep.extend(table.kept_rows(&layout.model, &mut solver, &mut warnings)?);
+            request.keep.extend(table(&layout.model, &mut solver, &mut warnings)?);
         }
         let (seed, suite_file) = (options.seed, options.suite_file.clone());
         Ok(Self {
@@ -127,15 +144,13 @@ impl Job {
         }
         let Some(goal) = &self.goal else { return self.all_rows() };
         let rows = match &self.suite_file {
-            Some(file) if !file.update => {
-                file.rows(&self.layout.model, goal, &self.request.keep)?
-            }
-            _ => self.generate(goal)?,
+            Some(file) => (file.rows)(self, goal, file.update)?,
+            None => self.generate(goal)?.rows,
         };
         Ok(Planned { count: rows.len(), rows: Box::new(rows.into_iter()) })
     }
 
-    fn generate(&self, goal: &Goal) -> Result<Vec<Row>, Error> {
+    pub(super) fn generate(&self, goal: &Goal) -> Result<Generated, Error> {
         let generated = engine::generate(&self.layout.model, goal, &self.request)?;
         if let Some(share) = self.shortfall(goal, &generated.rows)? {
             let message = format!(
@@ -147,10 +162,16 @@ impl Job {
             );
             return Err(Error::new(ErrorKind::Limit, message));
         }
-        if let Some(file) = &self.suite_file {
-            self.labelled(generated.clone(), None)?.save(&file.path)?;
+        Ok(generated)
+    }
+
+    /// The coverage that `rows` reach, if `max_rows` has cut them short of the goal.
+    pub(super) fn shortfall(&self, goal: &Goal, rows: &[Row]) -> Result<Option<Measured>, Error> {
+        if self.request.max_rows.is_none_or(|max_rows| rows.len() < max_rows) {
+            return Ok(None);
         }
-        Ok(generated.rows)
+        let measured = coverage::measure(&self.layout.model, goal, rows, 0)?;
+        Ok((measured.covered < measured.feasible).then_some(measured))
     }
 
     fn all_rows(&mut self) -> Result<Planned, Error> {

@@ -3,16 +3,19 @@
 mod job;
 mod rows;
 mod settings;
+#[cfg(feature = "suite")]
 mod suite;
 
 use std::fmt::{self, Debug};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 pub(crate) use job::{Depth, Job, Options, Planned};
 pub use rows::Rows;
 pub(crate) use settings::Settings;
 
-use crate::engine::Effort;
+use crate::engine::{Effort, Progress};
 use crate::error::Error;
 use crate::space::{BoxedSpace, Build, Built, Constraint, Example, RowStrategy, Space};
 
@@ -104,6 +107,18 @@ impl<T: Debug + 'static> Plan<T> {
     /// from run to run. [`Effort::Fast`] does not search.
     pub fn time(mut self, time: Duration) -> Self {
         self.options.request.time = Some(time);
+        self
+    }
+
+    /// Calls `report`, from any thread, whenever the search finds a smaller suite.
+    pub fn on_progress(mut self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        self.options.request.watch.on_progress = Some(Arc::new(report));
+        self
+    }
+
+    /// Ends the search once `flag` is set. The suite is the smallest complete one so far.
+    pub fn stop_when(mut self, flag: Arc<AtomicBool>) -> Self {
+        self.options.request.watch.stop = Some(flag);
         self
     }
 

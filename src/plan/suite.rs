@@ -2,17 +2,16 @@
 
 use std::fmt::Debug;
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::job::SuiteFile;
 use super::{Job, Plan};
-use crate::coverage::measure;
-use crate::engine::{self, Generated, Progress};
+use crate::engine::{self, Generated};
 use crate::error::Error;
-use crate::model::{Goal, Row};
-use crate::suite::{Coverage, Facts, Share, Sizes, Suite, SuiteFile, Table};
+use crate::model::Goal;
+use crate::suite::{Coverage, Facts, Share, Sizes, Suite, Table, stored_rows};
 
 impl<T: Debug + 'static> Plan<T> {
     /// Starts the suite with `rows`, after any examples, and adds only what they miss. All are
@@ -20,7 +19,9 @@ impl<T: Debug + 'static> Plan<T> {
     ///
     /// Keeping the last suite holds it stable while its model grows.
     pub fn keep(mut self, rows: Table) -> Self {
-        self.options.tables.push(rows);
+        self.options
+            .tables
+            .push(Rc::new(move |model, solver, warnings| rows.kept_rows(model, solver, warnings)));
         self
     }
 
@@ -33,19 +34,15 @@ impl<T: Debug + 'static> Plan<T> {
     ///
     /// An exhaustive plan has no use for the file, nor has a run under `COVARY_STRENGTH`.
     pub fn suite_file(mut self, path: impl Into<PathBuf>) -> Self {
-        self.options.suite_file = Some(SuiteFile { path: path.into(), update: false });
-        self
-    }
-
-    /// Calls `report`, from any thread, whenever the search finds a smaller suite.
-    pub fn on_progress(mut self, report: impl Fn(Progress) + Send + Sync + 'static) -> Self {
-        self.options.request.watch.on_progress = Some(Arc::new(report));
-        self
-    }
-
-    /// Ends the search once `flag` is set. The suite is the smallest complete one so far.
-    pub fn stop_when(mut self, flag: Arc<AtomicBool>) -> Self {
-        self.options.request.watch.stop = Some(flag);
+        let path = path.into();
+        let rows = move |job: &Job, goal: &Goal, update: bool| {
+            if !update {
+                return stored_rows(&path, &job.layout.model, goal, &job.request.keep);
+            }
+            let generated = job.generate(goal)?;
+            job.labelled(generated.clone(), None)?.save(&path).map(|()| generated.rows)
+        };
+        self.options.suite_file = Some(SuiteFile { rows: Rc::new(rows), update: false });
         self
     }
 
@@ -67,7 +64,7 @@ impl<T: Debug + 'static> Plan<T> {
         };
         let generated = engine::generate(&job.layout.model, goal, &job.request)?;
         let shortfall = job.shortfall(goal, &generated.rows)?;
-        job.labelled(generated, shortfall)
+        job.labelled(generated, shortfall.as_ref().map(Share::of))
     }
 
     /// Measures what `rows` cover of all that the plan requires, whoever made them.
@@ -99,20 +96,7 @@ impl<T: Debug + 'static> Plan<T> {
 }
 
 impl Job {
-    /// The coverage that `rows` reach, if `max_rows` has cut them short of the goal.
-    pub(super) fn shortfall(&self, goal: &Goal, rows: &[Row]) -> Result<Option<Share>, Error> {
-        if self.request.max_rows.is_none_or(|max_rows| rows.len() < max_rows) {
-            return Ok(None);
-        }
-        let share = Share::of(&measure(&self.layout.model, goal, rows, 0)?);
-        Ok((!share.is_complete()).then_some(share))
-    }
-
-    pub(super) fn labelled(
-        &self,
-        generated: Generated,
-        shortfall: Option<Share>,
-    ) -> Result<Suite, Error> {
+    fn labelled(&self, generated: Generated, shortfall: Option<Share>) -> Result<Suite, Error> {
         let (model, Generated { rows, lower_bound }) = (&self.layout.model, generated);
         let strength =
             self.goal.as_ref().map_or_else(|| Goal::max_strength(model), |goal| goal.strength);

@@ -34,6 +34,6 @@ pub use labelled::{Label, Suite};
 pub use report::{Coverage, Share};
 pub(crate) use results::{UNDECIDED, forced_level};
 pub use sizes::{Size, Sizes};
-pub(crate) use stored::SuiteFile;
+pub(crate) use stored::stored_rows;
 pub(crate) use table::Dialect;
 pub use table::Table;

@@ -1,6 +1,6 @@
 //! A suite that is kept in the repository, and checked against its model on each use.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use itertools::Itertools;
 
@@ -17,13 +17,6 @@ use crate::text::listed;
 const TITLE: &str = "# covary suite, format ";
 const FORMAT: &str = "1";
 
-#[derive(Debug, Clone)]
-pub(crate) struct SuiteFile {
-    pub(crate) path: PathBuf,
-    /// Whether to generate the suite and write the file, in place of reading it.
-    pub(crate) update: bool,
-}
-
 impl Suite {
     /// Writes the suite for [`Plan::suite_file`](crate::Plan::suite_file): a line with the
     /// format's version, and then the suite as it displays. Missing folders are created.
@@ -38,66 +31,66 @@ impl Suite {
     }
 }
 
-impl SuiteFile {
-    /// The file's rows, if they are valid, start with the `kept` ones and cover the goal.
-    pub(crate) fn rows(
-        &self,
-        model: &Model,
-        goal: &Goal,
-        kept: &[PartialRow],
-    ) -> Result<Vec<Row>, Error> {
-        self.verified(model, goal, kept).map_err(|error| {
-            let path = self.path.display();
-            let advice =
-                format!("to write {path} from the model, run the test with COVARY_UPDATE=1");
-            Error::new(error.kind(), format!("{error}\n{advice}"))
-        })
+/// The rows of the file at `path`, if they are valid, start with the `kept` ones and cover the goal.
+pub(crate) fn stored_rows(
+    path: &Path,
+    model: &Model,
+    goal: &Goal,
+    kept: &[PartialRow],
+) -> Result<Vec<Row>, Error> {
+    verified(path, model, goal, kept).map_err(|error| {
+        let path = path.display();
+        let advice = format!("to write {path} from the model, run the test with COVARY_UPDATE=1");
+        Error::new(error.kind(), format!("{error}\n{advice}"))
+    })
+}
+
+fn verified(
+    path: &Path,
+    model: &Model,
+    goal: &Goal,
+    kept: &[PartialRow],
+) -> Result<Vec<Row>, Error> {
+    let table = Table::load(path)?;
+    let title = table.text.lines().next().and_then(|line| line.strip_prefix(TITLE));
+    let stale = |why: String| Error::new(ErrorKind::Rows, format!("{} {why}", table.file));
+    if let Some(format) = title.map(str::trim).filter(|&format| format != FORMAT) {
+        return Err(stale(format!("has format {format}, and this covary reads format {FORMAT}")));
+    }
+    let (given, mut solver) = (Given::new(model, &table)?, Solver::new(model)?);
+    if let Some(names) = given.lacking_columns() {
+        return Err(stale(format!("has no column for {names}")));
+    }
+    if let Some(row) = given.rows.iter().find(|row| !given.is_valid(row, &mut solver)) {
+        return Err(given.fault(row));
+    }
+    let complete = |row: &GivenRow| solver.complete(&fixed_cells(&row.cells), &[]);
+    let rows: Vec<Row> = given.rows.iter().filter_map(complete).collect();
+    // An undecided result stays open: the test sees `?`, whichever level the row has.
+    let seen = |(row, written): (&Row, &GivenRow)| -> PartialRow {
+        let cells = model.factors.iter().zip(row).zip(&written.cells);
+        cells
+            .map(|((factor, &level), &cell)| if factor.is_result { cell } else { Some(level) })
+            .collect()
+    };
+    let mut seen = rows.iter().zip(&given.rows).map(seen).collect_vec();
+    for (index, kept) in kept.iter().map(|kept| fixed_cells(kept)).enumerate() {
+        let holds = |&(factor, level): &Cell| seen[index][factor].is_none_or(|l| l == level);
+        if index >= seen.len() || !kept.iter().all(holds) {
+            let (number, row) = (index + 1, model.describe(kept));
+            return Err(stale(format!("does not have the example ({row}) as row {number}")));
+        }
     }
 
-    fn verified(&self, model: &Model, goal: &Goal, kept: &[PartialRow]) -> Result<Vec<Row>, Error> {
-        let table = Table::load(&self.path)?;
-        let title = table.text.lines().next().and_then(|line| line.strip_prefix(TITLE));
-        let stale = |why: String| Error::new(ErrorKind::Rows, format!("{} {why}", table.file));
-        if let Some(format) = title.map(str::trim).filter(|&format| format != FORMAT) {
-            return Err(stale(format!(
-                "has format {format}, and this covary reads format {FORMAT}"
-            )));
-        }
-        let (given, mut solver) = (Given::new(model, &table)?, Solver::new(model)?);
-        if let Some(names) = given.lacking_columns() {
-            return Err(stale(format!("has no column for {names}")));
-        }
-        if let Some(row) = given.rows.iter().find(|row| !given.is_valid(row, &mut solver)) {
-            return Err(given.fault(row));
-        }
-        let complete = |row: &GivenRow| solver.complete(&fixed_cells(&row.cells), &[]);
-        let rows: Vec<Row> = given.rows.iter().filter_map(complete).collect();
-        // An undecided result stays open: the test sees `?`, whichever level the row has.
-        let seen = |(row, written): (&Row, &GivenRow)| -> PartialRow {
-            let cells = model.factors.iter().zip(row).zip(&written.cells);
-            cells
-                .map(|((factor, &level), &cell)| if factor.is_result { cell } else { Some(level) })
-                .collect()
-        };
-        let mut seen = rows.iter().zip(&given.rows).map(seen).collect_vec();
-        for (index, kept) in kept.iter().map(|kept| fixed_cells(kept)).enumerate() {
-            let holds = |&(factor, level): &Cell| seen[index][factor].is_none_or(|l| l == level);
-            if index >= seen.len() || !kept.iter().all(holds) {
-                let (number, row) = (index + 1, model.describe(kept));
-                return Err(stale(format!("does not have the example ({row}) as row {number}")));
-            }
-        }
-
-        let model = as_printed(model, &mut seen)?;
-        let measured = measure_partial(&model, goal, &seen, 3)?;
-        let share = Share::of(&measured);
-        if !share.is_complete() {
-            let missing =
-                listed(measured.missing.into_iter().map(|t| format!("({})", model.describe(t))));
-            return Err(stale(format!(
-                "covers only {share} of the model; it lacks, for instance, {missing}"
-            )));
-        }
-        Ok(rows)
+    let model = as_printed(model, &mut seen)?;
+    let measured = measure_partial(&model, goal, &seen, 3)?;
+    let share = Share::of(&measured);
+    if !share.is_complete() {
+        let missing =
+            listed(measured.missing.into_iter().map(|t| format!("({})", model.describe(t))));
+        return Err(stale(format!(
+            "covers only {share} of the model; it lacks, for instance, {missing}"
+        )));
     }
+    Ok(rows)
 }

@@ -200,7 +200,7 @@ fn an_outcome_can_leave_the_thread_that_ran_the_plan() {
     type AnyError = Box<dyn std::error::Error + Send + Sync>;
     let run = |highest: u8| -> Result<_, AnyError> {
         let plan = pairwise(0..highest).config(unsaved());
-        Ok((plan.suite()?, plan.try_run(|level| assert!(level < 2))?))
+        Ok((plan.try_rows()?.len(), plan.try_run(|level| assert!(level < 2))?))
     };
     let [empty, passed, failed] =
         [0, 2, 3].map(|highest| std::thread::spawn(move || run(highest)).join().unwrap());
