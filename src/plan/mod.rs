@@ -47,7 +47,8 @@ pub fn exhaustive<S: Space>(space: S) -> Plan<S::Value> {
 /// [`exhaustive`], takes options, and ends in [`run`](Self::run) or [`rows`](Self::rows).
 ///
 /// One space, seed and version of covary give the same rows on every platform, in debug and
-/// release, unless a [`time`](Self::time) is set. Another version may give other rows of the same coverage.
+/// release, unless a [`time`](Self::time) is set. Another version may give other rows of the
+/// same coverage.
 #[must_use = "a plan does nothing until it is run"]
 pub struct Plan<T> {
     space: BoxedSpace<T>,

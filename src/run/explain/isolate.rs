@@ -135,7 +135,8 @@ impl Lab<'_, '_> {
     }
 
     /// How many other values of a site failed too, if none passed. The simplest goes first, since
-    /// it is the likeliest to pass and a random draw seldom finds it. Without it, the value stays blamed.
+    /// it is the likeliest to pass and a random draw seldom finds it.
+    /// If the strategy panics on it, the value stays blamed.
     fn other_values_fail(
         &mut self,
         fault: &Fault,
