@@ -55,6 +55,7 @@
 )]
 
 mod adapter;
+mod budget;
 mod coverage;
 mod engine;
 mod error;

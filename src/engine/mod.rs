@@ -10,7 +10,6 @@ mod grid;
 mod groups;
 mod grow;
 mod layout;
-mod limit;
 mod negative;
 mod request;
 mod search;
@@ -22,10 +21,9 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-use std::time::Instant;
-
 use itertools::Itertools;
 
+use crate::budget::deadline_in;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Goal, Model, PartialRow, Row, fixed_cells};
 use crate::solve::{Solver, why_infeasible};
@@ -38,7 +36,7 @@ pub(crate) use request::{Generated, Request};
 
 /// A suite of valid rows that holds every feasible tuple of `goal`, unless `max_rows` cuts it.
 pub(crate) fn generate(model: &Model, goal: &Goal, request: &Request) -> Result<Generated, Error> {
-    let deadline = request.time.and_then(|time| Instant::now().checked_add(time));
+    let deadline = deadline_in(request.time);
     check_tuples(model, goal, request.max_tuples)?;
     let mut solver = Solver::new(model)?;
     let kept = checked_kept(model, request, &mut solver)?;

@@ -10,9 +10,9 @@
 //! of the cells that it changes.
 
 use super::layout::{ANCHOR, Layout};
-use super::limit::Limit;
 use super::shares::Shares;
 use super::tally::Tally;
+use crate::budget::Budget;
 use crate::model::{Cell, LevelId, Model, PartialRow, Row, fixed_cells};
 use crate::random::Random;
 use crate::solve::{Partial, Solver};
@@ -91,12 +91,17 @@ impl<'a> Search<'a> {
     }
 
     /// Looks for smaller complete suites, down to `floor` rows, and gives the last one it finds.
-    pub(super) fn shrink(mut self, floor: usize, limit: Limit, found: impl Fn(usize)) -> Vec<Row> {
-        let mut meter = limit.meter(self.work());
+    pub(super) fn shrink(
+        mut self,
+        floor: usize,
+        mut budget: Budget,
+        found: impl Fn(usize),
+    ) -> Vec<Row> {
+        let start = self.work();
         let mut smallest = self.suite();
-        while smallest.len() > floor && !meter.is_spent(self.work()) && self.drop_row() {
+        while smallest.len() > floor && self.may_go_on(&mut budget, start) && self.drop_row() {
             while self.lost() > 0 {
-                if meter.is_spent(self.work()) {
+                if !self.may_go_on(&mut budget, start) {
                     return smallest;
                 }
                 if let Some((_, row)) = self.propose() {
@@ -111,13 +116,13 @@ impl<'a> Search<'a> {
     }
 
     /// Drops all but `size` rows, then takes the changes that lose no more than they win.
-    pub(super) fn cut(mut self, size: usize, limit: Limit) -> Vec<Row> {
+    pub(super) fn cut(mut self, size: usize, mut budget: Budget) -> Vec<Row> {
         for _ in size..self.rows.len() {
             self.drop_row();
         }
-        let mut meter = limit.meter(self.work());
+        let start = self.work();
         let (mut best, mut fewest_lost) = (self.suite(), self.lost());
-        while self.lost() > 0 && !meter.is_spent(self.work()) {
+        while self.lost() > 0 && self.may_go_on(&mut budget, start) {
             if let Some((0.., row)) = self.propose() {
                 self.apply(row);
             }
@@ -126,6 +131,12 @@ impl<'a> Search<'a> {
             }
         }
         best
+    }
+
+    /// Charges `budget` for the work since `start`, and tells whether any is left.
+    fn may_go_on(&self, budget: &mut Budget, start: u64) -> bool {
+        budget.spend_to(self.work() - start);
+        budget.left() > 0
     }
 
     /// Moves cells that cover nothing alone toward their levels' shares, and gives the rows.

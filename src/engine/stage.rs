@@ -7,12 +7,12 @@ use std::time::Instant;
 
 use itertools::Itertools;
 
-use super::layout::Layout;
-use super::limit::{self, Limit};
+use super::layout::{Layout, binomial};
 use super::request::{Effort, Progress, Request};
 use super::search::Search;
 use super::start::{self, Core};
 use super::{arrange, bound, census};
+use crate::budget::{Budget, part_way};
 use crate::model::{Family, Model, PartialRow, Row};
 use crate::random::Random;
 use crate::solve::Solver;
@@ -56,13 +56,14 @@ struct Job<'a> {
     lower_bound: usize,
     /// The size of the smallest complete suite so far.
     smallest: AtomicUsize,
+    /// Set when a thread has reached the lower bound.
     is_settled: &'a AtomicBool,
 }
 
 impl Stage<'_> {
     /// The same, with `percent` of the time that is left.
     pub(super) fn with_time_share(self, percent: u32) -> Self {
-        Self { deadline: limit::part_way(self.deadline, percent), ..self }
+        Self { deadline: part_way(self.deadline, percent), ..self }
     }
 
     pub(super) fn run(self, solver: &mut Solver) -> Outcome {
@@ -72,59 +73,82 @@ impl Stage<'_> {
         let work = match (effort, self.deadline) {
             (Effort::Fast, _) => 0,
             (_, Some(_)) => u64::MAX,
-            (Effort::Default, None) => limit::default_work(layout),
+            (Effort::Default, None) => default_work(layout),
             (Effort::Best, None) => best_work(layout),
         };
-        let mut limit =
-            Limit { work, deadline: self.deadline.filter(|_| work > 0), watch, is_settled };
+        let should_stop = || watch.is_stopped() || is_settled.load(Ordering::Relaxed);
+        let mut budget =
+            Budget::new(work).until(self.deadline.filter(|_| work > 0)).stopped_by(&should_stop);
 
-        let perfect = Core::perfect(layout).and_then(|(core, size)| {
-            core.suite(self, solver, size, Limit { work: 0, ..limit }, seed)
-        });
+        let perfect = Core::perfect(layout)
+            .and_then(|(core, size)| core.suite(self, solver, size, budget.with_work(0), seed));
         let mut rows = perfect.unwrap_or_else(|| start::greedy(self, layout, solver, seed));
         let lower_bound = bound::lower_bound(layout, &rows, self.kept);
         let job = Job { stage: self, layout, lower_bound, smallest: usize::MAX.into(), is_settled };
         job.found(rows.len());
         let max_rows = self.max_rows.unwrap_or(usize::MAX);
-        let mut cut_limit = limit;
+        let mut cut_budget = budget;
         if rows.len() > max_rows {
             // Most of the effort goes to the cut if no complete suite can fit.
-            limit = cut_limit.take(if lower_bound > max_rows { 20 } else { 60 });
+            budget = cut_budget.take(if lower_bound > max_rows { 20 } else { 60 });
         }
         if rows.len() > lower_bound {
             rows = match effort {
-                Effort::Best => job.improve_on_all_cores(solver, rows, limit),
-                _ if limit.deadline.is_some() => job.improve_at_length(solver, rows, limit, seed),
-                _ => job.improve(solver, rows, limit),
+                Effort::Best => job.improve_on_all_cores(solver, rows, budget),
+                _ if budget.has_deadline() => job.improve_at_length(solver, rows, budget, seed),
+                _ => job.improve(solver, rows, budget),
             };
         }
         if !job.can_tally(&rows) {
             return Outcome { rows, gains: Vec::new(), lower_bound };
         }
         if rows.len() > max_rows {
-            rows = Search::new(layout, solver, rows, self.kept, seed).cut(max_rows, cut_limit);
+            rows = Search::new(layout, solver, rows, self.kept, seed).cut(max_rows, cut_budget);
         }
         job.finish(solver, rows)
     }
 }
 
+/// The work of the default effort.
+///
+/// Tests build this crate unoptimised and plan at every run, so a model of up to 20 factors with
+/// 5 levels gets only milliseconds. Larger models gain far more rows from search, and their tests
+/// take longer anyway: the work grows with the cube of the size, up to a cap.
+fn default_work(layout: &Layout) -> u64 {
+    const SMALL_FACTORS: u64 = 20;
+    let strength = layout.families.iter().map(|family| family.strength).max().unwrap_or(0);
+    let (least, most): (u64, u64) = match strength {
+        ..=2 => (300_000, 20_000_000),
+        _ => (3_000_000, 250_000_000),
+    };
+    let small_strength = strength.clamp(2, 3);
+    let small_tuples =
+        binomial(SMALL_FACTORS as usize, small_strength) * 5_u64.pow(small_strength as u32);
+    let factors = layout.columns.len() as u64 - 1;
+    let percent = (100 * factors / SMALL_FACTORS).max(100 * layout.tuples as u64 / small_tuples);
+    let work = (least / 1_000 * percent.clamp(100, 10_000).pow(3) / 1_000).min(most);
+    // A suite with few tuples has been turned over many times by then.
+    work.min(2_000 * layout.tuples as u64)
+}
+
 fn best_work(layout: &Layout) -> u64 {
-    (limit::default_work(layout) * COUNTED_MULTIPLE).min(5_000_000_000)
+    (default_work(layout) * COUNTED_MULTIPLE).min(5_000_000_000)
 }
 
 impl Job<'_> {
     /// Searches briefly from the smallest start.
-    fn improve(&self, solver: &mut Solver, mut rows: Vec<Row>, mut limit: Limit) -> Vec<Row> {
+    fn improve(&self, solver: &mut Solver, mut rows: Vec<Row>, mut budget: Budget) -> Vec<Row> {
         let Request { seed, effort, .. } = *self.stage.request;
         // A second greedy pass would double the time of the fast effort.
         for core in Core::candidates(self.layout)
             .filter(|core| effort != Effort::Fast || core.is_everything())
         {
-            let limit = limit.take(if core.is_everything() && core.is_uniform() { 40 } else { 5 });
-            let built = core.suite(self.stage, solver, rows.len() - 1, limit, seed);
+            let budget =
+                budget.take(if core.is_everything() && core.is_uniform() { 40 } else { 5 });
+            let built = core.suite(self.stage, solver, rows.len() - 1, budget, seed);
             rows = self.smaller(rows, built);
         }
-        self.shrink(solver, rows, limit, seed)
+        self.shrink(solver, rows, budget, seed)
     }
 
     /// Searches from every start, since a larger one may have more slack, then from the winner.
@@ -132,43 +156,49 @@ impl Job<'_> {
         &self,
         solver: &mut Solver,
         rows: Vec<Row>,
-        mut limit: Limit,
+        mut budget: Budget,
         seed: u64,
     ) -> Vec<Row> {
         let mut cores = Core::candidates(self.layout).peekable();
         let is_algebraic =
             cores.peek().is_some_and(|core| core.is_everything() && core.is_uniform());
         let mut rows =
-            self.shrink(solver, rows, limit.take(if is_algebraic { 10 } else { 50 }), seed);
+            self.shrink(solver, rows, budget.take(if is_algebraic { 10 } else { 50 }), seed);
         for core in cores {
-            if rows.len() <= self.lower_bound || limit.is_over() {
+            if rows.len() <= self.lower_bound || budget.is_cut_short() {
                 break;
             }
             let (max_rows, share) =
                 (rows.len() + rows.len() / 10, if is_algebraic { 55 } else { 10 });
-            if let Some(built) = core.suite(self.stage, solver, max_rows, limit.take(share), seed) {
+            if let Some(built) = core.suite(self.stage, solver, max_rows, budget.take(share), seed)
+            {
                 let polished = self.shrink(
                     solver,
                     built,
-                    limit.take(if is_algebraic { 50 } else { 15 }),
+                    budget.take(if is_algebraic { 50 } else { 15 }),
                     seed,
                 );
                 rows = self.smaller(rows, Some(polished));
             }
         }
-        self.shrink(solver, rows, limit, !seed)
+        self.shrink(solver, rows, budget, !seed)
     }
 
-    fn improve_on_all_cores(&self, solver: &mut Solver, rows: Vec<Row>, limit: Limit) -> Vec<Row> {
-        let searches = match limit.deadline {
-            Some(_) => thread::available_parallelism().map_or(1, NonZero::get),
-            None => COUNTED_SEARCHES,
+    fn improve_on_all_cores(
+        &self,
+        solver: &mut Solver,
+        rows: Vec<Row>,
+        budget: Budget,
+    ) -> Vec<Row> {
+        let searches = match budget.has_deadline() {
+            true => thread::available_parallelism().map_or(1, NonZero::get),
+            false => COUNTED_SEARCHES,
         };
         let mut random = Random::new(self.stage.request.seed);
         thread::scope(|scope| {
             let spawn = |_| {
                 let (mut solver, rows, seed) = (solver.clone(), rows.clone(), random.bits());
-                scope.spawn(move || self.improve_at_length(&mut solver, rows, limit, seed))
+                scope.spawn(move || self.improve_at_length(&mut solver, rows, budget, seed))
             };
             let threads = (0..searches.min(MAX_TALLIED / self.layout.tuples.max(1)).max(1))
                 .map(spawn)
@@ -180,24 +210,20 @@ impl Job<'_> {
         })
     }
 
-    fn shrink(&self, solver: &mut Solver, rows: Vec<Row>, limit: Limit, seed: u64) -> Vec<Row> {
+    fn shrink(&self, solver: &mut Solver, rows: Vec<Row>, budget: Budget, seed: u64) -> Vec<Row> {
         // Ordering the rows afterwards takes two passes.
-        let limit = limit.reserving(3 * self.pass(&rows));
-        if rows.len() <= self.lower_bound
-            || limit.work == 0
-            || limit.is_over()
-            || !self.can_tally(&rows)
-        {
+        let budget = budget.reserving(3 * self.pass(&rows));
+        if rows.len() <= self.lower_bound || budget.is_spent() || !self.can_tally(&rows) {
             return rows;
         }
         let search = Search::new(self.layout, solver, rows, self.stage.kept, seed);
-        search.shrink(self.lower_bound, limit, |rows| self.found(rows))
+        search.shrink(self.lower_bound, budget, |rows| self.found(rows))
     }
 
     /// Evens out the free cells and orders the rows.
     fn finish(&self, solver: &mut Solver, rows: Vec<Row>) -> Outcome {
         let Stage { model, kept, request, .. } = self.stage;
-        let work = limit::default_work(self.layout) / 4;
+        let work = default_work(self.layout) / 4;
         let (mut rows, tally) =
             Search::new(self.layout, solver, rows, kept, request.seed).even_out(model, work);
         let (order, gains): (Vec<_>, _) = arrange::by_gain(tally, kept.len()).into_iter().unzip();

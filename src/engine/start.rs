@@ -2,12 +2,12 @@
 
 use itertools::Itertools;
 
-use super::construct::{Budget, construct};
+use super::construct::construct;
 use super::draft::Draft;
 use super::grow::grow;
 use super::layout::Layout;
-use super::limit::Limit;
 use super::stage::Stage;
+use crate::budget::Budget;
 use crate::model::{LevelId, Row};
 use crate::random::Random;
 use crate::solve::Solver;
@@ -70,18 +70,12 @@ impl<'a> Core<'a> {
         stage: Stage,
         solver: &mut Solver,
         max_rows: usize,
-        limit: Limit,
+        budget: Budget,
         seed: u64,
     ) -> Option<Vec<Row>> {
         let widths = self.columns.iter().map(|&column| self.layout.width(column)).collect_vec();
-        let is_over = || limit.is_over();
-        let mut budget = Budget::new(seed, limit.work).until(&is_over);
-        let built = construct(
-            &widths,
-            self.strength,
-            max_rows.checked_sub(stage.kept.len())?,
-            &mut budget,
-        )?;
+        let room = max_rows.checked_sub(stage.kept.len())?;
+        let built = construct(&widths, self.strength, room, budget, seed)?;
 
         // Renaming levels keeps every tuple covered, and gives each seed its own suite.
         let mut random = Random::new(seed);

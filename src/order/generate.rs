@@ -1,12 +1,11 @@
 //! The one place that picks how a set of orders is made, and has it verified.
 
-use std::time::Instant;
-
 use itertools::Itertools;
 
 use super::precedence::{Precedence, positions};
-use super::search::{Budget, Search};
+use super::search::Search;
 use super::{Order, neighbours, tarui, verify};
+use crate::budget::{Budget, deadline_in};
 use crate::engine::{Effort, Request};
 use crate::error::{Error, ErrorKind};
 use crate::model::MAX_LEVELS;
@@ -97,8 +96,11 @@ fn adjacent(precedence: &Precedence, request: &Request) -> Result<Vec<Order>, Er
         neighbours::zigzag(items)
     } else {
         let (mut random, work) = (Random::new(request.seed), items.pow(3) as u64 * 10);
-        let budget = budget(request, work);
-        let more_tries = (1..).take_while(|tries| !budget.is_spent(tries * work));
+        let mut budget = budget(request, work);
+        let more_tries = (1..).take_while(|tries| {
+            budget.spend_to(tries * work);
+            !budget.is_spent()
+        });
         let tries = [0].into_iter().chain(more_tries);
         let tries = tries.map(|_| neighbours::greedy(precedence, &mut random));
         tries.min_by_key(Vec::len).expect("there is a first try")
@@ -167,13 +169,13 @@ fn sequences(
 }
 
 /// Counted work grows with the job's `size` up to a cap, so that a small job ends soon.
-fn budget(request: &Request, size: u64) -> Budget {
-    let deadline = request.time.and_then(|time| Instant::now().checked_add(time));
+fn budget(request: &Request, size: u64) -> Budget<'static> {
+    let deadline = deadline_in(request.time);
     match (request.effort, deadline) {
-        (Effort::Fast, _) => Budget::Work(0),
-        (_, Some(deadline)) => Budget::Until(deadline),
-        (Effort::Default, None) => Budget::Work((size * 1_000).min(2_000_000)),
-        (Effort::Best, None) => Budget::Work((size * 250_000).min(1_000_000_000)),
+        (Effort::Fast, _) => Budget::new(0),
+        (_, Some(_)) => Budget::new(u64::MAX).until(deadline),
+        (Effort::Default, None) => Budget::new((size * 1_000).min(2_000_000)),
+        (Effort::Best, None) => Budget::new((size * 250_000).min(1_000_000_000)),
     }
 }
 

@@ -7,34 +7,18 @@
 //!
 //! Invariant: every order keeps the rules. The result is the last complete set.
 
-use std::time::Instant;
-
 use itertools::Itertools;
 
 use super::Order;
 use super::ledger::Ledger;
 use super::precedence::{Precedence, positions};
+use crate::budget::Budget;
 use crate::random::Random;
 
 /// How often the greedy pass goes over the items of one order.
 const SWEEPS: usize = 2;
 /// The weights are halved after this many rises.
 const STRESS_PERIOD: usize = 1_000;
-
-#[derive(Debug, Clone, Copy)]
-pub(super) enum Budget {
-    Work(u64),
-    Until(Instant),
-}
-
-impl Budget {
-    pub(super) fn is_spent(self, work: u64) -> bool {
-        match self {
-            Self::Work(most) => work >= most,
-            Self::Until(deadline) => Instant::now() >= deadline,
-        }
-    }
-}
 
 pub(super) struct Search<'a> {
     precedence: &'a Precedence,
@@ -84,14 +68,14 @@ impl<'a> Search<'a> {
     }
 
     /// The fewest complete orders that `budget` reaches. None can have fewer than `least`.
-    pub(super) fn reduce(mut self, least: usize, budget: Budget) -> Vec<Order> {
+    pub(super) fn reduce(mut self, least: usize, mut budget: Budget) -> Vec<Order> {
         self.ledger.work = 0;
         let mut best = self.orders.clone();
-        while best.len() > least && !budget.is_spent(self.ledger.work) {
+        while best.len() > least && !self.has_spent(&mut budget) {
             let alone = self.orders.iter().map(|order| self.ledger.held_only_by(order));
             let dropped = self.orders.remove(alone.position_min().expect("there is an order"));
             self.ledger.remove(&dropped);
-            if !self.mend(budget) {
+            if !self.mend(&mut budget) {
                 break;
             }
             best.clone_from(&self.orders);
@@ -99,11 +83,16 @@ impl<'a> Search<'a> {
         best
     }
 
+    fn has_spent(&self, budget: &mut Budget) -> bool {
+        budget.spend_to(self.ledger.work);
+        budget.is_spent()
+    }
+
     /// Tells whether every sequence was covered within the budget.
-    fn mend(&mut self, budget: Budget) -> bool {
+    fn mend(&mut self, budget: &mut Budget) -> bool {
         let (mut last, mut rises) = (None, 0_usize);
         while let Some(sequence) = self.ledger.pick_open(&mut self.random) {
-            if budget.is_spent(self.ledger.work) {
+            if self.has_spent(budget) {
                 return false;
             }
             let best = self.best_move(&sequence, last.take());

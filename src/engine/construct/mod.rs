@@ -17,22 +17,24 @@ mod search;
 #[cfg(test)]
 mod tests;
 
+use crate::budget::Budget;
 use crate::model::PartialRow;
+use crate::random::Random;
 use array::Shape;
 use planner::Planner;
-
-pub(crate) use search::Budget;
 
 /// At most `max_rows` rows that cover every tuple of `strength` factors, where each factor has
 /// as many levels as its entry in `widths`. Open cells may take any level.
 ///
 /// `None` if no construction is that small. Every factor is treated as the widest, so the result
-/// is good where most widths are alike.
+/// is good where most widths are alike. Without work, only the constructions that need no search
+/// are used.
 pub(crate) fn construct(
     widths: &[usize],
     strength: usize,
     max_rows: usize,
-    budget: &mut Budget,
+    mut budget: Budget,
+    seed: u64,
 ) -> Option<Vec<PartialRow>> {
     let factors = widths.iter().filter(|&&width| width > 1).count();
     let shape = Shape { levels: *widths.iter().max()?, factors, strength: strength.min(factors) };
@@ -40,7 +42,7 @@ pub(crate) fn construct(
         return None;
     }
     let mut planner = Planner::default();
-    search::improve(shape, max_rows, &mut planner, budget);
+    search::improve(shape, max_rows, &mut planner, &mut budget, &mut Random::new(seed));
     let recipe = planner.best(shape).filter(|recipe| recipe.rows <= max_rows)?;
     Some(recipe.build(factors).into_iter().map(|row| narrow(row, widths)).collect())
 }

@@ -1,5 +1,7 @@
 //! Every construction against a brute-force check.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use itertools::{Itertools, iproduct};
 
 use super::array::Array;
@@ -44,7 +46,7 @@ fn assert_keeps_promise(recipe: &Recipe) {
 
 fn rows(levels: usize, factors: usize, strength: usize, work: u64) -> usize {
     let widths = vec![levels; factors];
-    let array = construct(&widths, strength, usize::MAX, &mut Budget::new(0, work)).unwrap();
+    let array = construct(&widths, strength, usize::MAX, Budget::new(work), 0).unwrap();
     assert_covers(&array, &widths, strength);
     array.len()
 }
@@ -103,7 +105,7 @@ fn closed_forms_reach_their_published_sizes() {
 #[test]
 fn mixed_widths_are_covered() {
     for (widths, strength) in iproduct!([&[4, 1, 3, 2, 4, 3][..], &[1, 5, 5, 2], &[3, 2]], 2..=3) {
-        let array = construct(widths, strength, usize::MAX, &mut Budget::new(0, 0)).unwrap();
+        let array = construct(widths, strength, usize::MAX, Budget::new(0), 0).unwrap();
         assert_covers(&array, widths, strength);
     }
 }
@@ -111,7 +113,7 @@ fn mixed_widths_are_covered() {
 #[test]
 fn nothing_larger_than_asked_is_built() {
     let rows = |widths: &[usize], strength, max_rows| {
-        construct(widths, strength, max_rows, &mut Budget::new(0, 0)).map(|array| array.len())
+        construct(widths, strength, max_rows, Budget::new(0), 0).map(|array| array.len())
     };
     assert_eq!(rows(&[3; 13], 2, 15), Some(15));
     assert_eq!(rows(&[3; 13], 2, 14), None);
@@ -127,7 +129,8 @@ fn every_find_keeps_its_promise() {
     for (seed, (levels, factors, strength)) in pairs.into_iter().chain(higher).enumerate() {
         let shape = Shape { levels, factors, strength };
         let mut planner = Planner::default();
-        search::improve(shape, usize::MAX, &mut planner, &mut Budget::new(seed as u64, 1_500_000));
+        let random = &mut Random::new(seed as u64);
+        search::improve(shape, usize::MAX, &mut planner, &mut Budget::new(1_500_000), random);
         let recipes = planner.candidates(shape);
         assert!(!recipes.is_empty(), "{shape:?}");
         recipes.into_iter().for_each(|recipe| assert_keeps_promise(&recipe.cut(factors)));
@@ -145,15 +148,15 @@ fn searches_reach_published_sizes() {
 
 #[test]
 fn a_seed_decides_the_result() {
-    let array = |seed| construct(&[5; 8], 2, usize::MAX, &mut Budget::new(seed, 1_000_000));
+    let array = |seed| construct(&[5; 8], 2, usize::MAX, Budget::new(1_000_000), seed);
     assert_eq!(array(1), array(1));
     assert_ne!(array(1), array(2));
 }
 
 #[test]
 fn an_endless_search_stops_when_told() {
-    let looks = std::cell::Cell::new(0);
-    let should_stop = || looks.replace(looks.get() + 1) >= 3;
-    let mut budget = Budget::new(0, u64::MAX).until(&should_stop);
-    assert_covers(&construct(&[6; 9], 2, usize::MAX, &mut budget).unwrap(), &[6; 9], 2);
+    let looks = AtomicUsize::new(0);
+    let should_stop = || looks.fetch_add(1, Ordering::Relaxed) >= 3;
+    let budget = Budget::new(u64::MAX).stopped_by(&should_stop);
+    assert_covers(&construct(&[6; 9], 2, usize::MAX, budget, 0).unwrap(), &[6; 9], 2);
 }

@@ -4,12 +4,12 @@
 //! amortised constant time and memory grows only with the length.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::time::Instant;
 
 use itertools::Itertools;
 
 use super::bounds::{Bounds, Covered, Limit};
 use super::dfa::ACCEPTED;
+use crate::budget::{Budget, deadline_in};
 use crate::learn::table::{Routes, START, State, Symbol, Table, Word};
 use crate::random::Random;
 
@@ -57,10 +57,10 @@ pub(super) fn search<S: Clone, F: FnMut(&[S]) -> bool>(
     probe: &mut Probe<S, F>,
     bounds: &Bounds,
 ) -> (Vec<Word>, Covered) {
-    let deadline = bounds.time.and_then(|time| Instant::now().checked_add(time));
-    let (budget, covered) = (bounds.max_sequences.unwrap_or(u64::MAX), Covered::default());
+    let budget =
+        Budget::new(bounds.max_sequences.unwrap_or(u64::MAX)).until(deadline_in(bounds.time));
     let mut search =
-        Search { dfa, probe, bounds, budget, deadline, mismatches: Vec::new(), covered };
+        Search { dfa, probe, bounds, budget, mismatches: Vec::new(), covered: Covered::default() };
     search.covered.stopped = search.exhaustive().break_value();
     if search.mismatches.is_empty() && search.covered.stopped != Some(Limit::Time) {
         search.covered.stopped = search.random().break_value().or(search.covered.stopped);
@@ -72,9 +72,8 @@ struct Search<'a, 'b, S, F> {
     dfa: &'a Table,
     probe: &'a mut Probe<'b, S, F>,
     bounds: &'a Bounds,
-    /// How many sequences the exhaustive part may run.
-    budget: u64,
-    deadline: Option<Instant>,
+    /// Counts the sequences of the exhaustive part. Its deadline holds for the random part too.
+    budget: Budget<'static>,
     mismatches: Vec<Word>,
     covered: Covered,
 }
@@ -117,19 +116,17 @@ impl<S: Clone, F: FnMut(&[S]) -> bool> Search<'_, '_, S, F> {
     }
 
     fn check(&mut self, accepted: bool) -> ControlFlow<Limit> {
-        if self.covered.whole + self.covered.partial == self.budget {
+        self.watch_clock()?;
+        if self.budget.left() == 0 {
             return Break(Limit::Count);
         }
-        self.watch_clock()?;
+        self.budget.spend(1);
         self.covered.partial += 1;
         if self.probe.run() == accepted { Continue(()) } else { self.note() }
     }
 
     fn watch_clock(&self) -> ControlFlow<Limit> {
-        match self.deadline {
-            Some(deadline) if Instant::now() >= deadline => Break(Limit::Time),
-            _ => Continue(()),
-        }
+        if self.budget.is_cut_short() { Break(Limit::Time) } else { Continue(()) }
     }
 
     /// A sequence that takes the transition in which an earlier mismatch ended would most likely
@@ -142,8 +139,7 @@ impl<S: Clone, F: FnMut(&[S]) -> bool> Search<'_, '_, S, F> {
         if !self.mismatches.iter().any(repeats) {
             self.mismatches.push(word.clone());
         }
-        let ran = self.covered.whole + self.covered.partial;
-        self.budget = self.budget.min(ran + FURTHER_SEQUENCES);
+        self.budget = self.budget.with_work(self.budget.left().min(FURTHER_SEQUENCES));
         let enough = self.mismatches.len() >= self.bounds.max_questions;
         if enough { Break(Limit::Questions) } else { Continue(()) }
     }

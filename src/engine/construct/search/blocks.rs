@@ -9,10 +9,11 @@
 
 use itertools::Itertools;
 
-use super::budget::Budget;
 use super::space::Space;
 use super::subsets::Subsets;
+use crate::budget::Budget;
 use crate::engine::construct::array::{Shape, binomial};
+use crate::random::Random;
 use crate::solve::ones;
 
 /// Invariant: `spans` and `blocked` follow from `points`.
@@ -27,9 +28,9 @@ struct Block {
 }
 
 impl Block {
-    fn random(space: &Space, subsets: &Subsets, budget: &mut Budget) -> Self {
+    fn random(space: &Space, subsets: &Subsets, random: &mut Random) -> Self {
         let factors = subsets.holding.len();
-        let points = (0..factors).map(|_| budget.random.below(space.usable)).collect_vec();
+        let points = (0..factors).map(|_| random.below(space.usable)).collect_vec();
         let spans =
             (0..subsets.len()).map(|rank| space.span(subsets.get(rank), &points) as u16).collect();
         let blocked = vec![vec![0; subsets.len().div_ceil(64)]; space.usable];
@@ -88,7 +89,7 @@ pub(super) struct Search {
 }
 
 impl Search {
-    pub(super) fn new(shape: Shape, blocks: usize, affine: bool, budget: &mut Budget) -> Self {
+    pub(super) fn new(shape: Shape, blocks: usize, affine: bool, random: &mut Random) -> Self {
         let space = Space::new(shape, affine);
         let subsets = Subsets::new(shape.factors, shape.strength - 1);
         let bits = |sets: &Vec<(usize, usize)>| {
@@ -97,7 +98,7 @@ impl Search {
             words
         };
         let holding = subsets.holding.iter().map(bits).collect();
-        let blocks = (0..blocks).map(|_| Block::random(&space, &subsets, budget)).collect();
+        let blocks = (0..blocks).map(|_| Block::random(&space, &subsets, random)).collect();
         let mut search = Self { space, subsets, holding, blocks, missed: Vec::new(), step: 0 };
         (0..shape.factors).for_each(|column| search.list_missed(column));
         search
@@ -109,15 +110,16 @@ impl Search {
     }
 
     /// Searches until no set is missed or `until` is spent, and returns the best that it saw.
-    pub(super) fn run(&mut self, budget: &mut Budget, until: u64) -> Snapshot {
+    pub(super) fn run(&mut self, budget: &mut Budget, random: &mut Random, until: u64) -> Snapshot {
         let mut best = self.snapshot();
         while !self.missed.is_empty() && budget.allows(until) {
             self.step += 1;
-            let set = self.missed[budget.random.below(self.missed.len())].clone();
-            let changes = set.iter().filter_map(|&column| self.best_change(&set, column, budget));
+            let set = self.missed[random.below(self.missed.len())].clone();
+            let changes =
+                set.iter().filter_map(|&column| self.best_change(&set, column, budget, random));
             let Some(Change { column, block, point, .. }) = changes.min() else { continue };
             self.blocks[block].set(&self.space, &self.subsets, column, point);
-            self.blocks[block].free_from[column] = self.step + 2 + budget.random.below(4);
+            self.blocks[block].free_from[column] = self.step + 2 + random.below(4);
             self.list_missed(column);
             if self.missed.len() < best.missed.len() {
                 best = self.snapshot();
@@ -130,7 +132,13 @@ impl Search {
     }
 
     /// The change in `column` that covers `set` and loses the fewest others.
-    fn best_change(&self, set: &[usize], column: usize, budget: &mut Budget) -> Option<Change> {
+    fn best_change(
+        &self,
+        set: &[usize],
+        column: usize,
+        budget: &mut Budget,
+        random: &mut Random,
+    ) -> Option<Change> {
         let others = set.iter().filter(|&&other| other != column);
         let rank: usize = others.enumerate().map(|(i, &other)| binomial(other, i + 1)).sum();
         let (once, twice) = self.completed(column);
@@ -161,7 +169,7 @@ impl Search {
                 if best.is_none_or(|best| loss <= best.loss)
                     && block.blocked[point][rank / 64] >> (rank % 64) & 1 == 0
                 {
-                    let tie_break = budget.random.bits();
+                    let tie_break = random.bits();
                     let change = Change { loss, tie_break, column, block: index, point };
                     best = Some(best.map_or(change, |best| best.min(change)));
                 }

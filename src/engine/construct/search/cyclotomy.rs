@@ -6,11 +6,12 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::budget::Budget;
 use super::{Method, Outcome};
+use crate::budget::Budget;
 use crate::engine::construct::array::{Array, Shape, cell, power};
 use crate::engine::construct::field::is_prime;
 use crate::engine::construct::planner::Planner;
+use crate::random::Random;
 
 /// Tries each size in rising order, so the first success is the last.
 pub(super) struct Cyclotomy {
@@ -101,7 +102,14 @@ impl Method for Cyclotomy {
         (self.rows <= max_rows).then_some(1)
     }
 
-    fn run(&mut self, max_rows: usize, _: &mut Planner, budget: &mut Budget, work: u64) -> Outcome {
+    fn run(
+        &mut self,
+        max_rows: usize,
+        _: &mut Planner,
+        budget: &mut Budget,
+        _: &mut Random,
+        work: u64,
+    ) -> Outcome {
         let until = budget.spent() + work;
         let mut array = None;
         while array.is_none() && self.rows <= max_rows && budget.allows(until) {

@@ -7,14 +7,15 @@
 use itertools::Itertools;
 
 use super::blocks::{Search, Snapshot};
-use super::budget::Budget;
 use super::patch::Patch;
 use super::space::Space;
 use super::{Method, Outcome};
+use crate::budget::Budget;
 use crate::engine::construct::array::{Shape, binomial, power};
 use crate::engine::construct::field::is_prime_power;
 use crate::engine::construct::linear;
 use crate::engine::construct::planner::Planner;
+use crate::random::Random;
 
 /// Bounds on one search's memory.
 const MAX_POINTS: usize = 2048;
@@ -86,17 +87,24 @@ impl Method for Family {
         (self.rows() <= max_rows).then(|| 1 + self.expected_misses() / (8 * self.shape.factors))
     }
 
-    fn run(&mut self, max_rows: usize, _: &mut Planner, budget: &mut Budget, work: u64) -> Outcome {
+    fn run(
+        &mut self,
+        max_rows: usize,
+        _: &mut Planner,
+        budget: &mut Budget,
+        random: &mut Random,
+        work: u64,
+    ) -> Outcome {
         if self.search.is_none() {
             budget.spend(self.setup() as usize);
         }
         let Self { shape, blocks, affine, .. } = *self;
         let per_starter = Patch::rows_per_starter(shape.levels, affine);
         let starters = (max_rows - self.rows()).min(2 * shape.least_rows()) / per_starter;
-        let search = self.search.get_or_insert_with(|| Search::new(shape, blocks, affine, budget));
+        let search = self.search.get_or_insert_with(|| Search::new(shape, blocks, affine, random));
         // Half of what is left at most, so that a short budget still ends with a patch.
         let Snapshot { points, missed } =
-            search.run(budget, budget.spent() + work.min(budget.left()) / 2);
+            search.run(budget, random, budget.spent() + work.min(budget.left()) / 2);
         if missed.len() > MAX_MISSES_PER_COLUMN * shape.factors {
             return Outcome { array: None, doubt: Some(missed.len()) };
         }
@@ -104,7 +112,7 @@ impl Method for Family {
         let block = |points: &Vec<usize>| points.iter().map(|&p| vectors[p].clone()).collect();
         let array = linear::expand(field, &points.iter().map(block).collect_vec());
         let patch = Patch::new((&array, shape), &missed, field, affine, budget);
-        let (rows, fewest) = patch.run(starters, budget, budget.spent() + work / 2);
+        let (rows, fewest) = patch.run(starters, budget, random, budget.spent() + work / 2);
         Outcome { array: rows.map(|rows| [array, rows].concat()), doubt: Some(4 + fewest) }
     }
 }

@@ -4,18 +4,24 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::budget::Budget;
+use crate::budget::Budget;
 use crate::engine::construct::array::{Array, Head};
 use crate::model::PartialRow;
+use crate::random::Random;
 
 /// Reorders rows and columns for a head with many aligned columns, and describes it.
 ///
 /// From each of a few first rows, a greedy choice adds the row that repeats the fewest levels. Each
 /// try costs one pass over the array for each level.
-pub(super) fn arrange(array: &mut Array, levels: usize, budget: &mut Budget) -> Head {
+pub(super) fn arrange(
+    array: &mut Array,
+    levels: usize,
+    budget: &mut Budget,
+    random: &mut Random,
+) -> Head {
     const TRIES: usize = 8;
     let columns = array[0].len();
-    let heads = (0..TRIES).map(|_| greedy_head(array, levels, budget.random.below(array.len())));
+    let heads = (0..TRIES).map(|_| greedy_head(array, levels, random.below(array.len())));
     let (rows, repeats, disjoint) = heads
         .max_by_key(|(_, repeats, disjoint)| {
             (repeats.iter().filter(|&&n| n == 0).count(), *disjoint)

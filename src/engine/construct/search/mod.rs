@@ -1,7 +1,6 @@
 //! Shares a budget among the searches for a shape and for its ingredients.
 
 mod blocks;
-mod budget;
 mod cyclotomy;
 mod family;
 mod head;
@@ -22,12 +21,12 @@ use super::array::{Array, Head, Shape};
 use super::field::next_order;
 use super::planner::Planner;
 use super::recipe::Recipe;
+use crate::budget::Budget;
+use crate::random::Random;
 use cyclotomy::Cyclotomy;
 use family::Family;
 use race::Race;
 use symmetric::Symmetric;
-
-pub(crate) use budget::Budget;
 
 /// The least work of one turn.
 const SHORTEST_TURN: u64 = 50_000;
@@ -49,6 +48,7 @@ trait Method {
         max_rows: usize,
         planner: &mut Planner,
         budget: &mut Budget,
+        random: &mut Random,
         work: u64,
     ) -> Outcome;
 }
@@ -62,7 +62,13 @@ struct Outcome {
 
 /// Adds to the stock of `planner` until the budget ends, or no search can improve on it. Arrays of
 /// more than `max_rows` rows are of no use.
-pub(super) fn improve(shape: Shape, max_rows: usize, planner: &mut Planner, budget: &mut Budget) {
+pub(super) fn improve(
+    shape: Shape,
+    max_rows: usize,
+    planner: &mut Planner,
+    budget: &mut Budget,
+    random: &mut Random,
+) {
     if budget.left() < SHORTEST_TURN || planner.is_minimal(shape) {
         return;
     }
@@ -81,9 +87,9 @@ pub(super) fn improve(shape: Shape, max_rows: usize, planner: &mut Planner, budg
             break;
         };
         let to_beat = planner.best(race.shape).map_or(usize::MAX, |best| best.rows - 1);
-        if let Some(mut array) = race.take_turn(to_beat.min(max_rows), planner, budget) {
+        if let Some(mut array) = race.take_turn(to_beat.min(max_rows), planner, budget, random) {
             let head = match race.shape.strength {
-                2 => head::arrange(&mut array, race.shape.levels, budget),
+                2 => head::arrange(&mut array, race.shape.levels, budget, random),
                 _ => Head::PLAIN,
             };
             let found = Shape { factors: array[0].len(), ..race.shape };

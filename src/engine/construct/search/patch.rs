@@ -9,9 +9,10 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::budget::Budget;
+use crate::budget::Budget;
 use crate::engine::construct::array::{Array, Shape, cell, digits, power};
 use crate::engine::construct::field::Field;
+use crate::random::Random;
 
 pub(super) struct Patch<'a> {
     shape: Shape,
@@ -105,14 +106,15 @@ impl<'a> Patch<'a> {
         mut self,
         starters: usize,
         budget: &mut Budget,
+        random: &mut Random,
         until: u64,
     ) -> (Option<Array>, usize) {
         while self.starters.len() < starters && !self.missed.is_empty() {
-            self.push_starter(budget);
+            self.push_starter(budget, random);
         }
         let mut rows = None;
         loop {
-            let fewest = self.search(budget, until);
+            let fewest = self.search(budget, random, until);
             if fewest > 0 {
                 return (rows, fewest);
             }
@@ -127,7 +129,7 @@ impl<'a> Patch<'a> {
     }
 
     /// Adds a starter that meets each missed want that still fits.
-    fn push_starter(&mut self, budget: &mut Budget) {
+    fn push_starter(&mut self, budget: &mut Budget, random: &mut Random) {
         let shape = self.shape;
         let mut cells = vec![None; shape.factors];
         for &want in &self.missed {
@@ -144,7 +146,7 @@ impl<'a> Patch<'a> {
             }
         }
         budget.spend(self.missed.len() * (20 + 2 * self.maps.len()));
-        let fill = |cell: Option<usize>| cell.unwrap_or_else(|| budget.random.below(shape.levels));
+        let fill = |cell: Option<usize>| cell.unwrap_or_else(|| random.below(shape.levels));
         let starter = cells.into_iter().map(fill).collect_vec();
         let meet = |want: &mut Want| {
             let number = number(want.columns.iter().map(|&column| starter[column]), shape);
@@ -166,15 +168,15 @@ impl<'a> Patch<'a> {
     }
 
     /// Returns the fewest wants that were missed.
-    fn search(&mut self, budget: &mut Budget, until: u64) -> usize {
+    fn search(&mut self, budget: &mut Budget, random: &mut Random, until: u64) -> usize {
         let mut fewest = self.missed.len();
         let mut last = None;
         while fewest > 0 && !self.starters.is_empty() && budget.allows(until) {
-            let want = self.missed[budget.random.below(self.missed.len())];
-            let changes = self.changes(want, budget).into_iter();
+            let want = self.missed[random.below(self.missed.len())];
+            let changes = self.changes(want, budget, random).into_iter();
             let mut scored = |change: Change| {
                 budget.spend(10 + 2 * self.holding[change.1].len());
-                (self.loss(change), budget.random.bits(), change)
+                (self.loss(change), random.bits(), change)
             };
             let allowed = changes.filter(|change| Some((change.0, change.1)) != last);
             let best = allowed.map(&mut scored).min();
@@ -192,7 +194,7 @@ impl<'a> Patch<'a> {
     }
 
     /// The changes of one cell that meet `want`. Failing those, a random one in its columns.
-    fn changes(&self, want: usize, budget: &mut Budget) -> Vec<Change> {
+    fn changes(&self, want: usize, budget: &mut Budget, random: &mut Random) -> Vec<Change> {
         let (Want { columns, class, .. }, levels) = (self.wants[want], self.shape.levels);
         let mut changes = Vec::new();
         for (index, starter) in self.starters.iter().enumerate() {
@@ -207,7 +209,7 @@ impl<'a> Patch<'a> {
         }
         budget.spend(2 * self.starters.len() * columns.len() * levels);
         if changes.is_empty() {
-            let mut below = |bound| budget.random.below(bound);
+            let mut below = |bound| random.below(bound);
             changes.push((
                 below(self.starters.len()),
                 columns[below(columns.len())],

@@ -7,10 +7,11 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::budget::Budget;
 use super::{Method, SHORTEST_TURN};
+use crate::budget::Budget;
 use crate::engine::construct::array::{Array, Shape};
 use crate::engine::construct::planner::Planner;
+use crate::random::Random;
 
 pub(super) struct Race {
     pub(super) shape: Shape,
@@ -64,11 +65,12 @@ impl Race {
         max_rows: usize,
         planner: &mut Planner,
         budget: &mut Budget,
+        random: &mut Random,
     ) -> Option<Array> {
         let index = self.next_entrant(max_rows, planner, budget)?;
         let before = budget.spent();
         let entrant = &mut self.entrants[index];
-        let outcome = entrant.method.run(max_rows, planner, budget, entrant.next_turn());
+        let outcome = entrant.method.run(max_rows, planner, budget, random, entrant.next_turn());
         let spent = budget.spent() - before;
         self.spent += spent;
         entrant.spent += spent;

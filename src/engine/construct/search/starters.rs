@@ -6,10 +6,11 @@
 //!
 //! Invariant: `counts` is how many tuples of the starters lie in each orbit.
 
-use super::budget::Budget;
 use super::orbits::{NO_ORBIT, Orbits};
 use super::symmetry::Permutation;
+use crate::budget::Budget;
 use crate::engine::construct::array::{binomial, power};
+use crate::random::Random;
 
 /// The count of an orbit that needs no starter. No run of changes takes it to zero.
 const ALWAYS_MET: u32 = u32::MAX / 2;
@@ -31,13 +32,14 @@ impl Starter {
         orbits: &Orbits,
         symmetries: &[Permutation],
         budget: &mut Budget,
+        random: &mut Random,
     ) -> Option<Self> {
         let (width, factors) = (orbits.shape.levels, orbits.shape.factors);
         let ties: Vec<_> = (0..factors * width).map(|p| ties(p, symmetries, width)).collect();
         let mut levels = vec![0; factors];
         for choices in ties.chunks(width) {
             let choices: Vec<_> = choices.iter().filter(|cells| !cells.is_empty()).collect();
-            for &(column, level) in *choices.get(budget.random.below(choices.len()))? {
+            for &(column, level) in *choices.get(random.below(choices.len()))? {
                 levels[column] = level;
             }
         }
@@ -123,19 +125,24 @@ impl<'a> Search<'a> {
 
     /// Searches until no orbit is missed or `until` is spent. Returns the fewest that were missed,
     /// and in how many steps.
-    pub(super) fn run(&mut self, budget: &mut Budget, until: u64) -> (usize, usize) {
+    pub(super) fn run(
+        &mut self,
+        budget: &mut Budget,
+        random: &mut Random,
+        until: u64,
+    ) -> (usize, usize) {
         let (mut fewest, mut visits) = (self.missed.len(), 1);
         let mut moves = Vec::new();
         while fewest > 0 && budget.allows(until) {
             self.step += 1;
-            let orbit = self.missed[budget.random.below(self.missed.len())];
-            self.list_moves(orbit, &mut moves, budget);
+            let orbit = self.missed[random.below(self.missed.len())];
+            self.list_moves(orbit, &mut moves, random);
             let scored = |&(starter, point): &(usize, usize)| {
-                (self.loss(starter, point), budget.random.bits(), starter, point)
+                (self.loss(starter, point), random.bits(), starter, point)
             };
             let best = moves.iter().map(scored).min();
             if let Some((_, _, starter, point)) = best {
-                self.commit(starter, point, self.step + 2 + budget.random.below(3));
+                self.commit(starter, point, self.step + 2 + random.below(3));
             }
             if best.is_none_or(|(loss, ..)| loss >= 0) {
                 for &orbit in &self.missed {
@@ -153,7 +160,7 @@ impl<'a> Search<'a> {
 
     /// The changes of one cell that meet `orbit`, each as a starter and a point. Failing
     /// those, one that comes closer.
-    fn list_moves(&mut self, orbit: usize, moves: &mut Vec<(usize, usize)>, budget: &mut Budget) {
+    fn list_moves(&mut self, orbit: usize, moves: &mut Vec<(usize, usize)>, random: &mut Random) {
         moves.clear();
         let members = self.orbits.members(orbit).len();
         for (index, starter) in self.starters.iter().enumerate() {
@@ -178,8 +185,8 @@ impl<'a> Search<'a> {
         moves.dedup();
         self.work += 2 * self.starters.len() * members * self.orbits.shape.strength;
         if moves.is_empty() {
-            let starter = budget.random.below(self.starters.len());
-            let member = self.orbits.members(orbit).nth(budget.random.below(members));
+            let starter = random.below(self.starters.len());
+            let member = self.orbits.members(orbit).nth(random.below(members));
             let points = member.into_iter().flatten().map(|&point| point as usize);
             let levels = &self.starters[starter].levels;
             let lacking =

@@ -7,13 +7,14 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::budget::Budget;
 use super::orbits::{OrbitId, Orbits};
 use super::starters::{Search, Starter};
 use super::symmetry::{Permutation, Symmetry};
 use super::{Method, Outcome, SHORTEST_TURN};
+use crate::budget::Budget;
 use crate::engine::construct::array::{Array, Shape, binomial, cell, power};
 use crate::engine::construct::planner::Planner;
+use crate::random::Random;
 
 /// Past this, filling a table would take more time than searching in it.
 const MAX_ENTRIES: usize = 1 << 22;
@@ -58,7 +59,13 @@ impl Symmetric {
 
     /// Random starters whose orbits take at most `rows` rows. What is too little for a full orbit
     /// goes to starters that repeat themselves along a cycle, and so have shorter ones.
-    fn starters(&self, orbits: &Orbits, mut rows: usize, budget: &mut Budget) -> Vec<Starter> {
+    fn starters(
+        &self,
+        orbits: &Orbits,
+        mut rows: usize,
+        budget: &mut Budget,
+        random: &mut Random,
+    ) -> Vec<Starter> {
         let Symmetry { cycle, shape, .. } = self.symmetry;
         let mut starters = Vec::new();
         for period in (1..=cycle).rev().filter(|&period| cycle.is_multiple_of(period)) {
@@ -66,12 +73,13 @@ impl Symmetric {
             let count = match period {
                 _ if period == cycle => rows / size,
                 1 => (rows / size).min(shape.levels * shape.factors.div_ceil(cycle)),
-                _ => (rows / size).min(budget.random.below(2)),
+                _ => (rows / size).min(random.below(2)),
             };
             let repeat = (period < cycle).then(|| self.symmetry.turn(period));
             let own: Vec<_> = self.symmetry.multiplication().into_iter().chain(repeat).collect();
             let before = starters.len();
-            starters.extend((0..count).map_while(|_| Starter::random(orbits, &own, budget)));
+            starters
+                .extend((0..count).map_while(|_| Starter::random(orbits, &own, budget, random)));
             rows -= (starters.len() - before) * size;
         }
         starters
@@ -136,6 +144,7 @@ impl Method for Symmetric {
         max_rows: usize,
         planner: &mut Planner,
         budget: &mut Budget,
+        random: &mut Random,
         work: u64,
     ) -> Outcome {
         let mut outcome = Outcome { array: None, doubt: None };
@@ -145,12 +154,12 @@ impl Method for Symmetric {
         let Some(orbits) = Orbits::new(self.symmetry.shape, &generators) else { return outcome };
         let Some(given) = self.given(planner) else { return outcome };
         while budget.left() > 0 && self.doubt(max_rows, planner).is_some() {
-            let starters = self.starters(&orbits, max_rows - given.len(), budget);
+            let starters = self.starters(&orbits, max_rows - given.len(), budget, random);
             if starters.is_empty() {
                 break;
             }
             let mut search = Search::new(&orbits, starters, |tuple| self.is_given(tuple));
-            let (missed, visits) = search.run(budget, budget.spent() + work);
+            let (missed, visits) = search.run(budget, random, budget.spent() + work);
             if missed > 0 {
                 // A search that keeps coming back to its best has probably seen all there is.
                 outcome.doubt = Some(missed * missed * (1 + visits / 30).isqrt());

@@ -5,10 +5,11 @@ use crate::engine::construct::tests::assert_covers;
 
 /// The sizes that one turn of each method finds, all checked.
 fn sizes(shape: Shape, methods: Vec<impl Method>, max_rows: usize, work: u64) -> Vec<usize> {
-    let (mut planner, mut budget) = (Planner::default(), Budget::new(0, u64::MAX));
+    let (mut planner, mut budget) = (Planner::default(), Budget::new(u64::MAX));
+    let mut random = Random::new(0);
     let turn = |mut method: Box<dyn Method + '_>| {
         method.doubt(max_rows, &mut planner)?;
-        let array = method.run(max_rows, &mut planner, &mut budget, work).array?;
+        let array = method.run(max_rows, &mut planner, &mut budget, &mut random, work).array?;
         assert!(array[0].len() >= shape.factors);
         assert_covers(&array, &vec![shape.levels; array[0].len()], shape.strength);
         Some(array.len())
@@ -24,7 +25,7 @@ fn shape(levels: usize, factors: usize, strength: usize) -> Shape {
 fn every_group_gives_complete_arrays() {
     for (shape, max_rows) in [(shape(6, 5, 2), 60), (shape(3, 7, 2), 20), (shape(4, 4, 3), 130)] {
         for multiplied in [false, true] {
-            let methods = Symmetric::all(shape, multiplied, &mut Budget::new(0, u64::MAX));
+            let methods = Symmetric::all(shape, multiplied, &mut Budget::new(u64::MAX));
             assert!(!sizes(shape, methods, max_rows, 5_000).is_empty(), "{shape:?}");
         }
     }
@@ -33,7 +34,7 @@ fn every_group_gives_complete_arrays() {
 #[test]
 fn the_projective_group_gives_chateauneuf_colbourn_and_krehers_array() {
     let shape = shape(4, 8, 3);
-    let methods = Symmetric::all(shape, false, &mut Budget::new(0, u64::MAX));
+    let methods = Symmetric::all(shape, false, &mut Budget::new(u64::MAX));
     assert_eq!(sizes(shape, methods, 88, 20_000).into_iter().min(), Some(88));
 }
 
