@@ -15,9 +15,9 @@ enum Malformed {
     TrailingEscape,
 }
 
-type Parsed = Result<Vec<String>, Malformed>;
+type ParsedLine = Result<Vec<String>, Malformed>;
 
-fn parse(line: &[char], quotes_protect_commas: bool) -> Parsed {
+fn parse(line: &[char], quotes_protect_commas: bool) -> ParsedLine {
     let (mut fields, mut field, mut quoted) = (Vec::new(), String::new(), false);
     let mut symbols = line.iter().copied();
     while let Some(symbol) = symbols.next() {
@@ -33,11 +33,11 @@ fn parse(line: &[char], quotes_protect_commas: bool) -> Parsed {
 }
 
 /// The planted bug: a comma inside quotes still splits the field.
-fn buggy(line: &[char]) -> Parsed {
+fn buggy(line: &[char]) -> ParsedLine {
     parse(line, false)
 }
 
-fn fixed(line: &[char]) -> Parsed {
+fn fixed(line: &[char]) -> ParsedLine {
     parse(line, true)
 }
 
@@ -63,19 +63,19 @@ fn interview(max_length: usize) -> Agreement<char> {
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-enum Shape {
+enum FieldCount {
     Error,
     OneField,
     Several,
 }
 
-fn shapes(parser: fn(&[char]) -> Parsed) -> Machine<char, Shape> {
-    let shape = |line: &[char]| match parser(line).as_deref() {
-        Err(_) => Shape::Error,
-        Ok([_]) => Shape::OneField,
-        Ok(_) => Shape::Several,
+fn field_counts(parser: fn(&[char]) -> ParsedLine) -> Machine<char, FieldCount> {
+    let count = |line: &[char]| match parser(line).as_deref() {
+        Err(_) => FieldCount::Error,
+        Ok([_]) => FieldCount::OneField,
+        Ok(_) => FieldCount::Several,
     };
-    let learned = learn::from_code(values(SYMBOLS), shape).run();
+    let learned = learn::from_code(values(SYMBOLS), count).run();
     println!("{learned}");
     learned.into_machine()
 }
@@ -88,7 +88,7 @@ fn main() {
     println!("{}", agreement.machine().review(buggy));
 
     println!("Observing \"error, one field, or several\" in the buggy and the fixed parser:");
-    let difference = shapes(buggy).difference(&shapes(fixed)).map(String::from_iter);
+    let difference = field_counts(buggy).difference(&field_counts(fixed)).map(String::from_iter);
     println!("they first differ on {:?}", difference.unwrap_or_default());
 }
 
@@ -105,5 +105,5 @@ fn the_answers_lead_to_four_states_and_the_table_shows_the_bug() {
 
 #[test]
 fn the_number_of_fields_tells_the_parsers_apart() {
-    assert_eq!(shapes(buggy).difference(&shapes(fixed)), Some(vec!['|', ',', '|']));
+    assert_eq!(field_counts(buggy).difference(&field_counts(fixed)), Some(vec!['|', ',', '|']));
 }

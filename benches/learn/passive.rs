@@ -13,7 +13,7 @@ use crate::{Peer, median, read, timed};
 const ROWS: [(usize, usize); 5] = [(16, 300), (16, 600), (32, 800), (32, 1500), (64, 4456)];
 const NOISE: f64 = 0.05;
 
-type Sample = Vec<(Vec<u8>, bool)>;
+type LabelledWords = Vec<(Vec<u8>, bool)>;
 
 pub(crate) fn clean(data: &Path, peer: &Peer) {
     println!("| States, examples | covary | RPNI | EDSM | covary, ms | EDSM, ms | Ratio |");
@@ -60,7 +60,7 @@ fn files(data: &Path, (states, examples): (usize, usize)) -> [[PathBuf; 2]; 5] {
     })
 }
 
-fn sample(path: &Path) -> Sample {
+fn sample(path: &Path) -> LabelledWords {
     let example = |line: &str| {
         let numbers: Vec<u8> = line.split_whitespace().map(|n| n.parse().unwrap()).collect();
         (numbers[2..].to_vec(), numbers[0] == 1)
@@ -68,7 +68,7 @@ fn sample(path: &Path) -> Sample {
     read(path).lines().skip(1).map(example).collect()
 }
 
-fn flipped(mut examples: Sample, seed: u64) -> Sample {
+fn flipped(mut examples: LabelledWords, seed: u64) -> LabelledWords {
     let mut random = Pcg64Mcg::seed_from_u64(seed);
     examples.sort_by_cached_key(|_| random.next_u64());
     let wrong = (examples.len() as f64 * NOISE).round() as usize;
@@ -76,7 +76,7 @@ fn flipped(mut examples: Sample, seed: u64) -> Sample {
     examples
 }
 
-fn learn(sample: &Sample, noise: f64) -> Machine<u8> {
+fn learn(sample: &LabelledWords, noise: f64) -> Machine<u8> {
     let mut examples = from_examples(values([0, 1])).noise(noise);
     for (word, accepted) in sample {
         examples = examples.example(word.iter().copied(), *accepted);

@@ -15,11 +15,11 @@ use crate::formats::Format;
 #[command(name = "covary", version, after_help = EXAMPLE)]
 pub(crate) enum Command {
     /// Print a suite that covers a model
-    Generate(Generate),
+    Generate(GenerateArgs),
     /// Report what an existing suite covers and misses; exit with 1 if it is incomplete
-    Coverage(Coverage),
+    Coverage(CoverageArgs),
     /// Compare suite sizes by strength, effort and seed, and with random testing
-    Sizes(Sizes),
+    Sizes(SizesArgs),
     /// Take PICT's flags, and give its output and exit codes
     Pict {
         /// The model file, and then flags such as /o:3; `covary pict` alone lists them
@@ -39,9 +39,9 @@ A model is a file in PICT's language:
 Exit codes: 0 for success, 1 for an incomplete suite in `coverage`, 2 for an error.";
 
 #[derive(Args)]
-pub(crate) struct Generate {
+pub(crate) struct GenerateArgs {
     #[command(flatten)]
-    pub(crate) search: Search,
+    pub(crate) search: SearchArgs,
     /// Start with these rows (TSV or CSV), and add only what they miss
     #[arg(long, value_name = "ROWS")]
     pub(crate) keep: Option<PathBuf>,
@@ -55,11 +55,11 @@ pub(crate) struct Generate {
     #[arg(short, long)]
     pub(crate) quiet: bool,
     #[command(flatten)]
-    pub(crate) target: Target,
+    pub(crate) target: ModelArgs,
 }
 
 #[derive(Args)]
-pub(crate) struct Coverage {
+pub(crate) struct CoverageArgs {
     /// The suite, as TSV or CSV with a header; `-` is standard input
     #[arg(index = 2)]
     pub(crate) rows: PathBuf,
@@ -67,13 +67,13 @@ pub(crate) struct Coverage {
     #[arg(long)]
     pub(crate) all: bool,
     #[command(flatten)]
-    pub(crate) target: Target,
+    pub(crate) target: ModelArgs,
 }
 
 #[derive(Args)]
-pub(crate) struct Sizes {
+pub(crate) struct SizesArgs {
     #[command(flatten)]
-    pub(crate) search: Search,
+    pub(crate) search: SearchArgs,
     /// How many seeds the histogram of sizes takes
     #[arg(long, value_name = "N", default_value_t = 20)]
     pub(crate) seeds: usize,
@@ -81,12 +81,12 @@ pub(crate) struct Sizes {
     #[arg(long, value_name = "FILE.svg")]
     pub(crate) plot: Option<PathBuf>,
     #[command(flatten)]
-    pub(crate) target: Target,
+    pub(crate) target: ModelArgs,
 }
 
 /// What to cover.
 #[derive(Args)]
-pub(crate) struct Target {
+pub(crate) struct ModelArgs {
     /// The model file; `-` is standard input
     #[arg(index = 1)]
     pub(crate) model: PathBuf,
@@ -114,7 +114,7 @@ const SYNTAX: &str = "Model syntax";
 
 /// How to look for a suite.
 #[derive(Args)]
-pub(crate) struct Search {
+pub(crate) struct SearchArgs {
     /// How hard to look for few rows; Ctrl-C ends `best` with its smallest suite so far
     #[arg(short, long, value_parser = effort())]
     pub(crate) effort: Option<Effort>,

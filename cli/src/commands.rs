@@ -8,15 +8,15 @@ use covary::pict::{Reader, Row};
 use covary::suite::Table;
 use covary::{Effort, Plan, covering, pairwise};
 
-use crate::Failure;
-use crate::args::{Coverage, Generate, Search, Sizes, Strength, Target};
+use crate::args::{CoverageArgs, GenerateArgs, ModelArgs, SearchArgs, SizesArgs, Strength};
+use crate::error::CommandError;
 use crate::output::{print, say, warn};
 use crate::progress::{Spinner, stop_on_interrupt};
 
 const STDIN: &str = "<stdin>";
 
-pub(crate) fn generate(args: &Generate) -> Result<ExitCode, Failure> {
-    let Search { effort, time, .. } = args.search;
+pub(crate) fn generate(args: &GenerateArgs) -> Result<ExitCode, CommandError> {
+    let SearchArgs { effort, time, .. } = args.search;
     let effort = match (effort, time) {
         (Some(Effort::Fast | Effort::Default), Some(_)) => {
             return Err("--time is how long `--effort best` searches; leave one of them out".into());
@@ -45,7 +45,7 @@ pub(crate) fn generate(args: &Generate) -> Result<ExitCode, Failure> {
     Ok(ExitCode::SUCCESS)
 }
 
-pub(crate) fn coverage(args: &Coverage) -> Result<ExitCode, Failure> {
+pub(crate) fn coverage(args: &CoverageArgs) -> Result<ExitCode, CommandError> {
     let rows = args.target.table(&args.rows)?;
     let plan = args.target.plan()?;
     let spinner = Spinner::start("measuring", true);
@@ -57,7 +57,7 @@ pub(crate) fn coverage(args: &Coverage) -> Result<ExitCode, Failure> {
     Ok(ExitCode::from(u8::from(!coverage.is_complete())))
 }
 
-pub(crate) fn sizes(args: &Sizes) -> Result<ExitCode, Failure> {
+pub(crate) fn sizes(args: &SizesArgs) -> Result<ExitCode, CommandError> {
     let plan =
         args.search.apply(args.target.plan()?).effort(args.search.effort.unwrap_or_default());
     let spinner = Spinner::start("sizing suites", true);
@@ -76,13 +76,13 @@ fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-impl Target {
+impl ModelArgs {
     fn reader(&self) -> Reader {
         let reader = Reader::new().separator(self.separator).alias(self.alias);
         reader.negative(self.negative).case_sensitive(self.case_sensitive)
     }
 
-    fn plan(&self) -> Result<Plan<Row>, Failure> {
+    fn plan(&self) -> Result<Plan<Row>, CommandError> {
         let model = match &self.model {
             path if is_stdin(path) => self.reader().read(STDIN, stdin())?,
             path => self.reader().load(path)?,
@@ -96,7 +96,7 @@ impl Target {
         Ok(self.max_tuples.into_iter().fold(plan, Plan::max_tuples))
     }
 
-    fn table(&self, path: &Path) -> Result<Table, Failure> {
+    fn table(&self, path: &Path) -> Result<Table, CommandError> {
         if is_stdin(path) && is_stdin(&self.model) {
             return Err("the model and the rows cannot both be standard input".into());
         }
@@ -105,7 +105,7 @@ impl Target {
     }
 }
 
-impl Search {
+impl SearchArgs {
     fn apply(&self, plan: Plan<Row>) -> Plan<Row> {
         self.time.into_iter().fold(plan.seed(self.seed), Plan::time)
     }

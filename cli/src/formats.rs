@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use clap::ValueEnum;
 use covary::suite::Suite;
 
-use crate::Failure;
+use crate::error::CommandError;
 use crate::output::warn;
 
 /// The most jobs that GitHub makes of one matrix.
@@ -30,7 +30,7 @@ pub(crate) enum Format {
 
 impl Format {
     /// Objects, before anything is printed, to what the format's usual reader cannot take.
-    pub(crate) fn check(self, suite: &Suite) -> Result<(), Failure> {
+    pub(crate) fn check(self, suite: &Suite) -> Result<(), CommandError> {
         match self {
             Self::Github if suite.len() > MAX_GITHUB_JOBS => Err(format!(
                 "the suite has {} rows, and GitHub runs at most {MAX_GITHUB_JOBS} jobs of a \

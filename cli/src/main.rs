@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod error;
 mod formats;
 mod output;
 mod pict;
@@ -12,9 +13,6 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use args::Command;
-
-/// Why a command could not do its work.
-type Failure = Box<dyn std::error::Error>;
 
 fn main() -> ExitCode {
     // PICT's flags follow rules of their own, which clap must not see.

@@ -10,7 +10,7 @@ use std::time::Duration;
 use covary::Progress;
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use crate::Failure;
+use crate::error::CommandError;
 
 /// Work that ends sooner shows nothing.
 const DELAY: Duration = Duration::from_millis(400);
@@ -71,7 +71,7 @@ impl Drop for Spinner {
 
 /// A flag that the first Ctrl-C sets. The second ends the process, since the first complete
 /// suite of a large model may still be far off.
-pub(crate) fn stop_on_interrupt() -> Result<Arc<AtomicBool>, Failure> {
+pub(crate) fn stop_on_interrupt() -> Result<Arc<AtomicBool>, CommandError> {
     const ENDED_BY_SIGINT: i32 = 130;
     ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {

@@ -8,8 +8,8 @@
 //! command, such as PICT itself, is held to the same checks if one is given.
 
 #[expect(dead_code, reason = "the checks need only the flags that say what to cover")]
-#[path = "../src/pict/options.rs"]
-mod options;
+#[path = "../src/pict/flags.rs"]
+mod flags;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Output};
@@ -17,11 +17,11 @@ use std::process::{Command, ExitCode, Output};
 use covary::suite::Table;
 use serde_json::Value;
 
-use options::Options;
+use flags::PictFlags;
 
-type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
+type Fallible<T> = Result<T, Box<dyn std::error::Error>>;
 
-fn main() -> Outcome<ExitCode> {
+fn main() -> Fallible<ExitCode> {
     let mut words = std::env::args().skip(1);
     let folder = words.next().ok_or("give the folder that holds cases.jsonl")?;
     // Cargo starts a test in its package, so a relative path is from where the shell was.
@@ -36,7 +36,7 @@ fn main() -> Outcome<ExitCode> {
         let case: Value = serde_json::from_str(line)?;
         let args = case["args"].as_array().into_iter().flatten().filter_map(Value::as_str);
         let folder = folder.join(case["folder"].as_str().unwrap_or_default());
-        let run = Run { command: &command, folder: &folder, args: args.collect() };
+        let run = Invocation { command: &command, folder: &folder, args: args.collect() };
         cases += 1;
         match run.check(case["exit"].as_i64()) {
             Ok(rows) => {
@@ -63,21 +63,21 @@ fn main() -> Outcome<ExitCode> {
     Ok(ExitCode::from(u8::from(failed > 0 || cases == 0)))
 }
 
-struct Run<'a> {
+struct Invocation<'a> {
     command: &'a [String],
     folder: &'a Path,
     args: Vec<&'a str>,
 }
 
-impl Run<'_> {
-    fn output(&self, more: &[&str]) -> Outcome<Output> {
+impl Invocation<'_> {
+    fn output(&self, more: &[&str]) -> Fallible<Output> {
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]).args(&self.args).args(more).current_dir(self.folder);
         Ok(command.output()?)
     }
 
     /// The number of rows, if a suite was printed.
-    fn check(&self, exit: Option<i64>) -> Outcome<Option<usize>> {
+    fn check(&self, exit: Option<i64>) -> Fallible<Option<usize>> {
         let output = self.output(&[])?;
         if output.status.code().map(i64::from) != exit {
             let said = String::from_utf8_lossy(&output.stderr);
@@ -86,7 +86,7 @@ impl Run<'_> {
         if !output.status.success() {
             return if output.stdout.is_empty() { Ok(None) } else { Err("printed rows".into()) };
         }
-        let options = Options::parse(&self.args[1..])?;
+        let options = PictFlags::parse(&self.args[1..])?;
         if options.statistics {
             return Ok(None);
         }
@@ -107,7 +107,7 @@ impl Run<'_> {
     }
 }
 
-fn json_table(json: &[u8]) -> Outcome<Table> {
+fn json_table(json: &[u8]) -> Fallible<Table> {
     let rows: Vec<Vec<Value>> = serde_json::from_slice(json)?;
     let column = |row: &Vec<Value>, key: &str| -> Vec<String> {
         row.iter().filter_map(|cell| cell[key].as_str()).map(str::to_owned).collect()

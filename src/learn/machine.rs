@@ -5,10 +5,10 @@ use std::fmt::Debug;
 use proptest::strategy::Strategy;
 
 use super::alphabet::Alphabet;
-use super::export::Diagram;
+use super::diagram::Diagram;
 use super::review::Review;
 use super::strategy::words;
-use super::table::{Routes, Table};
+use super::table::{Routes, TransitionTable};
 
 /// A finite state machine that gives an output `O` for each sequence of symbols `S`.
 ///
@@ -18,7 +18,7 @@ use super::table::{Routes, Table};
 pub struct Machine<S, O = bool> {
     pub(super) alphabet: Alphabet<S>,
     pub(super) outputs: Vec<O>,
-    pub(super) table: Table,
+    pub(super) table: TransitionTable,
 }
 
 impl<S: Clone + Debug, O: Debug> Machine<S, O> {

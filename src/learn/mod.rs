@@ -10,7 +10,7 @@
 
 mod active;
 mod alphabet;
-mod export;
+mod diagram;
 mod machine;
 mod passive;
 mod review;

@@ -6,8 +6,8 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::alphabet::Alphabet;
-use super::snapshot::{COLUMNS, Row, Snapshot};
-use super::table::{Routes, Symbol, Table, Word};
+use super::snapshot::{COLUMNS, ReviewRow, StoredReview};
+use super::table::{Routes, Symbol, TransitionTable, Word};
 use crate::error::{Error, ErrorKind};
 use crate::input;
 use crate::output::{one_line, unwritable, write_whole};
@@ -16,7 +16,7 @@ use crate::run::Identity;
 use crate::run::env::Env;
 
 /// Runs the code, and returns its result as `Debug` text.
-pub(super) type Code<'a, S> = Box<dyn FnMut(&[S]) -> String + 'a>;
+pub(super) type ResultText<'a, S> = Box<dyn FnMut(&[S]) -> String + 'a>;
 
 /// One input for each state and symbol of a machine, with what the code returns for it.
 ///
@@ -25,29 +25,29 @@ pub(super) type Code<'a, S> = Box<dyn FnMut(&[S]) -> String + 'a>;
 #[must_use = "print the table, or compare it with a snapshot"]
 pub struct Review<'a, S> {
     alphabet: &'a Alphabet<S>,
-    code: Code<'a, S>,
-    current: Snapshot,
+    code: ResultText<'a, S>,
+    current: StoredReview,
 }
 
 /// A sequence, with what was stored for it and what it gives now.
-type Change = (Word, String, String);
+type ChangedAnswer = (Word, String, String);
 
 impl<'a, S: Clone + Debug> Review<'a, S> {
     pub(super) fn new(
         alphabet: &'a Alphabet<S>,
-        table: &Table,
+        table: &TransitionTable,
         observations: Vec<String>,
         routes: &Routes,
-        mut code: Code<'a, S>,
+        mut code: ResultText<'a, S>,
     ) -> Self {
         let access = table.access();
         let row = |(state, symbol, _): (usize, Symbol, _)| {
             let mut word = [&access[state].1[..], &[symbol]].concat();
             routes.complete(table, &mut word);
             let output = output(&mut code, alphabet, &word);
-            Row { input: one_line(&alphabet.show(&word)), output, word }
+            ReviewRow { input: one_line(&alphabet.show(&word)), output, word }
         };
-        let current = Snapshot {
+        let current = StoredReview {
             symbols: alphabet.labels.iter().map(|label| one_line(label)).collect(),
             observations: observations.iter().map(|label| one_line(label)).collect(),
             rows: table.transitions().map(row).collect(),
@@ -93,7 +93,7 @@ impl<'a, S: Clone + Debug> Review<'a, S> {
             let message = format!("{file} does not exist\n{self}If this is right, {UPDATE}.");
             return Err(Error::new(ErrorKind::Io, message));
         }
-        let stored = Snapshot::parse(&input::read_text(&file, input::open(path)?)?, &file)?;
+        let stored = StoredReview::parse(&input::read_text(&file, input::open(path)?)?, &file)?;
         if stored.symbols != self.current.symbols {
             let [before, now] = [&stored, &self.current].map(|side| side.symbols.join(", "));
             let message = format!(
@@ -115,24 +115,29 @@ impl<'a, S: Clone + Debug> Review<'a, S> {
         Err(Error::new(ErrorKind::Behaviour, message))
     }
 
-    fn changed_output(&mut self, stored: &Snapshot) -> Option<Change> {
+    fn changed_output(&mut self, stored: &StoredReview) -> Option<ChangedAnswer> {
         stored.rows.iter().sorted_by_key(|row| (row.word.len(), &row.word)).find_map(|row| {
             let now = output(&mut self.code, self.alphabet, &row.word);
             (now != row.output).then(|| (row.word.clone(), row.output.clone(), now))
         })
     }
 
-    fn changed_machine(&self, stored: &Snapshot) -> Option<Change> {
+    fn changed_machine(&self, stored: &StoredReview) -> Option<ChangedAnswer> {
         let current = &self.current;
         let same = |old: usize, new: usize| stored.observations[old] == current.observations[new];
         let word = stored.table.difference(&current.table, same)?;
-        let observed = |side: &Snapshot| Some(side.observations[side.table.output(&word)?].clone());
+        let observed =
+            |side: &StoredReview| Some(side.observations[side.table.output(&word)?].clone());
         let (before, now) = (observed(stored)?, observed(current)?);
         Some((word, before, now))
     }
 }
 
-fn output<S: Clone + Debug>(code: &mut Code<S>, alphabet: &Alphabet<S>, word: &[Symbol]) -> String {
+fn output<S: Clone + Debug>(
+    code: &mut ResultText<S>,
+    alphabet: &Alphabet<S>,
+    word: &[Symbol],
+) -> String {
     let output = catch(|| code(&alphabet.decode(word)));
     // A panic's site is left out, since it moves with every edit.
     one_line(&output.unwrap_or_else(|fault| fault.message.replacen(&fault.site, "panicked", 1)))

@@ -7,30 +7,30 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::table::{Step, Table, Word};
+use super::table::{Transition, TransitionTable, Word};
 use crate::error::{Error, ErrorKind, Place};
 
 const HEADER: &str = "covary snapshot, format 1";
 pub(super) const COLUMNS: [&str; 7] =
     ["state", "symbol", "next", "observed", "input", "output", "numbers"];
 
-pub(super) struct Row {
+pub(super) struct ReviewRow {
     pub(super) word: Word,
     pub(super) input: String,
     pub(super) output: String,
 }
 
 /// All text in it has been through [`one_line`](crate::output::one_line).
-pub(super) struct Snapshot {
+pub(super) struct StoredReview {
     pub(super) symbols: Vec<String>,
     /// The text of each output of the table.
     pub(super) observations: Vec<String>,
-    pub(super) table: Table,
+    pub(super) table: TransitionTable,
     /// One for each transition.
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<ReviewRow>,
 }
 
-impl Snapshot {
+impl StoredReview {
     pub(super) fn cells(&self) -> impl Iterator<Item = [String; 7]> {
         self.table.transitions().zip(&self.rows).map(|((state, symbol, step), row)| {
             [
@@ -101,8 +101,8 @@ impl Snapshot {
                 };
                 let word = numbers.split(' ').map(|text| below(text, symbols.len()));
                 let word = word.collect::<Option<_>>()?;
-                let row = Row { word, input: input.to_owned(), output: output.to_owned() };
-                let step = Step { output: observe(observed), next: below(next, states)? };
+                let row = ReviewRow { word, input: input.to_owned(), output: output.to_owned() };
+                let step = Transition { output: observe(observed), next: below(next, states)? };
                 (from.parse() == Ok(state) && on == *symbol).then_some((step, row))
             };
             let expected = || (number, format!("the row for state {state} and symbol {symbol}"));
@@ -113,13 +113,13 @@ impl Snapshot {
         if let Some((number, _)) = lines.get(4 + rows.len()) {
             return Err((*number, "the end of the file".to_owned()));
         }
-        let table = Table { symbols: symbols.len(), empty, steps };
+        let table = TransitionTable { symbols: symbols.len(), empty, steps };
         let symbols = symbols.iter().map(|&symbol| symbol.to_owned()).collect();
         Ok(Self { symbols, observations, table, rows })
     }
 }
 
-impl fmt::Display for Snapshot {
+impl fmt::Display for StoredReview {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{HEADER}")?;
         writeln!(f, "states\t{}\tsymbols\t{}", self.table.states(), self.symbols.join("\t"))?;

@@ -6,11 +6,11 @@
 use proptest::collection::vec;
 use proptest::strategy::Strategy;
 
-use super::table::{Routes, START, Table, Word};
+use super::table::{Routes, START, TransitionTable, Word};
 
 /// `None` if no word of at most `max_length` symbols has a wanted output.
 pub(super) fn words(
-    table: Table,
+    table: TransitionTable,
     routes: Routes,
     max_length: usize,
 ) -> Option<impl Strategy<Value = Word>> {
@@ -23,7 +23,7 @@ pub(super) fn words(
 }
 
 /// Invariant: the word so far can be completed within `max_length`.
-fn mend(table: &Table, routes: &Routes, max_length: usize, drawn: &[usize]) -> Word {
+fn mend(table: &TransitionTable, routes: &Routes, max_length: usize, drawn: &[usize]) -> Word {
     let mut word = Word::new();
     let mut state = START;
     for &choice in drawn {

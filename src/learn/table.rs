@@ -5,6 +5,8 @@
 
 use std::collections::{HashSet, VecDeque};
 
+pub(super) use self::TransitionTable as Table;
+
 pub(super) type Symbol = usize;
 pub(super) type State = usize;
 pub(super) type Output = usize;
@@ -13,31 +15,31 @@ pub(super) type Word = Vec<Symbol>;
 pub(super) const START: State = 0;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Step {
+pub(super) struct Transition {
     pub(super) output: Output,
     pub(super) next: State,
 }
 
 /// Complete and deterministic: each state has one step for each symbol.
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub(super) struct Table {
+pub(super) struct TransitionTable {
     pub(super) symbols: usize,
     /// The output of the empty sequence. Code that only answers calls has none.
     pub(super) empty: Option<Output>,
     /// State by state, then symbol by symbol.
-    pub(super) steps: Vec<Step>,
+    pub(super) steps: Vec<Transition>,
 }
 
-impl Table {
+impl TransitionTable {
     pub(super) fn states(&self) -> usize {
         self.steps.len() / self.symbols
     }
 
-    pub(super) fn step(&self, state: State, symbol: Symbol) -> Step {
+    pub(super) fn step(&self, state: State, symbol: Symbol) -> Transition {
         self.steps[state * self.symbols + symbol]
     }
 
-    pub(super) fn transitions(&self) -> impl Iterator<Item = (State, Symbol, Step)> {
+    pub(super) fn transitions(&self) -> impl Iterator<Item = (State, Symbol, Transition)> {
         let steps = self.steps.iter().enumerate();
         steps.map(|(index, &step)| (index / self.symbols, index % self.symbols, step))
     }
@@ -89,7 +91,7 @@ impl Table {
         let steps = access
             .iter()
             .flat_map(|&(state, _)| (0..self.symbols).map(move |symbol| self.step(state, symbol)))
-            .map(|step| Step { next: number[step.next], ..step })
+            .map(|step| Transition { next: number[step.next], ..step })
             .collect();
         Self { steps, ..*self }
     }
@@ -132,7 +134,7 @@ pub(super) struct Routes {
 
 impl Routes {
     /// `wanted` is indexed by output.
-    pub(super) fn new(table: &Table, wanted: Vec<bool>) -> Self {
+    pub(super) fn new(table: &TransitionTable, wanted: Vec<bool>) -> Self {
         let mut routes = Self { wanted, ways: vec![None; table.states()] };
         for length in 1.. {
             let mut grew = false;
@@ -154,12 +156,12 @@ impl Routes {
     }
 
     /// How many more symbols it takes, after `step`, to end on a wanted output.
-    pub(super) fn remaining(&self, step: Step) -> Option<usize> {
+    pub(super) fn remaining(&self, step: Transition) -> Option<usize> {
         if self.wanted[step.output] { Some(0) } else { self.ways[step.next].map(|way| way.0) }
     }
 
     /// Extends `word` as little as possible to end on a wanted output, if any extension does.
-    pub(super) fn complete(&self, table: &Table, word: &mut Word) {
+    pub(super) fn complete(&self, table: &TransitionTable, word: &mut Word) {
         let (mut state, mut output) = (table.after(START, word), table.output(word));
         while let Some((_, symbol)) = self.ways[state].filter(|_| !self.wants(output)) {
             let step = table.step(state, symbol);

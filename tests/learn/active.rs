@@ -7,10 +7,10 @@ use covary::learn::{self, Machine};
 use covary::{ErrorKind, Space, sample, values};
 use itertools::Itertools;
 
-use crate::{Target, count, words};
+use crate::{RandomMachine, count, words};
 
 /// Whether the two give the same outputs in every pair of states that one word reaches.
-fn equal(machine: &Machine<usize, usize>, target: &Target) -> bool {
+fn equal(machine: &Machine<usize, usize>, target: &RandomMachine) -> bool {
     let mut pairs = vec![(0, 0)];
     let mut seen = HashSet::new();
     while let Some((learned, real)) = pairs.pop() {
@@ -30,7 +30,7 @@ fn equal(machine: &Machine<usize, usize>, target: &Target) -> bool {
 #[test]
 fn random_machines_are_learned_exactly_in_both_ways() {
     for seed in 0..12 {
-        let target = Target::new(seed, 2 + seed as usize, 3, 2);
+        let target = RandomMachine::new(seed, 2 + seed as usize, 3, 2);
         let whole = learn::from_code(0..3usize, |word| target.output(word)).seed(seed).run();
         let step = |state: &mut usize, &symbol: &usize| {
             *state = target.next[*state][symbol];
@@ -49,7 +49,7 @@ fn random_machines_are_learned_exactly_in_both_ways() {
 fn a_machine_is_exact_unless_the_code_has_more_states_than_were_checked_for() {
     let mut inexact = 0;
     for (seed, extra) in (0..400).cartesian_product(0..4) {
-        let mut target = Target::new(seed, 7, 2, 1);
+        let mut target = RandomMachine::new(seed, 7, 2, 1);
         target.outputs[6] = 1;
         let learner = learn::from_code(0..2usize, |word| target.output(word));
         let learned = learner.random_tests(0).extra_states(extra).run();
@@ -82,7 +82,7 @@ fn the_result_says_what_it_was_checked_for_and_counts_every_run() {
 
 #[test]
 fn an_oracle_replaces_the_tests_and_is_checked_itself() {
-    let target = Target::new(3, 6, 2, 2);
+    let target = RandomMachine::new(3, 6, 2, 2);
     let learner = || learn::from_code(0..2usize, |word| target.output(word));
     let learned = learner()
         .oracle(|guess| words(2, 11).find(|w| guess.output(w.clone()) != Some(&target.output(w))))

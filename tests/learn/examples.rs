@@ -4,7 +4,7 @@ use covary::learn::{self, Examples};
 use covary::{ErrorKind, values};
 use itertools::Itertools;
 
-use crate::{Target, count, over, words};
+use crate::{RandomMachine, count, over, words};
 
 fn labelled(sample: &[(Vec<usize>, bool)]) -> Examples<usize> {
     let add = |all: Examples<_>, (word, label): &(Vec<_>, _)| all.example(word.clone(), *label);
@@ -18,7 +18,7 @@ fn sample(max_length: usize, label: impl Fn(&[usize]) -> bool) -> Vec<(Vec<usize
 #[test]
 fn a_dfa_keeps_every_label_even_if_they_have_no_pattern() {
     for seed in 0..20 {
-        let target = Target::new(seed, 500, 2, 2);
+        let target = RandomMachine::new(seed, 500, 2, 2);
         let sample = sample(6, |word| target.accepts(word)).into_iter().step_by(3).collect_vec();
         let dfa = labelled(&sample).machine();
         assert!(sample.into_iter().all(|(word, label)| dfa.accepts(word) == label), "{seed}");
@@ -28,7 +28,7 @@ fn a_dfa_keeps_every_label_even_if_they_have_no_pattern() {
 #[test]
 fn enough_examples_give_the_exact_dfa() {
     for seed in 0..20 {
-        let target = Target::new(seed, 4, 2, 2);
+        let target = RandomMachine::new(seed, 4, 2, 2);
         let agreement = labelled(&sample(7, |word| target.accepts(word)))
             .max_length(10)
             .run(|word| target.accepts(word));
@@ -39,7 +39,7 @@ fn enough_examples_give_the_exact_dfa() {
 #[test]
 fn answering_questions_ends_in_the_code_s_language() {
     for (seed, failure_is_final) in (0..15).cartesian_product([false, true]) {
-        let target = Target::new(seed, 5, 2, 4);
+        let target = RandomMachine::new(seed, 5, 2, 4);
         let code = |word: &[usize]| {
             let first = if failure_is_final { 0 } else { word.len() };
             (first..=word.len()).all(|end| target.output(&word[..end]) > 0)

@@ -8,17 +8,17 @@ use covary::values;
 use proptest::strategy::{Strategy, ValueTree};
 use proptest::test_runner::{TestError, TestRunner};
 
-use crate::{Target, count, over, words};
+use crate::{RandomMachine, count, over, words};
 
-fn learned(target: &Target) -> Machine<usize> {
+fn learned(target: &RandomMachine) -> Machine<usize> {
     learn::from_code(0..2usize, |word| target.accepts(word)).run().into_machine()
 }
 
 #[test]
 fn the_difference_is_the_first_of_the_shortest() {
     for seed in 0..20 {
-        let old = Target::new(seed, 5, 2, 2);
-        let mut new = Target::new(seed, 5, 2, 2);
+        let old = RandomMachine::new(seed, 5, 2, 2);
+        let mut new = RandomMachine::new(seed, 5, 2, 2);
         new.next[4][1] = 0;
         let expected = words(2, 9).find(|word| old.accepts(word) != new.accepts(word));
         assert_eq!(learned(&old).difference(&learned(&new)), expected, "{seed}");
@@ -29,7 +29,7 @@ fn the_difference_is_the_first_of_the_shortest() {
 fn strategies_draw_all_the_wanted_sequences_and_no_others() {
     let mut runner = TestRunner::deterministic();
     for (seed, wanted) in (0..10).flat_map(|seed| [(seed, false), (seed, true)]) {
-        let target = Target::new(seed, 5, 2, 2);
+        let target = RandomMachine::new(seed, 5, 2, 2);
         let expected: HashSet<_> = words(2, 3).filter(|w| target.accepts(w) == wanted).collect();
         if !expected.is_empty() {
             let strategy = learned(&target).sequences(3, |&accepted| accepted == wanted);

@@ -15,12 +15,12 @@ use rand_pcg::Pcg64Mcg;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
 /// A random machine to learn, with an output in each state.
-struct Target {
+struct RandomMachine {
     next: Vec<Vec<usize>>,
     outputs: Vec<usize>,
 }
 
-impl Target {
+impl RandomMachine {
     fn new(seed: u64, states: usize, symbols: usize, outputs: usize) -> Self {
         let mut random = Pcg64Mcg::seed_from_u64(seed);
         let mut draw = |count, bound| {

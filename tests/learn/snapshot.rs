@@ -19,14 +19,14 @@ state\tsymbol\tnext\tobserved\tinput\toutput\tnumbers
 1\t'|'\t0\ttrue\t\"||\"\tSome(0)\t1 1
 ";
 
-type Parser = fn(&[char]) -> Option<usize>;
+type ParseFn = fn(&[char]) -> Option<usize>;
 
 /// The length of the text, if its quotes are closed.
 fn parse(text: &[char]) -> Option<usize> {
     count(text, '|').is_multiple_of(2).then(|| count(text, 'a'))
 }
 
-fn machine(parser: Parser) -> Machine<char> {
+fn machine(parser: ParseFn) -> Machine<char> {
     learn::from_code(values(['a', '|']), |text| parser(text).is_some()).run().into_machine()
 }
 
@@ -34,7 +34,7 @@ fn scratch(name: &str) -> PathBuf {
     Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("learn-{name}"))
 }
 
-fn compare(name: &str, stored: &str, parser: Parser) -> Result<(), Error> {
+fn compare(name: &str, stored: &str, parser: ParseFn) -> Result<(), Error> {
     fs::write(scratch(name), stored).unwrap();
     machine(parser).review(parser).try_snapshot(scratch(name))
 }

@@ -1,6 +1,6 @@
 //! `covary pict`: PICT's flags, output and exit codes, for scripts that call it.
 
-mod options;
+mod flags;
 
 use std::ffi::OsString;
 use std::fmt::Display;
@@ -16,8 +16,8 @@ use covary::{Error, ErrorKind, Plan};
 use crate::formats::json_string;
 use crate::output::{print, say};
 use crate::progress::Spinner;
-use options::Options;
-pub(crate) use options::mark;
+use flags::PictFlags;
+pub(crate) use flags::mark;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 const USAGE: &str = "\
@@ -56,7 +56,7 @@ impl Exit {
 pub(crate) fn run(words: &[OsString]) -> ExitCode {
     let outcome = match words {
         [model, flags @ ..] if model != "/?" && model != "-?" => {
-            Options::parse(flags.iter().map(|flag| flag.to_string_lossy()))
+            PictFlags::parse(flags.iter().map(|flag| flag.to_string_lossy()))
                 .map_err(|problem| Exit::Options.because(problem))
                 .and_then(|options| generate(Path::new(model), &options))
         }
@@ -69,7 +69,7 @@ pub(crate) fn run(words: &[OsString]) -> ExitCode {
 }
 
 /// Of several faults, PICT reports the first among parameters, seeds, order and constraints.
-fn generate(path: &Path, options: &Options) -> Result<(), Exit> {
+fn generate(path: &Path, options: &PictFlags) -> Result<(), Exit> {
     let (reader, name) = (options.reader(), path.display().to_string());
     let unreadable = |cause| Exit::Model.because(format_args!("cannot read {name}: {cause}"));
     let mut file = BufReader::new(File::open(path).map_err(unreadable)?);

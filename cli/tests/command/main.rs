@@ -14,16 +14,16 @@ const MODEL: &str =
     "Os: linux, mac\nFs: ext4, apfs\nThreads: 1, 8\n\nIF [Fs] = \"apfs\" THEN [Os] = \"mac\";\n";
 
 /// A folder that starts with [`MODEL`] in `model.pict`.
-struct Folder(TempDir);
+struct ModelFolder(TempDir);
 
 #[derive(Debug)]
-struct Ran {
+struct Finished {
     code: Option<i32>,
     out: String,
     err: String,
 }
 
-impl Folder {
+impl ModelFolder {
     fn new() -> Self {
         Self(TempDir::new().unwrap()).with("model.pict", MODEL)
     }
@@ -39,19 +39,19 @@ impl Folder {
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
     }
 
-    fn run(&self, line: &str) -> Ran {
+    fn run(&self, line: &str) -> Finished {
         self.pipe("", line)
     }
 
-    fn pipe(&self, input: &str, line: &str) -> Ran {
+    fn pipe(&self, input: &str, line: &str) -> Finished {
         let mut child = self.spawn(line);
         // The command may end before it reads.
         _ = child.stdin.take().unwrap().write_all(input.as_bytes());
-        Ran::of(child)
+        Finished::of(child)
     }
 }
 
-impl Ran {
+impl Finished {
     fn of(child: Child) -> Self {
         let output = child.wait_with_output().unwrap();
         let [out, err] =

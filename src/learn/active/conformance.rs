@@ -11,9 +11,9 @@
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::identifiers::identifiers;
-use super::teacher::{Stop, Teacher};
+use super::teacher::{GaveUp, Teacher};
 use crate::error::{Error, ErrorKind};
-use crate::learn::table::{State, Table, Word};
+use crate::learn::table::{State, TransitionTable, Word};
 use crate::random::Random;
 use crate::text::{counted, grouped};
 
@@ -31,16 +31,16 @@ pub(super) struct Conformance {
 impl Conformance {
     pub(super) fn counterexample(
         &mut self,
-        hypothesis: &Table,
+        hypothesis: &TransitionTable,
         teacher: &mut Teacher,
-    ) -> Result<Option<Word>, Stop> {
-        self.check_size(hypothesis).map_err(Stop::Error)?;
+    ) -> Result<Option<Word>, GaveUp> {
+        self.check_size(hypothesis).map_err(GaveUp::Error)?;
         let identifiers = identifiers(hypothesis);
-        let mut round = Round { hypothesis, teacher, identifiers, word: Word::new() };
+        let mut round = TestRound { hypothesis, teacher, identifiers, word: Word::new() };
         self.run(&mut round).break_value().transpose()
     }
 
-    fn check_size(&self, hypothesis: &Table) -> Result<(), Error> {
+    fn check_size(&self, hypothesis: &TransitionTable) -> Result<(), Error> {
         let extra_states = u32::try_from(self.extra_states).unwrap_or(u32::MAX);
         // One symbol counts as two, which bounds the length of a test as well.
         let middles = (hypothesis.symbols.max(2) as u64).checked_pow(extra_states);
@@ -59,7 +59,7 @@ impl Conformance {
         Err(Error::new(ErrorKind::Limit, message))
     }
 
-    fn run(&mut self, round: &mut Round) -> Flow {
+    fn run(&mut self, round: &mut TestRound) -> TestFlow {
         let access = round.hypothesis.access();
         let longest = self.extra_states + 1;
         (0..=longest.min(SHORT_MIDDLE)).try_for_each(|length| round.level(&access, length))?;
@@ -75,26 +75,26 @@ impl Conformance {
 }
 
 /// Breaks with a counterexample.
-type Flow = ControlFlow<Result<Word, Stop>>;
+type TestFlow = ControlFlow<Result<Word, GaveUp>>;
 
-struct Round<'a, 'b> {
-    hypothesis: &'a Table,
+struct TestRound<'a, 'b> {
+    hypothesis: &'a TransitionTable,
     teacher: &'a mut Teacher<'b>,
     identifiers: Vec<Vec<Word>>,
     /// The test so far.
     word: Word,
 }
 
-impl Round<'_, '_> {
+impl TestRound<'_, '_> {
     /// Every test with a middle part of this length. All shorter ones must have passed.
-    fn level(&mut self, access: &[(State, Word)], length: usize) -> Flow {
+    fn level(&mut self, access: &[(State, Word)], length: usize) -> TestFlow {
         access.iter().try_for_each(|(state, word)| {
             self.word.clone_from(word);
             self.every_middle(*state, length)
         })
     }
 
-    fn every_middle(&mut self, state: State, length: usize) -> Flow {
+    fn every_middle(&mut self, state: State, length: usize) -> TestFlow {
         if length == 0 {
             return (0..self.identifiers[state].len()).try_for_each(|index| {
                 let checked = self.word.len().saturating_sub(usize::from(index == 0));
@@ -109,7 +109,7 @@ impl Round<'_, '_> {
         Continue(())
     }
 
-    fn wander(&mut self, mut state: State, random: &mut Random) -> Flow {
+    fn wander(&mut self, mut state: State, random: &mut Random) -> TestFlow {
         for _ in 0..=random.below(LONGEST_RANDOM_MIDDLE) {
             let symbol = random.below(self.hypothesis.symbols);
             self.word.push(symbol);
@@ -119,7 +119,7 @@ impl Round<'_, '_> {
     }
 
     /// Runs the word so far, which leads to `state`, with one word of that state's identifier.
-    fn test(&mut self, state: State, index: usize, checked: usize) -> Flow {
+    fn test(&mut self, state: State, index: usize, checked: usize) -> TestFlow {
         let length = self.word.len();
         self.word.extend(&self.identifiers[state][index]);
         let outcome = self.teacher.test(self.hypothesis, &self.word, checked);

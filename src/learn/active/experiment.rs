@@ -8,7 +8,7 @@
 
 use itertools::Itertools;
 
-use super::cache::{Cache, Node};
+use super::answer_tree::{AnswerNode, AnswerTree};
 use crate::learn::table::{Output, Symbol};
 
 const BUDGET: usize = 10_000;
@@ -22,12 +22,17 @@ pub(super) struct Experiment {
 
 impl Experiment {
     /// `None` if no two of the `candidates` are apart.
-    pub(super) fn plan(cache: &Cache, candidates: &[Node]) -> Option<Self> {
+    pub(super) fn plan(cache: &AnswerTree, candidates: &[AnswerNode]) -> Option<Self> {
         Self::search(cache, candidates, true, &mut { BUDGET })
     }
 
     /// The search goes on past the budget while an experiment is `needed` and none is found.
-    fn search(cache: &Cache, nodes: &[Node], needed: bool, budget: &mut usize) -> Option<Self> {
+    fn search(
+        cache: &AnswerTree,
+        nodes: &[AnswerNode],
+        needed: bool,
+        budget: &mut usize,
+    ) -> Option<Self> {
         let mut best: Option<Self> = None;
         let mut children = Vec::new();
         for symbol in 0..cache.symbols {

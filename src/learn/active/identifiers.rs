@@ -11,10 +11,10 @@ use std::collections::VecDeque;
 
 use itertools::Itertools;
 
-use crate::learn::table::{State, Symbol, Table, Word};
+use crate::learn::table::{State, Symbol, TransitionTable, Word};
 
 /// No two states of `table` may be equivalent.
-pub(super) fn identifiers(table: &Table) -> Vec<Vec<Word>> {
+pub(super) fn identifiers(table: &TransitionTable) -> Vec<Vec<Word>> {
     let separators = Separators::new(table);
     let mut identifiers = vec![Vec::new(); table.states()];
     // A block pairs each of its states with where the last of the block's words leads it.
@@ -49,14 +49,14 @@ pub(super) fn identifiers(table: &Table) -> Vec<Vec<Word>> {
 
 /// The shortest word that separates each pair of states.
 struct Separators<'a> {
-    table: &'a Table,
+    table: &'a TransitionTable,
     /// By pair: the word's length and first symbol.
     first: Vec<Option<(usize, Symbol)>>,
 }
 
 impl<'a> Separators<'a> {
     /// Searches breadth first, backwards from the pairs that one symbol separates.
-    fn new(table: &'a Table) -> Self {
+    fn new(table: &'a TransitionTable) -> Self {
         let (states, symbols) = (table.states(), table.symbols);
         let mut sources = vec![Vec::new(); states * symbols];
         for (state, symbol, step) in table.transitions() {

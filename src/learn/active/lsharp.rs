@@ -7,20 +7,21 @@
 //! Cost: O(k n² + n log m) queries for n states, k symbols and counterexamples of length m, and
 //! in practice a few for each transition.
 
-use super::cache::{Node, ROOT};
+use super::answer_tree::{AnswerNode, ROOT};
 use super::experiment::Experiment;
-use super::teacher::{Stop, Teacher};
-use crate::learn::table::{START, State, Step, Symbol, Table, Word};
+use super::teacher::{GaveUp, Teacher};
+use crate::learn::table::{START, State, Symbol, Transition, TransitionTable, Word};
 
 /// Finds a word on which the code departs from a hypothesis.
-pub(super) type Oracle<'a> = dyn FnMut(&Table, &mut Teacher) -> Result<Option<Word>, Stop> + 'a;
+pub(super) type Oracle<'a> =
+    dyn FnMut(&TransitionTable, &mut Teacher) -> Result<Option<Word>, GaveUp> + 'a;
 
 pub(super) fn learn(
     teacher: &mut Teacher,
     max_states: usize,
     oracle: &mut Oracle,
-) -> Result<Table, Stop> {
-    let mut learner = Learner { teacher, basis: Vec::new(), edges: Vec::new(), sifted: 1 };
+) -> Result<TransitionTable, GaveUp> {
+    let mut learner = LSharp { teacher, basis: Vec::new(), edges: Vec::new(), sifted: 1 };
     learner.promote(ROOT);
     loop {
         let hypothesis = learner.hypothesis(max_states)?;
@@ -39,28 +40,28 @@ pub(super) fn learn(
 #[derive(Clone)]
 enum Edge {
     Unasked,
-    Frontier { node: Node, candidates: Vec<State> },
+    Frontier { node: AnswerNode, candidates: Vec<State> },
     Basis(State),
 }
 
-struct Learner<'a, 'b> {
+struct LSharp<'a, 'b> {
     teacher: &'a mut Teacher<'b>,
     /// The node of each state.
-    basis: Vec<Node>,
+    basis: Vec<AnswerNode>,
     /// State by state, then symbol by symbol.
     edges: Vec<Edge>,
     /// The size of the cache when the candidates were last brought up to date.
     sifted: usize,
 }
 
-impl Learner<'_, '_> {
+impl LSharp<'_, '_> {
     /// Asks until each transition has exactly one candidate.
-    fn hypothesis(&mut self, max_states: usize) -> Result<Table, Stop> {
+    fn hypothesis(&mut self, max_states: usize) -> Result<TransitionTable, GaveUp> {
         loop {
             self.sift();
             if let Some((edge, node)) = self.isolated() {
                 if self.basis.len() == max_states {
-                    return Err(Stop::TooManyStates(self.teacher.cache.word(node)));
+                    return Err(GaveUp::TooManyStates(self.teacher.cache.word(node)));
                 }
                 self.edges[edge] = Edge::Basis(self.basis.len());
                 self.promote(node);
@@ -74,11 +75,11 @@ impl Learner<'_, '_> {
         let step = |edge| {
             let (parent, symbol) = self.source(edge);
             let output = cache.output(cache.child(parent, symbol)?);
-            Some(Step { output, next: self.edges[edge].target()? })
+            Some(Transition { output, next: self.edges[edge].target()? })
         };
         let steps = (0..self.edges.len()).map(step).collect::<Option<_>>();
         let steps = steps.expect("each transition has been asked and has one candidate");
-        Ok(Table { symbols: cache.symbols, empty: self.teacher.empty, steps })
+        Ok(TransitionTable { symbols: cache.symbols, empty: self.teacher.empty, steps })
     }
 
     /// New transitions come first. They reveal more states, and one later query can then settle an
@@ -88,20 +89,20 @@ impl Learner<'_, '_> {
         unasked.or_else(|| self.edges.iter().position(|edge| edge.target().is_none()))
     }
 
-    fn source(&self, edge: usize) -> (Node, Symbol) {
+    fn source(&self, edge: usize) -> (AnswerNode, Symbol) {
         let symbols = self.teacher.cache.symbols;
         (self.basis[edge / symbols], edge % symbols)
     }
 
     /// A child of the basis that is apart from all of it.
-    fn isolated(&self) -> Option<(usize, Node)> {
+    fn isolated(&self) -> Option<(usize, AnswerNode)> {
         self.edges.iter().enumerate().find_map(|(index, edge)| match edge {
             Edge::Frontier { node, candidates } if candidates.is_empty() => Some((index, *node)),
             _ => None,
         })
     }
 
-    fn promote(&mut self, new: Node) {
+    fn promote(&mut self, new: AnswerNode) {
         let cache = &self.teacher.cache;
         for edge in &mut self.edges {
             if let Edge::Frontier { node, candidates } = edge
@@ -115,7 +116,7 @@ impl Learner<'_, '_> {
     }
 
     /// Runs one experiment after the transition, in a single query.
-    fn identify(&mut self, edge: usize) -> Result<(), Stop> {
+    fn identify(&mut self, edge: usize) -> Result<(), GaveUp> {
         let candidates = match &self.edges[edge] {
             Edge::Frontier { candidates, .. } => {
                 candidates.iter().map(|&state| self.basis[state]).collect()
@@ -181,7 +182,7 @@ impl Learner<'_, '_> {
     ///
     /// Invariant: `witness` separates the node of `word` from the state that the hypothesis gives
     /// it. The part of `word` beyond the basis halves each time.
-    fn refute(&mut self, hypothesis: &Table, mut word: Word) -> Result<(), Stop> {
+    fn refute(&mut self, hypothesis: &TransitionTable, mut word: Word) -> Result<(), GaveUp> {
         let mut witness = word.split_off(word.len() - 1);
         loop {
             let cache = &self.teacher.cache;

@@ -1,8 +1,8 @@
 //! Learning from the code alone: the builder and its result.
 
-mod cache;
-mod code;
+mod answer_tree;
 mod conformance;
+mod driver;
 mod experiment;
 mod identifiers;
 mod lsharp;
@@ -11,12 +11,12 @@ mod teacher;
 use std::cell::RefCell;
 use std::fmt::{self, Debug};
 
-use self::code::{Code, Driver};
 use self::conformance::Conformance;
-use self::teacher::{Stop, System, Teacher};
+use self::driver::{Driver, UserCode};
+use self::teacher::{CodeUnderTest, GaveUp, Teacher};
 use super::alphabet::Alphabet;
 use super::machine::Machine;
-use super::table::{Table, Word};
+use super::table::{TransitionTable, Word};
 use crate::error::{Error, ErrorKind};
 use crate::panic::{Fault, catch, or_panic};
 use crate::random::Random;
@@ -42,7 +42,7 @@ pub fn from_code<'a, S: Clone + Debug + 'static, O>(
     symbols: impl Space<Value = S>,
     observe: impl FnMut(&[S]) -> O + 'a,
 ) -> Learner<'a, S, O> {
-    Learner::new(Alphabet::new(symbols), Code::Whole(Box::new(observe)))
+    Learner::new(Alphabet::new(symbols), UserCode::Whole(Box::new(observe)))
 }
 
 /// Learns the machine of code that answers one call at a time, such as a protocol.
@@ -75,7 +75,7 @@ pub fn from_steps<'a, S: Clone + Debug + 'static, T: 'a, O>(
         }
         step(object.get_or_insert_with(&mut new), symbol)
     };
-    Learner::new(Alphabet::new(symbols), Code::Steps(Box::new(call)))
+    Learner::new(Alphabet::new(symbols), UserCode::Steps(Box::new(call)))
 }
 
 type UserOracle<'a, S, O> = Box<dyn FnMut(&Machine<S, O>) -> Option<Vec<S>> + 'a>;
@@ -84,7 +84,7 @@ type UserOracle<'a, S, O> = Box<dyn FnMut(&Machine<S, O>) -> Option<Vec<S>> + 'a
 #[must_use = "nothing is learned until `run` is called"]
 pub struct Learner<'a, S, O> {
     alphabet: Result<Alphabet<S>, Error>,
-    code: Code<'a, S, O>,
+    code: UserCode<'a, S, O>,
     oracle: Option<UserOracle<'a, S, O>>,
     extra_states: usize,
     max_states: usize,
@@ -94,7 +94,7 @@ pub struct Learner<'a, S, O> {
 }
 
 impl<'a, S, O> Learner<'a, S, O> {
-    fn new(alphabet: Result<Alphabet<S>, Error>, code: Code<'a, S, O>) -> Self {
+    fn new(alphabet: Result<Alphabet<S>, Error>, code: UserCode<'a, S, O>) -> Self {
         Self {
             alphabet,
             code,
@@ -186,12 +186,12 @@ impl<S: Clone + Debug, O: Clone + Eq + Debug> Learner<'_, S, O> {
         let extra_states = oracle.is_none().then_some(extra_states);
 
         let outputs = RefCell::new(Vec::new());
-        let machine = |table: &Table| Machine {
+        let machine = |table: &TransitionTable| Machine {
             alphabet: alphabet.clone(),
             outputs: outputs.borrow().clone(),
             table: table.renumbered(),
         };
-        let mut check = |hypothesis: &Table, teacher: &mut Teacher| match &mut oracle {
+        let mut check = |hypothesis: &TransitionTable, teacher: &mut Teacher| match &mut oracle {
             Some(oracle) => {
                 let sequence = catch(|| oracle(&machine(hypothesis)));
                 consult(sequence, &alphabet, hypothesis, teacher)
@@ -203,7 +203,7 @@ impl<S: Clone + Debug, O: Clone + Eq + Debug> Learner<'_, S, O> {
             let mut teacher = Teacher::new(&mut driver, alphabet.len());
             let table = lsharp::learn(&mut teacher, max_states, &mut check);
             // Changing answers also look like ever more states, and are the better explanation.
-            if matches!(table, Ok(_) | Err(Stop::TooManyStates(_))) {
+            if matches!(table, Ok(_) | Err(GaveUp::TooManyStates(_))) {
                 teacher.recheck()?;
             }
             Ok((table?, teacher.tests))
@@ -222,14 +222,14 @@ impl<S: Clone + Debug, O: Clone + Eq + Debug> Learner<'_, S, O> {
 fn consult<S: Clone + Debug>(
     answer: Result<Option<Vec<S>>, Fault>,
     alphabet: &Alphabet<S>,
-    hypothesis: &Table,
+    hypothesis: &TransitionTable,
     teacher: &mut Teacher,
-) -> Result<Option<Word>, Stop> {
-    let misled = |message| Stop::Error(Error::new(ErrorKind::Setting, message));
+) -> Result<Option<Word>, GaveUp> {
+    let misled = |message| GaveUp::Error(Error::new(ErrorKind::Setting, message));
     let answer = answer.map_err(|fault| misled(format!("the oracle {}", fault.message)))?;
     let Some(sequence) = answer else { return Ok(None) };
-    let word = alphabet.encode(&sequence).map_err(Stop::Error)?;
-    teacher.descend(cache::ROOT, &word)?;
+    let word = alphabet.encode(&sequence).map_err(GaveUp::Error)?;
+    teacher.descend(answer_tree::ROOT, &word)?;
     match teacher.departure(hypothesis) {
         None => Err(misled(format!(
             "the oracle gave {}, but the code and the hypothesis agree on it",
@@ -239,13 +239,13 @@ fn consult<S: Clone + Debug>(
     }
 }
 
-fn explain<S>(stop: Stop, alphabet: &Alphabet<S>, outputs: &[impl Debug], limit: usize) -> Error {
+fn explain<S>(stop: GaveUp, alphabet: &Alphabet<S>, outputs: &[impl Debug], limit: usize) -> Error {
     match stop {
-        Stop::Error(error) => error,
-        Stop::TwoAnswers(word, answers) => {
+        GaveUp::Error(error) => error,
+        GaveUp::TwoAnswers(word, answers) => {
             alphabet.two_answers(&word, answers.map(|i| &outputs[i]))
         }
-        Stop::TooManyStates(word) => {
+        GaveUp::TooManyStates(word) => {
             let message = format!(
                 "stopped at max_states = {limit}: {} reaches yet another state\n\
                  The observation may have no finite machine, as with a count or a depth of \

@@ -2,11 +2,11 @@
 
 use std::collections::VecDeque;
 
-use super::cache::{Cache, Node, ROOT};
-use crate::learn::table::{Output, START, Symbol, Table, Word};
+use super::answer_tree::{AnswerNode, AnswerTree, ROOT};
+use crate::learn::table::{Output, START, Symbol, TransitionTable, Word};
 
 /// The code under test, on indices.
-pub(super) trait System {
+pub(super) trait CodeUnderTest {
     /// Returns to the empty sequence.
     fn restart(&mut self);
 
@@ -21,7 +21,7 @@ pub(super) trait System {
 }
 
 /// Why learning ends without a machine.
-pub(super) enum Stop {
+pub(super) enum GaveUp {
     TwoAnswers(Word, [Output; 2]),
     /// The state limit, with a word that reaches one state more.
     TooManyStates(Word),
@@ -29,23 +29,23 @@ pub(super) enum Stop {
 }
 
 pub(super) struct Teacher<'a> {
-    system: &'a mut dyn System,
-    pub(super) cache: Cache,
+    system: &'a mut dyn CodeUnderTest,
+    pub(super) cache: AnswerTree,
     pub(super) empty: Option<Output>,
     /// The node at which the system stands, so that a longer query goes on without a restart.
-    live: Option<Node>,
+    live: Option<AnswerNode>,
     /// Runs spent on conformance tests.
     pub(super) tests: u64,
 }
 
 impl<'a> Teacher<'a> {
-    pub(super) fn new(system: &'a mut dyn System, symbols: usize) -> Self {
+    pub(super) fn new(system: &'a mut dyn CodeUnderTest, symbols: usize) -> Self {
         let empty = system.ask();
-        Self { system, cache: Cache::new(symbols), empty, live: None, tests: 0 }
+        Self { system, cache: AnswerTree::new(symbols), empty, live: None, tests: 0 }
     }
 
     /// The child of `node`, from the cache or else from the code.
-    pub(super) fn child(&mut self, node: Node, symbol: Symbol) -> Result<Node, Stop> {
+    pub(super) fn child(&mut self, node: AnswerNode, symbol: Symbol) -> Result<AnswerNode, GaveUp> {
         if let Some(child) = self.cache.child(node, symbol) {
             return Ok(child);
         }
@@ -58,7 +58,11 @@ impl<'a> Teacher<'a> {
         Ok(child)
     }
 
-    pub(super) fn descend(&mut self, node: Node, word: &[Symbol]) -> Result<Node, Stop> {
+    pub(super) fn descend(
+        &mut self,
+        node: AnswerNode,
+        word: &[Symbol],
+    ) -> Result<AnswerNode, GaveUp> {
         word.iter().try_fold(node, |node, &symbol| self.child(node, symbol))
     }
 
@@ -67,10 +71,10 @@ impl<'a> Teacher<'a> {
     /// before. Only failed tests are cached, so memory does not grow with their number.
     pub(super) fn test(
         &mut self,
-        hypothesis: &Table,
+        hypothesis: &TransitionTable,
         word: &[Symbol],
         checked: usize,
-    ) -> Result<Option<Word>, Stop> {
+    ) -> Result<Option<Word>, GaveUp> {
         let known = self.cache.along(ROOT, word).count().max(checked);
         if known == word.len() {
             return Ok(None);
@@ -95,7 +99,7 @@ impl<'a> Teacher<'a> {
     }
 
     /// A shortest cached word whose output the hypothesis gets wrong.
-    pub(super) fn departure(&self, hypothesis: &Table) -> Option<Word> {
+    pub(super) fn departure(&self, hypothesis: &TransitionTable) -> Option<Word> {
         let cache = &self.cache;
         let mut queue = VecDeque::from([(ROOT, START)]);
         while let Some((node, state)) = queue.pop_front() {
@@ -113,12 +117,12 @@ impl<'a> Teacher<'a> {
 
     /// Asks everything in the cache once more. Code that answers unasked needs none of this,
     /// since each of its runs has repeated earlier answers.
-    pub(super) fn recheck(&mut self) -> Result<(), Stop> {
+    pub(super) fn recheck(&mut self) -> Result<(), GaveUp> {
         let Some(empty) = self.empty else { return Ok(()) };
         self.live = None;
         self.system.restart();
         if let Some(again) = self.system.ask().filter(|&again| again != empty) {
-            return Err(Stop::TwoAnswers(Word::new(), [empty, again]));
+            return Err(GaveUp::TwoAnswers(Word::new(), [empty, again]));
         }
         (ROOT + 1..self.cache.len()).try_for_each(|node| {
             self.replay(node)?;
@@ -132,7 +136,7 @@ impl<'a> Teacher<'a> {
         output.expect("code answers either unasked or when asked")
     }
 
-    fn replay(&mut self, node: Node) -> Result<(), Stop> {
+    fn replay(&mut self, node: AnswerNode) -> Result<(), GaveUp> {
         self.system.restart();
         let word = self.cache.word(node);
         for (&symbol, node) in word.iter().zip(self.cache.along(ROOT, &word)) {
@@ -142,11 +146,11 @@ impl<'a> Teacher<'a> {
         Ok(())
     }
 
-    fn confirm(&self, node: Node, again: Option<Output>) -> Result<(), Stop> {
+    fn confirm(&self, node: AnswerNode, again: Option<Output>) -> Result<(), GaveUp> {
         let first = self.cache.output(node);
         match again {
             Some(again) if again != first => {
-                Err(Stop::TwoAnswers(self.cache.word(node), [first, again]))
+                Err(GaveUp::TwoAnswers(self.cache.word(node), [first, again]))
             }
             _ => Ok(()),
         }

@@ -7,8 +7,8 @@
 use itertools::Itertools;
 
 use super::merge::Merger;
-use super::sample::Sample;
-use crate::learn::table::{START, Step, Table};
+use super::prefix_tree::PrefixTree;
+use crate::learn::table::{START, Transition, TransitionTable};
 
 /// The output of a DFA that accepts. One that rejects gives 0.
 pub(super) const ACCEPTED: usize = 1;
@@ -18,9 +18,9 @@ pub(super) const MAX_STATES: usize = 1_000;
 const MAX_RETRIES: usize = 10;
 
 /// `None` past [`MAX_STATES`].
-pub(super) fn infer(sample: &Sample, noise: f64) -> Option<Table> {
-    let attempt = |limit, vetoed: &[usize]| Merger::new(sample.clone(), noise).run(limit, vetoed);
-    let labels = sample.labels.iter().filter(|label| label.margin != 0).count();
+pub(super) fn infer(tree: &PrefixTree, noise: f64) -> Option<TransitionTable> {
+    let attempt = |limit, vetoed: &[usize]| Merger::new(tree.clone(), noise).run(limit, vetoed);
+    let labels = tree.labels.iter().filter(|label| label.margin != 0).count();
     let mut best = attempt(MAX_STATES, &[])?;
     let mut vetoed = Vec::new();
     for turn in 0..MAX_RETRIES.min(MAX_STATES / best.states()) {
@@ -38,12 +38,12 @@ pub(super) fn infer(sample: &Sample, noise: f64) -> Option<Table> {
 }
 
 /// Roughly how many bits single out a DFA of this size.
-fn bits(dfa: &Table) -> usize {
+fn bits(dfa: &TransitionTable) -> usize {
     dfa.states() * (dfa.states().ilog2() as usize * (dfa.symbols - 1) + 2)
 }
 
 /// Moore's partition refinement. All states of `dfa` must be reachable.
-fn minimal(dfa: &Table) -> Table {
+fn minimal(dfa: &TransitionTable) -> TransitionTable {
     let mut class = vec![0; dfa.states()];
     class[START] = dfa.empty.unwrap_or(0);
     dfa.steps.iter().for_each(|step| class[step.next] = step.output);
@@ -59,8 +59,8 @@ fn minimal(dfa: &Table) -> Table {
         }
         if std::mem::replace(&mut classes, members.len()) == members.len() {
             let steps = members.iter().flat_map(|states| row(states[0]));
-            let steps = steps.map(|step| Step { next: class[step.next], ..step }).collect();
-            return Table { steps, ..*dfa }.renumbered();
+            let steps = steps.map(|step| Transition { next: class[step.next], ..step }).collect();
+            return TransitionTable { steps, ..*dfa }.renumbered();
         }
     }
 }

@@ -6,7 +6,7 @@
 //! merge brings together, and the merges that pass are ranked by evidence as in EDSM.
 //! Without noise every example is certain, no label is outvoted, and this is plain EDSM.
 
-use super::sample::Label;
+use super::prefix_tree::Votes;
 
 /// The normal quantile at which one right merge in ten is refused. Refusing a right merge costs a
 /// state, while making a wrong one spoils the DFA.
@@ -14,7 +14,7 @@ const QUANTILE: f64 = 1.28;
 
 /// The labels that a fold brought together.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Evidence {
+pub(super) struct MergeEvidence {
     /// Pairs of nodes whose labels agree.
     agreements: i64,
     /// Examples that met one from the other side, and those of them that are now outvoted.
@@ -22,8 +22,8 @@ pub(super) struct Evidence {
     outvoted: i64,
 }
 
-impl Evidence {
-    pub(super) fn add(&mut self, kept: Label, added: Label) {
+impl MergeEvidence {
+    pub(super) fn add(&mut self, kept: Votes, added: Votes) {
         let met = i64::from(kept.margin.abs().min(added.margin.abs()));
         self.met += met;
         match kept.margin.signum() * added.margin.signum() {

@@ -7,36 +7,36 @@
 //! Cost: for each merge, one trial fold for each pair of red and blue that has not yet failed.
 //! Weakness: it is greedy. With sparse examples an early wrong merge spoils the rest.
 
-use super::evidence::Evidence;
-use super::sample::{Label, NO_NODE, Node, ROOT, Sample};
-use crate::learn::table::{Step, Table};
+use super::evidence::MergeEvidence;
+use super::prefix_tree::{NO_NODE, PrefixNode, PrefixTree, ROOT, Votes};
+use crate::learn::table::{Transition, TransitionTable};
 
 /// An edge from a red node, and the red nodes that its blue target may still merge with.
-struct Blue {
+struct FringeEdge {
     edge: usize,
-    partners: Vec<Node>,
+    partners: Vec<PrefixNode>,
     /// How many of the red nodes have been made partners, if only for a while.
     offered: usize,
     /// How many partners have been tried since the last merge, and the best of them.
     tried: usize,
-    best: Option<(i64, Node)>,
+    best: Option<(i64, PrefixNode)>,
 }
 
 pub(super) struct Merger {
-    sample: Sample,
+    tree: PrefixTree,
     noise: f64,
-    reds: Vec<Node>,
-    fringe: Vec<Blue>,
+    reds: Vec<PrefixNode>,
+    fringe: Vec<FringeEdge>,
     /// Scratch for a fold: the pairs left to do, and how to take it back.
-    pairs: Vec<(Node, Node)>,
-    old_edges: Vec<(usize, Node)>,
-    old_labels: Vec<(Node, Label)>,
+    pairs: Vec<(PrefixNode, PrefixNode)>,
+    old_edges: Vec<(usize, PrefixNode)>,
+    old_labels: Vec<(PrefixNode, Votes)>,
 }
 
 impl Merger {
-    pub(super) fn new(sample: Sample, noise: f64) -> Self {
+    pub(super) fn new(tree: PrefixTree, noise: f64) -> Self {
         let mut merger = Self {
-            sample,
+            tree,
             noise,
             reds: Vec::new(),
             fringe: Vec::new(),
@@ -51,13 +51,13 @@ impl Merger {
     /// The DFA, with outputs 0 for rejected and 1 for accepted, unless it needs more than
     /// `max_states` and a dead state. What the examples leave open is rejected. `vetoed` lists, by
     /// their turn, the choices of a merge that are not to be followed.
-    pub(super) fn run(mut self, max_states: usize, vetoed: &[usize]) -> Option<Table> {
+    pub(super) fn run(mut self, max_states: usize, vetoed: &[usize]) -> Option<TransitionTable> {
         let mut choices = 0..;
         while self.reds.len() <= max_states {
-            let mut best: Option<(i64, usize, Node)> = None;
+            let mut best: Option<(i64, usize, PrefixNode)> = None;
             let mut isolated = None;
             for index in 0..self.fringe.len() {
-                if !self.is_blue(self.sample.next[self.fringe[index].edge]) {
+                if !self.is_blue(self.tree.next[self.fringe[index].edge]) {
                     continue;
                 }
                 let Some((score, red)) = self.best_partner(index) else {
@@ -70,7 +70,7 @@ impl Merger {
             }
             if let Some(index) = isolated {
                 let blue = self.fringe.remove(index);
-                self.promote(self.sample.next[blue.edge]);
+                self.promote(self.tree.next[blue.edge]);
             } else if let Some((_, index, red)) = best {
                 if choices.next().is_some_and(|choice| vetoed.contains(&choice)) {
                     let blue = &mut self.fringe[index];
@@ -90,18 +90,18 @@ impl Merger {
 
     /// Where failure is final, only nodes known to be alive become states. The others stay in the
     /// tree, where they still forbid merges, and end up in the dead state.
-    fn is_blue(&self, node: Node) -> bool {
+    fn is_blue(&self, node: PrefixNode) -> bool {
         node != NO_NODE && self.is_alive(node)
     }
 
-    fn is_alive(&self, node: Node) -> bool {
-        !self.sample.failure_is_final || self.sample.labels[node as usize].accepts()
+    fn is_alive(&self, node: PrefixNode) -> bool {
+        !self.tree.failure_is_final || self.tree.labels[node as usize].accepts()
     }
 
-    fn promote(&mut self, node: Node) {
+    fn promote(&mut self, node: PrefixNode) {
         self.reds.push(node);
-        self.fringe.extend((0..self.sample.symbols).map(|symbol| Blue {
-            edge: self.sample.edge(node, symbol),
+        self.fringe.extend((0..self.tree.symbols).map(|symbol| FringeEdge {
+            edge: self.tree.edge(node, symbol),
             partners: Vec::new(),
             offered: 0,
             tried: 0,
@@ -111,7 +111,7 @@ impl Merger {
 
     /// Merges only add examples to a node, so a partner that fails once is dropped for good. With
     /// noise that is a shortcut, since more examples might have let it pass.
-    fn best_partner(&mut self, index: usize) -> Option<(i64, Node)> {
+    fn best_partner(&mut self, index: usize) -> Option<(i64, PrefixNode)> {
         let blue = &mut self.fringe[index];
         blue.partners.extend(&self.reds[blue.offered..]);
         blue.offered = self.reds.len();
@@ -133,8 +133,8 @@ impl Merger {
     }
 
     /// Points `edge` at `red`, and folds the tree that hung there into the rest.
-    fn fold(&mut self, edge: usize, red: Node) -> Option<Evidence> {
-        let Sample { symbols, next, labels, .. } = &mut self.sample;
+    fn fold(&mut self, edge: usize, red: PrefixNode) -> Option<MergeEvidence> {
+        let PrefixTree { symbols, next, labels, .. } = &mut self.tree;
         let (symbols, next, labels) = (*symbols, &mut next[..], &mut labels[..]);
         self.old_labels.clear();
         self.old_edges.clear();
@@ -143,7 +143,7 @@ impl Merger {
         self.pairs.push((red, next[edge]));
         next[edge] = red;
 
-        let mut evidence = Evidence::default();
+        let mut evidence = MergeEvidence::default();
         while let Some((kept, gone)) = self.pairs.pop() {
             let (old, added) = (labels[kept as usize], labels[gone as usize]);
             if added.margin != 0 || added.certain != 0 {
@@ -170,29 +170,29 @@ impl Merger {
 
     fn undo(&mut self) {
         while let Some((edge, node)) = self.old_edges.pop() {
-            self.sample.next[edge] = node;
+            self.tree.next[edge] = node;
         }
         while let Some((node, label)) = self.old_labels.pop() {
-            self.sample.labels[node as usize] = label;
+            self.tree.labels[node as usize] = label;
         }
     }
 
-    fn table(&self) -> Table {
-        let Sample { symbols, next, labels, .. } = &self.sample;
-        let dead = Step { output: 0, next: self.reds.len() };
+    fn table(&self) -> TransitionTable {
+        let PrefixTree { symbols, next, labels, .. } = &self.tree;
+        let dead = Transition { output: 0, next: self.reds.len() };
         let mut entering = vec![dead; labels.len()];
         for (state, &red) in self.reds.iter().enumerate().filter(|&(_, &red)| self.is_alive(red)) {
             let output = usize::from(labels[red as usize].accepts());
-            entering[red as usize] = Step { output, next: state };
+            entering[red as usize] = Transition { output, next: state };
         }
         let mut steps = vec![dead; (self.reds.len() + 1) * symbols];
         for (state, &red) in self.reds.iter().enumerate().filter(|&(_, &red)| self.is_alive(red)) {
             for symbol in 0..*symbols {
-                if let Some(&step) = entering.get(next[self.sample.edge(red, symbol)] as usize) {
+                if let Some(&step) = entering.get(next[self.tree.edge(red, symbol)] as usize) {
                     steps[state * symbols + symbol] = step;
                 }
             }
         }
-        Table { symbols: *symbols, empty: Some(entering[ROOT as usize].output), steps }
+        TransitionTable { symbols: *symbols, empty: Some(entering[ROOT as usize].output), steps }
     }
 }

@@ -5,7 +5,7 @@ mod dfa;
 mod evidence;
 mod merge;
 mod outcome;
-mod sample;
+mod prefix_tree;
 mod search;
 
 use std::collections::HashSet;
@@ -17,11 +17,11 @@ use itertools::Itertools;
 use self::bounds::Bounds;
 use self::dfa::{ACCEPTED, MAX_STATES};
 pub use self::outcome::{Agreement, Failure, Question};
-use self::sample::{Example, Sample};
+use self::prefix_tree::{EncodedExample, PrefixTree};
 use self::search::{Probe, search};
 use super::alphabet::Alphabet;
 use super::machine::Machine;
-use super::table::{Table, Word};
+use super::table::{TransitionTable, Word};
 use crate::error::{Error, ErrorKind};
 use crate::panic::{catch, or_panic};
 use crate::run::Identity;
@@ -240,13 +240,13 @@ impl<S: Clone + Debug> Examples<S> {
         })
     }
 
-    fn encode(&self, alphabet: &Alphabet<S>) -> Result<Vec<Example>, Error> {
+    fn encode(&self, alphabet: &Alphabet<S>) -> Result<Vec<EncodedExample>, Error> {
         if !(0.0..0.5).contains(&self.noise) {
             let message = format!("noise = {} must be at least 0 and below 0.5", self.noise);
             return Err(Error::new(ErrorKind::Setting, message));
         }
         let encode = |(sequence, accepted): &(Vec<S>, bool)| {
-            Ok(Example {
+            Ok(EncodedExample {
                 word: alphabet.encode(sequence)?,
                 accepted: *accepted,
                 certain: self.noise == 0.0,
@@ -255,7 +255,11 @@ impl<S: Clone + Debug> Examples<S> {
         self.given.iter().map(encode).collect()
     }
 
-    fn infer(&self, alphabet: &Alphabet<S>, examples: &[Example]) -> Result<Table, Error> {
+    fn infer(
+        &self,
+        alphabet: &Alphabet<S>,
+        examples: &[EncodedExample],
+    ) -> Result<TransitionTable, Error> {
         let contradiction = |words: [&Word; 2]| {
             let [rejected, accepted] = words.map(|word| alphabet.show(word));
             let message = if rejected == accepted {
@@ -268,8 +272,8 @@ impl<S: Clone + Debug> Examples<S> {
             };
             Error::new(ErrorKind::Rows, message)
         };
-        let sample = Sample::new(alphabet.len(), examples, self.bounds.failure_is_final);
-        dfa::infer(&sample.map_err(contradiction)?, self.noise).ok_or_else(|| {
+        let tree = PrefixTree::new(alphabet.len(), examples, self.bounds.failure_is_final);
+        dfa::infer(&tree.map_err(contradiction)?, self.noise).ok_or_else(|| {
             let message = format!(
                 "the examples lead to more than {} states: add short ones, or set `noise` if some \
                  labels may be wrong",
@@ -284,10 +288,10 @@ impl<S: Clone + Debug> Examples<S> {
     fn uphold(
         &self,
         alphabet: &Alphabet<S>,
-        mut dfa: Table,
-        examples: &mut [Example],
+        mut dfa: TransitionTable,
+        examples: &mut [EncodedExample],
         denied: &HashSet<Word>,
-    ) -> Result<Table, Error> {
+    ) -> Result<TransitionTable, Error> {
         loop {
             let wronged = (examples.iter_mut())
                 .filter(|example| accepts(&dfa, &example.word) != example.accepted)
@@ -302,10 +306,10 @@ impl<S: Clone + Debug> Examples<S> {
     }
 }
 
-fn accepts(dfa: &Table, word: &Word) -> bool {
+fn accepts(dfa: &TransitionTable, word: &Word) -> bool {
     dfa.output(word) == Some(ACCEPTED)
 }
 
-fn machine<S: Clone>(alphabet: &Alphabet<S>, table: Table) -> Machine<S> {
+fn machine<S: Clone>(alphabet: &Alphabet<S>, table: TransitionTable) -> Machine<S> {
     Machine { alphabet: alphabet.clone(), outputs: vec![false, true], table }
 }

@@ -6,7 +6,7 @@ use covary::pict::{Model, Reader, Row};
 use covary::{Plan, covering, pairwise};
 
 #[derive(Default)]
-pub(crate) struct Options {
+pub(crate) struct PictFlags {
     /// `usize::MAX` is `/o:max`.
     order: Option<usize>,
     separator: Option<char>,
@@ -35,7 +35,7 @@ fn whole(text: &str) -> u32 {
     text.trim().parse::<f64>().map_or(0, |number| number as u32)
 }
 
-impl Options {
+impl PictFlags {
     pub(crate) fn parse(words: impl IntoIterator<Item: AsRef<str>>) -> Result<Self, String> {
         let (mut options, mut seen) = (Self::default(), Vec::new());
         for word in words {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 
-use super::table::{START, State, Table};
+use super::table::{START, State, TransitionTable};
 
 /// What both formats draw.
 pub(super) struct Diagram {
@@ -18,7 +18,7 @@ pub(super) struct Diagram {
 
 impl Diagram {
     /// Outputs stand in the states if each state is entered with only one, else on the arrows.
-    pub(super) fn new(table: &Table, symbols: &[String], outputs: &[String]) -> Self {
+    pub(super) fn new(table: &TransitionTable, symbols: &[String], outputs: &[String]) -> Self {
         let mut entered_with = vec![None; table.states()];
         entered_with[START] = table.empty;
         let in_states = table.empty.is_some()

@@ -2,27 +2,27 @@
 
 use crate::learn::table::{Output, Symbol, Word};
 
-pub(super) type Node = usize;
+pub(super) type AnswerNode = usize;
 
 /// The empty sequence. It is nobody's child, so it also marks a missing one.
-pub(super) const ROOT: Node = 0;
+pub(super) const ROOT: AnswerNode = 0;
 
-struct Entry {
-    parent: Node,
+struct LastAnswer {
+    parent: AnswerNode,
     symbol: Symbol,
     output: Output,
 }
 
-pub(super) struct Cache {
+pub(super) struct AnswerTree {
     pub(super) symbols: usize,
-    entries: Vec<Entry>,
+    entries: Vec<LastAnswer>,
     /// Node by node, then symbol by symbol.
-    children: Vec<Node>,
+    children: Vec<AnswerNode>,
 }
 
-impl Cache {
+impl AnswerTree {
     pub(super) fn new(symbols: usize) -> Self {
-        let root = Entry { parent: ROOT, symbol: 0, output: 0 };
+        let root = LastAnswer { parent: ROOT, symbol: 0, output: 0 };
         Self { symbols, entries: vec![root], children: vec![ROOT; symbols] }
     }
 
@@ -30,7 +30,7 @@ impl Cache {
         self.entries.len()
     }
 
-    pub(super) fn child(&self, node: Node, symbol: Symbol) -> Option<Node> {
+    pub(super) fn child(&self, node: AnswerNode, symbol: Symbol) -> Option<AnswerNode> {
         match self.children[node * self.symbols + symbol] {
             ROOT => None,
             child => Some(child),
@@ -38,19 +38,24 @@ impl Cache {
     }
 
     /// The output of the last symbol of a node other than the root.
-    pub(super) fn output(&self, node: Node) -> Output {
+    pub(super) fn output(&self, node: AnswerNode) -> Output {
         self.entries[node].output
     }
 
-    pub(super) fn insert(&mut self, parent: Node, symbol: Symbol, output: Output) -> Node {
+    pub(super) fn insert(
+        &mut self,
+        parent: AnswerNode,
+        symbol: Symbol,
+        output: Output,
+    ) -> AnswerNode {
         let node = self.len();
-        self.entries.push(Entry { parent, symbol, output });
+        self.entries.push(LastAnswer { parent, symbol, output });
         self.children[parent * self.symbols + symbol] = node;
         self.children.resize(self.children.len() + self.symbols, ROOT);
         node
     }
 
-    pub(super) fn word(&self, mut node: Node) -> Word {
+    pub(super) fn word(&self, mut node: AnswerNode) -> Word {
         let mut word = Word::new();
         while node != ROOT {
             word.push(self.entries[node].symbol);
@@ -61,7 +66,11 @@ impl Cache {
     }
 
     /// The nodes along `word` below `node`, as far as they are known.
-    pub(super) fn along(&self, node: Node, word: &[Symbol]) -> impl Iterator<Item = Node> {
+    pub(super) fn along(
+        &self,
+        node: AnswerNode,
+        word: &[Symbol],
+    ) -> impl Iterator<Item = AnswerNode> {
         word.iter().scan(node, |node, &symbol| {
             *node = self.child(*node, symbol)?;
             Some(*node)
@@ -69,7 +78,12 @@ impl Cache {
     }
 
     /// Whether `word` is known to give different outputs after the two nodes.
-    pub(super) fn separates(&self, word: &[Symbol], mut left: Node, mut right: Node) -> bool {
+    pub(super) fn separates(
+        &self,
+        word: &[Symbol],
+        mut left: AnswerNode,
+        mut right: AnswerNode,
+    ) -> bool {
         for &symbol in word {
             let (Some(l), Some(r)) = (self.child(left, symbol), self.child(right, symbol)) else {
                 break;
@@ -83,7 +97,7 @@ impl Cache {
     }
 
     /// Whether any word is known to separate the two nodes, which proves them different states.
-    pub(super) fn apart(&self, left: Node, right: Node) -> bool {
+    pub(super) fn apart(&self, left: AnswerNode, right: AnswerNode) -> bool {
         let mut pairs = vec![(left, right)];
         while let Some((left, right)) = pairs.pop() {
             for symbol in 0..self.symbols {

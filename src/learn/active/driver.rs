@@ -2,20 +2,20 @@
 
 use std::cell::RefCell;
 
-use super::teacher::System;
+use super::teacher::CodeUnderTest;
 use crate::learn::table::{Output, Symbol, Word};
 
-type Observe<'a, S, O> = Box<dyn FnMut(&[S]) -> O + 'a>;
+type ObserveFn<'a, S, O> = Box<dyn FnMut(&[S]) -> O + 'a>;
 /// Takes a symbol, and whether it is the first of its sequence.
-type Call<'a, S, O> = Box<dyn FnMut(&S, bool) -> O + 'a>;
+type StepFn<'a, S, O> = Box<dyn FnMut(&S, bool) -> O + 'a>;
 
-pub(super) enum Code<'a, S, O> {
-    Whole(Observe<'a, S, O>),
-    Steps(Call<'a, S, O>),
+pub(super) enum UserCode<'a, S, O> {
+    Whole(ObserveFn<'a, S, O>),
+    Steps(StepFn<'a, S, O>),
 }
 
 pub(super) struct Driver<'a, S, O> {
-    code: Code<'a, S, O>,
+    code: UserCode<'a, S, O>,
     symbols: &'a [S],
     /// The different observations so far. An [`Output`] is an index here.
     outputs: &'a RefCell<Vec<O>>,
@@ -28,7 +28,7 @@ pub(super) struct Driver<'a, S, O> {
 
 impl<'a, S: Clone, O: Eq> Driver<'a, S, O> {
     pub(super) fn new(
-        code: Code<'a, S, O>,
+        code: UserCode<'a, S, O>,
         symbols: &'a [S],
         outputs: &'a RefCell<Vec<O>>,
     ) -> Self {
@@ -44,7 +44,7 @@ impl<'a, S: Clone, O: Eq> Driver<'a, S, O> {
     }
 }
 
-impl<S: Clone, O: Eq> System for Driver<'_, S, O> {
+impl<S: Clone, O: Eq> CodeUnderTest for Driver<'_, S, O> {
     fn restart(&mut self) {
         self.word.clear();
         self.sequence.clear();
@@ -53,7 +53,7 @@ impl<S: Clone, O: Eq> System for Driver<'_, S, O> {
     fn push(&mut self, symbol: Symbol) -> Option<Output> {
         let first = self.word.is_empty();
         self.word.push(symbol);
-        let Code::Steps(call) = &mut self.code else {
+        let UserCode::Steps(call) = &mut self.code else {
             self.sequence.push(self.symbols[symbol].clone());
             return None;
         };
@@ -63,7 +63,7 @@ impl<S: Clone, O: Eq> System for Driver<'_, S, O> {
     }
 
     fn ask(&mut self) -> Option<Output> {
-        let Code::Whole(observe) = &mut self.code else { return None };
+        let UserCode::Whole(observe) = &mut self.code else { return None };
         self.runs += 1;
         let observed = observe(&self.sequence);
         Some(self.index(observed))
