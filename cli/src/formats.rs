@@ -4,13 +4,12 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use clap::ValueEnum;
-use covary::suite::Suite;
+use covary::suite::{Label, Suite};
+use serde_json::Value;
 
 use crate::error::CommandError;
+use crate::github::GithubMatrix;
 use crate::output::warn;
-
-/// The most jobs that GitHub makes of one matrix.
-const MAX_GITHUB_JOBS: usize = 256;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
 pub(crate) enum Format {
@@ -24,7 +23,7 @@ pub(crate) enum Format {
     /// A table
     #[value(alias = "md")]
     Markdown,
-    /// A GitHub Actions matrix on one line, for `fromJSON`
+    /// A GitHub Actions matrix on one line, for `fromJSON`; `true` and `false` are booleans
     Github,
 }
 
@@ -32,12 +31,7 @@ impl Format {
     /// Objects, before anything is printed, to what the format's usual reader cannot take.
     pub(crate) fn check(self, suite: &Suite) -> Result<(), CommandError> {
         match self {
-            Self::Github if suite.len() > MAX_GITHUB_JOBS => Err(format!(
-                "the suite has {} rows, and GitHub runs at most {MAX_GITHUB_JOBS} jobs of a \
-                 matrix; try `--effort best`, a lower strength, or `--max-rows {MAX_GITHUB_JOBS}`",
-                suite.len()
-            )
-            .into()),
+            Self::Github => GithubMatrix::new(suite).check().map(warn),
             Self::Csv => {
                 let labels = suite.rows().flatten().filter(|label| !label.is_negative);
                 let mut cells = suite.names().chain(labels.map(|label| label.text));
@@ -59,8 +53,15 @@ impl Format {
                 csv::ErrorKind::Io(error) => error,
                 other => io::Error::other(format!("{other:?}")),
             }),
-            Self::Json => json(suite, out, ["[\n  ", ",\n  ", "\n]\n"]),
-            Self::Github => json(suite, out, ["{\"include\": [", ", ", "]}\n"]),
+            Self::Json => {
+                json(suite, out, ["[\n  ", ",\n  ", "\n]\n"], |_, label| json_string(label))
+            }
+            Self::Github => {
+                let matrix = GithubMatrix::new(suite);
+                json(suite, out, ["{\"include\": [", ", ", "]}\n"], |column, label| {
+                    matrix.value(column, label)
+                })
+            }
             Self::Markdown => markdown(suite, out),
         }
     }
@@ -79,15 +80,21 @@ fn csv(suite: &Suite, out: &mut dyn Write) -> csv::Result<()> {
     Ok(writer.flush()?)
 }
 
-pub(crate) fn json_string(text: impl Display) -> serde_json::Value {
+pub(crate) fn json_string(text: impl Display) -> Value {
     text.to_string().into()
 }
 
-fn json(suite: &Suite, out: &mut dyn Write, [open, between, close]: [&str; 3]) -> io::Result<()> {
+fn json(
+    suite: &Suite,
+    out: &mut dyn Write,
+    [open, between, close]: [&str; 3],
+    value: impl Fn(usize, Label) -> Value,
+) -> io::Result<()> {
     write!(out, "{open}")?;
     for (index, row) in suite.rows().enumerate() {
-        let member = |(name, label)| format!("{}: {}", json_string(name), json_string(label));
-        let members: Vec<_> = suite.names().zip(row).map(member).collect();
+        let member =
+            |(column, (name, label))| format!("{}: {}", json_string(name), value(column, label));
+        let members: Vec<_> = suite.names().zip(row).enumerate().map(member).collect();
         write!(out, "{}{{{}}}", if index == 0 { "" } else { between }, members.join(", "))?;
     }
     write!(out, "{close}")

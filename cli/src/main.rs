@@ -4,6 +4,7 @@ mod args;
 mod commands;
 mod error;
 mod formats;
+mod github;
 mod output;
 mod pict;
 mod progress;

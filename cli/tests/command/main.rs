@@ -2,6 +2,7 @@
 
 mod coverage;
 mod generate;
+mod github;
 mod pict;
 mod sizes;
 
