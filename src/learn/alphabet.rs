@@ -7,7 +7,7 @@ use itertools::Itertools;
 
 use super::table::{Symbol, Word};
 use crate::error::{Error, ErrorKind};
-use crate::panic::Fault;
+use crate::panic::{Fault, catch};
 use crate::plan::exhaustive;
 use crate::space::Space;
 use crate::text::{grouped, listed};
@@ -68,6 +68,30 @@ impl<S: Clone + Debug> Alphabet<S> {
             })
         };
         sequence.iter().map(index).collect()
+    }
+
+    /// Refuses a given sequence that the code tells from the symbols that print like it, since it
+    /// would never be run. Values need not have `Eq`, so only the code can tell. Returns the runs.
+    pub(super) fn refuse_look_alikes<A: PartialEq>(
+        &self,
+        sequence: &[S],
+        mut answer: impl FnMut(&[S]) -> A,
+    ) -> Result<u64, Error> {
+        if self.characters.is_some() || sequence.is_empty() {
+            return Ok(0);
+        }
+        let word = self.encode(sequence)?;
+        let agree = catch(|| answer(sequence) == answer(&self.decode(&word)));
+        if agree.map_err(|fault| self.panicked(&word, &fault))? {
+            return Ok(2);
+        }
+        let message = format!(
+            "the code answered {} in two ways: as you gave it, and made of the symbols that print \
+             the same\nGive different values different `Debug` texts, and start each sequence \
+             from a fresh state.",
+            self.show(&word)
+        );
+        Err(Error::new(ErrorKind::Behaviour, message))
     }
 
     pub(super) fn decode(&self, word: &[Symbol]) -> Vec<S> {

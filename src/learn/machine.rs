@@ -10,18 +10,43 @@ use super::review::Review;
 use super::strategy::words;
 use super::table::{Routes, TransitionTable};
 
+const NONE_ACCEPTED: &str = "warning: no row is accepted, as the learner never saw such an answer: \
+                             if the code has one, give a sequence that gets it in `hints`";
+
 /// A finite state machine that gives an output `O` for each sequence of symbols `S`.
 ///
 /// With `O = bool` it says whether a sequence is accepted. States are numbered from 0, the start,
 /// in the order of the shortest sequences that reach them.
 #[derive(Debug, Clone)]
 pub struct Machine<S, O = bool> {
-    pub(super) alphabet: Alphabet<S>,
-    pub(super) outputs: Vec<O>,
+    alphabet: Alphabet<S>,
+    outputs: Vec<O>,
     pub(super) table: TransitionTable,
+    /// What its user has to be told if it knows only one answer, as a parser that was never given
+    /// a valid input would leave it.
+    pub(super) warning: Option<String>,
 }
 
 impl<S: Clone + Debug, O: Debug> Machine<S, O> {
+    /// `remedy` is the way to show the learner a sequence that has another answer.
+    pub(super) fn new(
+        alphabet: &Alphabet<S>,
+        outputs: Vec<O>,
+        table: TransitionTable,
+        remedy: &str,
+    ) -> Self {
+        let warning = table.only_output().map(|only| {
+            let differs = table.empty.is_some_and(|empty| empty != only);
+            let but = if differs { " but the empty one" } else { "" };
+            format!(
+                "warning: the machine answers `{:?}` to every sequence{but}, as the learner never \
+                 saw another answer: if the code has one, give a sequence that gets it {remedy}",
+                outputs[only]
+            )
+        });
+        Self { alphabet: alphabet.clone(), outputs, table, warning }
+    }
+
     /// The number of states.
     pub fn states(&self) -> usize {
         self.table.states()
@@ -66,7 +91,11 @@ impl<S: Clone + Debug, O: Debug> Machine<S, O> {
         mut code: impl FnMut(&[S]) -> R + 'a,
     ) -> Review<'a, S> {
         let code = Box::new(move |sequence: &[S]| format!("{:?}", code(sequence)));
-        Review::new(&self.alphabet, &self.table, self.labels(), &self.routes(accepted), code)
+        let routes = self.routes(accepted);
+        let accepts_none = self.table.steps.iter().all(|step| !routes.wants(Some(step.output)));
+        let warning =
+            self.warning.clone().or_else(|| accepts_none.then(|| NONE_ACCEPTED.to_owned()));
+        Review::new(&self.alphabet, &self.table, self.labels(), &routes, code, warning)
     }
 
     /// A proptest strategy for the sequences of at most `max_length` symbols whose output is

@@ -27,6 +27,8 @@ pub struct Review<'a, S> {
     alphabet: &'a Alphabet<S>,
     code: ResultText<'a, S>,
     current: StoredReview,
+    /// Why the table may show much less than the code does.
+    warning: Option<String>,
 }
 
 /// A sequence, with what was stored for it and what it gives now.
@@ -39,6 +41,7 @@ impl<'a, S: Clone + Debug> Review<'a, S> {
         observations: Vec<String>,
         routes: &Routes,
         mut code: ResultText<'a, S>,
+        warning: Option<String>,
     ) -> Self {
         let access = table.access();
         let row = |(state, symbol, _): (usize, Symbol, _)| {
@@ -53,7 +56,7 @@ impl<'a, S: Clone + Debug> Review<'a, S> {
             rows: table.transitions().map(row).collect(),
             table: table.clone(),
         };
-        Self { alphabet, code, current }
+        Self { alphabet, code, current, warning }
     }
 
     /// Each row's input, and the `Debug` text of what the code returned.
@@ -77,13 +80,18 @@ impl<'a, S: Clone + Debug> Review<'a, S> {
     ///
     /// With the shortest sequence that differs, if the stored machine differs from this one on any
     /// sequence, or the code's output differs on a stored input. Also if the file is missing or
-    /// damaged.
+    /// damaged, or if `Debug` text cannot stand for the answers: two print alike, or one varies.
     #[track_caller]
     pub fn try_snapshot(mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         const UPDATE: &str = "run the test with COVARY_UPDATE=1";
         let (identity, path) = (Identity::of_caller(None), path.as_ref());
         let file = path.display().to_string();
+        self.refuse_look_alikes()?;
+        if let Some(warning) = &self.warning {
+            identity.tell(format!("{file}: {warning}"));
+        }
         if Env::read()?.update {
+            self.refuse_varying_text()?;
             write_whole(path, &self.current.to_string())
                 .map_err(|cause| unwritable(path, &cause))?;
             identity.tell(format!("COVARY_UPDATE wrote {file}, and compared nothing"));
@@ -93,8 +101,8 @@ impl<'a, S: Clone + Debug> Review<'a, S> {
             let message = format!("{file} does not exist\n{self}If this is right, {UPDATE}.");
             return Err(Error::new(ErrorKind::Io, message));
         }
-        let stored = StoredReview::parse(&input::read_text(&file, input::open(path)?)?, &file)?;
-        if stored.symbols != self.current.symbols {
+        let mut stored = StoredReview::parse(&input::read_text(&file, input::open(path)?)?, &file)?;
+        if !stored.reorder(&self.current.symbols) {
             let [before, now] = [&stored, &self.current].map(|side| side.symbols.join(", "));
             let message = format!(
                 "the symbols differ from {file}\n  stored: {before}\n  now:    {now}\n\
@@ -107,12 +115,45 @@ impl<'a, S: Clone + Debug> Review<'a, S> {
         else {
             return Ok(());
         };
+        self.refuse_varying_text()?;
         let message = format!(
             "the behaviour differs from {file}, first on {}\n  stored: {before}\n  now:    {now}\n\
              If that is intended, {UPDATE}.",
             self.alphabet.show(&word)
         );
         Err(Error::new(ErrorKind::Behaviour, message))
+    }
+
+    /// The file holds only text, so a change from one such answer to the other would pass.
+    fn refuse_look_alikes(&self) -> Result<(), Error> {
+        let StoredReview { table, observations, .. } = &self.current;
+        let used = table.steps.iter().map(|step| step.output).chain(table.empty).unique();
+        let Some(text) = used.map(|output| &observations[output]).duplicates().next() else {
+            return Ok(());
+        };
+        let message = format!(
+            "two different answers print as `{text}`, so a snapshot cannot tell them apart: \
+             observe something whose `Debug` text shows the difference"
+        );
+        Err(Error::new(ErrorKind::Model, message))
+    }
+
+    /// Such a snapshot would fail at random, and updating it would not help.
+    fn refuse_varying_text(&mut self) -> Result<(), Error> {
+        // A hash set of two prints in the same order every other time.
+        const REPEATS: usize = 8;
+        for row in self.current.rows.iter().cycle().take(REPEATS * self.current.rows.len()) {
+            let again = output(&mut self.code, self.alphabet, &row.word);
+            if again != row.output {
+                let message = format!(
+                    "the result for {} prints in two ways: {} and {again}\nReturn something whose \
+                     `Debug` text stays the same: no addresses, and a `BTreeSet` for a `HashSet`.",
+                    row.input, row.output
+                );
+                return Err(Error::new(ErrorKind::Behaviour, message));
+            }
+        }
+        Ok(())
     }
 
     fn changed_output(&mut self, stored: &StoredReview) -> Option<ChangedAnswer> {
@@ -154,7 +195,7 @@ impl<S> fmt::Display for Review<'_, S> {
             line.iter().zip(widths).try_for_each(|(cell, width)| write!(f, "{cell:width$}  "))?;
             writeln!(f, "{}", line[widths.len()])?;
         }
-        Ok(())
+        self.warning.iter().try_for_each(|warning| writeln!(f, "{warning}"))
     }
 }
 

@@ -45,6 +45,25 @@ impl StoredReview {
         })
     }
 
+    /// Numbers the symbols as in `symbols`, if they are the same ones. Those that come from a hash
+    /// set are in another order in each run.
+    pub(super) fn reorder(&mut self, symbols: &[String]) -> bool {
+        let [ours, theirs] = [&self.symbols[..], symbols]
+            .map(|labels| (0..labels.len()).sorted_by_key(|&symbol| &labels[symbol]).collect_vec());
+        if !ours.iter().map(|&old| &self.symbols[old]).eq(theirs.iter().map(|&new| &symbols[new])) {
+            return false;
+        }
+        let number = ours.into_iter().zip(theirs).sorted().map(|(_, new)| new).collect_vec();
+        let moved = self.table.transitions().zip(self.rows.drain(..));
+        let moved = moved.sorted_by_key(|&((state, symbol, _), _)| (state, number[symbol]));
+        (self.table.steps, self.rows) = moved.map(|((.., step), row)| (step, row)).unzip();
+        for symbol in self.rows.iter_mut().flat_map(|row| &mut row.word) {
+            *symbol = number[*symbol];
+        }
+        self.symbols = symbols.to_vec();
+        true
+    }
+
     pub(super) fn parse(text: &str, file: &str) -> Result<Self, Error> {
         let lines = (1..).zip(text.lines());
         let lines = lines.filter(|(_, line)| !line.trim().is_empty());

@@ -62,6 +62,12 @@ impl TransitionTable {
         }
     }
 
+    /// The output of every sequence but the empty one, if they all have the same.
+    pub(super) fn only_output(&self) -> Option<Output> {
+        let first = self.steps[0].output;
+        self.steps.iter().all(|step| step.output == first).then_some(first)
+    }
+
     /// Each reachable state with the first of the shortest words that reach it, in that order.
     pub(super) fn access(&self) -> Vec<(State, Word)> {
         let mut seen = vec![false; self.states()];

@@ -2,10 +2,13 @@
 
 mod active;
 mod examples;
+mod hints;
+mod look_alikes;
 mod machine;
 mod search;
 mod snapshot;
 
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use covary::learn::{self, Examples};
@@ -50,6 +53,10 @@ fn over(symbols: &str) -> Examples<char> {
 
 fn count(text: &[char], symbol: char) -> usize {
     text.iter().filter(|&&other| other == symbol).count()
+}
+
+fn scratch(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("learn-{name}"))
 }
 
 /// Runs an ignored test of this binary in a process with other variables.

@@ -1,12 +1,11 @@
 //! Review tables, read and stored.
 
 use std::fs;
-use std::path::{Path, PathBuf};
 
 use covary::learn::{self, Machine};
 use covary::{Error, values};
 
-use crate::{count, run_with};
+use crate::{count, run_with, scratch};
 
 const STORED: &str = "\
 covary snapshot, format 1
@@ -28,10 +27,6 @@ fn parse(text: &[char]) -> Option<usize> {
 
 fn machine(parser: ParseFn) -> Machine<char> {
     learn::from_code(values(['a', '|']), |text| parser(text).is_some()).run().into_machine()
-}
-
-fn scratch(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("learn-{name}"))
 }
 
 fn compare(name: &str, stored: &str, parser: ParseFn) -> Result<(), Error> {
@@ -90,6 +85,18 @@ fn a_change_is_shown_by_its_shortest_sequence() {
     // No stored input is long enough to show this one.
     let verdict = report(|text| parse(text).filter(|_| count(text, '|') < 4));
     assert!(verdict.contains("first on \"||||\"\n  stored: true\n  now:    false\n"), "{verdict}");
+}
+
+#[test]
+fn the_symbols_may_come_in_another_order() {
+    fs::write(scratch("reordered"), STORED).unwrap();
+    let compare = |parser: ParseFn| {
+        let learned = learn::from_code(values(['|', 'a']), |text| parser(text).is_some()).run();
+        learned.machine().review(parser).try_snapshot(scratch("reordered"))
+    };
+    assert_eq!(compare(parse), Ok(()));
+    let changed = compare(|text| parse(text).filter(|_| count(text, '|') < 4)).unwrap_err();
+    assert!(changed.to_string().contains("first on \"||||\""), "{changed}");
 }
 
 #[test]

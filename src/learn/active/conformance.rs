@@ -5,27 +5,33 @@
 //! Guarantee: with every middle part of up to e + 1 symbols, code that passes either equals the
 //! hypothesis or has more than e states more.
 //! Order: short middle parts first, since their counterexamples are the easiest to learn from.
-//! Then random long ones, which find most other faults sooner than the rest of the suite would.
+//! Then variations of the hints and random long middle parts, which find most other faults sooner
+//! than the rest of the suite would.
 //! Cost: about n k^(e + 1) tests for n states and k symbols, times the words in an identifier.
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use super::hints;
 use super::identifiers::identifiers;
 use super::teacher::{GaveUp, Teacher};
 use crate::error::{Error, ErrorKind};
-use crate::learn::table::{State, TransitionTable, Word};
+use crate::learn::table::{State, Symbol, TransitionTable, Word};
 use crate::random::Random;
 use crate::text::{counted, grouped};
 
 const RANDOM_TESTS_PER_TRANSITION: u64 = 100;
 const SHORT_MIDDLE: usize = 2;
 const LONGEST_RANDOM_MIDDLE: usize = 24;
+/// The search for a second answer: how many sequences, and how long.
+const SCATTERED_SEQUENCES: u64 = 250_000;
+const SCATTERED_LENGTH: usize = 16;
 
 pub(super) struct Conformance {
     pub(super) extra_states: usize,
     pub(super) max_tests: u64,
     pub(super) random_tests: Option<u64>,
     pub(super) random: Random,
+    pub(super) hints: Vec<Word>,
 }
 
 impl Conformance {
@@ -45,15 +51,19 @@ impl Conformance {
         // One symbol counts as two, which bounds the length of a test as well.
         let middles = (hypothesis.symbols.max(2) as u64).checked_pow(extra_states);
         let tests = middles.and_then(|middles| middles.checked_mul(hypothesis.steps.len() as u64));
-        if tests.is_some_and(|tests| tests <= self.max_tests) {
+        let (purpose, advice) = if tests.is_none_or(|tests| tests > self.max_tests) {
+            (format!("for {}", counted(self.extra_states, "extra state")), "lower `extra_states`")
+        } else if hints::tests(&self.hints, hypothesis.states(), hypothesis.symbols)
+            > self.max_tests
+        {
+            (format!("around {}", counted(self.hints.len(), "hint")), "give fewer or shorter hints")
+        } else {
             return Ok(());
-        }
+        };
         let message = format!(
-            "checking {} and {} for {} is past the limit of {} tests: lower `extra_states`, \
-             or raise `max_tests`",
+            "checking {} and {} {purpose} is past the limit of {} tests: {advice}, or raise `max_tests`",
             counted(hypothesis.states(), "state"),
             counted(hypothesis.symbols, "symbol"),
-            counted(self.extra_states, "extra state"),
             grouped(self.max_tests),
         );
         Err(Error::new(ErrorKind::Limit, message))
@@ -64,13 +74,53 @@ impl Conformance {
         let longest = self.extra_states + 1;
         (0..=longest.min(SHORT_MIDDLE)).try_for_each(|length| round.level(&access, length))?;
 
+        let symbols = round.hypothesis.symbols;
+        let edits = self.hints.iter().flat_map(|hint| hints::edits(hint, symbols));
+        for word in edits.chain(hints::endings(&self.hints, &access, symbols)) {
+            round.compare(&word, word.len().saturating_sub(1))?;
+        }
+
         let by_size = RANDOM_TESTS_PER_TRANSITION * round.hypothesis.steps.len() as u64;
         for _ in 0..self.random_tests.unwrap_or(by_size) {
             let (state, word) = &access[self.random.below(access.len())];
             round.word.clone_from(word);
             round.wander(*state, &mut self.random)?;
         }
-        (SHORT_MIDDLE + 1..=longest).try_for_each(|length| round.level(&access, length))
+        (SHORT_MIDDLE + 1..=longest).try_for_each(|length| round.level(&access, length))?;
+
+        // A number of random tests that the user chose may be all that slow code can bear.
+        let takes_whole_sequences = round.hypothesis.empty.is_some();
+        if self.random_tests.is_none()
+            && takes_whole_sequences
+            && round.hypothesis.only_output().is_some()
+        {
+            self.scatter(round)?;
+        }
+        Continue(())
+    }
+
+    /// Looks for a second answer, and keeps the sequence that gets it as a hint. The tests so far
+    /// grow with the hypothesis, so they are fewest when nothing at all has been found.
+    fn scatter(&mut self, round: &mut TestRound) -> TestFlow {
+        let mut symbols = Vec::from_iter(0..round.hypothesis.symbols);
+        let different = (symbols.len() as u64).saturating_pow(SCATTERED_LENGTH as u32);
+        let sequences = SCATTERED_SEQUENCES.min(self.max_tests);
+        // Each prefix of a test is a sequence.
+        for turn in 0..(sequences / SCATTERED_LENGTH as u64).min(different) {
+            // Valid input often has few different symbols, so every other test draws from a few.
+            let mut pool = symbols.len();
+            if turn % 2 == 1 {
+                self.random.shuffle(&mut symbols);
+                pool = pool.min(2 + self.random.below(4));
+            }
+            let draw = |_| symbols[self.random.below(pool)];
+            let word: Word = (0..SCATTERED_LENGTH).map(draw).collect();
+            if let Break(found) = round.compare(&word, 0) {
+                self.hints.extend(found.as_ref().ok().cloned());
+                return Break(found);
+            }
+        }
+        Continue(())
     }
 }
 
@@ -116,6 +166,10 @@ impl TestRound<'_, '_> {
             state = self.hypothesis.step(state, symbol).next;
         }
         self.test(state, random.below(self.identifiers[state].len()), 0)
+    }
+
+    fn compare(&mut self, word: &[Symbol], skipped: usize) -> TestFlow {
+        self.teacher.test(self.hypothesis, word, skipped).transpose().map_or(Continue(()), Break)
     }
 
     /// Runs the word so far, which leads to `state`, with one word of that state's identifier.

@@ -14,6 +14,18 @@ pub(super) enum UserCode<'a, S, O> {
     Steps(StepFn<'a, S, O>),
 }
 
+impl<S, O> UserCode<'_, S, O> {
+    /// One run on values, which need not be the symbols themselves.
+    pub(super) fn answer(&mut self, sequence: &[S]) -> Option<O> {
+        match self {
+            Self::Whole(observe) => Some(observe(sequence)),
+            Self::Steps(call) => {
+                sequence.iter().enumerate().fold(None, |_, (at, value)| Some(call(value, at == 0)))
+            }
+        }
+    }
+}
+
 pub(super) struct Driver<'a, S, O> {
     code: UserCode<'a, S, O>,
     symbols: &'a [S],

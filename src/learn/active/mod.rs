@@ -4,6 +4,7 @@ mod answer_tree;
 mod conformance;
 mod driver;
 mod experiment;
+mod hints;
 mod identifiers;
 mod lsharp;
 mod teacher;
@@ -86,6 +87,7 @@ pub struct Learner<'a, S, O> {
     alphabet: Result<Alphabet<S>, Error>,
     code: UserCode<'a, S, O>,
     oracle: Option<UserOracle<'a, S, O>>,
+    hints: Vec<Vec<S>>,
     extra_states: usize,
     max_states: usize,
     max_tests: u64,
@@ -99,12 +101,31 @@ impl<'a, S, O> Learner<'a, S, O> {
             alphabet,
             code,
             oracle: None,
+            hints: Vec::new(),
             extra_states: 2,
             max_states: 64,
             max_tests: 10_000_000,
             random_tests: None,
             seed: 0,
         }
+    }
+
+    /// Adds known inputs, such as valid ones for a parser that rejects nearly everything. They need
+    /// no label: the code is asked. The machine will be right on each hint, on its prefixes, and on
+    /// every sequence that differs from it by one symbol. A hint has at most 1,000 symbols.
+    ///
+    /// ```
+    /// use covary::{learn, values};
+    ///
+    /// let parses = |text: &[char]| String::from_iter(text).parse::<std::net::Ipv4Addr>().is_ok();
+    /// let learned = learn::from_code(values("01.".chars()), parses)
+    ///     .hints(["1.0.0.1", "10.0.0.0"].map(str::chars))
+    ///     .run();
+    /// assert!(learned.machine().accepts("101.0.11.1".chars()));
+    /// ```
+    pub fn hints(mut self, sequences: impl IntoIterator<Item: IntoIterator<Item = S>>) -> Self {
+        self.hints.extend(sequences.into_iter().map(Vec::from_iter));
+        self
     }
 
     /// Tests until the machine is certain to be exact, unless the code has more than this many
@@ -122,13 +143,15 @@ impl<'a, S, O> Learner<'a, S, O> {
 
     /// Refuses a machine whose check for [`extra_states`](Self::extra_states) needs more tests than
     /// this, counted as `states * symbols ^ (extra_states + 1)`. The default is 10,000,000.
+    /// The tests made from [`hints`](Self::hints) have the same limit.
     pub fn max_tests(mut self, max_tests: u64) -> Self {
         self.max_tests = max_tests;
         self
     }
 
     /// How many long random tests each hypothesis has to pass as well. They find states that lie
-    /// deeper than `extra_states` reaches. The default is 100 for each transition.
+    /// deeper than `extra_states` reaches. The default is 100 for each transition, and for
+    /// [`from_code`] up to 250,000 more runs while only one answer has been seen.
     pub fn random_tests(mut self, count: u64) -> Self {
         self.random_tests = Some(count);
         self
@@ -142,6 +165,7 @@ impl<'a, S, O> Learner<'a, S, O> {
 
     /// Replaces all tests by a check of your own, such as a comparison with a reference model. It
     /// gets each hypothesis, and returns a sequence that the hypothesis gets wrong, or `None`.
+    /// [`hints`](Self::hints) are still run, but only as they are.
     pub fn oracle(mut self, oracle: impl FnMut(&Machine<S, O>) -> Option<Vec<S>> + 'a) -> Self {
         self.oracle = Some(Box::new(oracle));
         self
@@ -149,7 +173,9 @@ impl<'a, S, O> Learner<'a, S, O> {
 }
 
 impl<S: Clone + Debug, O: Clone + Eq + Debug> Learner<'_, S, O> {
-    /// Learns the machine. With `COVARY_SUMMARY=1`, standard error says how it was checked.
+    /// Learns the machine. With `COVARY_SUMMARY=1`, standard error says how it was checked. It
+    /// always gets a warning if only one answer was seen, which for a parser means that it needs
+    /// [`hints`](Self::hints).
     ///
     /// # Panics
     ///
@@ -164,7 +190,7 @@ impl<S: Clone + Debug, O: Clone + Eq + Debug> Learner<'_, S, O> {
     /// # Errors
     ///
     /// If the code panics, answers one sequence in two ways or has more than `max_states` states,
-    /// or if the symbols or the options cannot be used.
+    /// or if the symbols, the hints or the options cannot be used.
     #[track_caller]
     pub fn try_run(self) -> Result<Learned<S, O>, Error> {
         let (identity, env) = (Identity::of_caller(None), Env::read()?);
@@ -172,31 +198,46 @@ impl<S: Clone + Debug, O: Clone + Eq + Debug> Learner<'_, S, O> {
         if env.summary {
             identity.tell(learned.to_string());
         }
+        learned.machine.warning.iter().for_each(|warning| identity.tell(warning));
         Ok(learned)
     }
 
     fn learn(self, env: &Env) -> Result<Learned<S, O>, Error> {
-        let Self { code, mut oracle, extra_states, max_states, max_tests, random_tests, .. } = self;
+        let Self {
+            mut code, mut oracle, extra_states, max_states, max_tests, random_tests, ..
+        } = self;
         let alphabet = self.alphabet?;
         if max_states == 0 {
             return Err(Error::new(ErrorKind::Setting, "`max_states` must be at least 1"));
         }
+        let (mut hints, mut hint_runs) = (Vec::new(), 0);
+        for hint in &self.hints {
+            hints::check_length(hint.len())?;
+            hints.push(alphabet.encode(hint)?);
+            hint_runs += alphabet.refuse_look_alikes(hint, |sequence| code.answer(sequence))?;
+        }
         let random = Random::new(env.seed.unwrap_or(self.seed));
-        let mut conformance = Conformance { extra_states, max_tests, random_tests, random };
+        let mut conformance =
+            Conformance { extra_states, max_tests, random_tests, random, hints: hints.clone() };
         let extra_states = oracle.is_none().then_some(extra_states);
 
         let outputs = RefCell::new(Vec::new());
-        let machine = |table: &TransitionTable| Machine {
-            alphabet: alphabet.clone(),
-            outputs: outputs.borrow().clone(),
-            table: table.renumbered(),
+        let machine = |table: &TransitionTable| {
+            Machine::new(&alphabet, outputs.borrow().clone(), table.renumbered(), "in `hints`")
         };
-        let mut check = |hypothesis: &TransitionTable, teacher: &mut Teacher| match &mut oracle {
-            Some(oracle) => {
-                let sequence = catch(|| oracle(&machine(hypothesis)));
-                consult(sequence, &alphabet, hypothesis, teacher)
+        let mut check = |hypothesis: &TransitionTable, teacher: &mut Teacher| {
+            for hint in &hints {
+                if let Some(word) = teacher.test(hypothesis, hint, 0)? {
+                    return Ok(Some(word));
+                }
             }
-            None => conformance.counterexample(hypothesis, teacher),
+            match &mut oracle {
+                Some(oracle) => {
+                    let sequence = catch(|| oracle(&machine(hypothesis)));
+                    consult(sequence, &alphabet, hypothesis, teacher)
+                }
+                None => conformance.counterexample(hypothesis, teacher),
+            }
         };
         let mut driver = Driver::new(code, &alphabet.values, &outputs);
         let outcome = catch(|| {
@@ -211,7 +252,12 @@ impl<S: Clone + Debug, O: Clone + Eq + Debug> Learner<'_, S, O> {
         match outcome.map_err(|fault| alphabet.panicked(&driver.word, &fault))? {
             Ok((table, tests)) => {
                 let queries = driver.runs() - tests;
-                Ok(Learned { machine: machine(&table), extra_states, queries, tests })
+                Ok(Learned {
+                    machine: machine(&table),
+                    extra_states,
+                    queries,
+                    tests: tests + hint_runs,
+                })
             }
             Err(stop) => Err(explain(stop, &alphabet, &outputs.borrow(), max_states)),
         }

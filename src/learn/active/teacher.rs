@@ -66,16 +66,16 @@ impl<'a> Teacher<'a> {
         word.iter().try_fold(node, |node, &symbol| self.child(node, symbol))
     }
 
-    /// Runs `word`, and returns the prefix that ends where the code first departs from
-    /// `hypothesis`, which has to agree with the cache. The first `checked` symbols have passed
-    /// before. Only failed tests are cached, so memory does not grow with their number.
+    /// Runs `word`, and returns the prefix that ends where the code is first seen to depart from
+    /// `hypothesis`, which has to agree with the cache. The code is not asked about the first
+    /// `skipped` symbols. Only failed tests are cached, so memory does not grow with their number.
     pub(super) fn test(
         &mut self,
         hypothesis: &TransitionTable,
         word: &[Symbol],
-        checked: usize,
+        skipped: usize,
     ) -> Result<Option<Word>, GaveUp> {
-        let known = self.cache.along(ROOT, word).count().max(checked);
+        let known = self.cache.along(ROOT, word).count().max(skipped);
         if known == word.len() {
             return Ok(None);
         }

@@ -130,7 +130,8 @@ impl<S: Clone + Debug> Examples<S> {
         self
     }
 
-    /// The DFA that the examples suggest, without running any code.
+    /// The DFA that the examples suggest, without running any code. Standard error gets a warning
+    /// if it has only one answer.
     ///
     /// # Panics
     ///
@@ -146,16 +147,21 @@ impl<S: Clone + Debug> Examples<S> {
     ///
     /// If examples contradict each other or hold an unknown symbol, if they need more than 1,000
     /// states, or if the symbols or the options cannot be used.
+    #[track_caller]
     pub fn try_machine(&self) -> Result<Machine<S>, Error> {
         let alphabet = self.alphabet.as_ref().map_err(Error::clone)?;
-        Ok(machine(alphabet, self.infer(alphabet, &self.encode(alphabet)?)?))
+        let machine = machine(alphabet, self.infer(alphabet, &self.encode(alphabet)?)?);
+        if let Some(warning) = &machine.warning {
+            Identity::of_caller(None).tell(warning);
+        }
+        Ok(machine)
     }
 
     /// Checks the examples against the code, then searches for sequences on which the code and the
     /// DFA disagree. `accepts` runs the code on one sequence.
     ///
     /// Standard error gets the account of the search if a count or a time cut it short, if a label
-    /// was overruled, or with `COVARY_SUMMARY=1`.
+    /// was overruled, or with `COVARY_SUMMARY=1`. It gets a warning if only one answer was seen.
     ///
     /// # Panics
     ///
@@ -172,15 +178,22 @@ impl<S: Clone + Debug> Examples<S> {
     /// If there are questions, if the code panics or answers one sequence in two ways, or for the
     /// reasons that [`try_machine`](Self::try_machine) gives.
     #[track_caller]
-    pub fn try_run(&self, accepts: impl FnMut(&[S]) -> bool) -> Result<Agreement<S>, Failure<S>> {
+    pub fn try_run(
+        &self,
+        mut accepts: impl FnMut(&[S]) -> bool,
+    ) -> Result<Agreement<S>, Failure<S>> {
         let (identity, env) = (Identity::of_caller(None), Env::read()?);
         let alphabet = self.alphabet.as_ref().map_err(Error::clone)?;
+        for (sequence, _) in &self.given {
+            alphabet.refuse_look_alikes(sequence, &mut accepts)?;
+        }
         let mut probe = Probe::new(&alphabet.values, accepts);
         let agreement = catch(|| self.test(alphabet, &mut probe, &env))
             .map_err(|fault| alphabet.panicked(&probe.word, &fault))??;
         if env.summary || agreement.covered.stopped.is_some() || !agreement.overruled.is_empty() {
             identity.tell(agreement.to_string());
         }
+        agreement.machine.warning.iter().for_each(|warning| identity.tell(warning));
         Ok(agreement)
     }
 
@@ -310,6 +323,6 @@ fn accepts(dfa: &TransitionTable, word: &Word) -> bool {
     dfa.output(word) == Some(ACCEPTED)
 }
 
-fn machine<S: Clone>(alphabet: &Alphabet<S>, table: TransitionTable) -> Machine<S> {
-    Machine { alphabet: alphabet.clone(), outputs: vec![false, true], table }
+fn machine<S: Clone + Debug>(alphabet: &Alphabet<S>, table: TransitionTable) -> Machine<S> {
+    Machine::new(alphabet, vec![false, true], table, "as an example")
 }
