@@ -22,8 +22,8 @@ pub struct Machine<S, O = bool> {
     alphabet: Alphabet<S>,
     outputs: Vec<O>,
     pub(super) table: TransitionTable,
-    /// What its user has to be told if it knows only one answer, as a parser that was never given
-    /// a valid input would leave it.
+    /// What its user has to be told if it knows only one answer, as it does for a parser that was
+    /// never given a valid input.
     pub(super) warning: Option<String>,
 }
 

@@ -61,7 +61,8 @@ impl Conformance {
             return Ok(());
         };
         let message = format!(
-            "checking {} and {} {purpose} is past the limit of {} tests: {advice}, or raise `max_tests`",
+            "checking {} and {} {purpose} is past the limit of {} tests: {advice}, or raise \
+             `max_tests`",
             counted(hypothesis.states(), "state"),
             counted(hypothesis.symbols, "symbol"),
             grouped(self.max_tests),
