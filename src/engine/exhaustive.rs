@@ -3,13 +3,47 @@
 //! An odometer that asks the solver before it turns a constrained factor, so it never enters a
 //! branch without a valid row. It holds one partial row for each constrained factor.
 
+use crate::coverage::{check_exhaustive, solver_fault};
 use crate::error::Error;
 use crate::model::{FactorId, LevelId, Model, Row};
 use crate::solve::{Partial, RowCount, Solver};
+use crate::text::counted;
 
-/// The number of valid rows. `AtLeast(n)` with `n <= cap` means that bounded work could not tell.
+/// A longer list is not walked in advance, since its user may want only its first rows.
+const MAX_CHECKED_ROWS: u128 = 1_000_000;
+
+/// The number of valid rows: exact if it is at most `cap`, and else perhaps a lower bound.
+///
+/// Within `cap` and [`MAX_CHECKED_ROWS`], the verifier has confirmed that [`Exhaustive`] gives that
+/// many and skips none. Whoever runs a longer list to its end must call [`check_exhaustive`].
 pub(crate) fn count_rows(model: &Model, cap: u128) -> Result<RowCount, Error> {
-    Ok(Solver::new(model)?.count_rows(cap))
+    count_rows_by(Solver::new(model)?, model, cap)
+}
+
+pub(super) fn count_rows_by(
+    mut solver: Solver,
+    model: &Model,
+    cap: u128,
+) -> Result<RowCount, Error> {
+    let claimed = solver.count_rows(cap);
+    let (RowCount::Exact(least) | RowCount::AtLeast(least)) = claimed;
+    let widths = model.factors.iter().map(|factor| factor.width() as u128);
+    let is_every_row = claimed == RowCount::Exact(widths.fold(1, u128::saturating_mul));
+    let is_long = matches!(claimed, RowCount::Exact(count) if count > MAX_CHECKED_ROWS);
+    if least > cap || is_long || (is_every_row && !solver.has_rules()) {
+        return Ok(claimed);
+    }
+    let rows = Exhaustive::by(solver, model);
+    if let RowCount::AtLeast(_) = claimed
+        && rows.clone().nth(usize::try_from(cap).unwrap_or(usize::MAX)).is_some()
+    {
+        return Ok(RowCount::AtLeast(cap + 1));
+    }
+    let listed = check_exhaustive(model, rows)? as u128;
+    if matches!(claimed, RowCount::Exact(count) if count != listed) {
+        return Err(solver_fault(&format!("counts {} but lists {listed}", counted(least, "row"))));
+    }
+    Ok(RowCount::Exact(listed))
 }
 
 #[derive(Debug, Clone)]
@@ -24,12 +58,15 @@ pub(crate) struct Exhaustive {
 
 impl Exhaustive {
     pub(crate) fn new(model: &Model) -> Result<Self, Error> {
-        let mut solver = Solver::new(model)?;
+        Ok(Self::by(Solver::new(model)?, model))
+    }
+
+    fn by(mut solver: Solver, model: &Model) -> Self {
         let prefixes = Vec::from_iter(solver.start(&[]));
         let widths = model.factors.iter().map(|factor| factor.width() as LevelId).collect();
         let mut rows = Self { solver, widths, row: None, prefixes };
         rows.row = rows.lowest_after(Vec::new());
-        Ok(rows)
+        rows
     }
 
     /// Sets the factor after the current prefix to its first possible level from `least` on.

@@ -126,6 +126,16 @@ fn exhaustive_rows_and_their_count_match_brute_force() {
 }
 
 #[test]
+fn a_count_within_the_cap_is_checked_against_a_wrong_solver() {
+    let model = Model::of_widths(&[2, 3, 2]).excluding("", &[(0, 0), (1, 1)]);
+    assert_eq!(count_rows(&model, 10), Ok(RowCount::Exact(10)));
+    let mut wrong = Solver::new(&model).unwrap();
+    wrong.forbid(&[(0, 1), (1, 2), (2, 1)]);
+    let error = exhaustive::count_rows_by(wrong, &model, 10).unwrap_err().to_string();
+    assert!(error.contains("no valid row holds (f0 = 1, f1 = 2, f2 = 1), but one does"), "{error}");
+}
+
+#[test]
 fn the_search_keeps_rows_valid_under_helper_variables() {
     let model = Model::tangled(&mut Random::new(0));
     let rows = verified(&model, 2, &Request::default()).rows;
