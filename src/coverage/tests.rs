@@ -7,7 +7,9 @@ use super::referee::{Among, Referee};
 use super::tuples::measure_by;
 use super::*;
 use crate::error::Error;
-use crate::model::{Cell, Constraint, Family, Goal, Guard, LevelId, Model, PartialRow, Row};
+use crate::model::{
+    Cell, Constraint, Family, Goal, Guard, LevelId, Model, PartialRow, Row, all_fixed,
+};
 use crate::random::Random;
 use crate::solve::Solver;
 
@@ -108,10 +110,6 @@ fn fooled(model: &Model, denied: &[Cell], rows: &[PartialRow]) -> Result<Measure
     measure_by(solver, model, &Goal::new(model, None)?, rows, 0)
 }
 
-fn fixed(row: &Row) -> PartialRow {
-    row.iter().copied().map(Some).collect()
-}
-
 #[test]
 fn the_referee_agrees_with_brute_force() {
     let mut verdicts = [0, 0];
@@ -142,7 +140,7 @@ fn the_referee_agrees_with_brute_force() {
 
 #[test]
 fn a_wrong_infeasible_is_an_error_that_names_the_tuple() {
-    let rows = [vec![0, 0], vec![0, 1], vec![1, 0]].each_ref().map(fixed);
+    let rows = [vec![0, 0], vec![0, 1], vec![1, 0]].each_ref().map(all_fixed);
     assert_eq!(
         fooled(&Model::of_widths(&[2, 2]), &[(0, 1), (1, 1)], &rows).unwrap_err().to_string(),
         "covary's solver says that no valid row holds (f0 = 1, f1 = 1), but one does, so the rows \
@@ -156,7 +154,7 @@ fn a_tuple_is_not_wrongly_left_to_a_negative_row() {
     model.factors[2].levels[1].is_negative = true;
     let denied = [(0, 1), (1, 1), (2, 0)];
     let rows =
-        model.valid_rows().iter().filter(|row| !holds(row, &denied)).map(fixed).collect_vec();
+        model.valid_rows().iter().filter(|row| !holds(row, &denied)).map(all_fixed).collect_vec();
     let error = fooled(&model, &denied, &rows).unwrap_err().to_string();
     assert!(error.contains("no row without a negative level holds (f0 = 1, f1 = 1)"), "{error}");
 }
@@ -181,7 +179,7 @@ fn a_wrong_solver_never_passes_rows_that_miss_a_tuple() {
             assert!(Solver::new(&model).is_err(), "seed {seed}");
             continue;
         };
-        match fooled(&model, &denied, &rows.iter().map(fixed).collect_vec()) {
+        match fooled(&model, &denied, &rows.iter().map(all_fixed).collect_vec()) {
             Ok(measured) => assert_eq!(measured, truth, "seed {seed}"),
             Err(_) => caught += 1,
         }

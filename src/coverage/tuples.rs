@@ -11,7 +11,7 @@ use itertools::Itertools;
 use super::referee::{Among, Referee};
 use crate::error::Error;
 use crate::model::{
-    Cell, Factor, FactorId, Family, Goal, LevelId, Model, PartialRow, Row, fixed_cells,
+    Cell, Factor, FactorId, Family, Goal, LevelId, Model, PartialRow, Row, all_fixed, fixed_cells,
 };
 use crate::solve::{Partial, Solver};
 
@@ -36,7 +36,7 @@ pub(crate) fn measure(
     rows: &[Row],
     max_listed: usize,
 ) -> Result<Measured, Error> {
-    let rows = rows.iter().map(|row| row.iter().copied().map(Some).collect()).collect_vec();
+    let rows = rows.iter().map(all_fixed).collect_vec();
     measure_partial(model, goal, &rows, max_listed)
 }
 

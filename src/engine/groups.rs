@@ -7,10 +7,10 @@
 use itertools::Itertools;
 
 use super::stage::{Outcome, Stage};
-use super::{bound, fixed, negative};
+use super::{bound, negative};
 use crate::model::{
     Constraint, Factor, FactorId, Family, Formula, Goal, Level, LevelId, MAX_LEVELS, Model,
-    PartialRow, Row, fixed_cells,
+    PartialRow, Row, all_fixed, fixed_cells,
 };
 use crate::solve::Solver;
 
@@ -121,6 +121,7 @@ fn top_up(stage: Stage, rows: Vec<Row>, solver: &mut Solver) -> Outcome {
         family.strength < family.factors.len()
             || !is_full(&family.factors, family.tuples(stage.model))
     });
-    let (families, kept) = (doubtful.cloned().collect_vec(), rows.iter().map(fixed).collect_vec());
+    let (families, kept) =
+        (doubtful.cloned().collect_vec(), rows.iter().map(all_fixed).collect_vec());
     negative::cover(Stage { families: &families, kept: &kept, ..stage }, solver)
 }

@@ -25,7 +25,7 @@ use itertools::Itertools;
 
 use crate::budget::deadline_in;
 use crate::error::{Error, ErrorKind};
-use crate::model::{Goal, Model, PartialRow, Row, fixed_cells};
+use crate::model::{Goal, Model, PartialRow, fixed_cells};
 use crate::solve::{Solver, why_infeasible};
 use crate::text::{counted, grouped};
 use stage::Stage;
@@ -104,8 +104,4 @@ fn checked_kept(
         }
     }
     Ok(kept)
-}
-
-fn fixed(row: &Row) -> PartialRow {
-    row.iter().copied().map(Some).collect()
 }

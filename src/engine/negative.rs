@@ -5,9 +5,9 @@
 
 use itertools::Itertools;
 
+use super::bound;
 use super::stage::{Outcome, Stage};
-use super::{bound, fixed};
-use crate::model::fixed_cells;
+use crate::model::{all_fixed, fixed_cells};
 use crate::solve::Solver;
 
 pub(super) fn cover(stage: Stage, solver: &mut Solver) -> Outcome {
@@ -29,7 +29,7 @@ pub(super) fn cover(stage: Stage, solver: &mut Solver) -> Outcome {
     let clean_kept = kept_where(true).collect_vec();
     let clean =
         Stage { kept: &clean_kept, max_rows: None, ..stage }.with_time_share(70).run(clean_solver);
-    let kept = clean.rows.iter().map(fixed).chain(kept_where(false)).collect_vec();
+    let kept = clean.rows.iter().map(all_fixed).chain(kept_where(false)).collect_vec();
     let all = Stage { kept: &kept, max_rows: None, ..stage }.run(solver);
 
     // A kept row with open cells might have been more use with a negative level in one of them.

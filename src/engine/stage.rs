@@ -80,9 +80,11 @@ impl Stage<'_> {
         let mut budget =
             Budget::new(work).until(self.deadline.filter(|_| work > 0)).stopped_by(&should_stop);
 
-        let perfect = Core::perfect(layout)
-            .and_then(|(core, size)| core.suite(self, solver, size, budget.with_work(0), seed));
-        let mut rows = perfect.unwrap_or_else(|| start::greedy(self, layout, solver, seed));
+        let perfect = Core::perfect(layout).and_then(|(core, size)| {
+            core.suite(self.model, self.kept, solver, size, budget.with_work(0), seed)
+        });
+        let mut rows =
+            perfect.unwrap_or_else(|| start::greedy(self.model, self.kept, layout, solver, seed));
         let lower_bound = bound::lower_bound(layout, &rows, self.kept);
         let job = Job { stage: self, layout, lower_bound, smallest: usize::MAX.into(), is_settled };
         job.found(rows.len());
@@ -138,14 +140,14 @@ fn best_work(layout: &Layout) -> u64 {
 impl Job<'_> {
     /// Searches briefly from the smallest start.
     fn improve(&self, solver: &mut Solver, mut rows: Vec<Row>, mut budget: Budget) -> Vec<Row> {
-        let Request { seed, effort, .. } = *self.stage.request;
+        let Stage { model, kept, request: &Request { seed, effort, .. }, .. } = self.stage;
         // A second greedy pass would double the time of the fast effort.
         for core in Core::candidates(self.layout)
             .filter(|core| effort != Effort::Fast || core.is_everything())
         {
             let budget =
                 budget.take(if core.is_everything() && core.is_uniform() { 40 } else { 5 });
-            let built = core.suite(self.stage, solver, rows.len() - 1, budget, seed);
+            let built = core.suite(model, kept, solver, rows.len() - 1, budget, seed);
             rows = self.smaller(rows, built);
         }
         self.shrink(solver, rows, budget, seed)
@@ -159,6 +161,7 @@ impl Job<'_> {
         mut budget: Budget,
         seed: u64,
     ) -> Vec<Row> {
+        let Stage { model, kept, .. } = self.stage;
         let mut cores = Core::candidates(self.layout).peekable();
         let is_algebraic =
             cores.peek().is_some_and(|core| core.is_everything() && core.is_uniform());
@@ -170,7 +173,7 @@ impl Job<'_> {
             }
             let (max_rows, share) =
                 (rows.len() + rows.len() / 10, if is_algebraic { 55 } else { 10 });
-            if let Some(built) = core.suite(self.stage, solver, max_rows, budget.take(share), seed)
+            if let Some(built) = core.suite(model, kept, solver, max_rows, budget.take(share), seed)
             {
                 let polished = self.shrink(
                     solver,

@@ -6,18 +6,23 @@ use super::construct::construct;
 use super::draft::Draft;
 use super::grow::grow;
 use super::layout::Layout;
-use super::stage::Stage;
 use crate::budget::Budget;
-use crate::model::{LevelId, Row};
+use crate::model::{LevelId, Model, PartialRow, Row};
 use crate::random::Random;
 use crate::solve::Solver;
 
-pub(super) fn greedy(stage: Stage, layout: &Layout, solver: &mut Solver, seed: u64) -> Vec<Row> {
+pub(super) fn greedy(
+    model: &Model,
+    kept: &[PartialRow],
+    layout: &Layout,
+    solver: &mut Solver,
+    seed: u64,
+) -> Vec<Row> {
     let mut draft = Draft::new(layout, solver);
-    stage.kept.iter().for_each(|row| draft.push_kept(row));
+    kept.iter().for_each(|row| draft.push_kept(row));
     let random = &mut Random::new(seed);
     grow(layout, &mut draft, random);
-    draft.finish(stage.model, stage.kept, random)
+    draft.finish(model, kept, random)
 }
 
 /// The first columns of the strongest family, to be covered by a construction.
@@ -67,14 +72,15 @@ impl<'a> Core<'a> {
     /// A suite grown from a construction, if there is one within `max_rows`.
     pub(super) fn suite(
         self,
-        stage: Stage,
+        model: &Model,
+        kept: &[PartialRow],
         solver: &mut Solver,
         max_rows: usize,
         budget: Budget,
         seed: u64,
     ) -> Option<Vec<Row>> {
         let widths = self.columns.iter().map(|&column| self.layout.width(column)).collect_vec();
-        let room = max_rows.checked_sub(stage.kept.len())?;
+        let room = max_rows.checked_sub(kept.len())?;
         let built = construct(&widths, self.strength, room, budget, seed)?;
 
         // Renaming levels keeps every tuple covered, and gives each seed its own suite.
@@ -83,7 +89,7 @@ impl<'a> Core<'a> {
             widths.iter().map(|&width| (0..width as LevelId).collect_vec()).collect_vec();
         names.iter_mut().for_each(|names| random.shuffle(names));
         let mut draft = Draft::new(self.layout, solver);
-        stage.kept.iter().for_each(|row| draft.push_kept(row));
+        kept.iter().for_each(|row| draft.push_kept(row));
         for cells in built {
             let row = draft.push();
             for ((&column, names), level) in self.columns.iter().zip(&names).zip(cells) {
@@ -96,6 +102,6 @@ impl<'a> Core<'a> {
         if !self.is_everything() {
             grow(self.layout, &mut draft, &mut random);
         }
-        Some(draft.finish(stage.model, stage.kept, &mut random))
+        Some(draft.finish(model, kept, &mut random))
     }
 }

@@ -1,6 +1,6 @@
 //! Constraints, as formulas over sets of levels.
 
-use super::{FactorId, LevelId};
+use super::cell::{FactorId, LevelId};
 
 /// Some of one factor's levels.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]

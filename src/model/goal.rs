@@ -2,20 +2,14 @@
 
 use itertools::Itertools;
 
-use super::{FactorId, Model};
+use super::cell::FactorId;
+use super::definition::Model;
+use super::family::Family;
 use crate::error::{Error, ErrorKind};
 use crate::text::counted;
 
 /// Walks over tuples recurse once for each of their cells.
 const MAX_STRENGTH: usize = 256;
-
-/// Every feasible tuple of `strength` of these factors is required.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Family {
-    /// In rising order.
-    pub(crate) factors: Vec<FactorId>,
-    pub(crate) strength: usize,
-}
 
 /// A model's strengths and groups, resolved into the tuples that a suite must hold.
 #[derive(Debug, Clone)]
@@ -30,21 +24,6 @@ pub(crate) struct Goal {
 }
 
 impl Family {
-    /// Lowers `strength` to the number of factors.
-    pub(crate) fn new(factors: impl IntoIterator<Item = FactorId>, strength: usize) -> Self {
-        let factors = factors.into_iter().sorted_unstable().dedup().collect_vec();
-        Self { strength: strength.min(factors.len()), factors }
-    }
-
-    pub(crate) fn contains(&self, factor: FactorId) -> bool {
-        self.factors.binary_search(&factor).is_ok()
-    }
-
-    /// Whether covering this family covers `other` too.
-    pub(crate) fn implies(&self, other: &Self) -> bool {
-        self.strength >= other.strength && other.factors.iter().all(|&f| self.contains(f))
-    }
-
     /// The number of tuples, feasible or not. Saturates.
     pub(crate) fn tuples(&self, model: &Model) -> u128 {
         choices(self.factors.iter().map(|&f| model.factors[f].width() as u128), self.strength)

@@ -2,9 +2,10 @@
 
 use itertools::Itertools;
 
-use super::{
-    Cell, Constraint, Factor, Family, Formula, Group, Guard, Level, LevelId, LevelSet, Model, Row,
-};
+use super::cell::{Cell, LevelId, Row};
+use super::definition::{Constraint, Factor, Group, Guard, Level, Model};
+use super::family::Family;
+use super::formula::{Formula, LevelSet};
 use crate::random::Random;
 
 impl Model {

@@ -2,9 +2,9 @@
 
 use itertools::Itertools;
 
-use super::precedence::{Precedence, positions};
+use super::precedence::{Order, Precedence, positions};
 use super::search::Search;
-use super::{Order, neighbours, tarui, verify};
+use super::{neighbours, tarui, verify};
 use crate::budget::{Budget, deadline_in};
 use crate::engine::{Effort, Request};
 use crate::error::{Error, ErrorKind};

@@ -6,8 +6,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Order;
-use super::precedence::Precedence;
+use super::precedence::{Order, Precedence};
 use crate::random::Random;
 
 /// A sequence's items, as the digits of a number in base `n`.

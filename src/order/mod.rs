@@ -28,7 +28,5 @@ mod tarui;
 mod verify;
 
 pub use checker::{Checker, Failure, Finding, Summary};
+use precedence::Order;
 pub use space::{Orders, adjacent, covering, permutations};
-
-/// Items by their numbers, in the order that they come.
-type Order = Vec<usize>;

@@ -4,7 +4,7 @@
 //! single item can be left out. For `k` items that matter among `n` it takes about `2k log2(n)`
 //! trials.
 
-use super::Order;
+use super::precedence::Order;
 
 #[derive(Debug, Clone)]
 pub(super) struct Narrowing {

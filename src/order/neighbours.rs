@@ -9,8 +9,7 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 
-use super::Order;
-use super::precedence::{Precedence, positions};
+use super::precedence::{Order, Precedence, positions};
 use crate::random::Random;
 
 pub(super) fn zigzag(items: usize) -> Vec<Order> {

@@ -3,7 +3,8 @@
 use bitvec::vec::BitVec;
 use itertools::Itertools;
 
-use super::Order;
+/// Items by their numbers, in the order that they come.
+pub(super) type Order = Vec<usize>;
 
 /// A partial order, with its items renumbered so that `0, 1, 2, ..` keeps every rule.
 #[derive(Debug)]

@@ -9,9 +9,8 @@
 
 use itertools::Itertools;
 
-use super::Order;
 use super::ledger::Ledger;
-use super::precedence::{Precedence, positions};
+use super::precedence::{Order, Precedence, positions};
 use crate::budget::Budget;
 use crate::random::Random;
 

@@ -15,8 +15,8 @@ use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 
 use super::narrow::Narrowing;
-use super::precedence::Precedence;
-use super::{Order, verify};
+use super::precedence::{Order, Precedence};
+use super::verify;
 
 /// Always draws this one order of `items`.
 #[derive(Debug, Clone)]

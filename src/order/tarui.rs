@@ -11,7 +11,7 @@
 
 use itertools::Itertools;
 
-use super::Order;
+use super::precedence::Order;
 
 pub(super) fn orders(items: usize) -> Vec<Order> {
     let halves = |marks: usize| (0..marks).combinations(marks / 2).take(items).collect_vec();

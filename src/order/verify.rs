@@ -6,8 +6,7 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::Order;
-use super::precedence::{Precedence, positions};
+use super::precedence::{Order, Precedence, positions};
 
 /// Whether `order` holds each item once, and keeps every rule.
 pub(super) fn is_valid(precedence: &Precedence, order: &[usize]) -> bool {

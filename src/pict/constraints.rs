@@ -12,9 +12,9 @@
 
 use super::hints::{self, Equality};
 use super::parameters::{Parameters, past};
-use super::scanner::{Scanner, Section};
+use super::scanner::{Literal, Scanner, Section};
 use super::source::{Line, Source, trim};
-use super::terms::{Fault, Literal, Relation, STEPS_PER_TERM, Terms};
+use super::terms::{Fault, Relation, STEPS_PER_TERM, Terms};
 use crate::input::quoted;
 use crate::model::{Constraint, FactorId, Formula, LevelId, LevelSet};
 use crate::text::suggestion;
@@ -44,7 +44,7 @@ pub(super) fn read<'a>(
     let mut parser = Parser {
         source,
         parameters,
-        terms: Terms::new(source.options, &parameters.factors),
+        terms: Terms::new(source.syntax, &parameters.factors),
         scanner: Scanner::new(source, &section),
         last_equality: None,
         postponed: None,
@@ -271,7 +271,7 @@ impl<'a> Parser<'a> {
     fn find(&mut self, start: usize, name: &str) -> Option<FactorId> {
         let factor = self.parameters.find(name);
         let unknown = || self.parameters.unknown(name);
-        if factor.is_none() && self.source.options.is_lenient {
+        if factor.is_none() && self.source.syntax.is_lenient {
             let message = || format!("the constraint is dropped: {}", unknown());
             self.source.warnings.add(|| self.scanner.error(start, message()));
         } else if factor.is_none() {

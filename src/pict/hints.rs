@@ -3,34 +3,10 @@
 use itertools::Itertools;
 
 use super::number;
-use super::reader::is_submodel;
-use super::scanner::Scanner;
-use super::source::{strip_keyword, trim};
-use super::terms::Literal;
+use super::scanner::{Literal, Scanner};
+use super::source::trim;
 use crate::Error;
 use crate::input::quoted;
-
-/// Habits from other languages, by the text at which they stop the parser.
-const HABITS: &[(&[&str], &str)] = &[
-    (&["!="], "write `<>` for \"not equal\""),
-    (&["="], "the relations are `=`, `<>`, `<`, `<=`, `>` and `>=`"),
-    (&["&", ","], "join conditions with AND"),
-    (&["|"], "join alternatives with OR"),
-    (&["!"], "write NOT"),
-    (&["#", "//"], "a comment takes a line of its own, which starts with `#`"),
-    (&["'", "“", "”", "„", "‘"], "text goes in plain double quotes"),
-    (&["+", "-", "*", "/"], "there is no arithmetic, so list the combinations"),
-    (&["\u{a0}"], "replace this no-break space by a plain one"),
-    (&["IF"], "an IF starts a constraint and cannot be nested, so join conditions with AND"),
-    (&["THEN", "ELSE"], "the form is `IF a THEN b ELSE c;`"),
-];
-
-/// What to add to a syntax error at the start of `rest`.
-pub(super) fn advice(rest: &str) -> String {
-    let is_next = |word: &&str| strip_keyword(rest, word).is_some();
-    let habit = HABITS.iter().find(|(words, _)| words.iter().any(is_next));
-    habit.map(|(_, advice)| format!("; {advice}")).unwrap_or_default()
-}
 
 /// The last term of the form `[name] = literal`.
 pub(super) struct Equality<'a> {
@@ -46,7 +22,7 @@ pub(super) struct Equality<'a> {
 pub(super) fn no_term(scanner: &Scanner, last: Option<&Equality>) -> Error {
     let (line, rest) = scanner.line(scanner.at);
     if trim(rest) == line.trimmed() && !rest.is_empty() {
-        if is_submodel(&line) {
+        if line.is_submodel() {
             let message = "sub-models come before constraints; move this line above the first one";
             return scanner.error(scanner.at, message);
         }

@@ -35,7 +35,7 @@ impl<'a> Parameters<'a> {
     }
 
     pub(super) fn find(&self, name: &str) -> Option<FactorId> {
-        self.by_key.get(&*self.source.options.key(name)).copied()
+        self.by_key.get(&*self.source.syntax.key(name)).copied()
     }
 
     /// What to say of a name that [`Self::find`] does not know.
@@ -47,7 +47,7 @@ impl<'a> Parameters<'a> {
     pub(super) fn read(&mut self, line: Line<'a>) -> Result<(), Error> {
         let source = self.source;
         let error = |kind, part, message| source.error(kind, line, part, message);
-        let separator = source.options.separator;
+        let separator = source.syntax.separator;
         let halves = line.text.split_once(':').or_else(|| line.text.split_once(separator));
         let Some((head, values)) = halves else {
             return Err(error(ErrorKind::Model, line.trimmed(), not_a_parameter(line.trimmed())));
@@ -88,14 +88,14 @@ impl<'a> Parameters<'a> {
         }
 
         let mut labels = levels.iter().map(|level| (&level.label, level.is_negative)).duplicates();
-        if let Some((label, _)) = labels.next().filter(|_| !source.options.is_lenient) {
+        if let Some((label, _)) = labels.next().filter(|_| !source.syntax.is_lenient) {
             let message = || format!("{} is listed twice, and each is covered", quoted(label));
             source.warnings.add(|| error(ErrorKind::Model, name, message()));
         }
 
         let is_result = name.starts_with('$');
         let strength = strength.filter(|_| !is_result);
-        self.by_key.insert(source.options.key(name).into_owned(), self.factors.len());
+        self.by_key.insert(source.syntax.key(name).into_owned(), self.factors.len());
         self.factors.push(Factor { strength, is_result, ..Factor::new(name, levels) });
         self.lines.push(line);
         Ok(())
@@ -110,15 +110,15 @@ impl<'a> Parameters<'a> {
     }
 
     fn level(&self, line: Line, item: &str) -> Level {
-        let options = self.source.options;
+        let syntax = self.source.syntax;
         let (names, weight) = split_weight(item);
         if weight < 1.0 {
             let message = || format!("a negative weight counts as 1: this is {}", quoted(names));
             self.source.warnings.add(|| self.source.error(ErrorKind::Model, line, item, message()));
         }
-        let mut names = names.split(options.alias).map(trim).take(MAX_NAMES + 1);
+        let mut names = names.split(syntax.alias).map(trim).take(MAX_NAMES + 1);
         let primary = names.next().unwrap_or_default();
-        let negative = primary.strip_prefix(options.negative);
+        let negative = primary.strip_prefix(syntax.negative);
         Level {
             label: negative.map_or(primary, trim).to_owned(),
             aliases: names.map(str::to_owned).collect(),
@@ -159,7 +159,7 @@ impl<'a> Parameters<'a> {
                 && self.factors.iter().any(is_joined)
         };
         match [';', '\t', '，', '、'].into_iter().find(|&mark| is_one_value_with(mark)) {
-            Some(mark) if !source.options.is_lenient && source.options.separator == ',' => {
+            Some(mark) if !source.syntax.is_lenient && source.syntax.separator == ',' => {
                 let message = format!(
                     "every parameter has just one value, because values are separated by ',' and \
                      this file uses {mark:?}; change the file or set the separator"

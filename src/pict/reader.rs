@@ -1,14 +1,16 @@
 //! The options of the language, and a file's three sections.
 
-use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
+use std::str::FromStr;
 use std::sync::Arc;
 
+use super::model::Model;
 use super::parameters::{Parameters, past};
 use super::source::{Line, Source, strip_keyword, trim, trim_start};
-use super::{Model, constraints, submodels};
-use crate::input::{self, fold, quoted};
+use super::syntax::FileSyntax;
+use super::{constraints, submodels};
+use crate::input::{self, quoted};
 use crate::suite::{Dialect, Table};
 use crate::{Error, ErrorKind, model};
 
@@ -21,28 +23,11 @@ const MAX_SUBMODELS: usize = 10_000;
 /// let model = covary::pict::Reader::new().separator(';').read("prices", text.as_bytes())?;
 /// # Ok::<(), covary::Error>(())
 /// ```
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 #[must_use]
 pub struct Reader {
-    pub(super) separator: char,
-    pub(super) alias: char,
-    pub(super) negative: char,
-    pub(super) is_case_sensitive: bool,
-    pub(super) is_lenient: bool,
+    syntax: FileSyntax,
     skips_constraints: bool,
-}
-
-impl Default for Reader {
-    fn default() -> Self {
-        Self {
-            separator: ',',
-            alias: '|',
-            negative: '~',
-            is_case_sensitive: false,
-            is_lenient: false,
-            skips_constraints: false,
-        }
-    }
 }
 
 impl Reader {
@@ -53,28 +38,28 @@ impl Reader {
 
     /// The mark between values, `,` by default. PICT's `/d`.
     pub fn separator(self, separator: char) -> Self {
-        Self { separator, ..self }
+        Self { syntax: FileSyntax { separator, ..self.syntax }, ..self }
     }
 
     /// The mark between the names of one value, `|` by default. PICT's `/a`.
     pub fn alias(self, alias: char) -> Self {
-        Self { alias, ..self }
+        Self { syntax: FileSyntax { alias, ..self.syntax }, ..self }
     }
 
     /// The mark before a negative value, `~` by default. PICT's `/n`.
     pub fn negative(self, negative: char) -> Self {
-        Self { negative, ..self }
+        Self { syntax: FileSyntax { negative, ..self.syntax }, ..self }
     }
 
     /// Whether names and values differ when their letter case does. PICT's `/c`.
     pub fn case_sensitive(self, is_case_sensitive: bool) -> Self {
-        Self { is_case_sensitive, ..self }
+        Self { syntax: FileSyntax { is_case_sensitive, ..self.syntax }, ..self }
     }
 
     /// Whether to do as PICT does with a constraint or sub-model that names an unknown parameter:
     /// drop it, with one of the model's [warnings](Model::warnings). By default it is an error.
     pub fn lenient(self, is_lenient: bool) -> Self {
-        Self { is_lenient, ..self }
+        Self { syntax: FileSyntax { is_lenient, ..self.syntax }, ..self }
     }
 
     /// Whether to stop reading where the constraints begin.
@@ -99,11 +84,11 @@ impl Reader {
     /// As [`Model::load`].
     pub fn read(&self, name: &str, source: impl Read) -> Result<Model, Error> {
         let text = input::read_text(name, source)?;
-        let source = Source::new(name, self);
+        let source = Source::new(name, &self.syntax);
         let mut lines = Line::all(&text).peekable();
 
         let mut parameters = Parameters::new(&source);
-        let is_parameter = |line: &Line| !is_submodel(line) && !self.opens_constraints(line);
+        let is_parameter = |line: &Line| !line.is_submodel() && !self.opens_constraints(line);
         while let Some(line) = lines.next_if(is_parameter) {
             parameters.read(line)?;
         }
@@ -111,7 +96,7 @@ impl Reader {
 
         let mut groups = Vec::new();
         while let Some(line) = lines.next_if(|line| !self.opens_constraints(line)) {
-            if !is_submodel(&line) {
+            if !line.is_submodel() {
                 let message = format!(
                     "{} is neither a sub-model, as in `{{ A, B }} @ 2`, nor a constraint; \
                      parameters come before sub-models",
@@ -138,13 +123,8 @@ impl Reader {
     /// Under a [lenient](Self::lenient) reader it is one of PICT's seed files: plain tabs, up to
     /// the first blank line, and what does not fit the model is dropped with a warning.
     pub fn table(&self, table: Table) -> Table {
-        let Self { negative, is_case_sensitive, is_lenient, .. } = *self;
+        let FileSyntax { negative, is_case_sensitive, is_lenient, .. } = self.syntax;
         table.in_dialect(Dialect { negative, is_case_sensitive, is_lenient })
-    }
-
-    /// The form in which names and values are compared.
-    pub(super) fn key<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        if self.is_case_sensitive { text.into() } else { fold(text).into() }
     }
 
     /// No marker ends the parameters, so the first constraint is known by how it starts.
@@ -155,11 +135,11 @@ impl Reader {
         while let Some(rest) = term.strip_prefix('(').or_else(|| strip_keyword(term, "NOT")) {
             term = trim_start(rest);
         }
-        let names_parameter = |rest: &str| trim(rest).starts_with([':', self.separator]);
+        let names_parameter = |rest: &str| trim(rest).starts_with([':', self.syntax.separator]);
         let function = ["IsNegative", "IsPositive"].iter().find_map(|f| strip_keyword(term, f));
         if let Some(rest) = function.map(trim_start) {
             // PICT's own tests require it to refuse a first constraint that starts with a function.
-            if self.is_lenient && term.len() == text.len() && !text.contains([':', ',']) {
+            if self.syntax.is_lenient && term.len() == text.len() && !text.contains([':', ',']) {
                 return false;
             }
             let call = rest.strip_prefix('(').and_then(|rest| rest.split_once(')'));
@@ -179,6 +159,21 @@ impl Reader {
     }
 }
 
-pub(super) fn is_submodel(line: &Line) -> bool {
-    line.trimmed().starts_with('{') && line.text.contains('}')
+impl Model {
+    /// Reads the file at `path`. [`Reader`] has the options.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read or is not a valid model. The error gives line and column.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Reader::new().load(path)
+    }
+}
+
+impl FromStr for Model {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Reader::new().read("model", text.as_bytes())
+    }
 }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::Model;
+use super::model::Model;
 use crate::input::{fold, quoted};
 use crate::model::{self, FactorId, LevelId};
 use crate::panic::or_panic;

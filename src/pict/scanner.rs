@@ -5,11 +5,16 @@
 
 use std::borrow::Cow;
 
-use super::number;
 use super::source::{Line, Source, strip_keyword, trim_start};
-use super::terms::Literal;
+use super::{habits, number};
 use crate::input::quoted;
 use crate::{Error, ErrorKind};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Literal<'a> {
+    Number(f64),
+    Text(Cow<'a, str>),
+}
 
 /// The joined lines.
 #[derive(Default)]
@@ -145,7 +150,7 @@ impl<'a> Scanner<'a> {
             return self.error_after(format!("expected {wanted}, but the file ends"));
         }
         let found = quoted(self.word());
-        let advice = super::hints::advice(self.rest());
+        let advice = habits::advice(self.rest());
         self.error(self.at, format!("expected {wanted}, but found {found}{advice}"))
     }
 }

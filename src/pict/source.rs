@@ -1,6 +1,6 @@
 //! The lines of a model file, and messages that point into them.
 
-use super::Reader;
+use super::syntax::FileSyntax;
 use crate::error::{Error, ErrorKind, Place};
 use crate::input::Warnings;
 
@@ -40,18 +40,22 @@ impl<'a> Line<'a> {
     pub(super) fn trimmed(&self) -> &'a str {
         trim(self.text)
     }
+
+    pub(super) fn is_submodel(&self) -> bool {
+        self.trimmed().starts_with('{') && self.text.contains('}')
+    }
 }
 
-/// The file being read: its name, its options and the warnings so far.
+/// The file being read: its name, its syntax and the warnings so far.
 pub(super) struct Source<'a> {
     pub(super) file: &'a str,
-    pub(super) options: &'a Reader,
+    pub(super) syntax: &'a FileSyntax,
     pub(super) warnings: Warnings,
 }
 
 impl<'a> Source<'a> {
-    pub(super) fn new(file: &'a str, options: &'a Reader) -> Self {
-        Self { file, options, warnings: Warnings::default() }
+    pub(super) fn new(file: &'a str, syntax: &'a FileSyntax) -> Self {
+        Self { file, syntax, warnings: Warnings::default() }
     }
 
     /// An error at the start of `part`, which is a slice of `line`.

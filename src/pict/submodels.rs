@@ -25,10 +25,9 @@ pub(super) fn read(
     let resolve = |separator: char| -> Result<Vec<FactorId>, &str> {
         members.split(separator).map(trim).map(|name| parameters.find(name).ok_or(name)).collect()
     };
-    let listed = match resolve(',').or_else(|name| resolve(source.options.separator).or(Err(name)))
-    {
+    let listed = match resolve(',').or_else(|name| resolve(source.syntax.separator).or(Err(name))) {
         Ok(listed) => listed,
-        Err(name) if source.options.is_lenient => {
+        Err(name) if source.syntax.is_lenient => {
             let message = || format!("the sub-model is dropped: {}", parameters.unknown(name));
             source.warnings.add(|| error(name, message()));
             return Ok(None);

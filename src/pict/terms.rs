@@ -3,13 +3,14 @@
 //! Equality is one look-up, so that a model of many plain rules is read in linear time. Other
 //! relations try each value, once for each different literal, within a budget for the whole file.
 
-use std::borrow::Cow;
 use std::cell::{Cell, OnceCell, RefCell};
 use std::cmp::Ordering;
 use std::collections::hash_map::{Entry, HashMap};
 
 use super::parameters::past;
-use super::{Reader, like, number};
+use super::scanner::Literal;
+use super::syntax::FileSyntax;
+use super::{like, number};
 use crate::input::quoted;
 use crate::model::{Factor, FactorId, Formula, LevelId, LevelSet};
 
@@ -26,12 +27,6 @@ pub(super) enum Relation {
     Greater,
     AtLeast,
     Like,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub(super) enum Literal<'a> {
-    Number(f64),
-    Text(Cow<'a, str>),
 }
 
 /// Why a term has no meaning.
@@ -55,7 +50,7 @@ struct Values {
 }
 
 pub(super) struct Terms<'a> {
-    options: &'a Reader,
+    syntax: &'a FileSyntax,
     factors: &'a [Factor],
     values: Vec<OnceCell<Values>>,
     steps: Cell<usize>,
@@ -79,9 +74,9 @@ impl Relation {
 }
 
 impl Values {
-    fn new(factor: &Factor, options: &Reader) -> Self {
+    fn new(factor: &Factor, syntax: &FileSyntax) -> Self {
         let labels = factor.levels.iter().map(|level| level.label.as_str());
-        let texts: Vec<_> = labels.clone().map(|label| options.key(label).into_owned()).collect();
+        let texts: Vec<_> = labels.clone().map(|label| syntax.key(label).into_owned()).collect();
         let numbers: Vec<_> = labels.map(number::parse).collect();
         let (mut by_text, mut by_number) =
             (HashMap::<_, Vec<_>>::new(), HashMap::<_, Vec<_>>::new());
@@ -106,13 +101,13 @@ impl Values {
 }
 
 impl<'a> Terms<'a> {
-    pub(super) fn new(options: &'a Reader, factors: &'a [Factor]) -> Self {
+    pub(super) fn new(syntax: &'a FileSyntax, factors: &'a [Factor]) -> Self {
         let values = factors.iter().map(|_| OnceCell::new()).collect();
-        Self { options, factors, values, steps: 0.into() }
+        Self { syntax, factors, values, steps: 0.into() }
     }
 
     fn values(&self, factor: FactorId) -> &Values {
-        self.values[factor].get_or_init(|| Values::new(&self.factors[factor], self.options))
+        self.values[factor].get_or_init(|| Values::new(&self.factors[factor], self.syntax))
     }
 
     pub(super) fn is_numeric(&self, factor: FactorId) -> bool {
@@ -150,7 +145,7 @@ impl<'a> Terms<'a> {
             }
             Literal::Number(_) => return self.select(values, relation, literal),
             Literal::Text(text) => {
-                return self.select(values, relation, &Literal::Text(self.options.key(text)));
+                return self.select(values, relation, &Literal::Text(self.syntax.key(text)));
             }
         };
         Err(Fault::Mismatch(format!("{} {problem}", quoted(&self.factors[factor].name))))

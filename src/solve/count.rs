@@ -7,7 +7,7 @@
 use itertools::Itertools;
 
 use super::clauses::{Literal, VarId};
-use super::{Partial, Solver};
+use super::solver::{Partial, Solver};
 
 /// How many valid rows a model has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

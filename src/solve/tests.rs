@@ -1,8 +1,10 @@
 //! The solver against brute force.
 
+use itertools::Itertools;
+
 use super::*;
 use crate::error::ErrorKind;
-use crate::model::{Constraint, Formula};
+use crate::model::{Cell, Constraint, Formula, LevelId, Model, Row};
 use crate::random::Random;
 
 fn holds_cells(row: &Row, cells: &[Cell]) -> bool {

@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::Table;
 use super::names::{Names, first_of_label};
 use super::records::Field;
 use super::results::UNDECIDED;
-use super::table::{Dialect, Places};
+use super::table::{Dialect, Places, Table};
 use crate::error::{Error, ErrorKind};
 use crate::input::{Warnings, quoted};
 use crate::model::{Factor, FactorId, LevelId, Model, PartialRow, fixed_cells};

@@ -5,10 +5,11 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::names::{Names, first_of_label, printed};
+use super::names::{NEGATIVE_MARK, Names, first_of_label, printed};
+use super::records;
+use super::report::Share;
 use super::results::{UNDECIDED, forced_level};
-use super::table::NEGATIVE_MARK;
-use super::{Share, records};
+use super::table::Table;
 use crate::error::{Error, ErrorKind};
 use crate::input::quoted;
 use crate::model::{Factor, LevelId, Model, Row};
@@ -191,6 +192,12 @@ impl fmt::Display for Suite {
             records::write(&mut line, row.into_iter().map(Label::marked));
         }
         f.write_str(&line)
+    }
+}
+
+impl From<&Suite> for Table {
+    fn from(suite: &Suite) -> Self {
+        Self::of_text("suite", suite.to_string())
     }
 }
 

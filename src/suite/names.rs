@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::table::NEGATIVE_MARK;
 use crate::input::fold;
 use crate::model::{Factor, Level};
+
+pub(super) const NEGATIVE_MARK: char = '~';
 
 /// Finds a name as it is written, or else whatever its spaces and letter case, if that is clear.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::Share;
+use super::report::Share;
 use crate::text::{counted, grouped};
 
 const WIDTH: f64 = 760.0;

@@ -6,9 +6,9 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::Table;
 use super::given::Given;
 use super::names::first_of_label;
+use super::table::Table;
 use crate::coverage::{Measured, measure_partial};
 use crate::error::Error;
 use crate::model::{Constraint, Formula, Goal, LevelId, Model, PartialRow, fixed_cells};

@@ -5,8 +5,9 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::given::{Given, GivenRow};
-use super::report::as_printed;
-use super::{Share, Suite, Table};
+use super::labelled::Suite;
+use super::report::{Share, as_printed};
+use super::table::Table;
 use crate::coverage::measure_partial;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Cell, Goal, Model, PartialRow, Row, fixed_cells};

@@ -10,15 +10,13 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::Suite;
-use super::names::Names;
+use super::names::{NEGATIVE_MARK, Names};
 use super::records::{self, Field};
 use crate::error::{Error, ErrorKind, Place};
 use crate::input::{self, quoted};
 use crate::model::Model;
 use crate::text::listed;
 
-pub(super) const NEGATIVE_MARK: char = '~';
 /// How far down the header is looked for.
 const MAX_TITLE_LINES: usize = 50;
 
@@ -76,7 +74,7 @@ impl Table {
         Ok(Self::of_text(name, input::read_text(name, source)?))
     }
 
-    fn of_text(name: &str, text: String) -> Self {
+    pub(super) fn of_text(name: &str, text: String) -> Self {
         let dialect =
             Dialect { negative: NEGATIVE_MARK, is_case_sensitive: false, is_lenient: false };
         Self { file: name.to_owned(), text: text.into(), dialect }
@@ -134,12 +132,6 @@ impl Table {
                 ))
             }
         }
-    }
-}
-
-impl From<&Suite> for Table {
-    fn from(suite: &Suite) -> Self {
-        Self::of_text("suite", suite.to_string())
     }
 }
 

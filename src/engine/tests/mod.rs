@@ -4,6 +4,7 @@ mod sizes;
 
 use super::*;
 use crate::coverage::measure;
+use crate::model::Row;
 
 /// A suite that the verifier has passed.
 fn verified(model: &Model, strength: usize, request: &Request) -> Generated {

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::*;
 use crate::engine::request::Watch;
+use crate::model::all_fixed;
 
 fn constrained() -> Model {
     Model::of_widths(&[4, 4, 4, 3, 3, 3, 3, 3, 2, 2]).excluding("rule", &[(0, 0), (5, 1)])
@@ -56,7 +57,7 @@ fn a_stopped_search_gives_its_smallest_complete_suite() {
 #[test]
 fn a_suite_stays_as_it_is_when_a_level_is_added() {
     let old = verified(&Model::of_widths(&[4, 3, 2]), 2, &Request::default()).rows;
-    let request = Request { keep: old.iter().map(fixed).collect(), ..Request::default() };
+    let request = Request { keep: old.iter().map(all_fixed).collect(), ..Request::default() };
     let new = verified(&Model::of_widths(&[5, 3, 2]), 2, &request);
     assert_eq!((&new.rows[..12], new.rows.len(), new.lower_bound), (&old[..], 15, 15));
 }

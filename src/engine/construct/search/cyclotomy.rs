@@ -6,7 +6,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::{Method, Outcome};
+use super::method::{Method, Outcome};
 use crate::budget::Budget;
 use crate::engine::construct::array::{Array, Shape, cell, power};
 use crate::engine::construct::field::is_prime;

@@ -7,9 +7,9 @@
 use itertools::Itertools;
 
 use super::blocks::{Search, Snapshot};
+use super::method::{Method, Outcome};
 use super::patch::Patch;
 use super::space::Space;
-use super::{Method, Outcome};
 use crate::budget::Budget;
 use crate::engine::construct::array::{Shape, binomial, power};
 use crate::engine::construct::field::is_prime_power;

@@ -4,6 +4,7 @@ mod blocks;
 mod cyclotomy;
 mod family;
 mod head;
+mod method;
 mod orbits;
 mod patch;
 mod race;
@@ -17,7 +18,7 @@ mod tests;
 
 use itertools::Itertools;
 
-use super::array::{Array, Head, Shape};
+use super::array::{Head, Shape};
 use super::field::next_order;
 use super::planner::Planner;
 use super::recipe::Recipe;
@@ -25,40 +26,12 @@ use crate::budget::Budget;
 use crate::random::Random;
 use cyclotomy::Cyclotomy;
 use family::Family;
+use method::SHORTEST_TURN;
 use race::Race;
 use symmetric::Symmetric;
 
-/// The least work of one turn.
-const SHORTEST_TURN: u64 = 50_000;
 /// How many times less work goes to what rarely wins.
 const LONG_ODDS: u64 = 8;
-
-/// One way to search for arrays of one shape.
-trait Method {
-    /// The work before the first step.
-    fn setup(&self) -> u64;
-
-    /// How unlikely an array of at most `max_rows` rows looks before any search, from 1 up. `None`
-    /// if it cannot be.
-    fn doubt(&self, max_rows: usize, planner: &mut Planner) -> Option<usize>;
-
-    /// Searches for about `work`, after the setup.
-    fn run(
-        &mut self,
-        max_rows: usize,
-        planner: &mut Planner,
-        budget: &mut Budget,
-        random: &mut Random,
-        work: u64,
-    ) -> Outcome;
-}
-
-struct Outcome {
-    /// Complete, but perhaps no smaller than what is known.
-    array: Option<Array>,
-    /// How far it stayed from the next success. `None` if another turn is no use.
-    doubt: Option<usize>,
-}
 
 /// Adds to the stock of `planner` until the budget ends, or no search can improve on it. Arrays of
 /// more than `max_rows` rows are of no use.

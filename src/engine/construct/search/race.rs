@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Method, SHORTEST_TURN};
+use super::method::{Method, SHORTEST_TURN};
 use crate::budget::Budget;
 use crate::engine::construct::array::{Array, Shape};
 use crate::engine::construct::planner::Planner;

@@ -7,10 +7,10 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
+use super::method::{Method, Outcome, SHORTEST_TURN};
 use super::orbits::{OrbitId, Orbits};
 use super::starters::{Search, Starter};
 use super::symmetry::{Permutation, Symmetry};
-use super::{Method, Outcome, SHORTEST_TURN};
 use crate::budget::Budget;
 use crate::engine::construct::array::{Array, Shape, binomial, cell, power};
 use crate::engine::construct::planner::Planner;

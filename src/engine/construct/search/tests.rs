@@ -1,5 +1,6 @@
 //! Each method alone, so that one that never wins a race is checked too.
 
+use super::method::Method;
 use super::*;
 use crate::engine::construct::tests::assert_covers;
 

@@ -1,0 +1,158 @@
+//! A model and its parts, and which rows it allows.
+
+use itertools::Itertools;
+
+use super::cell::{Cell, FactorId, LevelId, MAX_LEVELS};
+use super::family::Family;
+use super::formula::{Formula, LevelSet};
+use crate::error::{Error, ErrorKind};
+use crate::text::{counted, grouped};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Model {
+    pub(crate) factors: Vec<Factor>,
+    /// The user's constraints. Those that guards and negative levels imply are not listed.
+    pub(crate) constraints: Vec<Constraint>,
+    /// Factors to cover at a higher strength than the rest.
+    pub(crate) stronger: Vec<Family>,
+    /// Factors that are covered alone; only the combinations found are crossed with the rest.
+    pub(crate) groups: Vec<Group>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Factor {
+    pub(crate) name: String,
+    pub(crate) levels: Vec<Level>,
+    /// The factor exists only in rows where this earlier factor has one of these levels, as a
+    /// payload does under its variant. In other rows it has the extra level [`Self::absent`].
+    ///
+    /// Treating that level as any other is exact: a tuple that holds it is implied by one that
+    /// holds the guarding level instead, and every shorter tuple extends to a full one.
+    pub(crate) guard: Option<Guard>,
+    /// Replaces the suite's strength for this factor: a tuple is required when it is no longer
+    /// than the least strength among its factors. Ignored in a model with groups.
+    pub(crate) strength: Option<usize>,
+    /// An expected outcome, not an input: each level is needed once, and in no longer tuple.
+    pub(crate) is_result: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Guard {
+    pub(crate) factor: FactorId,
+    pub(crate) levels: LevelSet,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Level {
+    pub(crate) label: String,
+    /// Other spellings of the label.
+    pub(crate) aliases: Vec<String>,
+    /// Steers the cells that cover nothing new. At least 1.
+    pub(crate) weight: u32,
+    /// An invalid input. A row holds at most one, and it covers no tuple that a clean row can.
+    pub(crate) is_negative: bool,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Constraint {
+    /// How messages call it: its source text or its place.
+    pub(crate) name: String,
+    pub(crate) formula: Formula,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Group {
+    pub(crate) factors: Vec<FactorId>,
+    /// Without one, the suite's strength, or the group's size if that is less.
+    pub(crate) strength: Option<usize>,
+}
+
+impl Level {
+    pub(crate) fn new(label: impl Into<String>) -> Self {
+        Self { label: label.into(), aliases: Vec::new(), weight: 1, is_negative: false }
+    }
+}
+
+impl Factor {
+    pub(crate) fn new(name: impl Into<String>, levels: Vec<Level>) -> Self {
+        Self { name: name.into(), levels, guard: None, strength: None, is_result: false }
+    }
+
+    /// The level of a guarded factor in the rows where it does not exist.
+    pub(crate) fn absent(&self) -> Option<LevelId> {
+        self.guard.as_ref().map(|_| self.levels.len() as LevelId)
+    }
+
+    /// The number of levels, the absent one included.
+    pub(crate) fn width(&self) -> usize {
+        self.levels.len() + usize::from(self.guard.is_some())
+    }
+
+    /// `None` for the absent level.
+    pub(crate) fn level(&self, level: LevelId) -> Option<&Level> {
+        self.levels.get(usize::from(level))
+    }
+}
+
+impl Guard {
+    pub(crate) fn holds(&self, row: &[LevelId]) -> bool {
+        self.levels.contains(row[self.factor])
+    }
+}
+
+impl Model {
+    /// Refuses a factor with no levels or with too many.
+    pub(crate) fn check_levels(&self) -> Result<(), Error> {
+        for factor in &self.factors {
+            let name = &factor.name;
+            if factor.levels.is_empty() {
+                let message = format!("`{name}` has no levels; give it at least one");
+                return Err(Error::new(ErrorKind::Model, message));
+            }
+            if factor.width() > MAX_LEVELS {
+                let message = format!(
+                    "`{name}` has {}, and the limit is {}; cover classes of its values instead",
+                    counted(factor.width(), "level"),
+                    grouped(MAX_LEVELS),
+                );
+                return Err(Error::new(ErrorKind::Limit, message));
+            }
+        }
+        Ok(())
+    }
+
+    /// Every negative level.
+    pub(crate) fn negative_levels(&self) -> impl Iterator<Item = Cell> {
+        self.factors.iter().enumerate().flat_map(|(id, factor)| {
+            let negatives = factor.levels.iter().positions(|level| level.is_negative);
+            negatives.map(move |level| (id, level as LevelId))
+        })
+    }
+
+    /// The cells of `row` that hold a negative level.
+    pub(crate) fn negative_cells(&self, row: &[LevelId]) -> impl Iterator<Item = Cell> {
+        row.iter().copied().enumerate().filter(|&(factor, level)| {
+            self.factors[factor].level(level).is_some_and(|level| level.is_negative)
+        })
+    }
+
+    /// Whether `row` keeps every constraint and guard, and has at most one negative level.
+    pub(crate) fn allows(&self, row: &[LevelId]) -> bool {
+        let keeps_guard = |(factor, &level): (&Factor, &LevelId)| {
+            let exists = factor.guard.as_ref().is_none_or(|guard| guard.holds(row));
+            exists == factor.level(level).is_some()
+        };
+        self.factors.iter().zip(row).all(keeps_guard)
+            && self.negative_cells(row).count() <= 1
+            && self.constraints.iter().all(|constraint| constraint.formula.holds(row))
+    }
+
+    /// `io = Mmap, threads = 8`. Absent factors are left out.
+    pub(crate) fn describe(&self, cells: impl IntoIterator<Item = Cell>) -> String {
+        let named = |(factor, level): Cell| {
+            let factor = &self.factors[factor];
+            Some(format!("{} = {}", factor.name, factor.level(level)?.label))
+        };
+        cells.into_iter().filter_map(named).join(", ")
+    }
+}

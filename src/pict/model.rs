@@ -1,0 +1,25 @@
+//! A model file once it is read.
+
+use std::sync::Arc;
+
+use crate::{Error, model};
+
+/// A model file: parameters, sub-models and constraints.
+#[derive(Debug, Clone)]
+pub struct Model {
+    pub(crate) model: Arc<model::Model>,
+    pub(super) warnings: Vec<Error>,
+}
+
+impl Model {
+    /// The highest strength that the model can be covered at: the number of its parameters,
+    /// where a sub-model counts as one and a result as none.
+    pub fn max_strength(&self) -> usize {
+        model::Goal::max_strength(&self.model)
+    }
+
+    /// What is legal but probably a slip, such as a constraint on a value that does not exist.
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
+    }
+}
