@@ -4,8 +4,8 @@
 
 use itertools::Itertools;
 
-use super::layout::{ANCHOR, Layout, WIDE};
-use super::shares::Shares;
+use super::layout::{ANCHOR, ColumnLayout, WIDE};
+use super::level_balance::LevelBalance;
 use crate::model::{Cell, LevelId, Model, PartialRow, Row, fixed_cells};
 use crate::random::Random;
 use crate::solve::{Partial, Solver};
@@ -27,7 +27,7 @@ pub(super) struct Piece {
 }
 
 pub(super) struct Draft<'a> {
-    layout: &'a Layout,
+    layout: &'a ColumnLayout,
     pub(super) solver: &'a mut Solver,
     pub(super) rows: usize,
     /// By row, then column.
@@ -52,7 +52,7 @@ pub(super) struct Draft<'a> {
 
 /// The piece that holds a cell.
 #[inline(always)]
-fn piece_of(layout: &Layout, column: usize, atom: usize) -> usize {
+fn piece_of(layout: &ColumnLayout, column: usize, atom: usize) -> usize {
     match layout.wide_columns {
         0 => atom / WORD,
         wide if column <= wide => column,
@@ -61,12 +61,12 @@ fn piece_of(layout: &Layout, column: usize, atom: usize) -> usize {
 }
 
 /// How many pieces hold the columns before `end`.
-pub(super) fn pieces_under(layout: &Layout, end: usize) -> usize {
+pub(super) fn pieces_under(layout: &ColumnLayout, end: usize) -> usize {
     piece_of(layout, end - 1, layout.atoms(end - 1).end - 1) + 1
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(layout: &'a Layout, solver: &'a mut Solver) -> Self {
+    pub(super) fn new(layout: &'a ColumnLayout, solver: &'a mut Solver) -> Self {
         let blank = solver.has_rules().then(|| solver.start(&[])).flatten();
         let mut open_block = Vec::new();
         let mut start = |column| {
@@ -231,13 +231,13 @@ impl<'a> Draft<'a> {
             }
             // Dealt in row order, factors would move in step, and miss most larger tuples.
             random.shuffle(&mut open);
-            let mut shares =
-                Shares::new(factor, rows.iter().map(|row| row[id]).filter(|&l| l != OPEN));
+            let mut balance =
+                LevelBalance::new(factor, rows.iter().map(|row| row[id]).filter(|&l| l != OPEN));
             let is_free = !self.solver.is_constrained(id);
             for row in open {
                 let fits =
                     |level| is_free || self.solver.fix(&mut self.partials[row], &[(id, level)]);
-                rows[row][id] = shares.take(fits).expect("every row of a draft can be completed");
+                rows[row][id] = balance.take(fits).expect("every row of a draft can be completed");
             }
         }
         rows

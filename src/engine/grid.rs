@@ -1,10 +1,10 @@
 //! A suite's cells three ways: as levels, as the rows of each atom, and as the atoms of each row.
 
-use super::layout::Layout;
+use super::layout::ColumnLayout;
 use crate::model::{LevelId, Row};
 
 pub(super) struct Grid<'a> {
-    layout: &'a Layout,
+    layout: &'a ColumnLayout,
     /// By row, then column. Removed rows keep their place.
     pub(super) levels: Box<[LevelId]>,
     /// By atom, then `words` words with a bit for each row. The anchor's are the rows in use.
@@ -16,7 +16,7 @@ pub(super) struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    pub(super) fn new(layout: &'a Layout, suite: &[Row]) -> Self {
+    pub(super) fn new(layout: &'a ColumnLayout, suite: &[Row]) -> Self {
         let (rows, atoms) = (suite.len(), layout.column_of.len());
         let words = rows.div_ceil(64);
         let mut grid = Self {

@@ -6,15 +6,15 @@
 
 use itertools::Itertools;
 
-use super::stage::{Outcome, Stage};
-use super::{bound, negative};
+use super::stage::{Stage, StageRows};
+use super::{lower_bound, negative};
 use crate::model::{
     Constraint, Factor, FactorId, Family, Formula, Goal, Level, LevelId, MAX_LEVELS, Model,
     PartialRow, Row, all_fixed, fixed_cells,
 };
 use crate::solve::Solver;
 
-pub(super) fn cover(stage: Stage, goal: &Goal, solver: &mut Solver) -> Outcome {
+pub(super) fn cover(stage: Stage, goal: &Goal, solver: &mut Solver) -> StageRows {
     let crossings = goal.crossings().map(|set| Family { strength: set.len(), factors: set });
     let required = stage.families.iter().cloned().chain(crossings).collect_vec();
     let whole = Stage { families: &required, max_rows: None, ..stage };
@@ -34,7 +34,7 @@ pub(super) fn cover(stage: Stage, goal: &Goal, solver: &mut Solver) -> Outcome {
     };
     let sets = required.iter().filter(|family| family.strength == family.factors.len());
     let widest = sets.k_largest_by_key(16, |set| set.tuples(stage.model));
-    let bounds = widest.map(|set| bound::on_set(&set.factors, &outcome.rows, stage.kept));
+    let bounds = widest.map(|set| lower_bound::on_set(&set.factors, &outcome.rows, stage.kept));
     outcome.lower_bound = bounds.fold(stage.kept.len().max(1), usize::max);
     outcome
 }
@@ -109,14 +109,14 @@ fn add_compound(model: &mut Model, group: &Family, combinations: &[Row]) -> Opti
 }
 
 /// Adds rows for the feasible tuples that `rows` lack.
-fn top_up(stage: Stage, rows: Vec<Row>, solver: &mut Solver) -> Outcome {
+fn top_up(stage: Stage, rows: Vec<Row>, solver: &mut Solver) -> StageRows {
     let clean = rows
         .iter()
         .filter(|row| stage.model.negative_cells(row).next().is_none())
         .cloned()
         .collect_vec();
     let is_full =
-        |set: &[FactorId], tuples: u128| bound::on_set(set, &clean, &[]) as u128 == tuples;
+        |set: &[FactorId], tuples: u128| lower_bound::on_set(set, &clean, &[]) as u128 == tuples;
     let doubtful = stage.families.iter().filter(|family| {
         family.strength < family.factors.len()
             || !is_full(&family.factors, family.tuples(stage.model))

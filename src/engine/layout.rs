@@ -21,7 +21,7 @@ pub(super) const ANCHOR: usize = 0;
 /// A column with more levels than this would leave most words of a row's line empty.
 pub(super) const WIDE: usize = 64;
 
-pub(super) struct Layout {
+pub(super) struct ColumnLayout {
     pub(super) columns: Box<[Column]>,
     /// For each atom, its column.
     pub(super) column_of: Box<[usize]>,
@@ -63,7 +63,7 @@ pub(super) struct Term {
     pub(super) step: usize,
 }
 
-impl Layout {
+impl ColumnLayout {
     pub(super) fn new(model: &Model, families: &[Family], solver: &mut Solver) -> Self {
         let dead = solver.dead_levels();
         let live = |factor: FactorId| -> Box<[LevelId]> {
@@ -143,7 +143,7 @@ impl Layout {
 }
 
 impl Numbering {
-    pub(super) fn new(layout: &Layout, columns: Box<[usize]>, strength: usize) -> Self {
+    pub(super) fn new(layout: &ColumnLayout, columns: Box<[usize]>, strength: usize) -> Self {
         let mut terms = vec![vec![Term { column: ANCHOR, start: 0, step: 0 }]];
         terms.resize(strength + 1, Vec::new());
         // How many tuples of each length the columns so far have.

@@ -1,25 +1,25 @@
 //! Builds suites. Everything here works on indices; `docs/engine.md` gives the overview.
 
-mod arrange;
-mod bound;
-mod census;
 mod construct;
+mod contributions;
 mod draft;
 mod exhaustive;
+mod greedy;
 mod grid;
 mod groups;
-mod grow;
 mod layout;
+mod level_balance;
+mod lower_bound;
 mod negative;
+mod open_slots;
 mod request;
-mod search;
-mod shares;
-mod slots;
+mod row_order;
+mod row_search;
 mod stage;
 mod start;
-mod tally;
 #[cfg(test)]
 mod tests;
+mod tuple_counts;
 
 use itertools::Itertools;
 

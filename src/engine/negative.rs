@@ -5,12 +5,12 @@
 
 use itertools::Itertools;
 
-use super::bound;
-use super::stage::{Outcome, Stage};
+use super::lower_bound;
+use super::stage::{Stage, StageRows};
 use crate::model::{all_fixed, fixed_cells};
 use crate::solve::Solver;
 
-pub(super) fn cover(stage: Stage, solver: &mut Solver) -> Outcome {
+pub(super) fn cover(stage: Stage, solver: &mut Solver) -> StageRows {
     let negatives = stage.model.negative_levels().collect_vec();
     let mut clean_solver =
         if negatives.is_empty() { None } else { Some(solver.without(&negatives)) };
@@ -35,7 +35,7 @@ pub(super) fn cover(stage: Stage, solver: &mut Solver) -> Outcome {
     // A kept row with open cells might have been more use with a negative level in one of them.
     let undecided = clean_kept.iter().filter(|row| row.contains(&None)).count();
     let extra_bound = (all.lower_bound.saturating_sub(clean.rows.len()))
-        .max(bound::for_negatives(stage.model, stage.families, &all.rows))
+        .max(lower_bound::for_negatives(stage.model, stage.families, &all.rows))
         .saturating_sub(undecided);
     let lower_bound = (clean.lower_bound + extra_bound).max(stage.kept.len());
 
@@ -49,5 +49,5 @@ pub(super) fn cover(stage: Stage, solver: &mut Solver) -> Outcome {
     let clean_rows = clean_rows.zip(with_gains(clean.gains, u64::MAX));
     let negative_rows = negative_rows.zip(with_gains(all.gains, 0));
     rows.extend(clean_rows.merge_by(negative_rows, |a, b| a.1 >= b.1).map(|(row, _)| row));
-    Outcome { rows, gains: Vec::new(), lower_bound }
+    StageRows { rows, gains: Vec::new(), lower_bound }
 }

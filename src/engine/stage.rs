@@ -7,18 +7,18 @@ use std::time::Instant;
 
 use itertools::Itertools;
 
-use super::layout::{Layout, binomial};
+use super::layout::{ColumnLayout, binomial};
 use super::request::{Effort, Progress, Request};
-use super::search::Search;
-use super::start::{self, Core};
-use super::{arrange, bound, census};
+use super::row_search::RowSearch;
+use super::start::{self, ConstructedColumns};
+use super::{lower_bound, row_order, tuple_counts};
 use crate::budget::{Budget, part_way};
 use crate::model::{Family, Model, PartialRow, Row};
 use crate::random::Random;
 use crate::solve::Solver;
 
 /// The most tuples that searches count at once, over all threads. Each takes 8 bytes.
-const MAX_TALLIED: usize = 128_000_000;
+const MAX_SEARCHED_TUPLES: usize = 128_000_000;
 /// The most rows times levels that a search takes on. Each takes two bits.
 const MAX_GRID: usize = 1 << 28;
 /// The most work that the fast effort spends on one pass over a suite's tuples, to order its rows.
@@ -42,7 +42,7 @@ pub(super) struct Stage<'a> {
     pub(super) deadline: Option<Instant>,
 }
 
-pub(super) struct Outcome {
+pub(super) struct StageRows {
     pub(super) rows: Vec<Row>,
     /// For each row after the kept ones, the tuples that it adds. Empty if they were not counted.
     pub(super) gains: Vec<u64>,
@@ -50,9 +50,9 @@ pub(super) struct Outcome {
 }
 
 /// What the threads of a stage share.
-struct Job<'a> {
+struct StageRun<'a> {
     stage: Stage<'a>,
-    layout: &'a Layout,
+    layout: &'a ColumnLayout,
     lower_bound: usize,
     /// The size of the smallest complete suite so far.
     smallest: AtomicUsize,
@@ -66,9 +66,9 @@ impl Stage<'_> {
         Self { deadline: part_way(self.deadline, percent), ..self }
     }
 
-    pub(super) fn run(self, solver: &mut Solver) -> Outcome {
+    pub(super) fn run(self, solver: &mut Solver) -> StageRows {
         let Request { seed, effort, ref watch, .. } = *self.request;
-        let layout = &Layout::new(self.model, self.families, solver);
+        let layout = &ColumnLayout::new(self.model, self.families, solver);
         let is_settled = &AtomicBool::new(false);
         let work = match (effort, self.deadline) {
             (Effort::Fast, _) => 0,
@@ -80,14 +80,15 @@ impl Stage<'_> {
         let mut budget =
             Budget::new(work).until(self.deadline.filter(|_| work > 0)).stopped_by(&should_stop);
 
-        let perfect = Core::perfect(layout).and_then(|(core, size)| {
+        let perfect = ConstructedColumns::perfect(layout).and_then(|(core, size)| {
             core.suite(self.model, self.kept, solver, size, budget.with_work(0), seed)
         });
         let mut rows =
             perfect.unwrap_or_else(|| start::greedy(self.model, self.kept, layout, solver, seed));
-        let lower_bound = bound::lower_bound(layout, &rows, self.kept);
-        let job = Job { stage: self, layout, lower_bound, smallest: usize::MAX.into(), is_settled };
-        job.found(rows.len());
+        let lower_bound = lower_bound::lower_bound(layout, &rows, self.kept);
+        let run =
+            StageRun { stage: self, layout, lower_bound, smallest: usize::MAX.into(), is_settled };
+        run.found(rows.len());
         let max_rows = self.max_rows.unwrap_or(usize::MAX);
         let mut cut_budget = budget;
         if rows.len() > max_rows {
@@ -96,18 +97,18 @@ impl Stage<'_> {
         }
         if rows.len() > lower_bound {
             rows = match effort {
-                Effort::Best => job.improve_on_all_cores(solver, rows, budget),
-                _ if budget.has_deadline() => job.improve_at_length(solver, rows, budget, seed),
-                _ => job.improve(solver, rows, budget),
+                Effort::Best => run.improve_on_all_cores(solver, rows, budget),
+                _ if budget.has_deadline() => run.improve_at_length(solver, rows, budget, seed),
+                _ => run.improve(solver, rows, budget),
             };
         }
-        if !job.can_tally(&rows) {
-            return Outcome { rows, gains: Vec::new(), lower_bound };
+        if !run.can_search(&rows) {
+            return StageRows { rows, gains: Vec::new(), lower_bound };
         }
         if rows.len() > max_rows {
-            rows = Search::new(layout, solver, rows, self.kept, seed).cut(max_rows, cut_budget);
+            rows = RowSearch::new(layout, solver, rows, self.kept, seed).cut(max_rows, cut_budget);
         }
-        job.finish(solver, rows)
+        run.finish(solver, rows)
     }
 }
 
@@ -116,7 +117,7 @@ impl Stage<'_> {
 /// Tests build this crate unoptimised and plan at every run, so a model of up to 20 factors with
 /// 5 levels gets only milliseconds. Larger models gain far more rows from search, and their tests
 /// take longer anyway: the work grows with the cube of the size, up to a cap.
-fn default_work(layout: &Layout) -> u64 {
+fn default_work(layout: &ColumnLayout) -> u64 {
     const SMALL_FACTORS: u64 = 20;
     let strength = layout.families.iter().map(|family| family.strength).max().unwrap_or(0);
     let (least, most): (u64, u64) = match strength {
@@ -133,16 +134,16 @@ fn default_work(layout: &Layout) -> u64 {
     work.min(2_000 * layout.tuples as u64)
 }
 
-fn best_work(layout: &Layout) -> u64 {
+fn best_work(layout: &ColumnLayout) -> u64 {
     (default_work(layout) * COUNTED_MULTIPLE).min(5_000_000_000)
 }
 
-impl Job<'_> {
+impl StageRun<'_> {
     /// Searches briefly from the smallest start.
     fn improve(&self, solver: &mut Solver, mut rows: Vec<Row>, mut budget: Budget) -> Vec<Row> {
         let Stage { model, kept, request: &Request { seed, effort, .. }, .. } = self.stage;
         // A second greedy pass would double the time of the fast effort.
-        for core in Core::candidates(self.layout)
+        for core in ConstructedColumns::candidates(self.layout)
             .filter(|core| effort != Effort::Fast || core.is_everything())
         {
             let budget =
@@ -162,7 +163,7 @@ impl Job<'_> {
         seed: u64,
     ) -> Vec<Row> {
         let Stage { model, kept, .. } = self.stage;
-        let mut cores = Core::candidates(self.layout).peekable();
+        let mut cores = ConstructedColumns::candidates(self.layout).peekable();
         let is_algebraic =
             cores.peek().is_some_and(|core| core.is_everything() && core.is_uniform());
         let mut rows =
@@ -203,7 +204,7 @@ impl Job<'_> {
                 let (mut solver, rows, seed) = (solver.clone(), rows.clone(), random.bits());
                 scope.spawn(move || self.improve_at_length(&mut solver, rows, budget, seed))
             };
-            let threads = (0..searches.min(MAX_TALLIED / self.layout.tuples.max(1)).max(1))
+            let threads = (0..searches.min(MAX_SEARCHED_TUPLES / self.layout.tuples.max(1)).max(1))
                 .map(spawn)
                 .collect_vec();
             let results = threads.into_iter().map(|thread| {
@@ -216,39 +217,40 @@ impl Job<'_> {
     fn shrink(&self, solver: &mut Solver, rows: Vec<Row>, budget: Budget, seed: u64) -> Vec<Row> {
         // Ordering the rows afterwards takes two passes.
         let budget = budget.reserving(3 * self.pass(&rows));
-        if rows.len() <= self.lower_bound || budget.is_spent() || !self.can_tally(&rows) {
+        if rows.len() <= self.lower_bound || budget.is_spent() || !self.can_search(&rows) {
             return rows;
         }
-        let search = Search::new(self.layout, solver, rows, self.stage.kept, seed);
+        let search = RowSearch::new(self.layout, solver, rows, self.stage.kept, seed);
         search.shrink(self.lower_bound, budget, |rows| self.found(rows))
     }
 
     /// Evens out the free cells and orders the rows.
-    fn finish(&self, solver: &mut Solver, rows: Vec<Row>) -> Outcome {
+    fn finish(&self, solver: &mut Solver, rows: Vec<Row>) -> StageRows {
         let Stage { model, kept, request, .. } = self.stage;
         let work = default_work(self.layout) / 4;
-        let (mut rows, tally) =
-            Search::new(self.layout, solver, rows, kept, request.seed).even_out(model, work);
-        let (order, gains): (Vec<_>, _) = arrange::by_gain(tally, kept.len()).into_iter().unzip();
+        let (mut rows, contributions) =
+            RowSearch::new(self.layout, solver, rows, kept, request.seed).even_out(model, work);
+        let (order, gains): (Vec<_>, _) =
+            row_order::by_gain(contributions, kept.len()).into_iter().unzip();
         let rows = (0..kept.len()).chain(order).map(|row| std::mem::take(&mut rows[row])).collect();
-        Outcome { rows, gains, lower_bound: self.lower_bound }
+        StageRows { rows, gains, lower_bound: self.lower_bound }
     }
 
     /// The work of visiting every tuple of every row.
     fn pass(&self, rows: &[Row]) -> u64 {
-        census::pass_work(self.layout, rows.len())
+        tuple_counts::pass_work(self.layout, rows.len())
     }
 
-    fn can_tally(&self, rows: &[Row]) -> bool {
+    fn can_search(&self, rows: &[Row]) -> bool {
         let request = self.stage.request;
         let affordable = match request.effort {
             Effort::Fast if request.max_rows.is_none() => FAST_PASS,
             Effort::Fast | Effort::Default => DEFAULT_PASS,
             Effort::Best => u64::MAX / 4,
         };
-        (1..=MAX_TALLIED).contains(&self.layout.tuples)
+        (1..=MAX_SEARCHED_TUPLES).contains(&self.layout.tuples)
             && rows.len().saturating_mul(self.layout.column_of.len()) <= MAX_GRID
-            && rows.len() <= census::MAX_ROWS
+            && rows.len() <= tuple_counts::MAX_ROWS
             && self.pass(rows) <= affordable
     }
 

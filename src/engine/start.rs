@@ -4,8 +4,8 @@ use itertools::Itertools;
 
 use super::construct::construct;
 use super::draft::Draft;
-use super::grow::grow;
-use super::layout::Layout;
+use super::greedy::grow;
+use super::layout::ColumnLayout;
 use crate::budget::Budget;
 use crate::model::{LevelId, Model, PartialRow, Row};
 use crate::random::Random;
@@ -14,7 +14,7 @@ use crate::solve::Solver;
 pub(super) fn greedy(
     model: &Model,
     kept: &[PartialRow],
-    layout: &Layout,
+    layout: &ColumnLayout,
     solver: &mut Solver,
     seed: u64,
 ) -> Vec<Row> {
@@ -27,15 +27,15 @@ pub(super) fn greedy(
 
 /// The first columns of the strongest family, to be covered by a construction.
 #[derive(Clone, Copy)]
-pub(super) struct Core<'a> {
-    layout: &'a Layout,
+pub(super) struct ConstructedColumns<'a> {
+    layout: &'a ColumnLayout,
     columns: &'a [usize],
     strength: usize,
 }
 
-impl<'a> Core<'a> {
+impl<'a> ConstructedColumns<'a> {
     /// All the family's columns, and then only the widest, which decide the size.
-    pub(super) fn candidates(layout: &'a Layout) -> impl Iterator<Item = Self> {
+    pub(super) fn candidates(layout: &'a ColumnLayout) -> impl Iterator<Item = Self> {
         layout.families.first().into_iter().flat_map(move |family| {
             let (columns, strength) = (&*family.columns, family.strength);
             let widest = columns
@@ -50,7 +50,7 @@ impl<'a> Core<'a> {
     }
 
     /// The whole job, if a construction might do it, and a size that nothing can beat.
-    pub(super) fn perfect(layout: &'a Layout) -> Option<(Self, usize)> {
+    pub(super) fn perfect(layout: &'a ColumnLayout) -> Option<(Self, usize)> {
         let family = layout.families.first()?;
         let core = Self { layout, columns: &family.columns, strength: family.strength };
         let size =

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::precedence::{Order, Precedence, positions};
-use super::search::Search;
-use super::{neighbours, tarui, verify};
+use super::search::OrderSearch;
+use super::{neighbours, triples, verify};
 use crate::budget::{Budget, deadline_in};
 use crate::engine::{Effort, Request};
 use crate::error::{Error, ErrorKind};
@@ -144,10 +144,10 @@ fn sequences(
         0 | 1 => return Ok(vec![declared]),
         2 if is_free => return Ok(vec![declared, (0..items).rev().collect()]),
         _ if strength == items => return permutations(precedence),
-        3 if is_free && slots > CHEAP_SLOTS => return Ok(declared_first(tarui::orders(items))),
+        3 if is_free && slots > CHEAP_SLOTS => return Ok(declared_first(triples::orders(items))),
         // A few rules spoil little of the formula, and the rest is filled in.
         3 if slots <= MAX_SLOTS && precedence.ruled_items() * 4 <= items => {
-            tarui::orders(items).into_iter().map(|order| precedence.completed(order)).collect()
+            triples::orders(items).into_iter().map(|order| precedence.completed(order)).collect()
         }
         _ if slots <= MAX_SLOTS => vec![declared],
         _ => {
@@ -161,7 +161,7 @@ fn sequences(
     };
     let (least, budget) =
         (if is_free { (1..=strength).product() } else { 2 }, budget(request, slots));
-    let orders = Search::new(precedence, strength, start, request.seed).reduce(least, budget);
+    let orders = OrderSearch::new(precedence, strength, start, request.seed).reduce(least, budget);
     let orders = if is_free { declared_first(orders) } else { orders };
     let is_complete = verify::holds_sequences(precedence, &orders, strength);
     assert!(is_complete, "covary missed sequences; please report it");

@@ -17,14 +17,14 @@
 
 mod checker;
 mod generate;
-mod ledger;
 mod narrow;
 mod neighbours;
 mod precedence;
 mod search;
+mod sequence_counts;
 mod shrink;
 mod space;
-mod tarui;
+mod triples;
 mod verify;
 
 pub use checker::{Checker, Failure, Finding, Summary};

@@ -9,8 +9,8 @@
 
 use itertools::Itertools;
 
-use super::ledger::Ledger;
 use super::precedence::{Order, Precedence, positions};
+use super::sequence_counts::SequenceCounts;
 use crate::budget::Budget;
 use crate::random::Random;
 
@@ -19,21 +19,21 @@ const SWEEPS: usize = 2;
 /// The weights are halved after this many rises.
 const STRESS_PERIOD: usize = 1_000;
 
-pub(super) struct Search<'a> {
+pub(super) struct OrderSearch<'a> {
     precedence: &'a Precedence,
-    ledger: Ledger<'a>,
+    counts: SequenceCounts<'a>,
     orders: Vec<Order>,
     random: Random,
 }
 
 #[derive(Clone, Copy)]
-struct Move {
+struct ItemMove {
     order: usize,
     from: usize,
     to: usize,
 }
 
-impl<'a> Search<'a> {
+impl<'a> OrderSearch<'a> {
     /// Completes `orders` greedily.
     pub(super) fn new(
         precedence: &'a Precedence,
@@ -41,10 +41,10 @@ impl<'a> Search<'a> {
         orders: Vec<Order>,
         seed: u64,
     ) -> Self {
-        let mut ledger = Ledger::new(precedence, strength);
-        orders.iter().for_each(|order| ledger.add(order));
-        let mut search = Self { precedence, ledger, orders, random: Random::new(seed) };
-        while let Some(sequence) = search.ledger.pick_open(&mut search.random) {
+        let mut counts = SequenceCounts::new(precedence, strength);
+        orders.iter().for_each(|order| counts.add(order));
+        let mut search = Self { precedence, counts, orders, random: Random::new(seed) };
+        while let Some(sequence) = search.counts.pick_open(&mut search.random) {
             search.add_order(sequence);
         }
         search
@@ -54,13 +54,13 @@ impl<'a> Search<'a> {
         let mut items = (0..self.precedence.items()).collect_vec();
         self.random.shuffle(&mut items);
         let mut order = self.precedence.completed(sequence.into_iter().chain(items.clone()));
-        self.ledger.add(&order);
+        self.counts.add(&order);
         for &item in items.iter().cycle().take(SWEEPS * items.len()) {
             let from = positions(&order)[item];
-            let worth = self.ledger.worth(&order, from);
-            let best = self.ledger.reach(&order, from).max_by_key(|&to| (worth[to], to == from));
+            let worth = self.counts.worth(&order, from);
+            let best = self.counts.reach(&order, from).max_by_key(|&to| (worth[to], to == from));
             if let Some(to) = best.filter(|&to| to != from) {
-                self.ledger.shift(&mut order, from, to);
+                self.counts.shift(&mut order, from, to);
             }
         }
         self.orders.push(order);
@@ -68,12 +68,12 @@ impl<'a> Search<'a> {
 
     /// The fewest complete orders that `budget` reaches. None can have fewer than `least`.
     pub(super) fn reduce(mut self, least: usize, mut budget: Budget) -> Vec<Order> {
-        self.ledger.work = 0;
+        self.counts.work = 0;
         let mut best = self.orders.clone();
         while best.len() > least && !self.has_spent(&mut budget) {
-            let alone = self.orders.iter().map(|order| self.ledger.held_only_by(order));
+            let alone = self.orders.iter().map(|order| self.counts.held_only_by(order));
             let dropped = self.orders.remove(alone.position_min().expect("there is an order"));
-            self.ledger.remove(&dropped);
+            self.counts.remove(&dropped);
             if !self.mend(&mut budget) {
                 break;
             }
@@ -83,28 +83,28 @@ impl<'a> Search<'a> {
     }
 
     fn has_spent(&self, budget: &mut Budget) -> bool {
-        budget.spend_to(self.ledger.work);
+        budget.spend_to(self.counts.work);
         budget.is_spent()
     }
 
     /// Tells whether every sequence was covered within the budget.
     fn mend(&mut self, budget: &mut Budget) -> bool {
         let (mut last, mut rises) = (None, 0_usize);
-        while let Some(sequence) = self.ledger.pick_open(&mut self.random) {
+        while let Some(sequence) = self.counts.pick_open(&mut self.random) {
             if self.has_spent(budget) {
                 return false;
             }
             let best = self.best_move(&sequence, last.take());
             if best.is_none_or(|(gain, _)| gain <= 0) {
-                self.ledger.stress_open();
+                self.counts.stress_open();
                 rises += 1;
                 if rises % STRESS_PERIOD == 0 {
-                    self.ledger.relax();
+                    self.counts.relax();
                 }
             }
-            if let Some((_, Move { order, from, to })) = best {
+            if let Some((_, ItemMove { order, from, to })) = best {
                 last = Some((order, self.orders[order][from]));
-                self.ledger.shift(&mut self.orders[order], from, to);
+                self.counts.shift(&mut self.orders[order], from, to);
             }
         }
         true
@@ -116,10 +116,10 @@ impl<'a> Search<'a> {
         &mut self,
         sequence: &[usize],
         last: Option<(usize, usize)>,
-    ) -> Option<(i64, Move)> {
-        let mut best: Option<((i64, u64), Move)> = None;
+    ) -> Option<(i64, ItemMove)> {
+        let mut best: Option<((i64, u64), ItemMove)> = None;
         for (index, order) in self.orders.iter().enumerate() {
-            self.ledger.work += (order.len() + sequence.len() * sequence.len()) as u64;
+            self.counts.work += (order.len() + sequence.len() * sequence.len()) as u64;
             let place = |item: &usize| order.iter().position(|own| own == item);
             let places = sequence.iter().filter_map(place).collect_vec();
             for (moved, &from) in places.iter().enumerate() {
@@ -129,17 +129,17 @@ impl<'a> Search<'a> {
                 }
                 // Places among the other items, which close up once the moved one is lifted.
                 let closed = |&place: &usize| place - usize::from(place > from);
-                let reach = self.ledger.reach(order, from);
+                let reach = self.counts.reach(order, from);
                 let first = before.last().map_or(0, |place| closed(place) + 1).max(*reach.start());
                 let last = after.first().map_or(usize::MAX, closed).min(*reach.end());
                 if first > last {
                     continue;
                 }
-                let worth = self.ledger.worth(order, from);
+                let worth = self.counts.worth(order, from);
                 for to in first..=last {
                     let score = (worth[to] - worth[from], self.random.bits());
                     if best.is_none_or(|(own, _)| score > own) {
-                        best = Some((score, Move { order: index, from, to }));
+                        best = Some((score, ItemMove { order: index, from, to }));
                     }
                 }
             }

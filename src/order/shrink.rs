@@ -30,10 +30,10 @@ pub(super) struct OrderTree<T> {
     /// The simplest order known to fail.
     best: FixedOrder<T>,
     on_trial: Option<Order>,
-    stage: Stage,
+    phase: ShrinkPhase,
 }
 
-enum Stage {
+enum ShrinkPhase {
     /// With the items that stay out of place in the order on trial.
     Restoring(Narrowing, Order),
     Sorting {
@@ -48,8 +48,8 @@ impl<T: Clone + Debug> Strategy for FixedOrder<T> {
     type Value = Vec<T>;
 
     fn new_tree(&self, _: &mut TestRunner) -> NewTree<Self> {
-        let stage = Stage::Restoring(Narrowing::new(self.order.clone()), Order::new());
-        Ok(OrderTree { best: self.clone(), on_trial: None, stage })
+        let phase = ShrinkPhase::Restoring(Narrowing::new(self.order.clone()), Order::new());
+        Ok(OrderTree { best: self.clone(), on_trial: None, phase })
     }
 }
 
@@ -57,11 +57,11 @@ impl<T> OrderTree<T> {
     fn propose(&mut self) -> Option<Order> {
         let FixedOrder { order: best, precedence, .. } = &self.best;
         loop {
-            match &mut self.stage {
-                Stage::Restoring(narrowing, displaced) => {
+            match &mut self.phase {
+                ShrinkPhase::Restoring(narrowing, displaced) => {
                     let Some(fewer) = narrowing.propose() else {
                         let width = best.len();
-                        self.stage = Stage::Sorting { width, start: 0, has_changed: false };
+                        self.phase = ShrinkPhase::Sorting { width, start: 0, has_changed: false };
                         continue;
                     };
                     let mut order = (0..best.len()).collect_vec();
@@ -78,13 +78,13 @@ impl<T> OrderTree<T> {
                         return Some(order);
                     }
                 }
-                Stage::Sorting { width, start, has_changed } if *start + 1 >= best.len() => {
+                ShrinkPhase::Sorting { width, start, has_changed } if *start + 1 >= best.len() => {
                     if !std::mem::take(has_changed) {
                         *width = Some(width.div_ceil(2)).filter(|&half| half >= 2)?;
                     }
                     *start = 0;
                 }
-                Stage::Sorting { width, start, .. } => {
+                ShrinkPhase::Sorting { width, start, .. } => {
                     let run = *start..best.len().min(*start + *width);
                     *start += *width / 2;
                     if !best[run.clone()].is_sorted() {
@@ -109,11 +109,11 @@ impl<T: Clone + Debug> ValueTree for OrderTree<T> {
     fn simplify(&mut self) -> bool {
         if let Some(order) = self.on_trial.take() {
             self.best.order = order;
-            match &mut self.stage {
-                Stage::Restoring(narrowing, displaced) => {
+            match &mut self.phase {
+                ShrinkPhase::Restoring(narrowing, displaced) => {
                     narrowing.accept(std::mem::take(displaced))
                 }
-                Stage::Sorting { has_changed, .. } => *has_changed = true,
+                ShrinkPhase::Sorting { has_changed, .. } => *has_changed = true,
             }
         }
         self.on_trial = self.propose();

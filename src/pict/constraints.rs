@@ -13,8 +13,8 @@
 use super::hints::{self, Equality};
 use super::parameters::{Parameters, past};
 use super::scanner::{Literal, Scanner, Section};
-use super::source::{Line, Source, trim};
-use super::terms::{Fault, Relation, STEPS_PER_TERM, Terms};
+use super::source::{Line, ModelFile, trim};
+use super::terms::{Relation, STEPS_PER_TERM, TermError, Terms};
 use crate::input::quoted;
 use crate::model::{Constraint, FactorId, Formula, LevelId, LevelSet};
 use crate::text::suggestion;
@@ -36,7 +36,7 @@ const RELATIONS: [(&str, Relation, bool); 6] = [
 type Parsed = Result<Option<Formula>, Error>;
 
 pub(super) fn read<'a>(
-    source: &Source,
+    source: &ModelFile,
     parameters: &Parameters,
     lines: impl Iterator<Item = Line<'a>>,
 ) -> Result<Vec<Constraint>, Error> {
@@ -62,7 +62,7 @@ pub(super) fn read<'a>(
 }
 
 struct Parser<'a> {
-    source: &'a Source<'a>,
+    source: &'a ModelFile<'a>,
     parameters: &'a Parameters<'a>,
     terms: Terms<'a>,
     scanner: Scanner<'a>,
@@ -280,11 +280,13 @@ impl<'a> Parser<'a> {
         factor
     }
 
-    fn meaning<T>(&mut self, start: usize, term: Result<T, Fault>) -> Result<Option<T>, Error> {
+    fn meaning<T>(&mut self, start: usize, term: Result<T, TermError>) -> Result<Option<T>, Error> {
         match term {
             Ok(meaning) => Ok(Some(meaning)),
-            Err(Fault::Limit(message)) => Err(self.scanner.fault(ErrorKind::Limit, start, message)),
-            Err(Fault::Mismatch(message)) => {
+            Err(TermError::Limit(message)) => {
+                Err(self.scanner.fault(ErrorKind::Limit, start, message))
+            }
+            Err(TermError::Mismatch(message)) => {
                 self.postponed.get_or_insert_with(|| self.scanner.error(start, message));
                 Ok(None)
             }

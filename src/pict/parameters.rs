@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use itertools::Itertools;
 
 use super::number;
-use super::source::{Line, Source, trim};
+use super::source::{Line, ModelFile, trim};
 use crate::input::{MAX_FILE_BYTES, MAX_FILE_MIB, quoted};
 use crate::model::{Factor, FactorId, Level, MAX_LEVELS};
 use crate::text::{grouped, suggestion};
@@ -18,7 +18,7 @@ const MAX_ORDERS: usize = 32;
 const MAX_NAMES: usize = 1_000_000;
 
 pub(super) struct Parameters<'a> {
-    source: &'a Source<'a>,
+    source: &'a ModelFile<'a>,
     pub(super) factors: Vec<Factor>,
     lines: Vec<Line<'a>>,
     by_key: HashMap<String, FactorId>,
@@ -29,7 +29,7 @@ pub(super) struct Parameters<'a> {
 }
 
 impl<'a> Parameters<'a> {
-    pub(super) fn new(source: &'a Source<'a>) -> Self {
+    pub(super) fn new(source: &'a ModelFile<'a>) -> Self {
         let (factors, lines, by_key, orders) = Default::default();
         Self { source, factors, lines, by_key, orders, names: 0, bytes: 0 }
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::model::Model;
 use super::parameters::{Parameters, past};
-use super::source::{Line, Source, strip_keyword, trim, trim_start};
+use super::source::{Line, ModelFile, strip_keyword, trim, trim_start};
 use super::syntax::FileSyntax;
 use super::{constraints, submodels};
 use crate::input::{self, quoted};
@@ -84,7 +84,7 @@ impl Reader {
     /// As [`Model::load`].
     pub fn read(&self, name: &str, source: impl Read) -> Result<Model, Error> {
         let text = input::read_text(name, source)?;
-        let source = Source::new(name, &self.syntax);
+        let source = ModelFile::new(name, &self.syntax);
         let mut lines = Line::all(&text).peekable();
 
         let mut parameters = Parameters::new(&source);

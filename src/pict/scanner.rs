@@ -5,7 +5,7 @@
 
 use std::borrow::Cow;
 
-use super::source::{Line, Source, strip_keyword, trim_start};
+use super::source::{Line, ModelFile, strip_keyword, trim_start};
 use super::{habits, number};
 use crate::input::quoted;
 use crate::{Error, ErrorKind};
@@ -37,7 +37,7 @@ impl<'a> FromIterator<Line<'a>> for Section {
 
 #[derive(Clone)]
 pub(super) struct Scanner<'a> {
-    source: &'a Source<'a>,
+    source: &'a ModelFile<'a>,
     section: &'a Section,
     /// The offset of the next word, and the end of the one before it.
     pub(super) at: usize,
@@ -45,7 +45,7 @@ pub(super) struct Scanner<'a> {
 }
 
 impl<'a> Scanner<'a> {
-    pub(super) fn new(source: &'a Source<'a>, section: &'a Section) -> Self {
+    pub(super) fn new(source: &'a ModelFile<'a>, section: &'a Section) -> Self {
         let mut scanner = Self { source, section, at: 0, end: 0 };
         scanner.resume(&section.text);
         scanner

@@ -47,13 +47,13 @@ impl<'a> Line<'a> {
 }
 
 /// The file being read: its name, its syntax and the warnings so far.
-pub(super) struct Source<'a> {
+pub(super) struct ModelFile<'a> {
     pub(super) file: &'a str,
     pub(super) syntax: &'a FileSyntax,
     pub(super) warnings: Warnings,
 }
 
-impl<'a> Source<'a> {
+impl<'a> ModelFile<'a> {
     pub(super) fn new(file: &'a str, syntax: &'a FileSyntax) -> Self {
         Self { file, syntax, warnings: Warnings::default() }
     }

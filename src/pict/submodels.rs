@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::number;
 use super::parameters::Parameters;
-use super::source::{Line, Source, trim};
+use super::source::{Line, ModelFile, trim};
 use crate::input::quoted;
 use crate::model::{FactorId, Group};
 use crate::text::counted;
@@ -12,7 +12,7 @@ use crate::{Error, ErrorKind};
 
 /// The group on `line`, unless a lenient reader drops it.
 pub(super) fn read(
-    source: &Source,
+    source: &ModelFile,
     parameters: &Parameters,
     line: Line,
 ) -> Result<Option<Group>, Error> {

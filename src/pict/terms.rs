@@ -30,13 +30,13 @@ pub(super) enum Relation {
 }
 
 /// Why a term has no meaning.
-pub(super) enum Fault {
+pub(super) enum TermError {
     Mismatch(String),
     Limit(String),
 }
 
 /// One parameter's values, in the forms in which they are compared.
-struct Values {
+struct ComparableValues {
     texts: Vec<String>,
     numbers: Vec<Option<f64>>,
     by_text: HashMap<String, Vec<LevelId>>,
@@ -52,7 +52,7 @@ struct Values {
 pub(super) struct Terms<'a> {
     syntax: &'a FileSyntax,
     factors: &'a [Factor],
-    values: Vec<OnceCell<Values>>,
+    values: Vec<OnceCell<ComparableValues>>,
     steps: Cell<usize>,
 }
 
@@ -73,7 +73,7 @@ impl Relation {
     }
 }
 
-impl Values {
+impl ComparableValues {
     fn new(factor: &Factor, syntax: &FileSyntax) -> Self {
         let labels = factor.levels.iter().map(|level| level.label.as_str());
         let texts: Vec<_> = labels.clone().map(|label| syntax.key(label).into_owned()).collect();
@@ -106,18 +106,19 @@ impl<'a> Terms<'a> {
         Self { syntax, factors, values, steps: 0.into() }
     }
 
-    fn values(&self, factor: FactorId) -> &Values {
-        self.values[factor].get_or_init(|| Values::new(&self.factors[factor], self.syntax))
+    fn values(&self, factor: FactorId) -> &ComparableValues {
+        self.values[factor]
+            .get_or_init(|| ComparableValues::new(&self.factors[factor], self.syntax))
     }
 
     pub(super) fn is_numeric(&self, factor: FactorId) -> bool {
         self.values(factor).is_numeric
     }
 
-    pub(super) fn spend(&self, steps: usize) -> Result<(), Fault> {
+    pub(super) fn spend(&self, steps: usize) -> Result<(), TermError> {
         self.steps.set(self.steps.get().saturating_add(steps));
         if self.steps.get() > MAX_STEPS {
-            return Err(Fault::Limit(past(MAX_STEPS, "steps to evaluate its constraints")));
+            return Err(TermError::Limit(past(MAX_STEPS, "steps to evaluate its constraints")));
         }
         Ok(())
     }
@@ -128,7 +129,7 @@ impl<'a> Terms<'a> {
         factor: FactorId,
         relation: Relation,
         literal: &Literal,
-    ) -> Result<Vec<LevelId>, Fault> {
+    ) -> Result<Vec<LevelId>, TermError> {
         let values = self.values(factor);
         let problem = match literal {
             _ if relation == Relation::Like && !values.is_textual => {
@@ -148,16 +149,16 @@ impl<'a> Terms<'a> {
                 return self.select(values, relation, &Literal::Text(self.syntax.key(text)));
             }
         };
-        Err(Fault::Mismatch(format!("{} {problem}", quoted(&self.factors[factor].name))))
+        Err(TermError::Mismatch(format!("{} {problem}", quoted(&self.factors[factor].name))))
     }
 
     /// As [`Self::against_literal`], for a literal of the right type and letter case.
     fn select(
         &self,
-        values: &Values,
+        values: &ComparableValues,
         relation: Relation,
         literal: &Literal,
-    ) -> Result<Vec<LevelId>, Fault> {
+    ) -> Result<Vec<LevelId>, TermError> {
         if relation == Relation::Equal {
             let levels = match literal {
                 Literal::Number(number) => values.by_number.get(&identity(*number)),
@@ -177,10 +178,10 @@ impl<'a> Terms<'a> {
 
     fn try_each(
         &self,
-        values: &Values,
+        values: &ComparableValues,
         relation: Relation,
         literal: &Literal,
-    ) -> Result<Vec<LevelId>, Fault> {
+    ) -> Result<Vec<LevelId>, TermError> {
         self.spend(match literal {
             Literal::Number(_) => 2 * values.numbers.len(),
             Literal::Text(pattern) if relation == Relation::Like => {
@@ -206,18 +207,18 @@ impl<'a> Terms<'a> {
         left: FactorId,
         relation: Relation,
         right: FactorId,
-    ) -> Result<Formula, Fault> {
+    ) -> Result<Formula, TermError> {
         let (lefts, rights) = (self.values(left), self.values(right));
         let as_numbers = lefts.is_numeric && rights.is_numeric && relation != Relation::Like;
         let name = |factor: FactorId| quoted(&self.factors[factor].name);
         if left == right {
             let message = format!("{} is compared with itself; name another parameter", name(left));
-            return Err(Fault::Mismatch(message));
+            return Err(TermError::Mismatch(message));
         }
         if !(as_numbers || lefts.is_textual && rights.is_textual) {
             let (numeric, other) = if lefts.is_textual { (right, left) } else { (left, right) };
             let (numeric, other) = (name(numeric), name(other));
-            return Err(Fault::Mismatch(match relation {
+            return Err(TermError::Mismatch(match relation {
                 Relation::Like => format!("{numeric} holds numbers, and LIKE matches text"),
                 _ => {
                     format!("{numeric} holds numbers and {other} text, so they cannot be compared")
@@ -243,7 +244,7 @@ impl<'a> Terms<'a> {
     }
 
     /// Whether `factor`, or else any input, has a negative level.
-    pub(super) fn is_negative(&self, factor: Option<FactorId>) -> Result<Formula, Fault> {
+    pub(super) fn is_negative(&self, factor: Option<FactorId>) -> Result<Formula, TermError> {
         let inputs = (0..self.factors.len()).filter(|&input| !self.factors[input].is_result);
         let mut alternatives = Vec::new();
         for factor in factor.map_or_else(|| inputs.collect(), |factor| vec![factor]) {

@@ -31,7 +31,7 @@ pub(super) struct Span {
 
 /// True when the line has one of these bits. A wide variable takes one for each word.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Literal {
+pub(super) struct WordLiteral {
     pub(super) var: u32,
     pub(super) word: u32,
     pub(super) mask: u64,
@@ -39,7 +39,7 @@ pub(super) struct Literal {
 
 /// A literal, as its variable sees it.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Use {
+pub(super) struct LiteralUse {
     pub(super) clause: u32,
     pub(super) word: u32,
     pub(super) mask: u64,
@@ -49,8 +49,8 @@ pub(super) struct Use {
 pub(super) struct Clauses {
     pub(super) spans: Vec<Span>,
     /// Each sorted by word, so that the literals of one variable are neighbours.
-    pub(super) list: Vec<Box<[Literal]>>,
-    pub(super) uses: Vec<Vec<Use>>,
+    pub(super) list: Vec<Box<[WordLiteral]>>,
+    pub(super) uses: Vec<Vec<LiteralUse>>,
     /// The line with every level.
     pub(super) everything: Vec<u64>,
 }
@@ -212,7 +212,7 @@ impl Clauses {
             }
             let span = self.spans[var];
             for (word, bits) in (span.word..).zip(levels.words).filter(|&(_, bits)| bits != 0) {
-                literals.push(Literal {
+                literals.push(WordLiteral {
                     var: var as u32,
                     word: word as u32,
                     mask: bits << span.shift,
@@ -220,8 +220,8 @@ impl Clauses {
             }
         }
         let clause = self.list.len() as u32;
-        for &Literal { var, word, mask } in &literals {
-            self.uses[var as usize].push(Use { clause, word, mask });
+        for &WordLiteral { var, word, mask } in &literals {
+            self.uses[var as usize].push(LiteralUse { clause, word, mask });
         }
         self.list.push(literals.into());
     }
@@ -234,7 +234,7 @@ impl Clauses {
                 return false;
             }
             let (word, mask) = self.spans[var].place(level);
-            self.narrow(domain, &[Literal { var: var as u32, word: word as u32, mask }], trail);
+            self.narrow(domain, &[WordLiteral { var: var as u32, word: word as u32, mask }], trail);
         }
         self.propagate(domain, trail)
     }
@@ -251,7 +251,7 @@ impl Clauses {
         while let Some(var) = trail.narrowed.pop() {
             let mut uses = &self.uses[var][..];
             trail.work += uses.len() as u64;
-            while let [Use { clause, word, mask }, rest @ ..] = uses {
+            while let [LiteralUse { clause, word, mask }, rest @ ..] = uses {
                 if domain[*word as usize] & *mask == 0
                     && !self.enforce(&list[*clause as usize], domain, trail)
                 {
@@ -265,7 +265,7 @@ impl Clauses {
 
     /// If only one variable can still satisfy the clause, makes it. False if none can.
     #[inline]
-    fn enforce(&self, mut clause: &[Literal], domain: &mut [u64], trail: &mut Trail) -> bool {
+    fn enforce(&self, mut clause: &[WordLiteral], domain: &mut [u64], trail: &mut Trail) -> bool {
         trail.work += 4;
         while let [first, rest @ ..] = clause {
             if domain[first.word as usize] & first.mask != 0 {
@@ -285,7 +285,7 @@ impl Clauses {
     }
 
     /// Narrows the variable of the first literal to the literals that name it.
-    fn narrow(&self, domain: &mut [u64], mut literals: &[Literal], trail: &mut Trail) {
+    fn narrow(&self, domain: &mut [u64], mut literals: &[WordLiteral], trail: &mut Trail) {
         let var = literals[0].var;
         let span = &self.spans[var as usize];
         let mut is_narrowed = false;
@@ -313,7 +313,7 @@ impl Clauses {
 
 /// Whether some literal of the clause is true in the line.
 #[inline]
-pub(super) fn holds(mut clause: &[Literal], line: &[u64]) -> bool {
+pub(super) fn holds(mut clause: &[WordLiteral], line: &[u64]) -> bool {
     while let [literal, rest @ ..] = clause {
         if line[literal.word as usize] & literal.mask != 0 {
             return true;

@@ -6,7 +6,7 @@
 
 use itertools::Itertools;
 
-use super::clauses::{Literal, VarId};
+use super::clauses::{VarId, WordLiteral};
 use super::solver::{Partial, Solver};
 
 /// How many valid rows a model has.
@@ -20,7 +20,7 @@ pub(crate) enum RowCount {
 /// Keeps the recursion inside a test thread's stack.
 const MAX_DEPTH: usize = 200;
 
-struct Counter<'a> {
+struct RowCounter<'a> {
     solver: &'a mut Solver,
     work_limit: u64,
     is_exact: bool,
@@ -40,7 +40,8 @@ impl Solver {
     fn count_within(&mut self, work: u64) -> RowCount {
         let Some(root) = self.root.clone() else { return RowCount::Exact(0) };
         let vars = (0..self.clauses.spans.len()).collect_vec();
-        let mut counter = Counter { work_limit: self.work() + work, solver: self, is_exact: true };
+        let mut counter =
+            RowCounter { work_limit: self.work() + work, solver: self, is_exact: true };
         match counter.product(&root, &vars, 0) {
             rows if counter.is_exact && rows < u128::MAX => RowCount::Exact(rows),
             rows => RowCount::AtLeast(rows),
@@ -48,7 +49,7 @@ impl Solver {
     }
 }
 
-impl Counter<'_> {
+impl RowCounter<'_> {
     fn product(&mut self, partial: &Partial, vars: &[VarId], depth: usize) -> u128 {
         let components = self.components(partial, vars);
         components.iter().fold(1, |rows, vars| rows.saturating_mul(self.sum(partial, vars, depth)))
@@ -85,7 +86,7 @@ impl Counter<'_> {
         for &var in vars {
             is_waiting[var] = clauses.spans[var].count(domain) > 1;
         }
-        let is_certain = |literals: &[Literal]| {
+        let is_certain = |literals: &[WordLiteral]| {
             let possible = literals.iter().map(|l| (domain[l.word as usize] & l.mask).count_ones());
             possible.sum::<u32>() as usize == clauses.spans[literals[0].var as usize].count(domain)
         };
@@ -100,7 +101,7 @@ impl Counter<'_> {
                 visited += 1;
                 trail.work += 20 + 10 * clauses.uses[var].len() as u64;
                 for clause in clauses.uses[var].iter().map(|u| &clauses.list[u.clause as usize]) {
-                    let joins = |l: &Literal| is_waiting[l.var as usize];
+                    let joins = |l: &WordLiteral| is_waiting[l.var as usize];
                     if clause.iter().any(joins)
                         && !clause.chunk_by(|a, b| a.var == b.var).any(is_certain)
                     {

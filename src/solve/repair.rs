@@ -4,7 +4,7 @@
 //! is fixed in the domain and propagated, so none changes twice and the walk ends. It does not
 //! backtrack: a failure proves nothing. The cost is that of the clauses near the change.
 
-use super::clauses::{Clauses, Literal, Trail, VarId, holds};
+use super::clauses::{Clauses, Trail, VarId, WordLiteral, holds};
 use crate::model::{Cell, LevelId};
 
 /// The most ways to mend one clause that are compared.
@@ -80,7 +80,7 @@ impl Repair {
     fn mend(
         &mut self,
         clauses: &Clauses,
-        clause: &[Literal],
+        clause: &[WordLiteral],
         witness: &mut [u64],
         domain: &mut [u64],
         trail: &mut Trail,

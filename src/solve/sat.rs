@@ -3,7 +3,7 @@
 use batsat::{Callbacks, Lit, SolverInterface, lbool};
 use itertools::Itertools;
 
-use super::clauses::{Clauses, Literal, VarId};
+use super::clauses::{Clauses, VarId, WordLiteral};
 use crate::model::{Cell, LevelId};
 
 /// Unlike batsat's own callbacks, this can be sent to another thread.
@@ -60,7 +60,7 @@ impl Sat {
     }
 
     /// Adds the literals of one variable to `lits`.
-    fn push_literals(&mut self, clauses: &Clauses, literals: &[Literal], lits: &mut Vec<Lit>) {
+    fn push_literals(&mut self, clauses: &Clauses, literals: &[WordLiteral], lits: &mut Vec<Lit>) {
         let var = literals[0].var as VarId;
         if self.levels[var].is_empty() {
             self.levels[var] = self.exactly_one(clauses.width(var));

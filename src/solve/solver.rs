@@ -5,7 +5,7 @@ use itertools::Itertools;
 use super::clauses::{Clauses, Levels, Trail, holds};
 use super::repair::Repair;
 use super::sat::Sat;
-use super::{clash, lower};
+use super::{conflict, to_clauses};
 use crate::error::Error;
 use crate::model::{Cell, FactorId, LevelId, Model, Row};
 
@@ -34,9 +34,9 @@ impl Solver {
     /// Fails if no row is valid, or if every valid row has a negative level.
     pub(crate) fn new(model: &Model) -> Result<Self, Error> {
         model.check_levels()?;
-        let mut clauses = lower::structure(model);
+        let mut clauses = to_clauses::structure(model);
         for constraint in &model.constraints {
-            lower::add_formula(&mut clauses, &constraint.formula);
+            to_clauses::add_formula(&mut clauses, &constraint.formula);
         }
         let domain: Box<[u64]> = clauses.everything.as_slice().into();
         let mut witness = domain.clone();
@@ -51,11 +51,11 @@ impl Solver {
         };
         solver.update_root(0);
         if solver.root.is_none() {
-            return Err(clash::no_row(model, &[]));
+            return Err(conflict::no_row(model, &[]));
         }
         let negatives = model.negative_levels().collect_vec();
         if !negatives.is_empty() && solver.without(&negatives).root.is_none() {
-            return Err(clash::no_row(model, &negatives));
+            return Err(conflict::no_row(model, &negatives));
         }
         Ok(solver)
     }

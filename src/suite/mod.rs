@@ -17,11 +17,11 @@
 //! # Ok::<(), covary::Error>(())
 //! ```
 
-mod given;
 mod labelled;
+mod matched;
 mod names;
 mod plot;
-mod random;
+mod random_baseline;
 mod records;
 mod report;
 mod results;

@@ -6,14 +6,18 @@ use csv_core::{ReadFieldResult, ReaderBuilder};
 const MAX_FIELDS: usize = 100_000;
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Field {
+pub(super) struct RecordField {
     pub(super) text: String,
     /// Where it starts in the file, in bytes.
     pub(super) offset: usize,
 }
 
 /// The records of `text`, none of them empty. Blank lines are passed over.
-pub(super) fn read(text: &str, delimiter: u8, quoting: bool) -> impl Iterator<Item = Vec<Field>> {
+pub(super) fn read(
+    text: &str,
+    delimiter: u8,
+    quoting: bool,
+) -> impl Iterator<Item = Vec<RecordField>> {
     let mut reader = ReaderBuilder::new().delimiter(delimiter).quoting(quoting).build();
     let (mut rest, mut buffer) = (text.as_bytes(), [0; 256]);
     std::iter::from_fn(move || {
@@ -29,7 +33,10 @@ pub(super) fn read(text: &str, delimiter: u8, quoting: bool) -> impl Iterator<It
                 ReadFieldResult::End => return None,
                 ReadFieldResult::Field { record_end } => {
                     if record.len() < MAX_FIELDS {
-                        record.push(Field { text: String::from_utf8_lossy(&bytes).into(), offset });
+                        record.push(RecordField {
+                            text: String::from_utf8_lossy(&bytes).into(),
+                            offset,
+                        });
                     }
                     if record_end {
                         return Some(record);

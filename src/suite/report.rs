@@ -6,7 +6,7 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::given::Given;
+use super::matched::MatchedTable;
 use super::names::first_of_label;
 use super::table::Table;
 use crate::coverage::{Measured, measure_partial};
@@ -67,12 +67,14 @@ impl Share {
 
 impl Coverage {
     pub(crate) fn new(model: &Model, goal: &Goal, table: &Table) -> Result<Self, Error> {
-        let (given, mut solver) = (Given::new(model, table)?, Solver::new(model)?);
-        if let Some(names) = given.lacking_columns() {
-            given.warnings.add(|| given.places.error(0, format!("there is no column for {names}")));
+        let (matched, mut solver) = (MatchedTable::new(model, table)?, Solver::new(model)?);
+        if let Some(names) = matched.lacking_columns() {
+            matched
+                .warnings
+                .add(|| matched.places.error(0, format!("there is no column for {names}")));
         }
         let (valid, invalid): (Vec<_>, Vec<_>) =
-            given.rows.iter().partition(|row| given.is_valid(row, &mut solver));
+            matched.rows.iter().partition(|row| matched.is_valid(row, &mut solver));
         let mut rows = valid.into_iter().map(|row| row.cells.clone()).collect_vec();
         let model = as_printed(model, &mut rows)?;
 
@@ -92,13 +94,13 @@ impl Coverage {
             }
         }
         Ok(Self {
-            rows: given.rows.len(),
+            rows: matched.rows.len(),
             by_strength,
             required,
             missing: measured.missing.into_iter().map(|tuple| model.describe(tuple)).collect(),
             invalid_rows: invalid.len(),
-            invalid: invalid.iter().take(MAX_INVALID).map(|row| given.fault(row)).collect(),
-            warnings: given.warnings.into_list(),
+            invalid: invalid.iter().take(MAX_INVALID).map(|row| matched.fault(row)).collect(),
+            warnings: matched.warnings.into_list(),
         })
     }
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
-use super::{plot, random};
+use super::{plot, random_baseline};
 use crate::coverage::{Measured, measure};
 use crate::engine::{Effort, Generated, Request, generate};
 use crate::error::Error;
@@ -108,7 +108,7 @@ impl Sizes {
             let Measured { covered, feasible, curve, .. } = measure(model, goal, &rows, 0)?;
             assert_eq!(covered, feasible, "covary missed tuples; please report it");
             if trials.is_empty() {
-                trials = random::trials(model, goal, rows.len())?;
+                trials = random_baseline::trials(model, goal, rows.len())?;
             }
             let median = &trials[trials.len() / 2];
             self.sizes.push(Size {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use itertools::Itertools;
 
-use super::given::{Given, GivenRow};
 use super::labelled::Suite;
+use super::matched::{MatchedRow, MatchedTable};
 use super::report::{Share, as_printed};
 use super::table::Table;
 use crate::coverage::measure_partial;
@@ -58,23 +58,23 @@ fn verified(
     if let Some(format) = title.map(str::trim).filter(|&format| format != FORMAT) {
         return Err(stale(format!("has format {format}, and this covary reads format {FORMAT}")));
     }
-    let (given, mut solver) = (Given::new(model, &table)?, Solver::new(model)?);
-    if let Some(names) = given.lacking_columns() {
+    let (matched, mut solver) = (MatchedTable::new(model, &table)?, Solver::new(model)?);
+    if let Some(names) = matched.lacking_columns() {
         return Err(stale(format!("has no column for {names}")));
     }
-    if let Some(row) = given.rows.iter().find(|row| !given.is_valid(row, &mut solver)) {
-        return Err(given.fault(row));
+    if let Some(row) = matched.rows.iter().find(|row| !matched.is_valid(row, &mut solver)) {
+        return Err(matched.fault(row));
     }
-    let complete = |row: &GivenRow| solver.complete(&fixed_cells(&row.cells), &[]);
-    let rows: Vec<Row> = given.rows.iter().filter_map(complete).collect();
+    let complete = |row: &MatchedRow| solver.complete(&fixed_cells(&row.cells), &[]);
+    let rows: Vec<Row> = matched.rows.iter().filter_map(complete).collect();
     // An undecided result stays open: the test sees `?`, whichever level the row has.
-    let seen = |(row, written): (&Row, &GivenRow)| -> PartialRow {
+    let seen = |(row, written): (&Row, &MatchedRow)| -> PartialRow {
         let cells = model.factors.iter().zip(row).zip(&written.cells);
         cells
             .map(|((factor, &level), &cell)| if factor.is_result { cell } else { Some(level) })
             .collect()
     };
-    let mut seen = rows.iter().zip(&given.rows).map(seen).collect_vec();
+    let mut seen = rows.iter().zip(&matched.rows).map(seen).collect_vec();
     for (index, kept) in kept.iter().map(|kept| fixed_cells(kept)).enumerate() {
         let holds = |&(factor, level): &Cell| seen[index][factor].is_none_or(|l| l == level);
         if index >= seen.len() || !kept.iter().all(holds) {

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::names::{NEGATIVE_MARK, Names};
-use super::records::{self, Field};
+use super::records::{self, RecordField};
 use crate::error::{Error, ErrorKind, Place};
 use crate::input::{self, quoted};
 use crate::model::Model;
@@ -101,7 +101,7 @@ impl Table {
         &self,
         model: &Model,
         factors: &Names,
-    ) -> Result<(impl Iterator<Item = Vec<Field>> + use<'_>, usize), Error> {
+    ) -> Result<(impl Iterator<Item = Vec<RecordField>> + use<'_>, usize), Error> {
         let text = &*self.text;
         if self.dialect.is_lenient {
             let lines = text.split_inclusive('\n');
@@ -110,11 +110,11 @@ impl Table {
         }
         let has_bare_quotes = self.has_bare_quotes(model);
         let read = |mark: u8| records::read(text, mark, mark != b'\t' || !has_bare_quotes);
-        let factor = |field: &Field| {
+        let factor = |field: &RecordField| {
             let found = factors.find(&field.text, self.dialect.is_case_sensitive);
             found.filter(|_| !field.text.trim().is_empty())
         };
-        let names = |record: Vec<Field>| record.iter().filter_map(factor).unique().count();
+        let names = |record: Vec<RecordField>| record.iter().filter_map(factor).unique().count();
         let candidates = b"\t,;|".iter().flat_map(|&mark| {
             let records = read(mark).take(MAX_TITLE_LINES).enumerate();
             records.map(move |(index, record)| (names(record), index, mark))

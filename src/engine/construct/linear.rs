@@ -9,7 +9,7 @@ use super::array::{Array, cell, digits, power};
 use super::field::Field;
 
 /// One vector for each column.
-pub(super) type Block = Vec<Vec<usize>>;
+pub(super) type BlockVectors = Vec<Vec<usize>>;
 
 /// The rows of `blocks` blocks. They share the zero row, and all the constant rows if every vector
 /// starts with 1, which is called affine.
@@ -18,7 +18,7 @@ pub(super) fn rows(order: usize, strength: usize, blocks: usize, affine: bool) -
     (power(order, strength) - shared).saturating_mul(blocks).saturating_add(shared)
 }
 
-pub(super) fn expand(field: &Field, blocks: &[Block]) -> Array {
+pub(super) fn expand(field: &Field, blocks: &[BlockVectors]) -> Array {
     let affine = blocks.iter().flatten().all(|vector| vector[0] == 1);
     let shared = if affine { field.order } else { 1 };
     let mut array = Array::new();

@@ -13,11 +13,11 @@ pub(super) struct Recipe {
     pub(super) shape: Shape,
     pub(super) rows: usize,
     pub(super) head: Head,
-    step: Rc<Step>,
+    step: Rc<Construction>,
 }
 
 #[derive(Debug)]
-enum Step {
+enum Construction {
     Found(Array),
     ZeroSum,
     Bush,
@@ -34,18 +34,18 @@ enum Step {
 }
 
 impl Recipe {
-    fn new(shape: Shape, rows: usize, head: Head, step: Step) -> Self {
+    fn new(shape: Shape, rows: usize, head: Head, step: Construction) -> Self {
         Self { shape, rows, head, step: Rc::new(step) }
     }
 
     pub(super) fn found(shape: Shape, array: Array, head: Head) -> Self {
-        Self::new(shape, array.len(), head, Step::Found(array))
+        Self::new(shape, array.len(), head, Construction::Found(array))
     }
 
     pub(super) fn zero_sum(levels: usize, strength: usize) -> Self {
         let shape = Shape { levels, factors: strength + 1, strength };
         let head = Head { disjoint: 1, aligned: strength, flat: (strength == 2).into() };
-        Self::new(shape, shape.least_rows(), head, Step::ZeroSum)
+        Self::new(shape, shape.least_rows(), head, Construction::ZeroSum)
     }
 
     pub(super) fn bush(order: usize, strength: usize) -> Self {
@@ -55,7 +55,7 @@ impl Recipe {
             shape,
             shape.least_rows(),
             Head { disjoint: 1, aligned: order, flat: 1 },
-            Step::Bush,
+            Construction::Bush,
         )
     }
 
@@ -63,23 +63,23 @@ impl Recipe {
         let factors = linear::feedback_columns(order, affine);
         let head = if affine { Head::aligned(order, factors) } else { Head::PLAIN };
         let shape = Shape { levels: order, factors, strength: 3 };
-        Self::new(shape, linear::rows(order, 3, 2, affine), head, Step::Feedback { affine })
+        Self::new(shape, linear::rows(order, 3, 2, affine), head, Construction::Feedback { affine })
     }
 
     pub(super) fn sperner(rows: usize) -> Self {
         let shape = Shape { levels: 2, factors: binary::sperner_columns(rows), strength: 2 };
-        Self::new(shape, rows, Head::PLAIN, Step::Sperner)
+        Self::new(shape, rows, Head::PLAIN, Construction::Sperner)
     }
 
     pub(super) fn paley(prime: usize) -> Self {
         let shape = Shape { levels: 2, factors: prime, strength: 3 };
-        Self::new(shape, prime + 1, Head::PLAIN, Step::Paley)
+        Self::new(shape, prime + 1, Head::PLAIN, Construction::Paley)
     }
 
     pub(super) fn project(order: usize, lost: usize) -> Self {
         let shape = Shape { levels: order - lost, factors: order + 1 + lost, strength: 2 };
         let head = Head::aligned(shape.levels, shape.factors);
-        Self::new(shape, power(order, 2) - lost, head, Step::Project { order })
+        Self::new(shape, power(order, 2) - lost, head, Construction::Project { order })
     }
 
     /// This recipe with `levels` levels, which are no more than it has.
@@ -89,7 +89,7 @@ impl Recipe {
         }
         let rows = self.rows - 2 * (self.shape.levels - levels);
         let head = Head { aligned: self.head.aligned, ..Head::PLAIN };
-        Self::new(Shape { levels, ..self.shape }, rows, head, Step::Fuse(self))
+        Self::new(Shape { levels, ..self.shape }, rows, head, Construction::Fuse(self))
     }
 
     pub(super) fn direct(left: Self, right: Self) -> Self {
@@ -98,7 +98,7 @@ impl Recipe {
         let dropped = (from_left, right.disjoint_rows().min(left.shape.levels - from_left));
         let rows = (left.rows - dropped.0).saturating_add(right.rows - dropped.1);
         let shape = Shape { factors, ..left.shape };
-        Self::new(shape, rows, Head::PLAIN, Step::Direct { left, right, dropped })
+        Self::new(shape, rows, Head::PLAIN, Construction::Direct { left, right, dropped })
     }
 
     pub(super) fn partitioned(left: Self, right: Self) -> Self {
@@ -107,7 +107,12 @@ impl Recipe {
         let aligned = left.head.aligned.saturating_mul(right.head.aligned);
         let rows = left.rows.saturating_add(right.rows - left.shape.levels);
         let shape = Shape { factors, ..left.shape };
-        Self::new(shape, rows, Head { aligned, ..Head::PLAIN }, Step::Partitioned { left, right })
+        Self::new(
+            shape,
+            rows,
+            Head { aligned, ..Head::PLAIN },
+            Construction::Partitioned { left, right },
+        )
     }
 
     pub(super) fn of_levels(high: Self, low: Self) -> Self {
@@ -118,7 +123,7 @@ impl Recipe {
             shape,
             high.rows.saturating_mul(low.rows),
             Head::PLAIN,
-            Step::OfLevels { high, low },
+            Construction::OfLevels { high, low },
         )
     }
 
@@ -129,7 +134,7 @@ impl Recipe {
         let rows = pairs.rows.saturating_mul(levels - 1).saturating_add(parabolas);
         let factors = triples.shape.factors.min(pairs.shape.factors).saturating_mul(copies);
         let (shape, rows) = (Shape { factors, ..triples.shape }, rows.saturating_add(triples.rows));
-        Self::new(shape, rows, Head::PLAIN, Step::Roux { triples, pairs, copies })
+        Self::new(shape, rows, Head::PLAIN, Construction::Roux { triples, pairs, copies })
     }
 
     /// The factors of `base` must be the order of a field with a point for each copy.
@@ -138,7 +143,12 @@ impl Recipe {
         let disjoint = base.disjoint_rows();
         let rows = (base.rows - disjoint).saturating_mul(copies).saturating_add(disjoint);
         let shape = Shape { factors: power(base.shape.factors, terms), ..base.shape };
-        Self::new(shape, rows, Head { disjoint, ..Head::PLAIN }, Step::Power { base, terms })
+        Self::new(
+            shape,
+            rows,
+            Head { disjoint, ..Head::PLAIN },
+            Construction::Power { base, terms },
+        )
     }
 
     /// This recipe with its first `factors` columns only.
@@ -160,7 +170,7 @@ impl Recipe {
 
     /// Whether better ingredients would improve it.
     pub(super) fn has_ingredients(&self) -> bool {
-        use Step::{Direct, Fuse, Partitioned, Roux};
+        use Construction::{Direct, Fuse, Partitioned, Roux};
         matches!(*self.step, Direct { .. } | Partitioned { .. } | Roux { .. } | Fuse(_))
     }
 
@@ -173,38 +183,40 @@ impl Recipe {
         let Shape { levels, strength, .. } = self.shape;
         let whole = |recipe: &Self| recipe.build(recipe.shape.factors);
         let mut array = match &*self.step {
-            Step::Found(array) => array.clone(),
-            Step::ZeroSum => linear::zero_sum(levels, strength),
-            Step::Bush => linear::bush(&Field::new(levels), strength, columns),
-            Step::Feedback { affine } => linear::feedback(&Field::new(levels), *affine, columns),
-            Step::Sperner => binary::sperner(self.rows, columns),
-            Step::Paley => binary::paley(self.rows - 1, columns),
-            Step::Project { order } => reduce::project(&Field::new(*order), order - levels),
-            Step::Fuse(source) => {
+            Construction::Found(array) => array.clone(),
+            Construction::ZeroSum => linear::zero_sum(levels, strength),
+            Construction::Bush => linear::bush(&Field::new(levels), strength, columns),
+            Construction::Feedback { affine } => {
+                linear::feedback(&Field::new(levels), *affine, columns)
+            }
+            Construction::Sperner => binary::sperner(self.rows, columns),
+            Construction::Paley => binary::paley(self.rows - 1, columns),
+            Construction::Project { order } => reduce::project(&Field::new(*order), order - levels),
+            Construction::Fuse(source) => {
                 let mut array = source.build(columns);
                 for levels in (levels + 1..=source.shape.levels).rev() {
                     reduce::fuse(&mut array, levels);
                 }
                 array
             }
-            Step::Direct { left, right, dropped } => {
+            Construction::Direct { left, right, dropped } => {
                 product::direct(whole(left), whole(right), levels, *dropped, columns)
             }
-            Step::Partitioned { left, right } => {
+            Construction::Partitioned { left, right } => {
                 let (left, right) = ((whole(left), left.head), (whole(right), right.head));
                 product::partitioned(left, right, levels, columns)
             }
-            Step::OfLevels { high, low } => {
+            Construction::OfLevels { high, low } => {
                 product::of_levels(&high.build(columns), &low.build(columns), low.shape.levels)
             }
-            Step::Roux { triples, pairs, copies } => {
+            Construction::Roux { triples, pairs, copies } => {
                 let [triples, pairs] = [triples, pairs].map(|r| r.build(columns.div_ceil(*copies)));
                 match copies {
                     2 => product::double(&triples, &pairs, levels),
                     _ => product::multiply(&triples, &pairs, &Field::new(levels), *copies),
                 }
             }
-            Step::Power { base, terms } => {
+            Construction::Power { base, terms } => {
                 let field = Field::new(base.shape.factors);
                 let copies = product::power_copies(levels, strength, *terms);
                 let base = (whole(base), base.disjoint_rows());

@@ -6,7 +6,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::method::{Method, Outcome};
+use super::method::{Method, TurnResult};
 use crate::budget::Budget;
 use crate::engine::construct::array::{Array, Shape, cell, power};
 use crate::engine::construct::field::is_prime;
@@ -109,7 +109,7 @@ impl Method for Cyclotomy {
         budget: &mut Budget,
         _: &mut Random,
         work: u64,
-    ) -> Outcome {
+    ) -> TurnResult {
         let until = budget.spent() + work;
         let mut array = None;
         while array.is_none() && self.rows <= max_rows && budget.allows(until) {
@@ -120,7 +120,7 @@ impl Method for Cyclotomy {
             self.rows += usize::from(budget.allows(until));
             budget.spend(20);
         }
-        Outcome { array, doubt: Some(1) }
+        TurnResult { array, doubt: Some(1) }
     }
 }
 

@@ -25,10 +25,10 @@ pub(super) trait Method {
         budget: &mut Budget,
         random: &mut Random,
         work: u64,
-    ) -> Outcome;
+    ) -> TurnResult;
 }
 
-pub(super) struct Outcome {
+pub(super) struct TurnResult {
     /// Complete, but perhaps no smaller than what is known.
     pub(super) array: Option<Array>,
     /// How far it stayed from the next success. `None` if another turn is no use.

@@ -1,14 +1,14 @@
 //! Shares a budget among the searches for a shape and for its ingredients.
 
-mod blocks;
+mod block_search;
 mod cyclotomy;
-mod family;
+mod hash_family;
 mod head;
 mod method;
 mod orbits;
 mod patch;
+mod projective;
 mod race;
-mod space;
 mod starters;
 mod subsets;
 mod symmetric;
@@ -25,7 +25,7 @@ use super::recipe::Recipe;
 use crate::budget::Budget;
 use crate::random::Random;
 use cyclotomy::Cyclotomy;
-use family::Family;
+use hash_family::HashFamily;
 use method::SHORTEST_TURN;
 use race::Race;
 use symmetric::Symmetric;
@@ -77,7 +77,7 @@ fn races(shape: Shape, budget: &mut Budget) -> [Race; 4] {
     let multiplied_odds = if shape.strength == 2 { LONG_ODDS } else { 1 };
     [
         Race::new(shape, 1, Cyclotomy::all(shape)),
-        Race::new(shape, 1, Family::all(shape)),
+        Race::new(shape, 1, HashFamily::all(shape)),
         Race::new(shape, 1, Symmetric::all(shape, false, budget)),
         Race::new(shape, multiplied_odds, Symmetric::all(shape, true, budget)),
     ]

@@ -41,7 +41,7 @@ struct Want<'a> {
 }
 
 /// A starter, a column, and its new level.
-type Change = (usize, usize, usize);
+type CellChange = (usize, usize, usize);
 
 impl<'a> Patch<'a> {
     /// The order of the group, and so the rows that each starter costs.
@@ -174,7 +174,7 @@ impl<'a> Patch<'a> {
         while fewest > 0 && !self.starters.is_empty() && budget.allows(until) {
             let want = self.missed[random.below(self.missed.len())];
             let changes = self.changes(want, budget, random).into_iter();
-            let mut scored = |change: Change| {
+            let mut scored = |change: CellChange| {
                 budget.spend(10 + 2 * self.holding[change.1].len());
                 (self.loss(change), random.bits(), change)
             };
@@ -194,7 +194,7 @@ impl<'a> Patch<'a> {
     }
 
     /// The changes of one cell that meet `want`. Failing those, a random one in its columns.
-    fn changes(&self, want: usize, budget: &mut Budget, random: &mut Random) -> Vec<Change> {
+    fn changes(&self, want: usize, budget: &mut Budget, random: &mut Random) -> Vec<CellChange> {
         let (Want { columns, class, .. }, levels) = (self.wants[want], self.shape.levels);
         let mut changes = Vec::new();
         for (index, starter) in self.starters.iter().enumerate() {
@@ -220,7 +220,7 @@ impl<'a> Patch<'a> {
     }
 
     /// The weight that would be missed after `change`, less the weight missed now.
-    fn loss(&self, (starter, column, level): Change) -> i64 {
+    fn loss(&self, (starter, column, level): CellChange) -> i64 {
         let (old, numbers) = (self.starters[starter][column], &self.numbers[starter]);
         let mut loss = 0;
         for &(index, digit) in &self.holding[column] {
@@ -232,7 +232,7 @@ impl<'a> Patch<'a> {
         loss
     }
 
-    fn apply(&mut self, (starter, column, level): Change) {
+    fn apply(&mut self, (starter, column, level): CellChange) {
         let old = std::mem::replace(&mut self.starters[starter][column], level);
         for &(index, digit) in &self.holding[column] {
             let (want, number) = (&mut self.wants[index], &mut self.numbers[starter][index]);

@@ -71,7 +71,7 @@ fn ties(point: usize, symmetries: &[Permutation], width: usize) -> Vec<(usize, u
     cells
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct StarterSearch<'a> {
     orbits: &'a Orbits,
     pub(super) starters: Vec<Starter>,
     counts: Vec<u32>,
@@ -87,7 +87,7 @@ pub(super) struct Search<'a> {
     work: usize,
 }
 
-impl<'a> Search<'a> {
+impl<'a> StarterSearch<'a> {
     /// `is_given` tells the tuples that other rows cover. It must be alike across each orbit.
     pub(super) fn new(
         orbits: &'a Orbits,

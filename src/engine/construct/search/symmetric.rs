@@ -7,9 +7,9 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::method::{Method, Outcome, SHORTEST_TURN};
+use super::method::{Method, SHORTEST_TURN, TurnResult};
 use super::orbits::{OrbitId, Orbits};
-use super::starters::{Search, Starter};
+use super::starters::{Starter, StarterSearch};
 use super::symmetry::{Permutation, Symmetry};
 use crate::budget::Budget;
 use crate::engine::construct::array::{Array, Shape, binomial, cell, power};
@@ -146,8 +146,8 @@ impl Method for Symmetric {
         budget: &mut Budget,
         random: &mut Random,
         work: u64,
-    ) -> Outcome {
-        let mut outcome = Outcome { array: None, doubt: None };
+    ) -> TurnResult {
+        let mut outcome = TurnResult { array: None, doubt: None };
         let mut max_rows = max_rows.min(self.ample_rows());
         let generators = self.symmetry.generators();
         budget.spend(self.setup() as usize);
@@ -158,7 +158,7 @@ impl Method for Symmetric {
             if starters.is_empty() {
                 break;
             }
-            let mut search = Search::new(&orbits, starters, |tuple| self.is_given(tuple));
+            let mut search = StarterSearch::new(&orbits, starters, |tuple| self.is_given(tuple));
             let (missed, visits) = search.run(budget, random, budget.spent() + work);
             if missed > 0 {
                 // A search that keeps coming back to its best has probably seen all there is.

@@ -42,7 +42,7 @@ fn the_projective_group_gives_chateauneuf_colbourn_and_krehers_array() {
 #[test]
 fn near_misses_are_completed() {
     for shape in [shape(3, 16, 3), shape(4, 22, 3), shape(3, 12, 4)] {
-        let sizes = sizes(shape, Family::all(shape), usize::MAX, 10_000);
+        let sizes = sizes(shape, HashFamily::all(shape), usize::MAX, 10_000);
         assert!(sizes.len() > 2, "{shape:?}");
     }
 }

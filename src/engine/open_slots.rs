@@ -8,11 +8,11 @@
 use bitvec::vec::BitVec;
 
 use super::draft::{OPEN, Piece, WORD, pieces_under};
-use super::layout::{ANCHOR, Layout, Numbering, Term, binomial};
+use super::layout::{ANCHOR, ColumnLayout, Numbering, Term, binomial};
 use crate::model::LevelId;
 
-pub(super) struct Slots<'a> {
-    layout: &'a Layout,
+pub(super) struct OpenSlots<'a> {
+    layout: &'a ColumnLayout,
     /// The columns that stems are made of: the family's, between its first and the last one.
     between: &'a [usize],
     /// Numbers the stems. Its strength is their length.
@@ -41,9 +41,13 @@ struct Stem {
 /// A stem's cells, as columns and their levels.
 pub(super) type StemCells = [(usize, LevelId)];
 
-impl<'a> Slots<'a> {
+impl<'a> OpenSlots<'a> {
     /// All slots open. `None` if no tuple of the family ends in `column`.
-    pub(super) fn new(layout: &'a Layout, family: &'a Numbering, column: usize) -> Option<Self> {
+    pub(super) fn new(
+        layout: &'a ColumnLayout,
+        family: &'a Numbering,
+        column: usize,
+    ) -> Option<Self> {
         let position =
             family.columns.binary_search(&column).ok().filter(|p| p + 1 >= family.strength)?;
         let lows = if family.strength == 1 { &[ANCHOR] } else { &family.columns[..position] };
@@ -84,7 +88,7 @@ impl<'a> Slots<'a> {
     }
 
     /// Takes a row in hand, by its levels.
-    pub(super) fn take(&mut self, levels: &[LevelId]) {
+    pub(super) fn select_row(&mut self, levels: &[LevelId]) {
         self.stems[0] = Stem { number: 0, lowest: self.between.len() };
         self.stem_count = 1;
         let mut lacking = self.numbering.strength;
@@ -219,7 +223,7 @@ impl<'a> Slots<'a> {
 /// Visits the stems that add `length` of `columns` to `cells`, in the order of their numbers, each
 /// with its `lowest`.
 fn each_stem(
-    layout: &Layout,
+    layout: &ColumnLayout,
     columns: &[usize],
     length: usize,
     cells: &mut Vec<(usize, LevelId)>,

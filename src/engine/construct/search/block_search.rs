@@ -9,7 +9,7 @@
 
 use itertools::Itertools;
 
-use super::space::Space;
+use super::projective::ProjectiveSpace;
 use super::subsets::Subsets;
 use crate::budget::Budget;
 use crate::engine::construct::array::{Shape, binomial};
@@ -28,7 +28,7 @@ struct Block {
 }
 
 impl Block {
-    fn random(space: &Space, subsets: &Subsets, random: &mut Random) -> Self {
+    fn random(space: &ProjectiveSpace, subsets: &Subsets, random: &mut Random) -> Self {
         let factors = subsets.holding.len();
         let points = (0..factors).map(|_| random.below(space.usable)).collect_vec();
         let spans =
@@ -39,13 +39,13 @@ impl Block {
         block
     }
 
-    fn toggle(&mut self, space: &Space, rank: usize) {
+    fn toggle(&mut self, space: &ProjectiveSpace, rank: usize) {
         for &point in &space.points_on[self.spans[rank] as usize] {
             self.blocked[point][rank / 64] ^= 1 << (rank % 64);
         }
     }
 
-    fn set(&mut self, space: &Space, subsets: &Subsets, column: usize, point: usize) {
+    fn set(&mut self, space: &ProjectiveSpace, subsets: &Subsets, column: usize, point: usize) {
         self.points[column] = point;
         for &(rank, _) in &subsets.holding[column] {
             self.toggle(space, rank);
@@ -60,7 +60,7 @@ impl Block {
     }
 }
 
-pub(super) struct Snapshot {
+pub(super) struct BlockPoints {
     /// The point of each column in each block.
     pub(super) points: Vec<Vec<usize>>,
     /// The sets that they leave uncovered.
@@ -69,7 +69,7 @@ pub(super) struct Snapshot {
 
 /// The least is the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Change {
+struct PointChange {
     loss: i32,
     tie_break: u64,
     column: usize,
@@ -77,8 +77,8 @@ struct Change {
     point: usize,
 }
 
-pub(super) struct Search {
-    pub(super) space: Space,
+pub(super) struct BlockSearch {
+    pub(super) space: ProjectiveSpace,
     subsets: Subsets,
     /// For each column, the subsets that hold it, as bits.
     holding: Vec<Vec<u64>>,
@@ -88,9 +88,9 @@ pub(super) struct Search {
     step: usize,
 }
 
-impl Search {
+impl BlockSearch {
     pub(super) fn new(shape: Shape, blocks: usize, affine: bool, random: &mut Random) -> Self {
-        let space = Space::new(shape, affine);
+        let space = ProjectiveSpace::new(shape, affine);
         let subsets = Subsets::new(shape.factors, shape.strength - 1);
         let bits = |sets: &Vec<(usize, usize)>| {
             let mut words = vec![0; subsets.len().div_ceil(64)];
@@ -104,20 +104,25 @@ impl Search {
         search
     }
 
-    fn snapshot(&self) -> Snapshot {
+    fn snapshot(&self) -> BlockPoints {
         let points = self.blocks.iter().map(|block| block.points.clone()).collect();
-        Snapshot { points, missed: self.missed.clone() }
+        BlockPoints { points, missed: self.missed.clone() }
     }
 
     /// Searches until no set is missed or `until` is spent, and returns the best that it saw.
-    pub(super) fn run(&mut self, budget: &mut Budget, random: &mut Random, until: u64) -> Snapshot {
+    pub(super) fn run(
+        &mut self,
+        budget: &mut Budget,
+        random: &mut Random,
+        until: u64,
+    ) -> BlockPoints {
         let mut best = self.snapshot();
         while !self.missed.is_empty() && budget.allows(until) {
             self.step += 1;
             let set = self.missed[random.below(self.missed.len())].clone();
             let changes =
                 set.iter().filter_map(|&column| self.best_change(&set, column, budget, random));
-            let Some(Change { column, block, point, .. }) = changes.min() else { continue };
+            let Some(PointChange { column, block, point, .. }) = changes.min() else { continue };
             self.blocks[block].set(&self.space, &self.subsets, column, point);
             self.blocks[block].free_from[column] = self.step + 2 + random.below(4);
             self.list_missed(column);
@@ -138,12 +143,12 @@ impl Search {
         column: usize,
         budget: &mut Budget,
         random: &mut Random,
-    ) -> Option<Change> {
+    ) -> Option<PointChange> {
         let others = set.iter().filter(|&&other| other != column);
         let rank: usize = others.enumerate().map(|(i, &other)| binomial(other, i + 1)).sum();
         let (once, twice) = self.completed(column);
         let mut work = 100 + 3 * self.blocks.len() * once.len();
-        let mut best: Option<Change> = None;
+        let mut best: Option<PointChange> = None;
         let mut by_span = vec![0; self.space.points_on.len()];
         let mut misses = vec![0; self.space.usable];
         for (index, block) in self.blocks.iter().enumerate() {
@@ -170,7 +175,7 @@ impl Search {
                     && block.blocked[point][rank / 64] >> (rank % 64) & 1 == 0
                 {
                     let tie_break = random.bits();
-                    let change = Change { loss, tie_break, column, block: index, point };
+                    let change = PointChange { loss, tie_break, column, block: index, point };
                     best = Some(best.map_or(change, |best| best.min(change)));
                 }
             }

@@ -5,14 +5,14 @@
 
 use itertools::Itertools;
 
-use super::layout::{Layout, binomial};
+use super::layout::{ColumnLayout, binomial};
 use crate::model::{Cell, FactorId, Family, Model, PartialRow, Row};
 
 /// The most cells to read while looking for the set with the most tuples.
 const MAX_CELLS: usize = 200_000;
 
 /// A bound for suites that begin with the `kept` rows, as the complete suite `rows` does.
-pub(super) fn lower_bound(layout: &Layout, rows: &[Row], kept: &[PartialRow]) -> usize {
+pub(super) fn lower_bound(layout: &ColumnLayout, rows: &[Row], kept: &[PartialRow]) -> usize {
     let mut bound = kept.len().max(1);
     let mut sets_left = (MAX_CELLS / rows.len()).max(layout.families.len());
     for family in &layout.families {

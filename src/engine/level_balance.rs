@@ -5,26 +5,26 @@ use std::cmp::Ordering;
 use crate::model::{Factor, LevelId};
 
 /// The levels, the furthest below its share first.
-pub(super) struct Shares(Box<[Share]>);
+pub(super) struct LevelBalance(Box<[LevelShare]>);
 
 #[derive(Clone, Copy)]
-struct Share {
+struct LevelShare {
     level: LevelId,
     weight: u32,
     dealt: u32,
 }
 
-impl Shares {
+impl LevelBalance {
     /// Starts from the levels that are `dealt` already. A negative level has no share.
     pub(super) fn new(factor: &Factor, dealt: impl Iterator<Item = LevelId>) -> Self {
         let share = |level| {
             let weight =
                 factor.level(level).map_or(1, |l| if l.is_negative { 0 } else { l.weight });
-            Share { level, weight, dealt: 0 }
+            LevelShare { level, weight, dealt: 0 }
         };
-        let mut shares: Box<[Share]> = (0..factor.width() as LevelId).map(share).collect();
+        let mut shares: Box<[LevelShare]> = (0..factor.width() as LevelId).map(share).collect();
         dealt.for_each(|level| shares[level as usize].dealt += 1);
-        shares.sort_by(Share::compare);
+        shares.sort_by(LevelShare::compare);
         Self(shares)
     }
 
@@ -32,7 +32,7 @@ impl Shares {
     pub(super) fn take(&mut self, mut fits: impl FnMut(LevelId) -> bool) -> Option<LevelId> {
         let shares = &mut *self.0;
         let mut place = shares.iter().position(|share| fits(share.level))?;
-        let share = Share { dealt: shares[place].dealt + 1, ..shares[place] };
+        let share = LevelShare { dealt: shares[place].dealt + 1, ..shares[place] };
         while place + 1 < shares.len() && shares[place + 1].compare(&share).is_le() {
             shares[place] = shares[place + 1];
             place += 1;
@@ -45,7 +45,7 @@ impl Shares {
     pub(super) fn put_back(&mut self, level: LevelId) {
         let shares = &mut *self.0;
         let Some(mut place) = shares.iter().position(|share| share.level == level) else { return };
-        let share = Share { dealt: shares[place].dealt - 1, ..shares[place] };
+        let share = LevelShare { dealt: shares[place].dealt - 1, ..shares[place] };
         while place > 0 && shares[place - 1].compare(&share).is_ge() {
             shares[place] = shares[place - 1];
             place -= 1;
@@ -54,7 +54,7 @@ impl Shares {
     }
 }
 
-impl Share {
+impl LevelShare {
     /// By `(2 dealt + 1) / weight`.
     #[inline]
     fn compare(&self, other: &Self) -> Ordering {

@@ -6,7 +6,7 @@ use crate::engine::construct::array::{Shape, digits};
 use crate::engine::construct::field::Field;
 
 /// The points and hyperplanes of a projective space. One vector names one of each.
-pub(super) struct Space {
+pub(super) struct ProjectiveSpace {
     pub(super) field: Field,
     /// Those that columns may take come first.
     pub(super) vectors: Vec<Vec<usize>>,
@@ -17,7 +17,7 @@ pub(super) struct Space {
     pub(super) points_on: Vec<Vec<usize>>,
 }
 
-impl Space {
+impl ProjectiveSpace {
     pub(super) fn new(shape: Shape, affine: bool) -> Self {
         let field = Field::new(shape.levels);
         let vector = |number| digits(number, shape.levels, shape.strength);

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use super::names::{Names, first_of_label};
-use super::records::Field;
+use super::records::RecordField;
 use super::results::UNDECIDED;
 use super::table::{Dialect, Places, Table};
 use crate::error::{Error, ErrorKind};
@@ -17,47 +17,47 @@ use crate::text::{closest, counted, grouped, listed, suggestion};
 /// Rows times factors, where a row costs at least as much as 16 cells.
 const MAX_CELLS: usize = 32_000_000;
 
-pub(super) struct Given<'a> {
+pub(super) struct MatchedTable<'a> {
     model: &'a Model,
     table: &'a Table,
     pub(super) places: Places<'a>,
     /// Each column's factor.
     pub(super) columns: Vec<Option<FactorId>>,
-    pub(super) rows: Vec<GivenRow>,
+    pub(super) rows: Vec<MatchedRow>,
     pub(super) warnings: Warnings,
 }
 
-pub(super) struct GivenRow {
+pub(super) struct MatchedRow {
     pub(super) offset: usize,
     pub(super) cells: PartialRow,
     /// The first cell that names no level, and its column.
-    stray: Option<Box<(usize, Field)>>,
+    stray: Option<Box<(usize, RecordField)>>,
 }
 
-impl<'a> Given<'a> {
+impl<'a> MatchedTable<'a> {
     pub(super) fn new(model: &'a Model, table: &'a Table) -> Result<Self, Error> {
         let (places, warnings) = (Places::new(table), Warnings::default());
-        let mut given = Self { model, table, places, columns: vec![], rows: vec![], warnings };
+        let mut matched = Self { model, table, places, columns: vec![], rows: vec![], warnings };
         let factors = Names::new(model.factors.iter().map(|factor| factor.name.clone()).zip(0..));
         let (mut records, titles) = table.records(model, &factors)?;
         for title in records.by_ref().take(titles) {
             if !is_blank(&title) && !title[0].text.starts_with('#') {
-                given.warn(title[0].offset, || "this line is above the header, so it is skipped");
+                matched.warn(title[0].offset, || "this line is above the header, so it is skipped");
             }
         }
         let Some(header) = records.next() else {
-            given.warn(0, || "the first line is blank, so there are no rows");
-            return Ok(given);
+            matched.warn(0, || "the first line is blank, so there are no rows");
+            return Ok(matched);
         };
-        given.read_header(&header, &factors)?;
+        matched.read_header(&header, &factors)?;
 
         let mark = table.dialect.negative;
         let names =
             |factor: &Option<FactorId>| Some(Names::of_levels(&model.factors[(*factor)?], mark));
-        let levels = given.columns.iter().map(names).collect_vec();
+        let levels = matched.columns.iter().map(names).collect_vec();
         let max_rows = MAX_CELLS / model.factors.len().max(header.len()).max(16);
         // A blank row counts only where each of its cells is a blank value.
-        let is_row = |record: &Vec<Field>| {
+        let is_row = |record: &Vec<RecordField>| {
             let text = |column: usize| record.get(column).map_or("", |field| &field.text);
             let is_value = |(column, names): (usize, &Option<Names>)| {
                 names.as_ref().is_none_or(|names| names.find_exact(text(column)).is_some())
@@ -65,13 +65,13 @@ impl<'a> Given<'a> {
             !is_blank(record) || levels.iter().enumerate().all(is_value)
         };
         for record in records.filter(is_row) {
-            if given.rows.len() == max_rows {
+            if matched.rows.len() == max_rows {
                 let (file, cells) = (&table.file, grouped(MAX_CELLS));
                 let rows = counted(max_rows, "row");
                 let message = format!("{file} is past the limit of {cells} cells, here {rows}");
                 return Err(Error::new(ErrorKind::Limit, message));
             }
-            let row = given.read_row(record, &levels);
+            let row = matched.read_row(record, &levels);
             // Below the header too, a comment or the header again is no row.
             let is_remark = row.stray.as_deref().is_some_and(|(column, field)| {
                 let repeats_header =
@@ -80,19 +80,19 @@ impl<'a> Given<'a> {
                     && fixed_cells(&row.cells).is_empty()
             });
             if !is_remark {
-                given.rows.push(row);
+                matched.rows.push(row);
             }
         }
-        Ok(given)
+        Ok(matched)
     }
 
     fn warn<M: Into<String>>(&self, offset: usize, message: impl FnOnce() -> M) {
         self.warnings.add(|| self.places.error(offset, message()));
     }
 
-    fn read_header(&mut self, header: &[Field], factors: &Names) -> Result<(), Error> {
+    fn read_header(&mut self, header: &[RecordField], factors: &Names) -> Result<(), Error> {
         let dialect = self.table.dialect;
-        let find = |field: &Field| factors.find(&field.text, dialect.is_case_sensitive);
+        let find = |field: &RecordField| factors.find(&field.text, dialect.is_case_sensitive);
         let present: HashSet<FactorId> = header.iter().filter_map(find).collect();
         let names = self.model.factors.iter().map(|factor| factor.name.as_str()).enumerate();
         let lacking =
@@ -128,11 +128,12 @@ impl<'a> Given<'a> {
         Ok(())
     }
 
-    fn read_row(&self, mut record: Vec<Field>, levels: &[Option<Names>]) -> GivenRow {
+    fn read_row(&self, mut record: Vec<RecordField>, levels: &[Option<Names>]) -> MatchedRow {
         let (is_lenient, offset) = (self.table.dialect.is_lenient, record[0].offset);
-        let mut row = GivenRow { offset, cells: vec![None; self.model.factors.len()], stray: None };
+        let mut row =
+            MatchedRow { offset, cells: vec![None; self.model.factors.len()], stray: None };
         // Editors trim the empty cells at the end of a line.
-        record.resize(record.len().max(levels.len()), Field { text: String::new(), offset });
+        record.resize(record.len().max(levels.len()), RecordField { text: String::new(), offset });
         for (column, field) in record.into_iter().enumerate() {
             let text = field.text.trim();
             let is_stray = match self.columns.get(column).zip(levels.get(column)) {
@@ -179,7 +180,7 @@ impl<'a> Given<'a> {
         found.map(|level| level as LevelId)
     }
 
-    fn problem(&self, column: usize, field: &Field) -> String {
+    fn problem(&self, column: usize, field: &RecordField) -> String {
         let text = field.text.trim();
         let Some(&Some(factor)) = self.columns.get(column) else {
             let (cell, columns) = (quoted(text), counted(self.columns.len(), "column"));
@@ -192,19 +193,19 @@ impl<'a> Given<'a> {
         format!("{} has no level {}; {advice}", quoted(&factor.name), quoted(text))
     }
 
-    pub(super) fn is_valid(&self, row: &GivenRow, solver: &mut Solver) -> bool {
+    pub(super) fn is_valid(&self, row: &MatchedRow, solver: &mut Solver) -> bool {
         row.stray.is_none() && solver.is_feasible(&fixed_cells(&row.cells))
     }
 
     /// Why `row` is not valid.
-    pub(super) fn fault(&self, row: &GivenRow) -> Error {
+    pub(super) fn fault(&self, row: &MatchedRow) -> Error {
         match row.stray.as_deref() {
             Some((column, field)) => self.places.error(field.offset, self.problem(*column, field)),
             None => self.places.error(row.offset, format!("the row {}", self.clash(row))),
         }
     }
 
-    fn clash(&self, row: &GivenRow) -> String {
+    fn clash(&self, row: &MatchedRow) -> String {
         why_infeasible(self.model, &fixed_cells(&row.cells))
     }
 
@@ -218,7 +219,7 @@ impl<'a> Given<'a> {
     }
 }
 
-fn is_blank(record: &[Field]) -> bool {
+fn is_blank(record: &[RecordField]) -> bool {
     record.iter().all(|field| field.text.trim().is_empty())
 }
 
@@ -230,15 +231,16 @@ impl Table {
         solver: &mut Solver,
         warnings: &mut Vec<Error>,
     ) -> Result<Vec<PartialRow>, Error> {
-        let given = Given::new(model, self)?;
+        let matched = MatchedTable::new(model, self)?;
         let mut rows = Vec::new();
-        for row in &given.rows {
-            if given.is_valid(row, solver) {
+        for row in &matched.rows {
+            if matched.is_valid(row, solver) {
                 rows.push(row.cells.clone());
             } else if self.dialect.is_lenient {
-                given.warn(row.offset, || format!("the row is dropped: it {}", given.clash(row)));
+                matched
+                    .warn(row.offset, || format!("the row is dropped: it {}", matched.clash(row)));
             } else {
-                return Err(given.fault(row));
+                return Err(matched.fault(row));
             }
         }
         if self.dialect.is_lenient {
@@ -246,11 +248,11 @@ impl Table {
                 |factor| first_of_label(factor).into_iter().enumerate().any(|(a, b)| a != b);
             if let Some(factor) = model.factors.iter().find(|factor| repeats(factor)) {
                 let name = quoted(&factor.name);
-                given.warn(0, || format!("{name} repeats a value, and a seed means the first"));
+                matched.warn(0, || format!("{name} repeats a value, and a seed means the first"));
             }
             rows = without_contained(rows);
         }
-        warnings.extend(given.warnings.into_list());
+        warnings.extend(matched.warnings.into_list());
         Ok(rows)
     }
 }

@@ -13,14 +13,14 @@ use crate::random::Random;
 type Slot = usize;
 
 #[derive(Clone, Copy)]
-struct Shape {
+struct SlotNumbering {
     items: usize,
     strength: usize,
 }
 
-pub(super) struct Ledger<'a> {
+pub(super) struct SequenceCounts<'a> {
     precedence: &'a Precedence,
-    shape: Shape,
+    numbering: SlotNumbering,
     counts: Vec<u32>,
     /// What it is worth to cover a slot. It grows while the slot stays open.
     weights: Vec<u32>,
@@ -30,19 +30,19 @@ pub(super) struct Ledger<'a> {
     pub(super) work: u64,
 }
 
-impl<'a> Ledger<'a> {
+impl<'a> SequenceCounts<'a> {
     pub(super) fn new(precedence: &'a Precedence, strength: usize) -> Self {
         let items = precedence.items();
-        let shape = Shape { items, strength };
+        let numbering = SlotNumbering { items, strength };
         let slots = items.pow(strength as u32);
         let (counts, weights) = (vec![0; slots], vec![1; slots]);
-        let mut ledger = Self { precedence, shape, counts, weights, open: Vec::new(), work: 0 };
-        ledger.open_all_after(&mut Vec::new(), 0);
-        ledger
+        let mut all = Self { precedence, numbering, counts, weights, open: Vec::new(), work: 0 };
+        all.open_all_after(&mut Vec::new(), 0);
+        all
     }
 
     fn open_all_after(&mut self, prefix: &mut Order, slot: Slot) {
-        if prefix.len() == self.shape.strength {
+        if prefix.len() == self.numbering.strength {
             return self.open.push(slot as u32);
         }
         let (precedence, items) = (self.precedence, self.precedence.items());
@@ -61,7 +61,7 @@ impl<'a> Ledger<'a> {
             let index = random.below(self.open.len());
             let slot = self.open[index] as Slot;
             if self.counts[slot] == 0 {
-                let Shape { items, strength } = self.shape;
+                let SlotNumbering { items, strength } = self.numbering;
                 let digit = |place: usize| slot / items.pow(place as u32) % items;
                 return Some((0..strength).rev().map(digit).collect());
             }
@@ -89,19 +89,19 @@ impl<'a> Ledger<'a> {
 
     pub(super) fn add(&mut self, order: &[usize]) {
         let counts = &mut self.counts;
-        self.shape.each_slot(order, self.shape.strength, 0, &mut |slot| counts[slot] += 1);
+        self.numbering.each_slot(order, self.numbering.strength, 0, &mut |slot| counts[slot] += 1);
     }
 
     pub(super) fn remove(&mut self, order: &[usize]) {
         let (counts, open) = (&mut self.counts, &mut self.open);
-        self.shape
-            .each_slot(order, self.shape.strength, 0, &mut |slot| release(counts, open, slot));
+        self.numbering
+            .each_slot(order, self.numbering.strength, 0, &mut |slot| release(counts, open, slot));
     }
 
     /// How many sequences no other order holds.
     pub(super) fn held_only_by(&self, order: &[usize]) -> usize {
         let mut alone = 0;
-        self.shape.each_slot(order, self.shape.strength, 0, &mut |slot| {
+        self.numbering.each_slot(order, self.numbering.strength, 0, &mut |slot| {
             alone += usize::from(self.counts[slot] == 1)
         });
         alone
@@ -121,7 +121,7 @@ impl<'a> Ledger<'a> {
         let mut steps = vec![0; order.len() + 1];
         let (counts, weights, changes, mut work) =
             (&self.counts[..], &self.weights[..], &mut steps[..], 0);
-        self.shape.each_slot_of(order, from, &mut |slot, first, last| {
+        self.numbering.each_slot_of(order, from, &mut |slot, first, last| {
             work += 1;
             if counts[slot] == (first <= from && from <= last) as u32 {
                 changes[first] += weights[slot] as i64;
@@ -137,7 +137,7 @@ impl<'a> Ledger<'a> {
 
     pub(super) fn shift(&mut self, order: &mut Order, from: usize, to: usize) {
         let (counts, open) = (&mut self.counts, &mut self.open);
-        self.shape.each_slot_of(order, from, &mut |slot, first, last| match (
+        self.numbering.each_slot_of(order, from, &mut |slot, first, last| match (
             first <= from && from <= last,
             first <= to && to <= last,
         ) {
@@ -157,7 +157,7 @@ fn release(counts: &mut [u32], open: &mut Vec<u32>, slot: Slot) {
     }
 }
 
-impl Shape {
+impl SlotNumbering {
     /// Visits `prefix` followed by each choice of `more` items from `order`.
     fn each_slot(self, order: &[usize], more: usize, prefix: Slot, visit: &mut impl FnMut(Slot)) {
         match more {

@@ -21,10 +21,10 @@ type Clause = Vec<(VarId, Levels)>;
 
 /// A formula without negations. A part never has the same kind as its parent.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Node {
+enum FlatFormula {
     In(VarId, Levels),
-    All(Vec<Node>),
-    Any(Vec<Node>),
+    All(Vec<FlatFormula>),
+    Any(Vec<FlatFormula>),
 }
 
 /// The rules that hold in any model: guards, and at most one negative level.
@@ -62,29 +62,31 @@ pub(super) fn structure(model: &Model) -> Clauses {
 }
 
 pub(super) fn add_formula(clauses: &mut Clauses, formula: &Formula) {
-    let node = Node::new(formula, true, clauses);
+    let node = FlatFormula::new(formula, true, clauses);
     for clause in lower(node, clauses) {
         clauses.add(clause);
     }
 }
 
-fn lower(node: Node, clauses: &mut Clauses) -> Vec<Clause> {
+fn lower(node: FlatFormula, clauses: &mut Clauses) -> Vec<Clause> {
     if node.distributed_size() <= MAX_DISTRIBUTED {
         return node.distribute();
     }
     let mut work = node.size() * TABLE_WORK_PER_NODE;
     match node {
-        Node::All(parts) => parts.into_iter().flat_map(|part| lower(part, clauses)).collect(),
-        Node::Any(parts) => {
+        FlatFormula::All(parts) => {
+            parts.into_iter().flat_map(|part| lower(part, clauses)).collect()
+        }
+        FlatFormula::Any(parts) => {
             let (mut literals, mut compound): (Vec<_>, Vec<_>) =
-                parts.into_iter().partition(|part| matches!(part, Node::In(..)));
+                parts.into_iter().partition(|part| matches!(part, FlatFormula::In(..)));
             let lowered = if compound.len() == 1 {
                 lower(compound.remove(0), clauses)
             } else {
-                let node = Node::Any(compound.clone());
+                let node = FlatFormula::Any(compound.clone());
                 tabulate(node, &mut work).unwrap_or_else(|| select(compound, clauses))
             };
-            let shared = Node::Any(std::mem::take(&mut literals)).distribute().concat();
+            let shared = FlatFormula::Any(std::mem::take(&mut literals)).distribute().concat();
             lowered.into_iter().map(|clause| [clause, shared.clone()].concat()).collect()
         }
         literal => literal.distribute(),
@@ -92,13 +94,13 @@ fn lower(node: Node, clauses: &mut Clauses) -> Vec<Clause> {
 }
 
 /// Splits on the first variable, keeping together the levels that leave the same formula.
-fn tabulate(node: Node, work: &mut usize) -> Option<Vec<Clause>> {
+fn tabulate(node: FlatFormula, work: &mut usize) -> Option<Vec<Clause>> {
     if node.distributed_size() <= 1 {
         return Some(node.distribute());
     }
     let (var, width) = node.first_var()?;
     *work = work.checked_sub(node.size().saturating_mul(width))?;
-    let mut cases: HashMap<Node, Vec<LevelId>> = HashMap::new();
+    let mut cases: HashMap<FlatFormula, Vec<LevelId>> = HashMap::new();
     for level in 0..width as LevelId {
         cases.entry(node.given(var, level)).or_default().push(level);
     }
@@ -114,7 +116,7 @@ fn tabulate(node: Node, work: &mut usize) -> Option<Vec<Clause>> {
 }
 
 /// Clauses for "one of `parts` holds", with a helper for each batch that a variable can number.
-fn select(parts: Vec<Node>, clauses: &mut Clauses) -> Vec<Clause> {
+fn select(parts: Vec<FlatFormula>, clauses: &mut Clauses) -> Vec<Clause> {
     // One word of levels, with the last left for "none of this batch".
     const BATCH: usize = 63;
     let mut lowered = Vec::new();
@@ -136,7 +138,7 @@ fn select(parts: Vec<Node>, clauses: &mut Clauses) -> Vec<Clause> {
     lowered
 }
 
-impl Node {
+impl FlatFormula {
     const TRUE: Self = Self::All(Vec::new());
     const FALSE: Self = Self::Any(Vec::new());
 

@@ -9,9 +9,9 @@
 //! Invariant: every row is valid, and the cells of kept rows never change. A step costs the tuples
 //! of the cells that it changes.
 
-use super::layout::{ANCHOR, Layout};
-use super::shares::Shares;
-use super::tally::Tally;
+use super::contributions::Contributions;
+use super::layout::{ANCHOR, ColumnLayout};
+use super::level_balance::LevelBalance;
 use crate::budget::Budget;
 use crate::model::{Cell, LevelId, Model, PartialRow, Row, fixed_cells};
 use crate::random::Random;
@@ -20,11 +20,11 @@ use crate::solve::{Partial, Solver};
 /// The step at which a kept row's cell may change.
 const PINNED: u64 = u64::MAX;
 
-pub(super) struct Search<'a> {
-    layout: &'a Layout,
+pub(super) struct RowSearch<'a> {
+    layout: &'a ColumnLayout,
     solver: &'a mut Solver,
     random: Random,
-    tally: Tally<'a>,
+    contributions: Contributions<'a>,
     /// Dropped rows keep their place.
     rows: Vec<Row>,
     kept: usize,
@@ -45,21 +45,21 @@ pub(super) struct Search<'a> {
     best_changes: Vec<Cell>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> RowSearch<'a> {
     /// `rows` are a complete suite that begins with the `kept` rows.
     pub(super) fn new(
-        layout: &'a Layout,
+        layout: &'a ColumnLayout,
         solver: &'a mut Solver,
         rows: Vec<Row>,
         kept: &[PartialRow],
         seed: u64,
     ) -> Self {
-        let tally = Tally::new(layout, &rows);
-        let words = tally.grid.words;
-        let mut thaws = vec![0; tally.losses.len()];
+        let contributions = Contributions::new(layout, &rows);
+        let words = contributions.grid.words;
+        let mut thaws = vec![0; contributions.losses.len()];
         for (row, cells) in kept.iter().map(|row| fixed_cells(row)).enumerate() {
             for (column, _) in cells.into_iter().filter_map(|cell| layout.place(cell)) {
-                thaws[tally.grid.at(row, column)] = PINNED;
+                thaws[contributions.grid.at(row, column)] = PINNED;
             }
         }
         let mut partials = Vec::new();
@@ -73,7 +73,7 @@ impl<'a> Search<'a> {
             layout,
             solver,
             random: Random::new(seed),
-            tally,
+            contributions,
             kept: kept.len(),
             partials,
             thaws: thaws.into(),
@@ -107,7 +107,7 @@ impl<'a> Search<'a> {
                 if let Some((_, row)) = self.propose() {
                     self.apply(row);
                 }
-                self.tally.lost.grow_heavier();
+                self.contributions.lost.grow_heavier();
             }
             smallest = self.suite();
             found(smallest.len());
@@ -140,27 +140,30 @@ impl<'a> Search<'a> {
     }
 
     /// Moves cells that cover nothing alone toward their levels' shares, and gives the rows.
-    pub(super) fn even_out(mut self, model: &Model, work: u64) -> (Vec<Row>, Tally<'a>) {
+    pub(super) fn even_out(mut self, model: &Model, work: u64) -> (Vec<Row>, Contributions<'a>) {
         let end = self.work().saturating_add(work);
         // The model's own order, so that the first factors are served if the work runs out.
         for (factor, &column) in self.layout.columns_by_factor.iter().enumerate() {
             let Some(column) = column else { continue };
-            let mut shares =
-                Shares::new(&model.factors[factor], self.rows.iter().map(|row| row[factor]));
+            let mut balance =
+                LevelBalance::new(&model.factors[factor], self.rows.iter().map(|row| row[factor]));
             for row in (0..self.rows.len()).rev() {
-                let (at, old) = (self.tally.grid.at(row, column), self.rows[row][factor]);
-                if self.tally.losses[at] > 0 || self.thaws[at] == PINNED || self.work() > end {
+                let (at, old) = (self.contributions.grid.at(row, column), self.rows[row][factor]);
+                if self.contributions.losses[at] > 0
+                    || self.thaws[at] == PINNED
+                    || self.work() > end
+                {
                     continue;
                 }
-                shares.put_back(old);
+                balance.put_back(old);
                 let level =
-                    shares.take(|level| level == old || self.changes_alone(row, (factor, level)));
+                    balance.take(|level| level == old || self.changes_alone(row, (factor, level)));
                 if level != Some(old) {
                     self.apply(row);
                 }
             }
         }
-        (self.rows, self.tally)
+        (self.rows, self.contributions)
     }
 
     /// Whether `row` can take the cell with no other change to a factor. It goes to `best_changes`.
@@ -176,15 +179,15 @@ impl<'a> Search<'a> {
 
     /// Counted work so far, from an arbitrary start.
     fn work(&self) -> u64 {
-        self.work + self.tally.work() + 2 * self.solver.work()
+        self.work + self.contributions.work() + 2 * self.solver.work()
     }
 
     fn lost(&self) -> usize {
-        self.tally.lost.weights.len()
+        self.contributions.lost.weights.len()
     }
 
     fn live_rows(&self) -> impl Iterator<Item = usize> {
-        (0..self.rows.len()).filter(|&row| self.tally.grid.holds(row, ANCHOR))
+        (0..self.rows.len()).filter(|&row| self.contributions.grid.holds(row, ANCHOR))
     }
 
     fn suite(&mut self) -> Vec<Row> {
@@ -195,9 +198,9 @@ impl<'a> Search<'a> {
     /// Drops the row that is missed least. False if only kept rows are left.
     fn drop_row(&mut self) -> bool {
         let rows = self.live_rows().skip(self.kept);
-        let Some(row) = rows.min_by_key(|&row| self.tally.alone[row]) else { return false };
+        let Some(row) = rows.min_by_key(|&row| self.contributions.alone[row]) else { return false };
         self.work += self.rows.len() as u64;
-        self.tally.remove(row);
+        self.contributions.remove(row);
         true
     }
 
@@ -205,7 +208,7 @@ impl<'a> Search<'a> {
     fn propose(&mut self) -> Option<(i64, usize)> {
         self.steps += 1;
         self.work += 150;
-        let lost = &self.tally.lost;
+        let lost = &self.contributions.lost;
         let pick = self.random.below(lost.weights.len());
         self.wanted.clear();
         self.cells.clear();
@@ -222,7 +225,7 @@ impl<'a> Search<'a> {
         self.offers.clear();
         (0..self.wanted.len()).for_each(|index| self.offer_near_rows(self.wanted[index]));
         self.choose().or_else(|| {
-            self.offer_far_rows(self.tally.lost.weights[pick]);
+            self.offer_far_rows(self.contributions.lost.weights[pick]);
             self.choose()
         })
     }
@@ -230,7 +233,7 @@ impl<'a> Search<'a> {
     /// Offers the rows that lack only `atom` of the wanted tuple.
     fn offer_near_rows(&mut self, atom: usize) {
         let (holders, words, near) =
-            (&*self.tally.grid.holders, self.tally.grid.words, &mut *self.near);
+            (&*self.contributions.grid.holders, self.contributions.grid.words, &mut *self.near);
         near.copy_from_slice(&holders[..words]);
         for &other in self.wanted.iter().filter(|&&other| other != atom) {
             let mut word = 0;
@@ -240,8 +243,11 @@ impl<'a> Search<'a> {
             }
         }
 
-        let (atoms, weights, stride) =
-            (&self.tally.lost.atoms[..], &self.tally.lost.weights[..], self.tally.lost.stride);
+        let (atoms, weights, stride) = (
+            &self.contributions.lost.atoms[..],
+            &self.contributions.lost.weights[..],
+            self.contributions.lost.stride,
+        );
         self.work += (10 + atoms.len() / 2 + 4 * words) as u64;
         let mut at = 0;
         while at < atoms.len() {
@@ -273,9 +279,9 @@ impl<'a> Search<'a> {
             let mut rows = rows;
             while rows != 0 {
                 let row = word * 64 + rows.trailing_zeros() as usize;
-                let at = self.tally.grid.at(row, column);
+                let at = self.contributions.grid.at(row, column);
                 if self.thaws[at] <= self.steps {
-                    self.offers.push((self.gains[row] - self.tally.losses[at], row));
+                    self.offers.push((self.gains[row] - self.contributions.losses[at], row));
                 }
                 self.gains[row] = 0;
                 self.work += 3;
@@ -289,14 +295,14 @@ impl<'a> Search<'a> {
         self.work += (self.rows.len() * self.wanted.len() * 2) as u64;
         for row in 0..self.rows.len() {
             let (mut score, mut lacking, mut is_free) =
-                (i64::from(weight), 0, self.tally.grid.holds(row, ANCHOR));
+                (i64::from(weight), 0, self.contributions.grid.holds(row, ANCHOR));
             let mut wanted = &self.wanted[..];
             while let [atom, rest @ ..] = wanted
                 && is_free
             {
-                if !self.tally.grid.holds(row, *atom) {
-                    let at = self.tally.grid.at(row, self.layout.column_of[*atom]);
-                    score -= self.tally.losses[at];
+                if !self.contributions.grid.holds(row, *atom) {
+                    let at = self.contributions.grid.at(row, self.layout.column_of[*atom]);
+                    score -= self.contributions.losses[at];
                     is_free = self.thaws[at] <= self.steps;
                     lacking += 1;
                 }
@@ -355,11 +361,11 @@ impl<'a> Search<'a> {
         let mut loss = 0;
         for change in self.changes.iter().filter(|change| !self.cells.contains(change)) {
             if let Some(&Some(column)) = self.layout.columns_by_factor.get(change.0) {
-                let at = self.tally.grid.at(row, column);
+                let at = self.contributions.grid.at(row, column);
                 if self.thaws[at] > self.steps {
                     return None;
                 }
-                loss += self.tally.losses[at];
+                loss += self.contributions.losses[at];
             }
         }
         Some(loss)
@@ -377,8 +383,8 @@ impl<'a> Search<'a> {
             };
             *cell = level;
             let Some((column, level)) = self.layout.place((factor, level)) else { continue };
-            self.tally.change(row, column, level);
-            self.thaws[self.tally.grid.at(row, column)] = thaw;
+            self.contributions.change(row, column, level);
+            self.thaws[self.contributions.grid.at(row, column)] = thaw;
         }
     }
 }

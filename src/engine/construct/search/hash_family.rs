@@ -6,10 +6,10 @@
 
 use itertools::Itertools;
 
-use super::blocks::{Search, Snapshot};
-use super::method::{Method, Outcome};
+use super::block_search::{BlockPoints, BlockSearch};
+use super::method::{Method, TurnResult};
 use super::patch::Patch;
-use super::space::Space;
+use super::projective::ProjectiveSpace;
 use crate::budget::Budget;
 use crate::engine::construct::array::{Shape, binomial, power};
 use crate::engine::construct::field::is_prime_power;
@@ -23,15 +23,15 @@ const MAX_BITS: usize = 1 << 27;
 /// Past this many uncovered sets for each column, another block is cheaper than a patch.
 const MAX_MISSES_PER_COLUMN: usize = 64;
 
-pub(super) struct Family {
+pub(super) struct HashFamily {
     shape: Shape,
     blocks: usize,
     affine: bool,
     /// Kept between turns, as large families improve slowly.
-    search: Option<Search>,
+    search: Option<BlockSearch>,
 }
 
-impl Family {
+impl HashFamily {
     /// Each number of blocks from too few to enough for a short search.
     pub(super) fn all(shape: Shape) -> Vec<Self> {
         let points = shape.least_rows() / (shape.levels - 1);
@@ -75,7 +75,7 @@ impl Family {
     }
 }
 
-impl Method for Family {
+impl Method for HashFamily {
     fn setup(&self) -> u64 {
         let Shape { levels, factors, strength } = self.shape;
         let points = power(levels, strength - 1);
@@ -94,25 +94,26 @@ impl Method for Family {
         budget: &mut Budget,
         random: &mut Random,
         work: u64,
-    ) -> Outcome {
+    ) -> TurnResult {
         if self.search.is_none() {
             budget.spend(self.setup() as usize);
         }
         let Self { shape, blocks, affine, .. } = *self;
         let per_starter = Patch::rows_per_starter(shape.levels, affine);
         let starters = (max_rows - self.rows()).min(2 * shape.least_rows()) / per_starter;
-        let search = self.search.get_or_insert_with(|| Search::new(shape, blocks, affine, random));
+        let search =
+            self.search.get_or_insert_with(|| BlockSearch::new(shape, blocks, affine, random));
         // Half of what is left at most, so that a short budget still ends with a patch.
-        let Snapshot { points, missed } =
+        let BlockPoints { points, missed } =
             search.run(budget, random, budget.spent() + work.min(budget.left()) / 2);
         if missed.len() > MAX_MISSES_PER_COLUMN * shape.factors {
-            return Outcome { array: None, doubt: Some(missed.len()) };
+            return TurnResult { array: None, doubt: Some(missed.len()) };
         }
-        let Space { field, vectors, .. } = &search.space;
+        let ProjectiveSpace { field, vectors, .. } = &search.space;
         let block = |points: &Vec<usize>| points.iter().map(|&p| vectors[p].clone()).collect();
         let array = linear::expand(field, &points.iter().map(block).collect_vec());
         let patch = Patch::new((&array, shape), &missed, field, affine, budget);
         let (rows, fewest) = patch.run(starters, budget, random, budget.spent() + work / 2);
-        Outcome { array: rows.map(|rows| [array, rows].concat()), doubt: Some(4 + fewest) }
+        TurnResult { array: rows.map(|rows| [array, rows].concat()), doubt: Some(4 + fewest) }
     }
 }

@@ -8,13 +8,13 @@
 //! one column exist at a time.
 
 use super::draft::{Draft, OPEN};
-use super::layout::{ANCHOR, Layout};
-use super::slots::{Slots, StemCells};
+use super::layout::{ANCHOR, ColumnLayout};
+use super::open_slots::{OpenSlots, StemCells};
 use crate::model::{Cell, LevelId};
 use crate::random::Random;
 
 /// Adds cells and rows to `draft` until it covers every feasible tuple of `layout`.
-pub(super) fn grow(layout: &Layout, draft: &mut Draft, random: &mut Random) {
+pub(super) fn grow(layout: &ColumnLayout, draft: &mut Draft, random: &mut Random) {
     if draft.rows == 0 {
         draft.push();
     }
@@ -22,9 +22,9 @@ pub(super) fn grow(layout: &Layout, draft: &mut Draft, random: &mut Random) {
         let slots = layout
             .families
             .iter()
-            .filter_map(|family| Slots::new(layout, family, column))
+            .filter_map(|family| OpenSlots::new(layout, family, column))
             .collect();
-        let mut step = Step { layout, draft, column, slots, first_open_block: 0 };
+        let mut step = ColumnGrowth { layout, draft, column, slots, first_open_block: 0 };
         if !step.slots.is_empty() {
             step.extend_rows(random);
             step.place_leftovers();
@@ -33,16 +33,16 @@ pub(super) fn grow(layout: &Layout, draft: &mut Draft, random: &mut Random) {
 }
 
 /// The work on one column.
-struct Step<'a, 'b> {
-    layout: &'a Layout,
+struct ColumnGrowth<'a, 'b> {
+    layout: &'a ColumnLayout,
     draft: &'a mut Draft<'b>,
     column: usize,
-    slots: Vec<Slots<'a>>,
+    slots: Vec<OpenSlots<'a>>,
     /// No row in an earlier block has room for anything.
     first_open_block: usize,
 }
 
-impl Step<'_, '_> {
+impl ColumnGrowth<'_, '_> {
     fn extend_rows(&mut self, random: &mut Random) {
         let width = self.layout.width(self.column);
         let (open, given): (Vec<_>, Vec<_>) =
@@ -52,14 +52,14 @@ impl Step<'_, '_> {
         let (scores, covered) = (&mut vec![0; width][..], &mut vec![0; width][..]);
         let mut previous = random.below(width);
         let is_constrained = self.layout.columns[self.column].is_constrained;
-        let mut left: usize = self.slots.iter().map(Slots::count_open).sum();
+        let mut left: usize = self.slots.iter().map(OpenSlots::count_open).sum();
         for row in open {
             if left == 0 && !is_constrained {
                 break;
             }
             let mut is_useful = false;
             for slots in &mut self.slots {
-                slots.take(self.draft.levels(row));
+                slots.select_row(self.draft.levels(row));
                 is_useful |= slots.score(self.draft.line(row), scores);
             }
             if !is_useful && !is_constrained {
@@ -166,7 +166,7 @@ impl Step<'_, '_> {
     fn cover(&mut self, row: usize) {
         let levels = self.draft.levels(row);
         for slots in &mut self.slots {
-            slots.take(levels);
+            slots.select_row(levels);
             slots.cover(self.draft.line(row), levels[self.column]);
         }
     }

@@ -3,8 +3,8 @@
 use itertools::Itertools;
 
 use super::clauses::{Clauses, Levels};
-use super::lower;
 use super::sat::Sat;
+use super::to_clauses;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Cell, Model};
 use crate::text::listed;
@@ -37,7 +37,7 @@ pub(crate) fn why_infeasible(model: &Model, cells: &[Cell]) -> String {
 /// Constraints that leave no row with the `fixed` cells and without the `banned` ones, and of
 /// which none can be spared: the solver's core, then shrunk by dropping one at a time.
 fn clashing(model: &Model, fixed: &[Cell], banned: &[Cell]) -> Vec<String> {
-    let mut clauses = lower::structure(model);
+    let mut clauses = to_clauses::structure(model);
     let only = |clauses: &Clauses, (var, level): Cell| Levels::of(clauses.width(var), [level]);
     for &cell in fixed {
         clauses.add(vec![(cell.0, only(&clauses, cell))]);
@@ -50,7 +50,7 @@ fn clashing(model: &Model, fixed: &[Cell], banned: &[Cell]) -> Vec<String> {
     let mut suspects = Vec::new();
     for constraint in &model.constraints {
         let switch = sat.new_lit();
-        lower::add_formula(&mut clauses, &constraint.formula);
+        to_clauses::add_formula(&mut clauses, &constraint.formula);
         sat.load(&clauses, Some(switch));
         suspects.push((switch, &constraint.name));
     }

@@ -7,19 +7,20 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::tally::Tally;
+use super::contributions::Contributions;
 
 /// The rows after the `kept` ones, each with the tuples it adds. Those that add none are left out.
-pub(super) fn by_gain(mut tally: Tally, kept: usize) -> Vec<(usize, u64)> {
-    let rows = kept..tally.alone.len();
-    let mut waiting: BinaryHeap<_> = rows.map(|row| (Reverse(tally.alone[row]), row)).collect();
+pub(super) fn by_gain(mut contributions: Contributions, kept: usize) -> Vec<(usize, u64)> {
+    let rows = kept..contributions.alone.len();
+    let mut waiting: BinaryHeap<_> =
+        rows.map(|row| (Reverse(contributions.alone[row]), row)).collect();
     let mut order = Vec::new();
     while let Some((Reverse(gain), row)) = waiting.pop() {
-        if gain < tally.alone[row] {
-            waiting.push((Reverse(tally.alone[row]), row));
+        if gain < contributions.alone[row] {
+            waiting.push((Reverse(contributions.alone[row]), row));
             continue;
         }
-        tally.retire(row);
+        contributions.retire(row);
         if gain > 0 {
             order.push((row, gain as u64));
         }

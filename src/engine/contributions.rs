@@ -3,23 +3,23 @@
 //! As in FastCA (Lin, Cai, Luo, Lin and Zhang), the cost of changing a cell is kept up to date, so
 //! that a move is judged without looking at a tuple. Making it visits the cell's own tuples.
 
-use super::census::{Census, Run, Scarce};
 use super::grid::Grid;
-use super::layout::{ANCHOR, Layout, Numbering, Term};
+use super::layout::{ANCHOR, ColumnLayout, Numbering, Term};
+use super::tuple_counts::{RareTuple, TupleBatch, TupleCounts};
 use crate::model::{LevelId, Row};
 
 /// Marks an infeasible tuple, which a row holds only half way through a change of several cells.
 const IN_PASSING: u32 = u32::MAX;
 
-pub(super) struct Tally<'a> {
-    layout: &'a Layout,
+pub(super) struct Contributions<'a> {
+    layout: &'a ColumnLayout,
     pub(super) grid: Grid<'a>,
-    census: Census<'a>,
+    counts: TupleCounts<'a>,
     /// By row, then column: the weight of the cell's tuples that no other row holds.
     pub(super) losses: Box<[i64]>,
     /// For each row, how many tuples only it holds.
     pub(super) alone: Box<[i64]>,
-    pub(super) lost: Lost,
+    pub(super) lost: LostTuples,
     /// A held tuple's weight above 1. For a lost one, its place in `lost`, counted from 1.
     extras: Box<[u32]>,
     /// The outer columns of the tuples being visited.
@@ -30,7 +30,7 @@ pub(super) struct Tally<'a> {
 
 /// The tuples that the suite once held and holds no more.
 #[derive(Default)]
-pub(super) struct Lost {
+pub(super) struct LostTuples {
     pub(super) weights: Vec<u32>,
     /// `stride` atoms for each, padded with the anchor.
     pub(super) atoms: Vec<u32>,
@@ -41,14 +41,14 @@ pub(super) struct Lost {
 #[derive(Clone, Copy)]
 struct Visit {
     row: usize,
-    purpose: Purpose,
+    kind: VisitKind,
 }
 
 #[derive(Clone, Copy)]
-enum Purpose {
-    /// Tells the census of a row that is there from the start.
+enum VisitKind {
+    /// Tells the tuple counts of a row that is there from the start.
     Register,
-    /// Credits such a row, once the census knows them all.
+    /// Credits such a row, once the counts know them all.
     Audit,
     Enter,
     Leave,
@@ -56,7 +56,7 @@ enum Purpose {
     Retire,
 }
 
-impl Lost {
+impl LostTuples {
     pub(super) fn grow_heavier(&mut self) {
         let mut weights = &mut self.weights[..];
         while let [weight, rest @ ..] = weights {
@@ -66,58 +66,58 @@ impl Lost {
     }
 }
 
-impl<'a> Tally<'a> {
-    pub(super) fn new(layout: &'a Layout, rows: &[Row]) -> Self {
+impl<'a> Contributions<'a> {
+    pub(super) fn new(layout: &'a ColumnLayout, rows: &[Row]) -> Self {
         let stride = layout.families.iter().map(|family| family.strength).fold(2, usize::max);
-        let mut tally = Self {
+        let mut contributions = Self {
             layout,
             grid: Grid::new(layout, rows),
-            census: Census::new(layout, rows.len()),
+            counts: TupleCounts::new(layout, rows.len()),
             losses: vec![0; rows.len() * layout.columns.len()].into(),
             alone: vec![0; rows.len()].into(),
-            lost: Lost { stride, ..Lost::default() },
+            lost: LostTuples { stride, ..LostTuples::default() },
             extras: vec![0; layout.tuples].into(),
             path: vec![ANCHOR; stride].into(),
             depth: 0,
             work: 0,
         };
-        if tally.census.is_counting() {
-            (0..rows.len()).for_each(|row| tally.visit_row(row, Purpose::Register));
+        if contributions.counts.is_counting() {
+            (0..rows.len()).for_each(|row| contributions.visit_row(row, VisitKind::Register));
         }
-        (0..rows.len()).for_each(|row| tally.visit_row(row, Purpose::Audit));
-        tally
+        (0..rows.len()).for_each(|row| contributions.visit_row(row, VisitKind::Audit));
+        contributions
     }
 
     pub(super) fn work(&self) -> u64 {
-        self.work + self.census.work
+        self.work + self.counts.work
     }
 
     /// Takes a row out, and lists the tuples lost.
     pub(super) fn remove(&mut self, row: usize) {
-        self.visit_row(row, Purpose::Leave);
+        self.visit_row(row, VisitKind::Leave);
         self.grid.flip_row(row);
     }
 
     /// Takes a row out more quickly. After this only `alone` is right.
     pub(super) fn retire(&mut self, row: usize) {
-        self.visit_row(row, Purpose::Retire);
+        self.visit_row(row, VisitKind::Retire);
         self.grid.flip_row(row);
     }
 
     pub(super) fn change(&mut self, row: usize, column: usize, level: LevelId) {
-        self.visit_cell(column, Visit { row, purpose: Purpose::Leave });
+        self.visit_cell(column, Visit { row, kind: VisitKind::Leave });
         self.grid.set(row, column, level);
-        self.visit_cell(column, Visit { row, purpose: Purpose::Enter });
+        self.visit_cell(column, Visit { row, kind: VisitKind::Enter });
     }
 
-    fn visit_row(&mut self, row: usize, purpose: Purpose) {
+    fn visit_row(&mut self, row: usize, kind: VisitKind) {
         for family in &self.layout.families {
             self.below(
                 family,
                 family.strength,
                 family.columns.len(),
                 family.offset,
-                Visit { row, purpose },
+                Visit { row, kind },
             );
         }
     }
@@ -142,8 +142,8 @@ impl<'a> Tally<'a> {
     fn below(&mut self, family: &Numbering, count: usize, end: usize, number: usize, visit: Visit) {
         let terms = &*family.terms[count];
         match count {
-            0 => self.run(terms, number, visit),
-            1 => self.run(&terms[..end], number, visit),
+            0 => self.visit_batch(terms, number, visit),
+            1 => self.visit_batch(&terms[..end], number, visit),
             _ => {
                 for (position, &term) in terms[..end].iter().enumerate().skip(count - 1) {
                     let number = number + self.descend(term, visit);
@@ -172,7 +172,7 @@ impl<'a> Tally<'a> {
         }
         if count == 2 {
             let number = number + self.descend(family.terms[1][own], visit);
-            self.run(&terms[own + 1..end], number, visit);
+            self.visit_batch(&terms[own + 1..end], number, visit);
             self.depth -= 1;
         } else if count > 2 {
             for (position, &term) in terms[..end].iter().enumerate().skip((own + 1).max(count - 1))
@@ -194,30 +194,30 @@ impl<'a> Tally<'a> {
 
     /// Visits the path with each of `terms` in turn.
     #[inline]
-    fn run(&mut self, terms: &[Term], base: usize, Visit { row, purpose }: Visit) {
-        let change = match purpose {
-            Purpose::Register | Purpose::Enter => 1,
-            Purpose::Audit => 0,
-            Purpose::Leave | Purpose::Retire => -1,
+    fn visit_batch(&mut self, terms: &[Term], base: usize, Visit { row, kind }: Visit) {
+        let change = match kind {
+            VisitKind::Register | VisitKind::Enter => 1,
+            VisitKind::Audit => 0,
+            VisitKind::Leave | VisitKind::Retire => -1,
         };
-        let run = Run { row, outer: &self.path[..self.depth], base, terms };
-        let mut found = self.census.visit(&self.grid, &run, change);
+        let batch = TupleBatch { row, outer: &self.path[..self.depth], base, terms };
+        let mut found = self.counts.visit(&self.grid, &batch, change);
         while found > 0 {
             found -= 1;
-            let Scarce { number, column, other_row } = self.census.scarce[found];
-            match (purpose, other_row) {
-                (Purpose::Register, _) => return,
-                (Purpose::Audit, Some(_)) | (Purpose::Retire, None) => {}
-                (Purpose::Audit, None) => self.credit(row, column, 0, true),
-                (Purpose::Enter, None) => self.win(number, row, column),
-                (Purpose::Enter, Some(other)) => {
+            let RareTuple { number, column, other_row } = self.counts.rare[found];
+            match (kind, other_row) {
+                (VisitKind::Register, _) => return,
+                (VisitKind::Audit, Some(_)) | (VisitKind::Retire, None) => {}
+                (VisitKind::Audit, None) => self.credit(row, column, 0, true),
+                (VisitKind::Enter, None) => self.win(number, row, column),
+                (VisitKind::Enter, Some(other)) => {
                     self.credit(other, column, self.extras[number], false)
                 }
-                (Purpose::Leave, None) => self.lose(number, row, column),
-                (Purpose::Leave, Some(other)) => {
+                (VisitKind::Leave, None) => self.lose(number, row, column),
+                (VisitKind::Leave, Some(other)) => {
                     self.credit(other, column, self.extras[number], true)
                 }
-                (Purpose::Retire, Some(other)) => self.alone[other] += 1,
+                (VisitKind::Retire, Some(other)) => self.alone[other] += 1,
             }
         }
     }
@@ -246,7 +246,7 @@ impl<'a> Tally<'a> {
             return;
         }
         self.work += 16;
-        let Lost { weights, atoms, stride, numbers } = &mut self.lost;
+        let LostTuples { weights, atoms, stride, numbers } = &mut self.lost;
         weights.push(extra + 1);
         numbers.push(number);
         atoms.push(self.grid.atom(row, column) as u32);
@@ -259,7 +259,7 @@ impl<'a> Tally<'a> {
 
     fn win(&mut self, number: usize, row: usize, column: usize) {
         self.work += 16;
-        let Lost { weights, atoms, stride, numbers } = &mut self.lost;
+        let LostTuples { weights, atoms, stride, numbers } = &mut self.lost;
         self.extras[number] = match (self.extras[number] as usize).checked_sub(1) {
             None => IN_PASSING,
             Some(place) => {
@@ -290,22 +290,22 @@ mod tests {
             let model = Model::of_widths(&vec![2; factors]);
             let families =
                 [Family::new(0..factors, 2), Family::new([0, 3, 4, 8], 3), Family::new([5], 1)];
-            let layout = Layout::new(&model, &families, &mut Solver::new(&model).unwrap());
+            let layout = ColumnLayout::new(&model, &families, &mut Solver::new(&model).unwrap());
             let random = &mut Random::new(0);
             let row = |_| (0..factors).map(|_| random.below(2) as LevelId).collect();
             let mut rows: Vec<Row> = (0..6).map(row).collect();
-            let mut tally = Tally::new(&layout, &rows);
-            assert_eq!(tally.census.is_counting(), is_counting);
+            let mut contributions = Contributions::new(&layout, &rows);
+            assert_eq!(contributions.counts.is_counting(), is_counting);
 
             // Only tuples that the suite once held have a weight, so these changes are taken back.
             let changes = (0..20).map(|_| (random.below(5), random.below(factors))).collect_vec();
             for &(row, factor) in changes.iter().chain(&changes) {
                 rows[row][factor] ^= 1;
-                tally.change(row, factor + 1, rows[row][factor]);
+                contributions.change(row, factor + 1, rows[row][factor]);
             }
-            tally.remove(5);
+            contributions.remove(5);
 
-            let (mut losses, mut lost) = (vec![0; tally.losses.len()], 0);
+            let (mut losses, mut lost) = (vec![0; contributions.losses.len()], 0);
             for set in families
                 .iter()
                 .flat_map(|family| family.factors.iter().combinations(family.strength))
@@ -316,12 +316,16 @@ mod tests {
                 let holders = (0..5).into_group_map_by(tuple);
                 lost += usize::from(!holders.contains_key(&tuple(&5)));
                 for alone in holders.values().filter(|holders| holders.len() == 1) {
-                    set.iter()
-                        .for_each(|&&factor| losses[tally.grid.at(alone[0], factor + 1)] += 1);
+                    set.iter().for_each(|&&factor| {
+                        losses[contributions.grid.at(alone[0], factor + 1)] += 1
+                    });
                 }
             }
-            (0..6).for_each(|row| tally.losses[tally.grid.at(row, ANCHOR)] = 0);
-            assert_eq!((&*tally.losses, tally.lost.weights.len()), (&losses[..], lost));
+            (0..6).for_each(|row| contributions.losses[contributions.grid.at(row, ANCHOR)] = 0);
+            assert_eq!(
+                (&*contributions.losses, contributions.lost.weights.len()),
+                (&losses[..], lost)
+            );
         }
     }
 }
