@@ -1,7 +1,11 @@
 //! What each cell and each row of a suite alone contributes, and which tuples it has lost.
 //!
-//! As in FastCA (Lin, Cai, Luo, Lin and Zhang), the cost of changing a cell is kept up to date, so
-//! that a move is judged without looking at a tuple. Making it visits the cell's own tuples.
+//! Of the pairs of the rows `a0 b0 c0` and `a0 b0 c1`, the first row alone holds two: `(a0, c0)`
+//! and `(b0, c0)`. Changing its `c` would lose both, and changing its `a` or its `b` one, so its
+//! `losses` are 1, 1 and 2 while every weight is 1.
+//!
+//! As in FastCA (Lin, Cai, Luo, Lin and Zhang), these are kept up to date, so that a move is judged
+//! without looking at a tuple. Making it visits the cell's own tuples.
 
 use super::grid::Grid;
 use super::layout::{ANCHOR, ColumnLayout, Numbering, Term};

@@ -1,4 +1,4 @@
-//! Rows under construction.
+//! The greedy pass's rows while some of their cells are still open.
 //!
 //! Invariant: every row can be completed without breaking a constraint.
 

@@ -1,4 +1,5 @@
-//! A suite's cells three ways: as levels, as the rows of each atom, and as the atoms of each row.
+//! A suite's cells, stored three ways so that each question is one read: which level has this cell,
+//! which rows hold this atom, and which atoms does this row hold?
 
 use super::layout::ColumnLayout;
 use crate::model::{LevelId, Row};

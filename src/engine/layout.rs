@@ -2,9 +2,18 @@
 //!
 //! A *column* is a factor that has a choice to cover: it is in some family and has several levels
 //! that valid rows can hold. Columns run from the widest to the narrowest and number only those
-//! levels. An *atom* numbers a column's level across all columns. A tuple's number is a sum of one
-//! term for each of its cells, and leaves no gaps: the combinatorial number system, with mixed
-//! radices.
+//! levels. An *atom* numbers a column's level across all columns. With `os` and `cpu` of two
+//! levels and `fs` of three:
+//!
+//! ```text
+//! column   0 (anchor)   1 (fs)   2 (os)   3 (cpu)
+//! atoms    0            1 2 3    4 5      6 7
+//! ```
+//!
+//! A tuple's number is a sum of one term for each of its cells, and leaves no gaps (the
+//! combinatorial number system, with mixed radices). Here the 6 pairs that end in `os` come first.
+//! Then each level of `cpu` has 5, one for each atom of `fs` and `os`. So `os = 1, cpu = 1` is
+//! `(3 + 1) + (6 + 1 * 5) = 15`, the last of 16.
 
 use std::cmp::Reverse;
 use std::ops::Range;

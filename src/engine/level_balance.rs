@@ -1,4 +1,7 @@
-//! Deals a factor's levels out in proportion to their weights, by Sainte-Laguë's method.
+//! Picks levels for the cells that cover nothing new, in proportion to the levels' weights.
+//!
+//! By Sainte-Laguë's method, the next is the level with the least `(2 * uses + 1) / weight`. With
+//! `a` of weight 2 and `b` of weight 1, that gives `a b a`, again and again.
 
 use std::cmp::Ordering;
 

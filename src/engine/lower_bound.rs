@@ -12,7 +12,7 @@ use crate::model::{Cell, FactorId, Family, Model, PartialRow, Row};
 const MAX_CELLS: usize = 200_000;
 
 /// A bound for suites that begin with the `kept` rows, as the complete suite `rows` does.
-pub(super) fn lower_bound(layout: &ColumnLayout, rows: &[Row], kept: &[PartialRow]) -> usize {
+pub(super) fn for_families(layout: &ColumnLayout, rows: &[Row], kept: &[PartialRow]) -> usize {
     let mut bound = kept.len().max(1);
     let mut sets_left = (MAX_CELLS / rows.len()).max(layout.families.len());
     for family in &layout.families {

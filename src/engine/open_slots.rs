@@ -1,9 +1,18 @@
-//! The open slots of one family's tuples that end in one column.
+//! The tuples that end in the column being added and that no row holds yet, as one bit each.
 //!
-//! Such a tuple is a low cell, a *stem* of the cells in between, and a level of the last column.
-//! Each stem and level has a line of bits over the atoms, set where the low cell makes a tuple
-//! that no row holds yet. A row is a line too, so one AND and one count score a whole word of
-//! tuples, and one AND-NOT covers them.
+//! Such a tuple has a low cell, a *stem* of the cells in between, and a level of the last column.
+//! Its bit is its *slot*. Each stem and level has a *line* of slots, one for each atom that could
+//! be the low cell. At strength 3, while `d` is added to `a`, `b` and `c`:
+//!
+//! ```text
+//!                        a0 a1 b0 b1
+//! stem c0, level d1       1  0  1  1    (a1, c0, d1) is covered; the other three are open
+//! row a1 b0 c0            0  1  1  0
+//! AND                     0  0  1  0    giving this row d1 would cover (b0, c0, d1)
+//! ```
+//!
+//! So one AND and one count score a whole word of tuples, and one AND-NOT covers them. At
+//! strength 2 the one stem is empty.
 
 use bitvec::vec::BitVec;
 
@@ -25,7 +34,7 @@ pub(super) struct OpenSlots<'a> {
     lines: BitVec,
     /// For each `lowest` that a stem can have, the pieces of a row that lie under it.
     pieces: Box<[usize]>,
-    /// The first `stem_count` are the stems of the row in hand that can have open slots.
+    /// The first `stem_count` are the stems of the selected row that can have open slots.
     stems: Box<[Stem]>,
     stem_count: usize,
     shorter_stems: Box<[Stem]>,
@@ -87,7 +96,7 @@ impl<'a> OpenSlots<'a> {
         })
     }
 
-    /// Takes a row in hand, by its levels.
+    /// Lists the stems of the row with these `levels`, for [`Self::score`] and [`Self::cover`].
     pub(super) fn select_row(&mut self, levels: &[LevelId]) {
         self.stems[0] = Stem { number: 0, lowest: self.between.len() };
         self.stem_count = 1;
@@ -115,7 +124,7 @@ impl<'a> OpenSlots<'a> {
         }
     }
 
-    /// Adds to each level's score the open slots that the row in hand would cover with it, and
+    /// Adds to each level's score the open slots that the selected row would cover with it, and
     /// forgets the stems that have none. False if all scores stay as they were.
     pub(super) fn score(&mut self, row: &[Piece], scores: &mut [u32]) -> bool {
         // The loops are so short that knowing their lengths halves their time.
@@ -166,7 +175,7 @@ impl<'a> OpenSlots<'a> {
         self.stem_count = useful;
     }
 
-    /// Closes the slots that the row in hand covers with `level`.
+    /// Closes the slots that the selected row covers with `level`.
     pub(super) fn cover(&mut self, row: &[Piece], level: LevelId) {
         let (lines, words, width) = (self.lines.as_raw_mut_slice(), self.words, self.width);
         let mut stems = &self.stems[..self.stem_count];

@@ -1,4 +1,7 @@
-//! One covering job, and the one place that chooses the algorithms for it.
+//! A *stage* covers some families from some kept rows. This is the one place that chooses the
+//! algorithms for it.
+//!
+//! A plain model takes one stage. Negative levels take two, and groups take more.
 
 use std::num::NonZero;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
@@ -85,7 +88,7 @@ impl Stage<'_> {
         });
         let mut rows =
             perfect.unwrap_or_else(|| start::greedy(self.model, self.kept, layout, solver, seed));
-        let lower_bound = lower_bound::lower_bound(layout, &rows, self.kept);
+        let lower_bound = lower_bound::for_families(layout, &rows, self.kept);
         let run =
             StageRun { stage: self, layout, lower_bound, smallest: usize::MAX.into(), is_settled };
         run.found(rows.len());

@@ -1,4 +1,8 @@
-//! Finds the tuples of a row that at most one other row holds.
+//! Finds the *rare* tuples of a row: those that at most one other row holds.
+//!
+//! Only these matter when a cell changes: the tuple is then lost or won, or the other row starts or
+//! stops holding it alone. They are found in batches that share their *outer* cells and differ in
+//! one *inner* cell, such as `(a1, c0, d1)` and `(b0, c0, d1)`.
 //!
 //! Two ways give the same answers. A counter for each tuple suits long suites of few columns.
 //! With many columns the counters outgrow the caches, and it is quicker to compare the row with

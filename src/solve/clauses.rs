@@ -1,9 +1,17 @@
 //! Clauses over variables with many levels, and unit propagation on them.
 //!
-//! A *line* has one bit for each level of each variable. As a domain it holds the levels that are
-//! still possible; as a witness it holds one level of each variable. A literal is a mask on one
-//! word, so testing it is one AND. Propagation keeps no state between calls, which lets every row
-//! of a suite own a domain. It costs one test for each literal of each variable that it narrows.
+//! A *line* has one bit for each level of each variable. As a *domain* it holds the levels that are
+//! still possible; as a *witness* it holds one level of each variable. A literal is a mask on one
+//! word, so testing it is one AND:
+//!
+//! ```text
+//!                  a0 a1 a2 b0 b1
+//! domain            1  0  0  1  1    `a` is fixed, and `b` is open
+//! literal a != 0    0  1  1  0  0    false here, so `a != 0 or b = 1` strikes out b0
+//! ```
+//!
+//! Propagation keeps no state between calls, which lets every row of a suite own a domain. It costs
+//! one test for each literal of each variable that it narrows.
 
 use itertools::Itertools;
 

@@ -1,4 +1,8 @@
-//! Shapes, arrays and the heads that products share.
+//! Covering arrays, their shapes, and their *heads*.
+//!
+//! An array of `v` levels has its first `v` rows as its head. A product of two arrays saves rows
+//! by overlapping their heads, as far as the columns there are *aligned* (`0 1 2`, every level
+//! once) or *flat* (`0 0 0`).
 
 use itertools::iproduct;
 

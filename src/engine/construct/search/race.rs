@@ -1,8 +1,10 @@
-//! A race among methods of one kind.
+//! Shares work among search methods of one kind, in favour of those that come close.
 //!
 //! Nothing tells in advance which of hundreds of groups holds a small array, so all take turns.
-//! Each turn of a method is as long as its turns before, and goes to the one whose work, times the
-//! doubt that its last turn left, is least. Every success lowers the size that all must beat.
+//! A turn ends with a *doubt*, which is larger the further the method stayed from a success. Each
+//! turn of a method is as long as its turns before, and goes to the one whose work times its doubt
+//! is least: a method of doubt 2 gets about five times the work of one of doubt 10. Every success
+//! lowers the size that all must beat.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

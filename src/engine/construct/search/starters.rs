@@ -1,4 +1,7 @@
-//! Local search for starters: rows that meet every orbit of tuples.
+//! Local search for *starters*: rows whose images under a group make a covering array.
+//!
+//! If the group adds 1 to every level modulo 3, the starter `0 0 1` stands for `1 1 2` and `2 2 0`
+//! too. A tuple's images are its *orbit*, so the starters need only one tuple of each orbit.
 //!
 //! Each step takes an orbit that is missed, and makes the best change of one cell that meets it.
 //! Orbits that stay missed gain weight, which leads out of local minima. Trying a change costs one

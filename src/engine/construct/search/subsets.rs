@@ -1,4 +1,6 @@
-//! The sets of columns that complete one more column to a full set.
+//! Numbers every set of `t - 1` columns, and lists for each column the sets that hold it.
+//!
+//! A cell's tuples of strength `t` are the cell with each such set that does not hold its column.
 
 use itertools::Itertools;
 
