@@ -6,9 +6,11 @@ use std::marker::PhantomData;
 pub use proptest;
 use proptest::strategy::Strategy;
 
+pub use crate::adapter::{Fallible, leaving, marked, may_leave, stayed};
 use crate::space::{BoxedSpace, Space, sample};
 pub use crate::space::{
-    Build, ClassStrategy, OtherClassStrategy, Parameter, alternatives, classes, record,
+    Build, ClassStrategy, Comparable, ExampleValue, Incomparable, OtherClassStrategy,
+    RuleParameter, alternatives, classes, record,
 };
 
 /// A test's arguments. A tuple of more than twelve has no `Debug` of its own.

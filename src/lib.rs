@@ -57,11 +57,15 @@
 mod adapter;
 mod budget;
 mod coverage;
+mod debug_text;
 mod engine;
+mod env;
 mod error;
 mod expansion;
+mod fault;
 #[cfg(feature = "fixture")]
 pub mod fixture;
+mod harness;
 mod input;
 #[cfg(feature = "learn")]
 pub mod learn;
@@ -81,6 +85,7 @@ mod solve;
 mod space;
 #[cfg(feature = "suite")]
 pub mod suite;
+mod tester;
 mod text;
 
 pub use adapter::{Returned, Verdict};

@@ -10,25 +10,12 @@ use std::io::Write;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
 use std::sync::Once;
 
-/// How the user's code failed.
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) struct Fault {
-    /// Two runs fail in the same way when this is equal. It never holds a value of the run.
-    pub(crate) site: String,
-    pub(crate) message: String,
-}
-
-impl Fault {
-    /// A fault that has nothing to say but what it is.
-    pub(crate) fn plain(site: impl Into<String>) -> Self {
-        let site = site.into();
-        Self { message: site.clone(), site }
-    }
-}
+use crate::fault::Fault;
 
 thread_local! {
     static IS_CATCHING: Cell<bool> = const { Cell::new(false) };
     static IS_LOUD: Cell<bool> = const { Cell::new(false) };
+    static HAS_RAISED: Cell<bool> = const { Cell::new(false) };
     static LAST: RefCell<Option<Fault>> = const { RefCell::new(None) };
 }
 
@@ -40,6 +27,12 @@ pub(crate) fn catch<R>(run: impl FnOnce() -> R) -> Result<R, Fault> {
     let last = LAST.take();
     // The hook saw nothing if the panic came from another thread, or it has been replaced since.
     result.map_err(|payload| fault(last.map_or("panicked".to_owned(), |last| last.site), &*payload))
+}
+
+/// [`catch`], which also tells whether the panic was covary's own, from [`or_panic`].
+pub(crate) fn catch_and_trace<R>(run: impl FnOnce() -> R) -> Result<R, (Fault, bool)> {
+    HAS_RAISED.set(false);
+    catch(run).map_err(|fault| (fault, HAS_RAISED.get()))
 }
 
 /// Lets the panics that are caught inside `run` print too, with their backtraces.
@@ -55,7 +48,10 @@ pub(crate) fn loudly<R>(run: impl FnOnce() -> R) -> R {
 pub(crate) fn or_panic<T>(result: Result<T, impl Display>) -> T {
     match result {
         Ok(value) => value,
-        Err(report) => panic!("{report}"),
+        Err(report) => {
+            HAS_RAISED.set(true);
+            panic!("{report}")
+        }
     }
 }
 
@@ -80,9 +76,10 @@ fn record(info: &PanicHookInfo<'_>) -> bool {
         ["panic in a destructor during cleanup", "panic in a function that cannot unwind"]
             .iter()
             .any(|words| this.message.ends_with(words));
-    if let Some(earlier) = LAST.replace(Some(this)).filter(|_| is_fatal) {
-        let _ =
-            writeln!(std::io::stderr(), "covary: {}; set `fork` to survive it", earlier.message);
+    let earlier = LAST.replace(Some(this.clone())).filter(|_| is_fatal);
+    // Straight to standard error: what libtest has captured is lost with the process.
+    if let Some(Fault { message, .. }) = earlier.or(cfg!(panic = "abort").then_some(this)) {
+        let _ = writeln!(std::io::stderr(), "covary: {message}; set `fork` to survive it");
     }
     is_fatal || IS_LOUD.get()
 }

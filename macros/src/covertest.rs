@@ -7,7 +7,7 @@ use syn::{Attribute, Error, Expr, Ident, Pat, Result, Token, Type, parse_quote};
 
 use crate::member::{Member, Source};
 use crate::options::Options;
-use crate::plan;
+use crate::{body, plan, should_panic};
 
 pub(crate) fn expand(input: ParseStream<'_>) -> Result<TokenStream> {
     if input.peek(Token![#]) || input.peek(Token![fn]) || input.is_empty() {
@@ -32,7 +32,11 @@ fn functions(input: ParseStream<'_>) -> Result<TokenStream> {
         let name: Ident = input.parse()?;
         let arguments = arguments(input)?;
         let body = Expr::Block(input.parse()?);
-        let run = run(&arguments, &mut attributes, config.as_ref(), body, None)?;
+        let defaults = TokenStream::from_iter([
+            configure(config.as_ref()),
+            should_panic::whole_test(&mut attributes)?,
+        ]);
+        let run = run(&arguments, &mut attributes, &defaults, body, None)?;
         functions.extend(quote!(#(#attributes)* fn #name() { #run }));
     }
     Ok(functions)
@@ -49,7 +53,7 @@ fn closure(input: ParseStream<'_>) -> Result<TokenStream> {
     input.parse::<Token![|]>()?;
     let arguments = arguments(input)?;
     input.parse::<Token![|]>()?;
-    run(&arguments, &mut Vec::new(), config.as_ref(), input.parse()?, capture)
+    run(&arguments, &mut Vec::new(), &configure(config.as_ref()), input.parse()?, capture)
 }
 
 struct Arguments {
@@ -80,10 +84,14 @@ fn arguments(input: ParseStream<'_>) -> Result<Arguments> {
     Ok(Arguments { patterns, members })
 }
 
+fn configure(config: Option<&Expr>) -> TokenStream {
+    config.map(|config| quote!(.config((#config).clone()))).unwrap_or_default()
+}
+
 fn run(
     Arguments { patterns, members }: &Arguments,
     attributes: &mut Vec<Attribute>,
-    config: Option<&Expr>,
+    defaults: &TokenStream,
     body: Expr,
     capture: Option<Token![move]>,
 ) -> Result<TokenStream> {
@@ -95,9 +103,8 @@ fn run(
     if let Some(block_on) = &options.block_on {
         return Err(Error::new_spanned(block_on, "for an async body, use `#[covary::test]`"));
     }
-    let config = config.map(|config| quote!(.config((#config).clone())));
-    let plan = plan::plan(members, attributes, &options, &config.unwrap_or_default())?;
-    let (result, body) = (plan::case_result(), plan::fallible(body));
+    let plan = plan::plan(members, attributes, &options, defaults)?;
+    let (result, body) = (body::case_result(), body::fallible(body));
     Ok(quote! {
         ::covary::Plan::run(&#plan, #capture |::covary::__private::Arguments((#(#patterns,)*))| -> #result #body)
     })

@@ -2,12 +2,14 @@
 //!
 //! Each parses its input, checks it, and expands to calls of covary's builder.
 
+mod body;
 mod covertest;
 mod derive;
 mod member;
 mod options;
 mod plan;
 mod rule;
+mod should_panic;
 mod test_fn;
 mod variants;
 

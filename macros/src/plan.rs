@@ -2,8 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
-use syn::visit_mut::{self, VisitMut};
-use syn::{Attribute, Expr, Item, Result, parse_quote};
+use syn::{Attribute, Result};
 
 use crate::member::{self, Member};
 use crate::options::Options;
@@ -38,36 +37,4 @@ pub(crate) fn plan(
         member::record(members, |values| quote!(::covary::__private::Arguments((#(#values,)*))));
     let plan = options.plan(&space, defaults);
     Ok(quote!({ #(#declarations)* #plan #rules }))
-}
-
-/// The type that [`fallible`] bodies return.
-pub(crate) fn case_result() -> TokenStream {
-    quote!(::covary::__private::proptest::test_runner::TestCaseResult)
-}
-
-/// A body of type `()` as one that `prop_assert!` and `?` can return from.
-pub(crate) fn fallible(mut body: Expr) -> TokenStream {
-    BareReturns.visit_expr_mut(&mut body);
-    quote!({
-        let () = #body;
-        #[allow(unreachable_code)]
-        ::core::result::Result::Ok(())
-    })
-}
-
-/// Makes the body's own `return;` a pass.
-struct BareReturns;
-
-impl VisitMut for BareReturns {
-    fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        match expr {
-            Expr::Return(exit) if exit.expr.is_none() => {
-                exit.expr = Some(parse_quote!(::core::result::Result::Ok(())));
-            }
-            Expr::Closure(_) | Expr::Async(_) => {}
-            _ => visit_mut::visit_expr_mut(self, expr),
-        }
-    }
-
-    fn visit_item_mut(&mut self, _: &mut Item) {}
 }

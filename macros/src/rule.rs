@@ -45,9 +45,10 @@ pub(crate) fn constraint(attribute: &Attribute, members: &[Member]) -> Result<To
             }
             None => quote!(#own),
         };
-        parameters.push(quote!(::covary::__private::Parameter::of(#name, #marker)));
-        bindings
-            .push(quote!(let #pattern = ::covary::__private::Parameter::take(#next(), #marker);));
+        parameters.push(quote!(::covary::__private::RuleParameter::of(#name, #marker)));
+        bindings.push(
+            quote!(let #pattern = ::covary::__private::RuleParameter::take(#next(), #marker);),
+        );
     }
     let body = &closure.body;
     Ok(quote! {
@@ -76,9 +77,9 @@ pub(crate) fn example(attribute: &Attribute, members: &[Member]) -> Result<Token
         let (value, marker): (Expr, _) = (input.parse()?, member.marker());
         Ok(if name == member.name {
             let typed = quote_spanned!(value.span()=> ::covary::__private::typed(#marker, #value));
-            quote!(.__value(#name, move || #typed))
+            quote!(.__value(#name, ::covary::__example_value!(#typed)))
         } else {
-            quote!(.__value(#name, move || #value))
+            quote!(.__value(#name, ::covary::__example_value!(#value)))
         })
     };
     attribute.parse_args_with(|input: ParseStream<'_>| {

@@ -8,6 +8,7 @@ use syn::{Attribute, Error, FnArg, Ident, ItemFn, Meta, Result, ReturnType, pars
 use crate::member::{Member, Source};
 use crate::options::Options;
 use crate::plan::{self, Framework};
+use crate::{body, should_panic};
 
 pub(crate) fn expand(
     framework: Framework,
@@ -27,7 +28,8 @@ pub(crate) fn expand(
     let options = Options::parse(options, &members)?;
     attrs.retain(|attribute| !attribute.path().is_ident("test"));
     let runtime = take_runtime(&mut attrs);
-    let plan = plan::plan(&members, &mut attrs, &options, &TokenStream::new())?;
+    let whole_test = should_panic::whole_test(&mut attrs)?;
+    let plan = plan::plan(&members, &mut attrs, &options, &whole_test)?;
 
     let name = std::mem::replace(&mut sig.ident, Ident::new("covary_body", Span::mixed_site()));
     let values = (0..members.len()).map(|i| format_ident!("value_{i}", span = Span::mixed_site()));
@@ -47,12 +49,12 @@ pub(crate) fn expand(
         }
     };
 
-    let mut body = quote!(#block);
+    let mut body = body::traced((*block).clone());
     let (run, call) = match (framework, &sig.output) {
         (Framework::Quickcheck, output) => (quote_spanned!(output.span()=> quickcheck), call),
         (Framework::Proptest, ReturnType::Default) => {
-            let result = plan::case_result();
-            (body, sig.output) = (plan::fallible(parse_quote!(#block)), parse_quote!(-> #result));
+            let result = body::case_result();
+            (body, sig.output) = (body::fallible(parse_quote!(#block)), parse_quote!(-> #result));
             (quote!(run), call)
         }
         (Framework::Proptest, ReturnType::Type(_, ty)) => {

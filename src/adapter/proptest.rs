@@ -5,9 +5,11 @@ use std::fmt::Debug;
 
 use proptest::test_runner::TestCaseError;
 
-use crate::panic::Fault;
+use super::exits::returned_error;
+use crate::fault::Fault;
 use crate::plan::Plan;
-use crate::run::{Failure, Outcome, Summary};
+use crate::run::{Failure, Summary};
+use crate::tester::Outcome;
 
 /// What a test's body returns: `()`, or the `Result<(), TestCaseError>` of `prop_assert!`,
 /// `prop_assume!` and `?`.
@@ -67,11 +69,12 @@ pub(crate) fn outcome(verdict: impl Verdict) -> Outcome {
         Err(TestCaseError::Fail(reason)) => {
             // `prop_assert!` ends its message with ` at FILE:LINE`.
             let place = reason.message().rsplit_once(" at ").map(|(_, place)| place);
-            let site = match place.filter(|place| is_source_line(place)) {
-                Some(place) => format!("failed at {place}"),
-                None => "returned an error".to_owned(),
-            };
-            Outcome::Fail(Fault { site, message: reason.to_string() })
+            Outcome::Fail(match place.filter(|place| is_source_line(place)) {
+                Some(place) => {
+                    Fault { site: format!("failed at {place}"), message: reason.to_string() }
+                }
+                None => returned_error(reason.message()),
+            })
         }
     }
 }

@@ -15,22 +15,21 @@ use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::TestRunner;
 use quickcheck::{Arbitrary, Gen, QuickCheck, Testable};
 
-use crate::panic::{Fault, or_panic};
+use super::exits::returned_error;
+use crate::env::quickcheck_generator_size;
+use crate::fault::Fault;
+use crate::panic::or_panic;
 use crate::plan::Plan;
-use crate::run::{Failure, Outcome, Summary};
+use crate::run::{Failure, Summary};
 use crate::space::{BoxedSpace, Cover, RowStrategy, RowTree, Space, each, sample};
+use crate::tester::Outcome;
 
-/// quickcheck's default both for its number of tests and for its generator's size.
-const DEFAULT: u32 = 100;
-const DEFAULT_MAX_TESTS: u32 = 10_000;
-
-/// One of quickcheck's variables, read as quickcheck does: a bad value means the default.
-fn setting(name: &str, default: u32) -> u32 {
-    std::env::var(name).ok().and_then(|value| value.parse().ok()).unwrap_or(default)
-}
+/// As in quickcheck.
+const DEFAULT_GENERATOR_SIZE: u32 = 100;
 
 fn generator(seed: u64) -> Gen {
-    Gen::from_size_and_seed(setting("QUICKCHECK_GENERATOR_SIZE", DEFAULT) as usize, seed)
+    let size = quickcheck_generator_size().unwrap_or(DEFAULT_GENERATOR_SIZE);
+    Gen::from_size_and_seed(size as usize, seed)
 }
 
 /// A quickcheck `Arbitrary` beside the covered factors. It stays random, and shrinks as under
@@ -89,8 +88,14 @@ pub(super) fn outcome(result: impl Testable) -> Outcome {
             let text = format!("{result:?}");
             let message = text.split_once("err: Some(").map_or(&*text, |(_, message)| message);
             let message = message.strip_suffix(") }").unwrap_or(message);
-            let site = "returned an error".to_owned();
-            Outcome::Fail(Fault { message: format!("{site}: {message}"), site })
+            // That text has the error in quotes, which would hide its words.
+            let fault =
+                returned_error(&format!("returned an error: {}", message.trim_matches('"')));
+            let place = fault.site.strip_prefix("failed").unwrap_or_default();
+            Outcome::Fail(Fault {
+                message: format!("returned an error: {message}{place}"),
+                ..fault
+            })
         }
         Err(_) => Outcome::Fail(Fault::plain("the property does not hold")),
     }
@@ -135,13 +140,7 @@ impl<T: Debug + 'static> Plan<T> {
 
     pub(super) fn for_quickcheck(&self) -> Self {
         let mut plan = self.clone();
-        let settings = &mut plan.settings;
-        let config = &mut settings.config;
-        if !settings.has_config {
-            (config.cases, config.max_global_rejects) = (DEFAULT, DEFAULT_MAX_TESTS);
-        }
-        config.cases = setting("QUICKCHECK_TESTS", config.cases);
-        config.max_global_rejects = setting("QUICKCHECK_MAX_TESTS", config.max_global_rejects);
+        plan.settings.is_quickcheck = true;
         plan
     }
 }

@@ -1,18 +1,28 @@
 //! Each row as a test of its own, through libtest-mimic.
 
+use std::collections::HashMap;
 use std::fmt::{self, Debug};
+use std::panic::Location;
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use itertools::Itertools;
-use libtest_mimic::{Arguments, Failed, Trial};
+use libtest_mimic::{Failed, Trial};
 
-use super::Verdict;
-use crate::error::Error;
-use crate::model::{Model, Row};
-use crate::plan::Plan;
-use crate::run::env::Env;
-use crate::run::{self, Identity, Outcome, Selection};
+use super::entry::run_resolved;
+use super::libtest_arguments;
+use super::proptest::{Verdict, outcome};
+use crate::env::Env;
+use crate::error::{Error, ErrorKind};
+use crate::harness::Invocation;
+use crate::model::Row;
+use crate::plan::{Plan, ResolvedPlan};
+use crate::run::{self, Duty, Failure, Summary};
+use crate::tester::Outcome;
+
+/// What to do about levels that another process, or another call of the plan's function, lacks.
+const ADVICE: &str = "make the same levels each time, and label those that print an address, a \
+                      port or a temporary path, as in `classes![\"label\" => Just(level)]`";
 
 /// A test binary in which each row is a named test, so that `cargo test` and cargo-nextest can
 /// list, filter, retry, partition and run rows in parallel.
@@ -34,7 +44,18 @@ use crate::run::{self, Identity, Outcome, Selection};
 /// ```
 #[derive(Default)]
 #[must_use = "row tests do nothing until they are run"]
-pub struct RowTests(Vec<Trial>);
+pub struct RowTests {
+    trials: Vec<Trial>,
+    plan_names: Vec<String>,
+}
+
+/// A plan's rows as they were listed, in its stable order, and the signature that it had then.
+struct Listing {
+    rows: Vec<(String, Row)>,
+    signature: u32,
+    has_saved_cases: bool,
+    env: Env,
+}
 
 impl RowTests {
     /// No tests yet.
@@ -51,7 +72,7 @@ impl RowTests {
         plan: impl Fn() -> Plan<T> + Send + Sync + 'static,
         test: impl Fn(T) -> V + Send + Sync + 'static,
     ) -> Self {
-        self.add(name, plan, move |value| super::proptest::outcome(test(value)))
+        self.add(name, plan, move |value| outcome(test(value)))
     }
 
     /// [`plan`](Self::plan) for a quickcheck property.
@@ -68,8 +89,35 @@ impl RowTests {
     }
 
     /// Runs what the command line selects, as libtest would.
-    pub fn run(self) -> ExitCode {
-        libtest_mimic::run(&Arguments::from_args(), self.0).exit_code()
+    pub fn run(mut self) -> ExitCode {
+        let threads = Env::read().ok().and_then(|env| env.test_threads);
+        let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+        let (arguments, filters) = libtest_arguments::parse(words, threads.as_deref());
+        if arguments.exact && !arguments.list {
+            filters.iter().for_each(|name| self.require_test(name));
+        }
+        let matches = |name: &str, filter: &String| {
+            if arguments.exact { name == filter } else { name.contains(filter) }
+        };
+        self.trials.retain(|trial| {
+            filters.is_empty() || filters.iter().any(|own| matches(trial.name(), own))
+        });
+        libtest_mimic::run(&arguments, self.trials).exit_code()
+    }
+
+    /// nextest lists the tests in one process, and runs each in another. A row that this one lacks
+    /// would run nothing, and pass.
+    fn require_test(&mut self, name: &str) {
+        let is_of_a_plan = |plan: &String| {
+            name.strip_prefix(plan).is_some_and(|rest| rest.starts_with("::") && rest.contains('='))
+        };
+        if self.plan_names.iter().any(is_of_a_plan)
+            && self.trials.iter().all(|own| own.name() != name)
+        {
+            let message =
+                format!("the plan has no such row in this process; if it was listed, {ADVICE}");
+            self.trials.push(Trial::test(name, move || Err(Failed::from(message))));
+        }
     }
 
     #[track_caller]
@@ -79,29 +127,29 @@ impl RowTests {
         plan: impl Fn() -> Plan<T> + Send + Sync + 'static,
         test: impl Fn(T) -> Outcome + Send + Sync + 'static,
     ) -> Self {
-        let identity = Identity { ordinal: 0, ..Identity::of_caller(Some(name)) };
-        let rows = match named_rows(&plan()) {
-            Ok(rows) => rows,
+        let location = Location::caller();
+        self.plan_names.push(name.to_owned());
+        let listing = match Listing::new(&plan(), name, location) {
+            Ok(listing) => listing,
             Err(error) => {
-                self.0.push(Trial::test(name, move || Err(Failed::from(error))));
+                self.trials.push(Trial::test(name, move || Err(Failed::from(error))));
                 return self;
             }
         };
-        let count = rows.len();
-        let saved = run::has_saved(&identity, &plan().settings).then(|| ("saved".to_owned(), None));
         let rows =
-            rows.into_iter().enumerate().map(|(index, (name, row))| (name, Some((index, row))));
-        let shared = Arc::new((plan, test));
-        self.0.extend(saved.into_iter().chain(rows).map(|(levels, row)| {
-            let (shared, full_name) = (Arc::clone(&shared), format!("{name}::{levels}"));
-            let identity = Identity { harness_name: Some(full_name.clone()), ..identity.clone() };
-            Trial::test(full_name, move || {
-                let selection = match &row {
-                    Some((index, row)) => Selection::OneRow { row, index: *index, count },
-                    None => Selection::SavedOnly,
-                };
-                let (plan, test) = &*shared;
-                plan().run_selected(&identity, selection, test)?;
+            listing.rows.iter().enumerate().map(|(index, (levels, _))| (&**levels, Some(index)));
+        let saved = listing.has_saved_cases.then_some(("saved", None));
+        let tests =
+            saved.into_iter().chain(rows).map(|(own, index)| (format!("{name}::{own}"), index));
+        let (tests, shared) =
+            (tests.collect_vec(), Arc::new((name.to_owned(), listing, plan, test)));
+        self.trials.extend(tests.into_iter().map(|(test_name, index)| {
+            let shared = Arc::clone(&shared);
+            Trial::test(test_name.clone(), move || {
+                let (name, listing, plan, test) = &*shared;
+                let invocation =
+                    Invocation::of_test(name, &test_name, location, listing.env.clone());
+                listing.run(&plan(), &invocation, index, test)?;
                 Ok(())
             })
         }));
@@ -109,32 +157,80 @@ impl RowTests {
     }
 }
 
-fn named_rows<T: Debug + 'static>(plan: &Plan<T>) -> Result<Vec<(String, Row)>, Error> {
-    let (mut job, _) = plan.resolve()?;
-    run::obey(&mut job, &Env::read()?)?;
-    let mut planned = job.rows()?;
-    job.check_before_split(&mut planned)?;
-    let mut seen = std::collections::HashMap::new();
-    let name = |row: Row| {
-        let levels = levels_text(&job.layout.model, &row);
-        let times: &mut usize = seen.entry(levels.clone()).or_default();
-        *times += 1;
-        (if *times == 1 { levels } else { format!("{levels}#{times}") }, row)
-    };
-    Ok(planned.rows.map(name).collect())
+impl Listing {
+    fn new<T: Debug + 'static>(
+        plan: &Plan<T>,
+        name: &str,
+        location: &'static Location<'static>,
+    ) -> Result<Self, Error> {
+        // The harness has its own ways to split the rows.
+        let env = Env { shard: None, ..Env::read()? };
+        let (plan, _) = plan.resolve(&env)?;
+        let signature = plan.order.signature(&plan.layout);
+        // Numbered levels say nothing of what they stand for, so the name must.
+        let suffix =
+            if plan.order.has_unsure_numbers { format!("@{signature:08x}") } else { String::new() };
+        let mut seen = HashMap::new();
+        let named = |(_, row): (usize, Row)| {
+            let levels = levels_text(&plan, &row) + &suffix;
+            let times: &mut usize = seen.entry(levels.clone()).or_default();
+            *times += 1;
+            (
+                if *times == 1 { levels } else { format!("{levels}#{times}") },
+                plan.order.stable_row(&row),
+            )
+        };
+        let rows = plan.rows_to_split()?.map(named).collect();
+        let invocation = Invocation::of_test(name, name, location, env.clone());
+        Ok(Self {
+            rows,
+            signature,
+            has_saved_cases: run::has_saved_cases(&invocation, &plan.settings),
+            env,
+        })
+    }
+
+    /// Runs the row at `index`, or else the saved cases.
+    fn run<T: Debug + 'static>(
+        &self,
+        plan: &Plan<T>,
+        invocation: &Invocation,
+        index: Option<usize>,
+        test: impl Fn(T) -> Outcome,
+    ) -> Result<Summary, Failure> {
+        let (plan, build) = plan.resolve(&self.env)?;
+        if plan.order.signature(&plan.layout) != self.signature {
+            let message =
+                format!("the plan has other levels than when its rows were listed; {ADVICE}");
+            return Err(Error::new(ErrorKind::Model, message).into());
+        }
+        let row = index.map(|index| (index, plan.order.declared_row(&self.rows[index].1)));
+        let duty = if row.is_some() { Duty::OneRow } else { Duty::SavedOnly };
+        run_resolved(
+            &plan.with_rows(Vec::from_iter(row), self.rows.len()),
+            &build,
+            invocation,
+            duty,
+            test,
+        )
+    }
 }
 
 /// `threads=8,pinned=true`, with no spaces or quotes to trouble a filter or a list of tests.
-fn levels_text(model: &Model, row: &Row) -> String {
-    let cells = model.factors.iter().zip(row);
-    let cells =
-        cells.filter_map(|(factor, &level)| Some((&factor.name, &factor.level(level)?.label)));
-    let text = cells.map(|(name, label)| format!("{name}={label}")).join(",");
+fn levels_text(plan: &ResolvedPlan, row: &Row) -> String {
+    let cell = |(factor, &level)| {
+        Some(format!(
+            "{}={}",
+            plan.order.name(factor),
+            plan.order.label(&plan.layout.model, factor, level)?
+        ))
+    };
+    let text = row.iter().enumerate().filter_map(cell).join(",");
     text.replace('"', "").replace(|c: char| c.is_whitespace() || c.is_control(), "_")
 }
 
 impl Debug for RowTests {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.0.iter().map(Trial::name)).finish()
+        f.debug_list().entries(self.trials.iter().map(Trial::name)).finish()
     }
 }

@@ -15,9 +15,17 @@ const MAX_CHECKED_ROWS: u128 = 1_000_000;
 /// The number of valid rows: exact if it is at most `cap`, and else perhaps a lower bound.
 ///
 /// Within `cap` and [`MAX_CHECKED_ROWS`], the verifier has confirmed that [`Exhaustive`] gives that
-/// many and skips none. Whoever runs a longer list to its end must call [`check_exhaustive`].
+/// many and skips none. Whoever runs a longer list to its end must call [`check_long_list`].
 pub(crate) fn count_rows(model: &Model, cap: u128) -> Result<RowCount, Error> {
     count_rows_by(Solver::new(model)?, model, cap)
+}
+
+/// Confirms that [`Exhaustive`] skips no row, if its `count` was too high to do so in advance.
+pub(crate) fn check_long_list(model: &Model, count: usize) -> Result<(), Error> {
+    if count as u128 > MAX_CHECKED_ROWS {
+        check_exhaustive(model, Exhaustive::new(model)?)?;
+    }
+    Ok(())
 }
 
 pub(super) fn count_rows_by(

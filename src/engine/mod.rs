@@ -30,7 +30,7 @@ use crate::solve::{Solver, why_infeasible};
 use crate::text::{counted, grouped};
 use stage::Stage;
 
-pub(crate) use exhaustive::{Exhaustive, count_rows};
+pub(crate) use exhaustive::{Exhaustive, check_long_list, count_rows};
 pub use request::{Effort, Progress};
 pub(crate) use request::{Generated, Request};
 

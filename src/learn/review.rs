@@ -9,11 +9,10 @@ use super::alphabet::Alphabet;
 use super::snapshot::{COLUMNS, ReviewRow, StoredReview};
 use super::table::{Routes, Symbol, TransitionTable, Word};
 use crate::error::{Error, ErrorKind};
+use crate::harness::Invocation;
 use crate::input;
 use crate::output::{one_line, unwritable, write_whole};
 use crate::panic::{catch, or_panic};
-use crate::run::Identity;
-use crate::run::env::Env;
 
 /// Runs the code, and returns its result as `Debug` text.
 pub(super) type ResultText<'a, S> = Box<dyn FnMut(&[S]) -> String + 'a>;
@@ -84,17 +83,17 @@ impl<'a, S: Clone + Debug> Review<'a, S> {
     #[track_caller]
     pub fn try_snapshot(mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         const UPDATE: &str = "run the test with COVARY_UPDATE=1";
-        let (identity, path) = (Identity::of_caller(None), path.as_ref());
+        let (invocation, path) = (Invocation::begin(None)?, path.as_ref());
         let file = path.display().to_string();
         self.refuse_look_alikes()?;
         if let Some(warning) = &self.warning {
-            identity.tell(format!("{file}: {warning}"));
+            invocation.tell(format!("{file}: {warning}"));
         }
-        if Env::read()?.update {
+        if invocation.env.update {
             self.refuse_varying_text()?;
             write_whole(path, &self.current.to_string())
                 .map_err(|cause| unwritable(path, &cause))?;
-            identity.tell(format!("COVARY_UPDATE wrote {file}, and compared nothing"));
+            invocation.tell(format!("COVARY_UPDATE wrote {file}, and compared nothing"));
             return Ok(());
         }
         if !path.exists() {

@@ -2,6 +2,7 @@
 
 mod cell;
 mod definition;
+mod depth;
 mod family;
 mod formula;
 mod goal;
@@ -12,6 +13,7 @@ pub(crate) use cell::{
     Cell, FactorId, LevelId, MAX_LEVELS, PartialRow, Row, all_fixed, fixed_cells,
 };
 pub(crate) use definition::{Constraint, Factor, Group, Guard, Level, Model};
+pub(crate) use depth::Depth;
 pub(crate) use family::Family;
 pub(crate) use formula::{Formula, LevelSet};
 pub(crate) use goal::Goal;

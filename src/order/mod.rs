@@ -28,5 +28,4 @@ mod triples;
 mod verify;
 
 pub use checker::{Checker, Failure, Finding, Summary};
-use precedence::Order;
 pub use space::{Orders, adjacent, covering, permutations};

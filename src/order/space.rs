@@ -6,13 +6,15 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::Order;
 use super::generate::{self, Kind, MAX_ITEMS};
-use super::precedence::Precedence;
+use super::precedence::{Order, Precedence, positions};
 use super::shrink::FixedOrder;
+use crate::debug_text::{comparable, natural_order};
 use crate::engine::{Effort, Request};
 use crate::error::{Error, ErrorKind};
-use crate::space::{BoxedSpace, Space, record};
+use crate::space::{
+    BoxedSpace, LevelOrigin, Space, has_fixed_order, is_hashed, record, shrinking_levels,
+};
 
 /// Every order of `items`, those nearest to the declared one first.
 ///
@@ -62,6 +64,10 @@ pub fn adjacent<T>(items: impl IntoIterator<Item = T>) -> Orders<T> {
 #[must_use = "a space does nothing until a plan runs it"]
 pub struct Orders<T> {
     items: Vec<T>,
+    /// Whether the source spells out the order of the items.
+    is_fixed: bool,
+    /// Whether that order means nothing, so that they may be sorted.
+    is_hashed: bool,
     kind: Kind,
     rules: Result<Vec<(usize, usize)>, Error>,
     request: Request,
@@ -69,9 +75,17 @@ pub struct Orders<T> {
 
 impl<T> Orders<T> {
     fn new(items: impl IntoIterator<Item = T>, kind: Kind) -> Self {
+        let (is_fixed, is_hashed) = (has_fixed_order(&items), is_hashed(&items));
         // Enough to refuse an endless list.
         let items = items.into_iter().take(MAX_ITEMS + 1).collect();
-        Self { items, kind, rules: Ok(Vec::new()), request: Request::default() }
+        Self {
+            items,
+            is_fixed,
+            is_hashed,
+            kind,
+            rules: Ok(Vec::new()),
+            request: Request::default(),
+        }
     }
 
     /// Keeps `first` before `then` in every order, also while shrinking. All that the rules still
@@ -115,6 +129,22 @@ impl<T> Orders<T> {
 }
 
 impl<T: Clone + Debug> Orders<T> {
+    /// Items from a hash set then give the same orders in each process.
+    fn sort_items(&mut self) {
+        let texts = self.texts();
+        let sorted =
+            (0..texts.len()).sorted_by(|&a, &b| natural_order(&texts[a], &texts[b])).collect_vec();
+        let places = positions(&sorted);
+        self.items = sorted.iter().map(|&item| self.items[item].clone()).collect();
+        for (first, then) in self.rules.iter_mut().flatten() {
+            (*first, *then) = (places[*first], places[*then]);
+        }
+    }
+
+    fn texts(&self) -> Vec<String> {
+        self.items.iter().map(|item| comparable(&format!("{item:?}"))).collect()
+    }
+
     fn levels(&self) -> Result<Vec<FixedOrder<T>>, Error> {
         generate::check_items(self.items.len())?;
         let (precedence, declared) = Precedence::new(self.items.len(), &self.rules.clone()?)
@@ -131,7 +161,10 @@ impl<T: Clone + Debug> Orders<T> {
 impl<T: Clone + Debug + 'static> Space for Orders<T> {
     type Value = Vec<T>;
 
-    fn into_space(self) -> BoxedSpace<Vec<T>> {
+    fn into_space(mut self) -> BoxedSpace<Vec<T>> {
+        if self.is_hashed {
+            self.sort_items();
+        }
         let levels = self.levels();
         let is_timed = self.request.time.is_some() && self.request.effort != Effort::Fast;
         // A replay token knows levels by their labels, and must not fit those of another search.
@@ -139,11 +172,14 @@ impl<T: Clone + Debug + 'static> Space for Orders<T> {
             true => format!("order {}", order.iter().format("-")),
             false => format!("order {number}"),
         };
-        record(move |layout| {
-            layout.is_timed |= is_timed;
+        let origin = match is_timed {
+            true => LevelOrigin::Timed,
+            false => LevelOrigin::Derived { inputs: self.texts(), is_fixed: self.is_fixed },
+        };
+        record(move |builder| {
             let levels = levels.as_ref().map_err(Error::clone)?.iter().zip(1..);
-            layout
-                .shrinking_levels(levels.map(|(level, n)| (label(n, &level.order), level.clone())))
+            let levels = levels.map(|(level, n)| (label(n, &level.order), level.clone()));
+            shrinking_levels(builder, levels, origin.clone())
         })
     }
 }

@@ -1,11 +1,13 @@
 //! A plan's rows as plain values, for use with no runner.
 
 use std::fmt::{self, Debug};
-use std::iter::Enumerate;
 
-use super::{Job, Plan};
+use super::builder::Plan;
+use super::resolved::ResolvedPlan;
+use super::sources::PlannedRows;
+use crate::env::Env;
 use crate::error::Error;
-use crate::model::Row;
+use crate::harness::notice;
 use crate::panic::or_panic;
 use crate::random::Random;
 use crate::space::Build;
@@ -13,9 +15,9 @@ use crate::space::Build;
 /// The values of a plan's rows, from [`Plan::rows`].
 #[must_use = "iterators do nothing unless consumed"]
 pub struct Rows<T> {
-    job: Job,
+    plan: ResolvedPlan,
     build: Build<T>,
-    rows: Enumerate<Box<dyn Iterator<Item = Row>>>,
+    rows: PlannedRows,
     left: usize,
     random: Random,
 }
@@ -39,9 +41,10 @@ impl<T: Debug + 'static> Plan<T> {
     ///
     /// If the space or an option has a mistake, no row is valid, or the plan is past a limit.
     pub fn try_rows(&self) -> Result<Rows<T>, Error> {
-        let (mut job, build) = self.resolve()?;
-        let (planned, random) = (job.rows()?, Random::new(job.request.seed));
-        Ok(Rows { job, build, rows: planned.rows.enumerate(), left: planned.count, random })
+        let (plan, build) = self.resolve(&Env::default())?;
+        plan.layout.cautions.iter().for_each(|caution| notice(caution));
+        let (rows, random) = (plan.rows()?, Random::new(plan.request.seed));
+        Ok(Rows { plan, build, left: rows.total, rows, random })
     }
 }
 
@@ -51,8 +54,8 @@ impl<T> Iterator for Rows<T> {
     fn next(&mut self) -> Option<T> {
         let (index, row) = self.rows.next()?;
         self.left -= 1;
-        let case = self.job.case(row, Some(index), &mut self.random);
-        or_panic(self.job.layout.realize(&case));
+        let case = self.plan.case(row, Some(index), &mut self.random);
+        or_panic(self.plan.layout.realize(&case));
         Some(self.build.get(&case))
     }
 

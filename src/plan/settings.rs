@@ -1,63 +1,22 @@
-//! The options that say how a plan's rows are run, not which they are.
+//! The builder's options that say how a plan's rows are run, not which they are.
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use proptest::test_runner::Config;
 
-use super::Plan;
-
-#[derive(Debug, Clone)]
-pub(crate) struct Settings {
-    pub(crate) config: Config,
-    /// Whether `config` is the user's, and not proptest's default.
-    pub(crate) has_config: bool,
-    pub(crate) cases: Option<u32>,
-    fork: Option<bool>,
-    timeout: Option<Duration>,
-    pub(crate) name: Option<String>,
-    pub(crate) regressions: Option<PathBuf>,
-    pub(crate) keep_going: bool,
-    pub(crate) explain: bool,
-    pub(crate) explain_runs: usize,
-    pub(crate) explain_time: Duration,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            config: Config::default(),
-            has_config: false,
-            cases: None,
-            fork: None,
-            timeout: None,
-            name: None,
-            regressions: None,
-            keep_going: false,
-            explain: true,
-            explain_runs: 5_000,
-            explain_time: Duration::from_secs(10),
-        }
-    }
-}
-
-impl Settings {
-    pub(crate) fn timeout(&self) -> Option<Duration> {
-        let milliseconds = Some(self.config.timeout).filter(|&ms| ms > 0);
-        self.timeout.or(milliseconds.map(|ms| Duration::from_millis(ms.into())))
-    }
-
-    pub(crate) fn forks(&self) -> bool {
-        self.fork.unwrap_or(self.config.fork) || self.timeout().is_some()
-    }
-}
+use super::builder::Plan;
+use super::options::ExpectedPanic;
 
 impl<T> Plan<T> {
     /// Takes proptest's settings: `cases`, `fork`, `timeout`, `rng_seed`, and the limits on
     /// rejects and shrinking. With `failure_persistence: None`, no failure is saved or loaded.
     ///
-    /// As in `proptest!`, the `PROPTEST_` environment variables override them.
+    /// As in `proptest!`, the `PROPTEST_` environment variables override them. `PROPTEST_FORK` and
+    /// `PROPTEST_TIMEOUT` alone do not fork a closure, which may write to what it has captured.
     pub fn config(mut self, config: Config) -> Self {
+        let of_env = Config::default();
+        self.settings.has_own_fork = (config.fork, config.timeout) != (of_env.fork, of_env.timeout);
         self.settings.config = proptest::test_runner::contextualize_config(config);
         self.settings.has_config = true;
         self
@@ -76,7 +35,8 @@ impl<T> Plan<T> {
     /// Runs the cases in a child process, so that a crash is shrunk and explained like any
     /// failure. It wins over proptest's setting.
     ///
-    /// The child is the calling test, run again, so that must make the same space each time.
+    /// The child is the calling test, run again, so that must make the same levels each time.
+    /// What the body writes to its captured variables stays in the child.
     pub fn fork(mut self, fork: bool) -> Self {
         self.settings.fork = Some(fork);
         self
@@ -97,6 +57,7 @@ impl<T> Plan<T> {
     }
 
     /// The folder for saved failures, in place of `covary-regressions` in the package's root.
+    /// A relative path starts there too.
     pub fn regressions(mut self, folder: impl Into<PathBuf>) -> Self {
         self.settings.regressions = Some(folder.into());
         self
@@ -125,6 +86,22 @@ impl<T> Plan<T> {
     /// The most time to spend on causes. The default is 10 seconds.
     pub fn explain_time(mut self, time: Duration) -> Self {
         self.settings.explain_time = time;
+        self
+    }
+
+    /// The plan is all that its test function does. That was compiled in the package at `root`.
+    #[doc(hidden)]
+    pub fn __whole_test(mut self, root: Option<&'static str>) -> Self {
+        (self.settings.is_whole_test, self.settings.compiled_root) = (true, root);
+        self
+    }
+
+    /// The test has `#[should_panic]`, under a `cfg` that `is_on`.
+    #[doc(hidden)]
+    pub fn __should_panic(mut self, is_on: bool, text: Option<&'static str>) -> Self {
+        if is_on {
+            self.settings.expected_panic = Some(ExpectedPanic { text });
+        }
         self
     }
 }

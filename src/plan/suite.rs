@@ -6,11 +6,12 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::job::SuiteFile;
-use super::{Job, Plan};
+use super::builder::Plan;
+use super::resolved::ResolvedPlan;
 use crate::engine::{self, Generated};
+use crate::env::Env;
 use crate::error::Error;
-use crate::model::Goal;
+use crate::model::{Goal, Model, PartialRow};
 use crate::suite::{Coverage, Facts, Share, Sizes, Suite, Table, stored_rows};
 
 impl<T: Debug + 'static> Plan<T> {
@@ -35,14 +36,20 @@ impl<T: Debug + 'static> Plan<T> {
     /// An exhaustive plan has no use for the file, nor has a run under `COVARY_STRENGTH`.
     pub fn suite_file(mut self, path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        let rows = move |job: &Job, goal: &Goal, update: bool| {
-            if !update {
-                return stored_rows(&path, &job.layout.model, goal, &job.request.keep);
-            }
-            let generated = job.generate(goal)?;
-            job.labelled(generated.clone(), None)?.save(&path).map(|()| generated.rows)
-        };
-        self.options.suite_file = Some(SuiteFile { rows: Rc::new(rows), update: false });
+        let rows =
+            move |model: &Model, goal: &Goal, kept: &[PartialRow], new: Option<Generated>| {
+                let Some(Generated { rows, lower_bound }) = new else {
+                    return stored_rows(&path, model, goal, kept);
+                };
+                let facts = Facts {
+                    strength: goal.strength,
+                    lower_bound,
+                    shortfall: None,
+                    warnings: Vec::new(),
+                };
+                Suite::new(model, rows.clone(), facts)?.save(&path).map(|()| rows)
+            };
+        self.options.suite_file = Some(Rc::new(rows));
         self
     }
 
@@ -56,15 +63,15 @@ impl<T: Debug + 'static> Plan<T> {
     /// If the space, an option or a kept row has a mistake, no row is valid, or the plan is past
     /// a limit.
     pub fn suite(&self) -> Result<Suite, Error> {
-        let (mut job, _) = self.resolve()?;
-        let Some(goal) = &job.goal else {
-            let rows = job.rows()?.rows.collect_vec();
+        let (plan, _) = self.resolve(&Env::default())?;
+        let Some(goal) = &plan.goal else {
+            let rows = plan.rows()?.map(|(_, row)| row).collect_vec();
             let lower_bound = rows.iter().unique().count();
-            return job.labelled(Generated { rows, lower_bound }, None);
+            return plan.labelled(Generated { rows, lower_bound }, None);
         };
-        let generated = engine::generate(&job.layout.model, goal, &job.request)?;
-        let shortfall = job.shortfall(goal, &generated.rows)?;
-        job.labelled(generated, shortfall.as_ref().map(Share::of))
+        let generated = plan.generate(goal)?;
+        let shortfall = plan.shortfall(goal, &generated.rows)?;
+        plan.labelled(generated, shortfall.as_ref().map(Share::of))
     }
 
     /// Measures what `rows` cover of all that the plan requires, whoever made them.
@@ -74,8 +81,8 @@ impl<T: Debug + 'static> Plan<T> {
     /// If the space or an option has a mistake, the plan is past a limit, or the rows have no
     /// clear header. An invalid row is part of the report, not an error.
     pub fn coverage(&self, rows: &Table) -> Result<Coverage, Error> {
-        let (job, _) = self.resolve()?;
-        Coverage::new(&job.layout.model, &job.goal_within_limit()?, rows)
+        let (plan, _) = self.resolve(&Env::default())?;
+        Coverage::new(&plan.layout.model, &plan.goal_within_limit()?, rows)
     }
 
     /// Generates and verifies a suite for each effort, at each strength up to one above the
@@ -90,12 +97,12 @@ impl<T: Debug + 'static> Plan<T> {
     ///
     /// As [`suite`](Self::suite).
     pub fn sizes(&self, seeds: usize) -> Result<Sizes, Error> {
-        let (job, _) = self.resolve()?;
-        Sizes::new(&job.layout.model, &job.goal_within_limit()?, &job.request, seeds)
+        let (plan, _) = self.resolve(&Env::default())?;
+        Sizes::new(&plan.layout.model, &plan.goal_within_limit()?, &plan.request, seeds)
     }
 }
 
-impl Job {
+impl ResolvedPlan {
     fn labelled(&self, generated: Generated, shortfall: Option<Share>) -> Result<Suite, Error> {
         let (model, Generated { rows, lower_bound }) = (&self.layout.model, generated);
         let strength =

@@ -1,79 +1,118 @@
-//! A case as one word, for replay and for child processes.
+//! A case as text, for replay and for child processes.
 //!
-//! `1.FINGERPRINT/LEVELS/DRAWS`: the format's version, a hash of the names and labels, the level
-//! of each factor, and a recipe for each site that the row draws from.
+//! That is the level of each factor, and a recipe for each site that the row draws from, all in the
+//! plan's stable order. A replay token has `1.SIGNATURE` before them: the format's version, and a
+//! hash of the names and labels.
 
 use std::rc::Rc;
 
 use itertools::Itertools;
 
+use crate::debug_text::fingerprint;
+use crate::harness::ReplayToken;
 use crate::model::Row;
-use crate::plan::Job;
-use crate::space::{Case, Draw, Given, Step};
+use crate::plan::ResolvedPlan;
+use crate::space::{Case, Draw, GivenValue, ShrinkPath, ShrinkStep};
 
 const VERSION: &str = "1";
 /// Each digit in base 32 holds five steps.
 const STEPS_PER_DIGIT: usize = 5;
 const RADIX: u32 = 1 << STEPS_PER_DIGIT;
 
-/// FNV-1a, which is the same everywhere and for good.
-pub(super) fn fingerprint(text: &str) -> u32 {
-    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    Token,
+    /// For a child: a letter for each step, which is longer but takes no time.
+    Request,
+    /// A token of 0.1.0, which has everything in the declared order.
+    FormerToken,
 }
 
-fn header(job: &Job) -> String {
-    let factors = job.layout.model.factors.iter();
+pub(super) fn header(plan: &ResolvedPlan) -> String {
+    format!("{VERSION}.{:08x}", plan.order.signature(&plan.layout))
+}
+
+fn former_header(plan: &ResolvedPlan) -> String {
+    let factors = plan.layout.model.factors.iter();
     let words = factors.flat_map(|f| f.levels.iter().map(|level| &level.label).chain([&f.name]));
-    let mut words = words.chain(job.layout.sites.iter().map(|site| &site.name));
+    let mut words = words.chain(plan.layout.sites.iter().map(|site| &site.name));
     format!("{VERSION}.{:08x}", fingerprint(&words.join("\n")))
 }
 
+/// `None` unless `token` is a valid case of this very space.
+pub(super) fn replayed(plan: &ResolvedPlan, token: &ReplayToken<'_>) -> Option<Case> {
+    let form = match token.has_caller {
+        true => (token.header == header(plan)).then_some(Form::Token),
+        false => (token.header == former_header(plan)).then_some(Form::FormerToken),
+    };
+    decode(plan, token.first, token.second, form?)
+}
+
 /// The values that examples give to `site`.
-pub(super) fn given_values(job: &Job, site: usize) -> impl Iterator<Item = &Rc<Given>> {
-    let given = job.examples.iter().flat_map(|example| &example.given);
+pub(super) fn given_values(
+    plan: &ResolvedPlan,
+    site: usize,
+) -> impl Iterator<Item = &Rc<GivenValue>> {
+    let given = plan.examples.iter().flat_map(|example| &example.given);
     given.filter(move |(own, _)| *own == site).map(|(_, value)| value)
 }
 
-pub(super) fn encode(job: &Job, case: &Case) -> String {
-    let draw = |site: usize| match &case.draws[site].given {
-        Some(value) => {
-            let index = given_values(job, site).position(|known| Rc::ptr_eq(known, value));
+/// The levels, and the recipes.
+pub(super) fn encode(plan: &ResolvedPlan, case: &Case, form: Form) -> (String, String) {
+    let recipe = |site: usize| match &case.draws[site] {
+        Draw { given: Some(value), .. } => {
+            let index = given_values(plan, site).position(|known| Rc::ptr_eq(known, value));
             format!("={}", index.expect("a given value comes from an example"))
         }
-        None => encode_recipe(&case.draws[site]),
+        Draw { seed, path, .. } if form == Form::Request => format!("{seed:x}-{}", path.letters()),
+        draw => encode_recipe(draw),
     };
-    let draws = job.layout.active_sites(&case.row).map(draw).join(".");
-    format!("{}/{}/{draws}", header(job), case.row.iter().join("."))
+    let recipes = active_sites(plan, &case.row, form).into_iter().map(recipe).join(".");
+    (plan.order.stable_row(&case.row).iter().join("."), recipes)
 }
 
-/// `None` unless `word` is a valid case of this very space.
-pub(super) fn decode(job: &Job, word: &str) -> Option<Case> {
-    let (own_header, levels, recipes) = word.split('/').collect_tuple()?;
-    let model = &job.layout.model;
+/// `None` unless that is a valid case.
+pub(super) fn decode(plan: &ResolvedPlan, levels: &str, recipes: &str, form: Form) -> Option<Case> {
+    let model = &plan.layout.model;
     let row: Row =
         levels.split_terminator('.').map(|level| level.parse().ok()).collect::<Option<_>>()?;
-    let fits = own_header == header(job)
-        && row.len() == model.factors.len()
-        && model.factors.iter().zip(&row).all(|(f, &level)| usize::from(level) < f.width())
-        && model.allows(&row);
-    if !fits {
+    if row.len() != model.factors.len() {
         return None;
     }
-    let mut draws = job.layout.sites.iter().map(|_| Draw::new(0)).collect_vec();
+    let row = if form == Form::FormerToken { row } else { plan.order.declared_row(&row) };
+    let is_in_range =
+        model.factors.iter().zip(&row).all(|(f, &level)| usize::from(level) < f.width());
+    if !is_in_range || !model.allows(&row) {
+        return None;
+    }
+    let mut draws = plan.layout.sites.iter().map(|_| Draw::new(0)).collect_vec();
     let mut recipes = recipes.split_terminator('.');
-    for site in job.layout.active_sites(&row) {
+    for site in active_sites(plan, &row, form) {
         let recipe = recipes.next()?;
-        draws[site] = match recipe.strip_prefix('=') {
-            Some(index) => Draw::given(given_values(job, site).nth(index.parse().ok()?)?),
-            None => decode_recipe(recipe)?,
+        draws[site] = match (recipe.strip_prefix('='), form) {
+            (Some(index), _) => Draw::given(given_values(plan, site).nth(index.parse().ok()?)?),
+            (None, Form::Request) => {
+                let (seed, letters) = recipe.split_once('-')?;
+                Draw::along(u64::from_str_radix(seed, 16).ok()?, ShrinkPath::parse(letters))
+            }
+            (None, _) => decode_recipe(recipe)?,
         };
     }
     recipes.next().is_none().then_some(Case { row, draws })
 }
 
+fn active_sites(plan: &ResolvedPlan, row: &Row, form: Form) -> Vec<usize> {
+    let mut sites = plan.layout.sites.active(row).collect_vec();
+    if form != Form::FormerToken {
+        sites.sort_by_key(|&site| &plan.layout.sites[site].name);
+    }
+    sites
+}
+
 /// `SEED-STEPS`. The steps are bits, lowest first and 1 for simplify; a last 1 ends them.
 pub(super) fn encode_recipe(draw: &Draw) -> String {
-    let bits = draw.path.iter().map(|&step| step == Step::Simplify).chain([true]).collect_vec();
+    let bits =
+        draw.path.steps().map(|step| step == ShrinkStep::Simplify).chain([true]).collect_vec();
     let digit = |bits: &[bool]| {
         char::from_digit(bits.iter().rfold(0, |digit, &bit| digit << 1 | u32::from(bit)), RADIX)
     };
@@ -85,9 +124,9 @@ pub(super) fn decode_recipe(recipe: &str) -> Option<Draw> {
     let (seed, steps) = recipe.split_once('-')?;
     let digits: Vec<u32> = steps.chars().map(|c| c.to_digit(RADIX)).collect::<Option<_>>()?;
     let bits = digits.iter().flat_map(|digit| (0..STEPS_PER_DIGIT).map(move |i| digit >> i & 1));
-    let mut path =
-        bits.map(|bit| if bit == 1 { Step::Simplify } else { Step::Complicate }).collect_vec();
-    path.truncate(path.iter().rposition(|&step| step == Step::Simplify)?);
+    let bits = bits.collect_vec();
+    let step = |&bit: &u32| if bit == 1 { ShrinkStep::Simplify } else { ShrinkStep::Complicate };
+    let path = bits[..bits.iter().rposition(|&bit| bit == 1)?].iter().map(step).collect();
     Some(Draw::along(u64::from_str_radix(seed, 16).ok()?, path))
 }
 
@@ -98,8 +137,8 @@ mod tests {
     #[test]
     fn every_short_path_survives_its_recipe() {
         for length in 0..=11 {
-            let steps = std::iter::repeat_n([Step::Simplify, Step::Complicate], length);
-            for path in steps.multi_cartesian_product() {
+            let steps = std::iter::repeat_n([ShrinkStep::Simplify, ShrinkStep::Complicate], length);
+            for path in steps.multi_cartesian_product().map(ShrinkPath::from_iter) {
                 let draw = decode_recipe(&encode_recipe(&Draw::along(u64::MAX, path.clone())));
                 assert_eq!(draw.map(|draw| (draw.seed, draw.path)), Some((u64::MAX, path)));
             }

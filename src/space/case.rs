@@ -8,7 +8,8 @@ use std::cell::RefCell;
 use std::fmt::{self, Debug};
 use std::rc::Rc;
 
-use super::drawn::Tree;
+use proptest::strategy::ValueTree;
+
 use crate::model::{LevelId, Row};
 
 /// A row with its drawn values.
@@ -20,80 +21,181 @@ pub struct Case {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Step {
+pub(crate) enum ShrinkStep {
     Simplify,
     Complicate,
+}
+
+/// Shrinking steps, as a letter each. A large value takes many thousands, which are copied,
+/// compared and sent to a child for each run: as text, that is fast in a debug build too.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) struct ShrinkPath(String);
+
+/// A proptest `ValueTree` of any type.
+pub(super) trait AnyTree {
+    fn step(&mut self, step: ShrinkStep) -> bool;
+    fn value(&self) -> Box<dyn Any>;
+    fn text(&self) -> String;
 }
 
 #[derive(Clone)]
 pub(crate) struct Draw {
     pub(crate) seed: u64,
-    pub(crate) path: Vec<Step>,
+    pub(crate) path: ShrinkPath,
     /// An example's value, which replaces the drawn one.
-    pub(crate) given: Option<Rc<Given>>,
-    /// Value trees cannot be cloned, so clones of a draw share one. Shrinking only extends the
+    pub(crate) given: Option<Rc<GivenValue>>,
+    /// Value trees cannot be cloned, so clones of a draw share one. Shrinking mostly extends the
     /// path, which makes each step cost one step.
-    live: Rc<RefCell<Option<Live>>>,
+    grown: Rc<RefCell<Option<GrownTree>>>,
 }
 
-struct Live {
+struct GrownTree {
     level: LevelId,
-    path: Vec<Step>,
+    path: ShrinkPath,
     /// What the tree answered to the last step.
     moved: bool,
-    tree: Box<dyn Tree>,
+    tree: Box<dyn AnyTree>,
 }
 
 /// A value that the user wrote out.
-pub(crate) struct Given {
+pub(crate) struct GivenValue {
     pub(crate) text: String,
     pub(super) make: Box<dyn Fn() -> Box<dyn Any>>,
 }
 
-impl Draw {
-    pub(crate) fn new(seed: u64) -> Self {
-        Self { seed, path: Vec::new(), given: None, live: Rc::default() }
+impl Case {
+    /// For after the user's code has had the case's values. An unshrunk value may report back to
+    /// its tree, as proptest-state-machine's does, and that tree no longer follows its recipe.
+    pub(crate) fn discard_unshrunk_trees(&self) {
+        for draw in &self.draws {
+            draw.grown.borrow_mut().take_if(|grown| grown.path.is_empty());
+        }
+    }
+}
+
+impl ShrinkPath {
+    pub(crate) fn parse(letters: &str) -> Self {
+        Self(letters.to_owned())
     }
 
-    pub(crate) fn along(seed: u64, path: Vec<Step>) -> Self {
+    pub(crate) fn letters(&self) -> &str {
+        &self.0
+    }
+
+    pub(crate) fn steps(&self) -> impl Iterator<Item = ShrinkStep> {
+        self.steps_after(0)
+    }
+
+    fn steps_after(&self, count: usize) -> impl Iterator<Item = ShrinkStep> {
+        let step =
+            |letter| if letter == b's' { ShrinkStep::Simplify } else { ShrinkStep::Complicate };
+        self.0[count..].bytes().map(step)
+    }
+
+    pub(super) fn push(&mut self, step: ShrinkStep) {
+        self.0.push(if step == ShrinkStep::Simplify { 's' } else { 'c' });
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(super) fn starts_with(&self, start: &Self) -> bool {
+        self.0.starts_with(&start.0)
+    }
+}
+
+impl FromIterator<ShrinkStep> for ShrinkPath {
+    fn from_iter<I: IntoIterator<Item = ShrinkStep>>(steps: I) -> Self {
+        let mut path = Self::default();
+        steps.into_iter().for_each(|step| path.push(step));
+        path
+    }
+}
+
+impl<T: ValueTree<Value: 'static>> AnyTree for T {
+    fn step(&mut self, step: ShrinkStep) -> bool {
+        match step {
+            ShrinkStep::Simplify => self.simplify(),
+            ShrinkStep::Complicate => self.complicate(),
+        }
+    }
+
+    fn value(&self) -> Box<dyn Any> {
+        Box::new(self.current())
+    }
+
+    fn text(&self) -> String {
+        format!("{:?}", self.current())
+    }
+}
+
+impl Draw {
+    pub(crate) fn new(seed: u64) -> Self {
+        Self { seed, path: ShrinkPath::default(), given: None, grown: Rc::default() }
+    }
+
+    pub(crate) fn along(seed: u64, path: ShrinkPath) -> Self {
         Self { path, ..Self::new(seed) }
     }
 
-    pub(crate) fn given(value: &Rc<Given>) -> Self {
+    pub(crate) fn given(value: &Rc<GivenValue>) -> Self {
         Self { given: Some(Rc::clone(value)), ..Self::new(0) }
+    }
+
+    /// Takes over the tree of an earlier draw of the same site, if it grew from the same seed.
+    pub(crate) fn continue_from(&mut self, earlier: &Self) {
+        if self.seed == earlier.seed {
+            self.grown = Rc::clone(&earlier.grown);
+        }
     }
 
     /// Brings the shared tree to this recipe, and tells whether its last step changed anything.
     pub(super) fn realize<E>(
         &self,
         level: LevelId,
-        new_tree: impl FnOnce(u64) -> Result<Box<dyn Tree>, E>,
+        new_tree: impl FnOnce(u64) -> Result<Box<dyn AnyTree>, E>,
     ) -> Result<bool, E> {
         if self.given.is_some() {
             return Ok(false);
         }
-        let mut slot = self.live.borrow_mut();
-        let mut live = match slot.take() {
-            Some(live) if live.level == level && self.path.starts_with(&live.path) => live,
-            _ => Live { level, path: Vec::new(), moved: true, tree: new_tree(self.seed)? },
+        let mut slot = self.grown.borrow_mut();
+        let mut grown = match slot.take() {
+            Some(grown) if grown.level == level && self.path.starts_with(&grown.path) => grown,
+            _ => GrownTree {
+                level,
+                path: ShrinkPath::default(),
+                moved: true,
+                tree: new_tree(self.seed)?,
+            },
         };
-        for &step in &self.path[live.path.len()..] {
-            live.moved = live.tree.step(step);
-            live.path.push(step);
+        for step in self.path.steps_after(grown.path.len()) {
+            grown.moved = grown.tree.step(step);
+            grown.path.push(step);
         }
-        Ok(slot.insert(live).moved)
+        Ok(slot.insert(grown).moved)
     }
 
-    /// Takes this realized draw to the value that its tree shrinks to when nothing stops it.
-    pub(super) fn simplify_fully(&mut self) {
-        const MAX_STEPS: usize = 100_000;
-        let mut live = self.live.borrow_mut();
-        let live = live.as_mut().expect("a draw is realized before it is simplified");
-        while live.moved && live.path.len() < MAX_STEPS {
-            live.moved = live.tree.step(Step::Simplify);
-            live.path.push(Step::Simplify);
+    /// Simplifies this realized draw by up to `steps` steps, and tells how many of them moved it.
+    pub(super) fn simplify(&mut self, steps: usize) -> usize {
+        let mut slot = self.grown.borrow_mut();
+        // Out of its slot, a tree that panics half way through a step is not used again.
+        let mut grown = slot.take().expect("a draw is realized before it is simplified");
+        let mut moves = 0;
+        while moves < steps {
+            grown.moved = grown.tree.step(ShrinkStep::Simplify);
+            grown.path.push(ShrinkStep::Simplify);
+            if !grown.moved {
+                break;
+            }
+            moves += 1;
         }
-        self.path.clone_from(&live.path);
+        self.path.clone_from(&slot.insert(grown).path);
+        moves
     }
 
     pub(super) fn value<T: 'static>(&self) -> T {
@@ -111,8 +213,8 @@ impl Draw {
         }
     }
 
-    fn with_tree<R>(&self, read: impl FnOnce(&dyn Tree) -> R) -> R {
-        read(&*self.live.borrow().as_ref().expect("a draw is realized before it is read").tree)
+    fn with_tree<R>(&self, read: impl FnOnce(&dyn AnyTree) -> R) -> R {
+        read(&*self.grown.borrow().as_ref().expect("a draw is realized before it is read").tree)
     }
 }
 

@@ -1,12 +1,14 @@
 //! Spaces made of other spaces: tuples, arrays, alternatives, subsets and sequences.
 
 use std::fmt::Debug;
-use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::layout::List;
-use super::{BoxedSpace, Build, Cover, Space, each, record};
+use super::builder::{BoxedSpace, record};
+use super::combinators::Space;
+use super::layout::{Build, LevelOrigin, Sequence};
+use super::levels::{is_hashed, values};
+use crate::debug_text::natural_order;
 use crate::model::{Guard, LevelId, MAX_LEVELS};
 
 macro_rules! tuples {
@@ -16,16 +18,10 @@ macro_rules! tuples {
 
             fn into_space(self) -> BoxedSpace<Self::Value> {
                 let members = ($(self.$index.into_space(),)+);
-                record(move |layout| {
-                    let builds = ($(layout.member(stringify!($index), members.$index.clone())?,)+);
+                record(move |builder| {
+                    let builds = ($(builder.member(stringify!($index), members.$index.clone())?,)+);
                     Ok(Build::new(move |case| ($(builds.$index.get(case),)+)))
                 })
-            }
-        }
-
-        impl<$($member: Cover),+> Cover for ($($member,)+) {
-            fn space() -> impl Space<Value = Self> {
-                ($(each::<$member>(),)+)
             }
         }
     )*};
@@ -53,9 +49,9 @@ impl<S: Space> Space for Vec<S> {
 
     fn into_space(self) -> BoxedSpace<Self::Value> {
         let members = self.into_iter().map(Space::into_space).collect_vec();
-        record(move |layout| {
+        record(move |builder| {
             let place = |(index, member): (usize, &BoxedSpace<_>)| {
-                layout.member(&index.to_string(), member.clone())
+                builder.member(&index.to_string(), member.clone())
             };
             let builds: Vec<_> = members.iter().enumerate().map(place).try_collect()?;
             Ok(Build::new(move |case| builds.iter().map(|build| build.get(case)).collect()))
@@ -78,11 +74,11 @@ pub fn alternatives<T: Debug + 'static>(options: Vec<(&str, BoxedSpace<T>)>) -> 
         .into_iter()
         .map(|(label, space)| (space.name.as_deref().unwrap_or(label).to_owned(), space))
         .unzip();
-    record(move |layout| {
-        let factor = layout.factor(labels.clone())?;
+    record(move |builder| {
+        let factor = builder.factor(labels.clone(), LevelOrigin::Written)?;
         let place = |(level, (label, space)): (LevelId, (&String, &BoxedSpace<T>))| {
             let guard = Guard { factor, levels: [level].into_iter().collect() };
-            layout.under(guard, |layout| layout.member(label, space.clone()))
+            builder.under(guard, |builder| builder.member(label, space.clone()))
         };
         let builds: Vec<_> = (0..).zip(labels.iter().zip(&spaces)).map(place).try_collect()?;
         Ok(Build::new(move |case| builds[usize::from(case.row[factor])].get(case)))
@@ -133,8 +129,11 @@ macro_rules! __space {
 pub fn subsets<T: Clone + Debug + 'static>(
     items: impl IntoIterator<Item = T>,
 ) -> BoxedSpace<Vec<T>> {
-    let items: Rc<[T]> = items.into_iter().collect();
-    let switch = |item: &T| each::<bool>().named(format!("{item:?}").trim_matches('"'));
+    let (has_no_order, mut items) = (is_hashed(&items), items.into_iter().collect_vec());
+    if has_no_order {
+        items.sort_by(|a, b| natural_order(&format!("{a:?}"), &format!("{b:?}")));
+    }
+    let switch = |item: &T| values([false, true]).named(format!("{item:?}").trim_matches('"'));
     items.iter().map(switch).collect_vec().into_space().convert(move |chosen| {
         items.iter().zip(chosen).filter(|(_, is_in)| *is_in).map(|(item, _)| item.clone()).collect()
     })
@@ -156,22 +155,23 @@ pub fn sequences<S: Space>(element: S, max_length: usize) -> BoxedSpace<Vec<S::V
     const _: () = assert!(LONGEST < MAX_LEVELS);
 
     let element = BoxedSpace { name: None, ..element.into_space() };
-    record(move |layout| {
+    record(move |builder| {
         if max_length > LONGEST {
-            return Err(layout.error(format!(
+            return Err(builder.error(format!(
                 "has up to {max_length} elements, past the limit of {LONGEST}; keep long \
                  sequences random with `sample`"
             )));
         }
-        let length = layout.factor((0..=max_length).map(|n| format!("length {n}")).collect())?;
+        let labels = (0..=max_length).map(|n| format!("length {n}")).collect();
+        let length = builder.factor(labels, LevelOrigin::Written)?;
         let place = |position: usize| {
             let levels = (position + 1..=max_length).map(|n| n as LevelId).collect();
-            layout.under(Guard { factor: length, levels }, |layout| {
-                layout.measure(|layout| layout.member(&position.to_string(), element.clone()))
+            builder.under(Guard { factor: length, levels }, |builder| {
+                builder.measure(|builder| builder.member(&position.to_string(), element.clone()))
             })
         };
         let (builds, elements): (Vec<_>, _) = (0..max_length).map(place).try_collect()?;
-        layout.lists.push(List { length, elements });
+        builder.sequences.push(Sequence { length, elements });
         Ok(Build::new(move |case| {
             builds[..usize::from(case.row[length])].iter().map(|build| build.get(case)).collect()
         }))

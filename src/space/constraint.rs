@@ -7,12 +7,11 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::layout::{Extent, Part, joined};
-use super::levels::find_level;
-use super::{BoxedSpace, Build, Case, Layout};
+use super::builder::{BoxedSpace, record};
+use super::layout::{Build, Footprint, Layout, LevelOrigin, Part, Rule, find_level, joined};
 use crate::error::{Error, ErrorKind};
-use crate::model::{FactorId, Guard, Level, LevelId};
-use crate::text::{listed, suggestion};
+use crate::model::{Guard, Level};
+use crate::text::suggestion;
 
 /// A [`Constraint`] from a closure whose parameters name members of a space, with their types.
 ///
@@ -32,12 +31,12 @@ macro_rules! constraint {
     ($(move)? |$($name:ident: $type:ty),+ $(,)?| $body:expr) => {
         $crate::Constraint::__new(
             ::core::stringify!($body),
-            ::std::vec![$($crate::__private::Parameter::of::<$type>(
+            ::std::vec![$($crate::__private::RuleParameter::of::<$type>(
                 ::core::stringify!($name),
                 ::core::marker::PhantomData,
             )),+],
             move |next| {
-                $(let $name: $type = $crate::__private::Parameter::take(next(), ::core::marker::PhantomData);)+
+                $(let $name: $type = $crate::__private::RuleParameter::take(next(), ::core::marker::PhantomData);)+
                 $body
             },
         )
@@ -50,19 +49,19 @@ type Predicate = dyn Fn(&mut dyn FnMut() -> Box<dyn Any>) -> bool;
 #[derive(Clone)]
 pub struct Constraint {
     name: &'static str,
-    parameters: Vec<Parameter>,
+    parameters: Vec<RuleParameter>,
     holds: Rc<Predicate>,
 }
 
 /// A constraint's parameter.
 #[derive(Debug, Clone)]
-pub struct Parameter {
+pub struct RuleParameter {
     name: &'static str,
     type_id: TypeId,
     type_name: &'static str,
 }
 
-impl Parameter {
+impl RuleParameter {
     /// The marker carries a type that a macro cannot spell.
     pub fn of<T: 'static>(name: &'static str, _: PhantomData<T>) -> Self {
         let name = name.strip_prefix("r#").unwrap_or(name);
@@ -101,10 +100,10 @@ impl Class {
 
 /// One factor whose levels are only names.
 pub(crate) fn labelled(labels: Vec<String>) -> BoxedSpace<Class> {
-    super::record(move |layout| {
-        let factor = layout.factor(labels.clone())?;
-        let levels = layout.model.factors[factor].levels.as_slice().into();
-        let class = Class { name: layout.name().into(), levels, index: 0 };
+    record(move |builder| {
+        let factor = builder.factor(labels.clone(), LevelOrigin::Collected)?;
+        let levels = builder.model.factors[factor].levels.as_slice().into();
+        let class = Class { name: builder.name().into(), levels, index: 0 };
         Ok(Build::new(move |case| Class { index: case.row[factor].into(), ..class.clone() }))
     })
 }
@@ -125,54 +124,37 @@ impl Debug for Class {
     }
 }
 
-/// A constraint whose names are looked up once the whole space is placed.
-pub(super) enum Pending {
-    Named { constraint: Constraint, path: String, guard: Option<Guard> },
-    Bound(Bound),
-}
-
-/// A constraint that knows its factors.
-pub(super) struct Bound {
-    pub(super) name: String,
-    /// It applies only to the rows where this holds.
-    pub(super) guard: Option<Guard>,
-    /// In rising order.
-    pub(super) factors: Vec<FactorId>,
-    /// The sites whose drawn values it is shown.
-    pub(super) sites: Vec<usize>,
-    pub(super) holds: Build<bool>,
-}
-
 impl Constraint {
     #[doc(hidden)]
     pub fn __new(
         name: &'static str,
-        parameters: Vec<Parameter>,
+        parameters: Vec<RuleParameter>,
         holds: impl Fn(&mut dyn FnMut() -> Box<dyn Any>) -> bool + 'static,
     ) -> Self {
         Self { name, parameters, holds: Rc::new(holds) }
     }
 
     pub(super) fn apply_to<T: 'static>(self, space: BoxedSpace<T>) -> BoxedSpace<T> {
-        space.wrap(move |layout, inner| {
-            let build = inner.place(layout)?;
-            let (path, guard) = (layout.path.clone(), layout.guard.clone());
-            layout.pending.push(Pending::Named { constraint: self.clone(), path, guard });
+        space.wrap(move |builder, inner| {
+            let build = inner.place(builder)?;
+            let (path, guard, constraint) =
+                (builder.path.clone(), builder.guard.clone(), self.clone());
+            builder.rules.push(Box::new(move |layout| constraint.bind(layout, &path, guard)));
             Ok(build)
         })
     }
 
-    fn bind(self, layout: &Layout, path: &str, guard: Option<Guard>) -> Result<Bound, Error> {
+    fn bind(self, layout: &Layout, path: &str, guard: Option<Guard>) -> Result<Rule, Error> {
         let name = format!("`{}`", self.name.split_whitespace().join(" "));
         let (mut factors, mut sites, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
         for parameter in &self.parameters {
-            let (argument, extent) = find_member(layout, path, guard.as_ref(), parameter.name)
+            let (argument, footprint) = find_member(layout, path, guard.as_ref(), parameter.name)
                 .and_then(|part| argument(layout, part, parameter))
                 .map_err(|what| {
                     Error::new(ErrorKind::Constraint, format!("the constraint {name} {what}"))
                 })?;
-            factors.extend(extent.factors);
-            sites.extend(extent.sites);
+            factors.extend(footprint.factors);
+            sites.extend(footprint.sites);
             arguments.push(argument);
         }
         let holds = Build::new(move |case| {
@@ -180,7 +162,7 @@ impl Constraint {
             (self.holds)(&mut || arguments.next().expect("one for each parameter").get(case))
         });
         let factors = factors.into_iter().sorted_unstable().dedup().collect();
-        Ok(Bound { name, guard, factors, sites, holds })
+        Ok(Rule { name, guard, factors, sites, holds })
     }
 }
 
@@ -208,26 +190,29 @@ fn find_member<'a>(
 fn argument(
     layout: &Layout,
     part: &Part,
-    parameter: &Parameter,
-) -> Result<(Build<Box<dyn Any>>, Extent), String> {
+    parameter: &RuleParameter,
+) -> Result<(Build<Box<dyn Any>>, Footprint), String> {
     let name = parameter.name;
-    if part.extent.factors.is_empty() {
+    if part.footprint.factors.is_empty() {
         return Err(format!(
             "names `{name}`, which has no levels. Constraints rule on levels; for a condition on \
              a sampled value, use `prop_assume!` in the body"
         ));
     }
-    let factor = part.extent.factors.start;
-    let has_classes = layout.sites.iter().any(|site| site.factor == Some(factor));
-    if parameter.type_id == TypeId::of::<Class>() && has_classes && part.extent.factors.len() == 1 {
+    let factor = part.footprint.factors.start;
+    let has_classes = layout.sites.of_factor(factor).is_some();
+    if parameter.type_id == TypeId::of::<Class>()
+        && has_classes
+        && part.footprint.factors.len() == 1
+    {
         let levels = layout.model.factors[factor].levels.as_slice().into();
         let class = Class { name: name.into(), levels, index: 0 };
         let build = Build::new(move |case| {
             Box::new(Class { index: case.row[factor].into(), ..class.clone() }) as Box<dyn Any>
         });
-        Ok((build, Extent { sites: 0..0, ..part.extent.clone() }))
+        Ok((build, Footprint { sites: 0..0, ..part.footprint.clone() }))
     } else if parameter.type_id == part.type_id {
-        Ok((part.value.clone(), part.extent.clone()))
+        Ok((part.value.clone(), part.footprint.clone()))
     } else {
         Err(format!("takes `{name}` as `{}`, but it is `{}`", parameter.type_name, part.type_name))
     }
@@ -239,64 +224,19 @@ pub(super) fn filter<T: 'static>(
     keep: impl Fn(&T) -> bool + 'static,
 ) -> BoxedSpace<T> {
     let keep = Rc::new(keep);
-    space.wrap(move |layout, inner| {
-        let (build, extent) = layout.measure(|layout| inner.place(layout))?;
+    space.wrap(move |builder, inner| {
+        let (build, footprint) = builder.measure(|builder| inner.place(builder))?;
         let (keep, value) = (Rc::clone(&keep), build.clone());
-        layout.pending.push(Pending::Bound(Bound {
+        let rule = Rule {
             name: format!("`{name}`"),
-            guard: layout.guard.clone(),
-            factors: extent.factors.collect(),
-            sites: extent.sites.collect(),
+            guard: builder.guard.clone(),
+            factors: footprint.factors.collect(),
+            sites: footprint.sites.collect(),
             holds: Build::new(move |case| keep(&value.get(case))),
-        }));
+        };
+        builder.rules.push(Box::new(|_| Ok(rule)));
         Ok(build)
     })
-}
-
-impl Pending {
-    pub(super) fn bind(self, layout: &Layout) -> Result<Bound, Error> {
-        match self {
-            Self::Named { constraint, path, guard } => constraint.bind(layout, &path, guard),
-            Self::Bound(bound) => Ok(bound),
-        }
-    }
-}
-
-impl Bound {
-    pub(super) fn drawn_sites(
-        &self,
-        layout: &Layout,
-        row: &[LevelId],
-    ) -> impl Iterator<Item = usize> {
-        self.sites.iter().copied().filter(|&site| layout.sites[site].is_active(row))
-    }
-
-    pub(super) fn sees_draws(&self, layout: &Layout, row: &[LevelId]) -> bool {
-        self.drawn_sites(layout, row).next().is_some()
-    }
-
-    /// The constraint refuses `case`, and allows other values of the same classes.
-    pub(super) fn disagreement(&self, layout: &Layout, case: &Case) -> Error {
-        let drawn = self.drawn_sites(layout, &case.row).map(|index| {
-            let site = &layout.sites[index];
-            let text = layout.drawn_text(case, index).unwrap_or_default();
-            match site.factor {
-                Some(factor) => {
-                    let class = &layout.model.factors[factor].levels[usize::from(case.row[factor])];
-                    format!("{} = {text} (in the class `{}`)", site.name, class.label)
-                }
-                None => format!("{} = {text} (sampled)", site.name),
-            }
-        });
-        let message = format!(
-            "the constraint {} cuts through a class: it refuses {}, and allows other values drawn \
-             there. Constraints rule on levels: split the class where the answer changes, or use \
-             `prop_assume!` in the body",
-            self.name,
-            listed(drawn)
-        );
-        Error::new(ErrorKind::Constraint, message)
-    }
 }
 
 impl Debug for Constraint {

@@ -8,7 +8,11 @@ use std::ops::Bound;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{BoxedSpace, Build, Space, alternatives, record, values};
+use super::builder::{BoxedSpace, record};
+use super::combinators::Space;
+use super::compose::alternatives;
+use super::layout::Build;
+use super::levels::values;
 
 /// A type with finitely many values, and the [`Space`] of them all.
 ///
@@ -47,18 +51,18 @@ pub trait Cover: Debug + Sized + 'static {
 /// assert!(exhaustive(each::<Option<bool>>()).rows().eq([None, Some(false), Some(true)]));
 /// ```
 pub fn each<T: Cover>() -> BoxedSpace<T> {
-    record(|layout| {
-        if layout.open_types.contains(&TypeId::of::<T>()) {
-            return Err(layout.error(format!(
+    record(|builder| {
+        if builder.open_types.contains(&TypeId::of::<T>()) {
+            return Err(builder.error(format!(
                 "makes `{}` contain itself, so it has no finite levels; on the field that \
                  recurses, list some values with `#[cover(values([..]))]`, or keep it random \
                  with `#[sample(..)]`",
                 type_name::<T>()
             )));
         }
-        layout.open_types.push(TypeId::of::<T>());
-        let build = T::space().into_space().place(layout);
-        layout.open_types.pop();
+        builder.open_types.push(TypeId::of::<T>());
+        let build = T::space().into_space().place(builder);
+        builder.open_types.pop();
         build
     })
 }
@@ -129,3 +133,17 @@ macro_rules! wrappers {
     )*};
 }
 wrappers!(Box by Box::new, Rc by Rc::new, Arc by Arc::new, Reverse by Reverse);
+
+/// For the tuple of the members in brackets and the next one, and then for each longer one.
+macro_rules! tuples {
+    ([$($member:ident)*]) => {};
+    ([$($member:ident)*] $next:ident $($rest:ident)*) => {
+        impl<$($member: Cover,)* $next: Cover> Cover for ($($member,)* $next,) {
+            fn space() -> impl Space<Value = Self> {
+                ($(each::<$member>(),)* each::<$next>(),)
+            }
+        }
+        tuples!([$($member)* $next] $($rest)*);
+    };
+}
+tuples!([] A B C D E F G H I J K L);

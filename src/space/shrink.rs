@@ -7,7 +7,9 @@ use std::collections::{HashSet, VecDeque};
 
 use itertools::{Itertools, chain, iproduct};
 
-use super::{Case, Draw, Layout, Step};
+use super::case::{Case, Draw};
+use super::layout::Layout;
+use super::tree_walk::{TreeWalk, WalkEnd};
 use crate::model::{Cell, FactorId, LevelId, Row};
 use crate::solve::Solver;
 
@@ -15,20 +17,24 @@ use crate::solve::Solver;
 const DRAWS_PER_CLASS: u64 = 4;
 /// Moves of two cells are tried among this many factors and levels.
 const PAIRED: usize = 6;
+/// The proposals in a value's first turn, where others wait. Each later turn is twice as long.
+const FIRST_TURN: usize = 256;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Shrinker {
     best: Case,
-    moves: VecDeque<Move>,
+    moves: VecDeque<ShrinkMove>,
     /// What has not been tried since the case last changed, in the order to try it.
-    todo: VecDeque<Pass>,
-    walk: Option<Walk>,
+    todo: VecDeque<ShrinkPass>,
+    walk: Option<TreeWalk>,
+    /// How many proposals each site gets in its next turn.
+    turns: Vec<usize>,
     /// Rows that are known not to fail with the present draws.
     tried: HashSet<(Row, u64)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-enum Pass {
+enum ShrinkPass {
     Cells,
     Pairs,
     /// A large value that plays no part falls in one run, where a walk takes one for each step.
@@ -37,26 +43,23 @@ enum Pass {
 }
 
 #[derive(Debug, Clone)]
-enum Move {
+enum ShrinkMove {
     Set { cells: Vec<Cell>, redraw: u64 },
     Remove { list: usize, position: usize },
     Simplest { site: usize },
 }
 
-/// proptest's own walk of one value tree: simplify after a failure, complicate after a pass.
-#[derive(Debug, Clone)]
-struct Walk {
-    site: usize,
-    draw: Draw,
-    step: Step,
-    first_text: Option<String>,
-    has_moved: bool,
-}
-
 impl Shrinker {
     pub(crate) fn new(layout: &Layout, best: Case) -> Self {
         let (moves, tried) = Default::default();
-        Self { best, moves, todo: passes(layout).collect(), walk: None, tried }
+        Self {
+            best,
+            moves,
+            todo: passes(layout).collect(),
+            walk: None,
+            turns: vec![FIRST_TURN; layout.sites.len()],
+            tried,
+        }
     }
 
     pub(crate) fn best(&self) -> &Case {
@@ -71,7 +74,7 @@ impl Shrinker {
         }
         self.best = case;
         match &mut self.walk {
-            Some(walk) => (walk.step, walk.has_moved) = (Step::Simplify, true),
+            Some(walk) => walk.accept(),
             None => self.todo = passes(layout).collect(),
         }
     }
@@ -93,56 +96,57 @@ impl Shrinker {
         }
     }
 
-    fn begin(&mut self, layout: &Layout, pass: Pass) {
+    fn begin(&mut self, layout: &Layout, pass: ShrinkPass) {
         let row = &self.best.row;
         let can_fall = |&factor: &FactorId| {
             row[factor] > 0 && layout.model.factors[factor].level(row[factor]).is_some()
         };
         let factors = (0..row.len()).filter(can_fall);
         match pass {
-            Pass::Cells => {
-                for (list, sequence) in layout.lists.iter().enumerate() {
+            ShrinkPass::Cells => {
+                for (list, sequence) in layout.sequences.iter().enumerate() {
                     let positions = (0..sequence.elements.len()).rev();
-                    self.moves.extend(positions.map(|position| Move::Remove { list, position }));
+                    self.moves
+                        .extend(positions.map(|position| ShrinkMove::Remove { list, position }));
                 }
                 for factor in factors {
                     let has_classes = layout
                         .sites
-                        .iter()
-                        .any(|site| site.factor == Some(factor) && site.is_random);
+                        .of_factor(factor)
+                        .is_some_and(|site| layout.sites[site].is_random);
                     let redraws = if has_classes { DRAWS_PER_CLASS } else { 1 };
-                    let set = |(level, redraw)| Move::Set { cells: vec![(factor, level)], redraw };
+                    let set =
+                        |(level, redraw)| ShrinkMove::Set { cells: vec![(factor, level)], redraw };
                     self.moves.extend(iproduct!(0..row[factor], 0..redraws).map(set));
                 }
             }
             // Two factors that must be equal, say, can only fall together.
-            Pass::Pairs => {
+            ShrinkPass::Pairs => {
                 let lower = |factor: FactorId| 0..row[factor].min(PAIRED as LevelId);
                 for [a, b] in factors.take(PAIRED).array_combinations() {
-                    let set = |(x, y)| Move::Set { cells: vec![(a, x), (b, y)], redraw: 0 };
+                    let set = |(x, y)| ShrinkMove::Set { cells: vec![(a, x), (b, y)], redraw: 0 };
                     self.moves.extend(iproduct!(lower(a), lower(b)).map(set));
                 }
             }
-            Pass::Simplest(site) => self.moves.push_back(Move::Simplest { site }),
-            Pass::Site(site) if layout.sites[site].is_active(row) => {
-                let first_text = layout.drawn_text(&self.best, site).ok();
-                let draw = self.best.draws[site].clone();
-                self.walk =
-                    Some(Walk { site, draw, step: Step::Simplify, first_text, has_moved: false });
+            ShrinkPass::Simplest(site) => self.moves.push_back(ShrinkMove::Simplest { site }),
+            ShrinkPass::Site(site) if layout.sites[site].is_active(row) => {
+                let is_alone = layout.sites.active(row).count() == 1;
+                let turn = if is_alone { usize::MAX } else { self.turns[site] };
+                self.walk = Some(TreeWalk::new(&layout.sites, &self.best, site, turn));
             }
-            Pass::Site(_) => {}
+            ShrinkPass::Site(_) => {}
         }
     }
 
-    fn apply(&mut self, layout: &Layout, solver: &mut Solver, next: Move) -> Option<Case> {
+    fn apply(&mut self, layout: &Layout, solver: &mut Solver, next: ShrinkMove) -> Option<Case> {
         let (cells, redraw) = match next {
-            Move::Set { cells, redraw } => (cells, redraw),
-            Move::Simplest { site } => return self.simplest(layout, site),
-            Move::Remove { list, position } => {
+            ShrinkMove::Set { cells, redraw } => (cells, redraw),
+            ShrinkMove::Simplest { site } => return self.simplest(layout, site),
+            ShrinkMove::Remove { list, position } => {
                 let (case, length) = self.without(layout, list, position)?;
                 let row =
                     solver.complete(&[length], &case.row).filter(|row| *row < self.best.row)?;
-                return Some(layout.moved(&case, row));
+                return Some(layout.sites.moved(&case, row));
             }
         };
         if cells.iter().any(|&(factor, level)| level >= self.best.row[factor]) {
@@ -152,9 +156,9 @@ impl Shrinker {
         if !self.tried.insert((row.clone(), redraw)) {
             return None;
         }
-        let mut case = layout.moved(&self.best, row);
+        let mut case = layout.sites.moved(&self.best, row);
         if redraw > 0 {
-            let site = layout.sites.iter().position(|site| site.factor == Some(cells[0].0))?;
+            let site = layout.sites.of_factor(cells[0].0)?;
             case.draws[site] = Draw::new(case.draws[site].seed.wrapping_add(redraw));
         }
         Some(case)
@@ -166,16 +170,16 @@ impl Shrinker {
         if !layout.sites[site].is_active(&self.best.row) || draw.given.is_some() {
             return None;
         }
-        let case = layout.with_simplest(&self.best, site).ok()?;
+        let case = layout.sites.with_simplest(&self.best, site).ok()?;
         // A walk may have gone on from a jump that ended at its limit of steps.
         let is_new = !draw.path.starts_with(&case.draws[site].path)
-            && layout.drawn_text(&case, site).ok() != layout.drawn_text(&self.best, site).ok();
+            && layout.sites.text(&case, site).ok() != layout.sites.text(&self.best, site).ok();
         is_new.then_some(case)
     }
 
     /// The best case with a sequence's later elements moved up, and the cell of its new length.
     fn without(&self, layout: &Layout, list: usize, position: usize) -> Option<(Case, Cell)> {
-        let list = &layout.lists[list];
+        let list = &layout.sequences[list];
         let length = self.best.row[list.length];
         let present = list.elements.get(..usize::from(length))?.get(position..)?;
         let (first, last) = (present.first()?, present.last()?);
@@ -186,25 +190,30 @@ impl Shrinker {
     }
 
     fn step_walk(&mut self, layout: &Layout) -> Option<Case> {
-        let walk = self.walk.as_mut()?;
-        walk.draw.path.push(std::mem::replace(&mut walk.step, Step::Complicate));
-        let mut case = self.best.clone();
-        case.draws[walk.site] = walk.draw.clone();
-        if layout.realize_site(&case, walk.site) == Ok(true) {
-            return Some(case);
-        }
+        let end = match self.walk.as_mut()?.propose(&layout.sites, &self.best) {
+            Ok(case) => return Some(case),
+            Err(end) => end,
+        };
         let walk = self.walk.take()?;
-        // Neither sign is enough alone: a step may change nothing, and a hash map's text always does.
-        if walk.has_moved && layout.drawn_text(&self.best, walk.site).ok() != walk.first_text {
+        let own = ShrinkPass::Site(walk.site);
+        if walk.has_changed(&layout.sites, &self.best) {
             self.tried.clear();
-            let again = passes(layout).filter(|pass| *pass != Pass::Site(walk.site));
+            let again = passes(layout).filter(|pass| *pass != own);
             self.todo = self.todo.iter().copied().chain(again).unique().collect();
+        }
+        if end == WalkEnd::TurnIsOver {
+            self.turns[walk.site] *= 2;
+            self.todo.push_back(own);
         }
         None
     }
 }
 
-fn passes(layout: &Layout) -> impl Iterator<Item = Pass> + use<> {
+fn passes(layout: &Layout) -> impl Iterator<Item = ShrinkPass> + use<> {
     let sites = 0..layout.sites.len();
-    chain!([Pass::Cells, Pass::Pairs], sites.clone().map(Pass::Simplest), sites.map(Pass::Site))
+    chain!(
+        [ShrinkPass::Cells, ShrinkPass::Pairs],
+        sites.clone().map(ShrinkPass::Simplest),
+        sites.map(ShrinkPass::Site)
+    )
 }

@@ -8,7 +8,10 @@ use proptest::prelude::Rng;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::{Config, TestRunner};
 
-use super::{BoxedSpace, Built, Case, Shrinker};
+use super::builder::BoxedSpace;
+use super::case::Case;
+use super::layout::{Build, Layout};
+use super::shrink::Shrinker;
 use crate::error::Error;
 use crate::random::Random;
 use crate::solve::Solver;
@@ -31,16 +34,17 @@ use crate::solve::Solver;
 /// });
 /// ```
 #[must_use = "strategies do nothing unless used"]
-pub struct RowStrategy<T>(Result<Rc<Shared<T>>, Error>);
+pub struct RowStrategy<T>(Result<Rc<LaidOut<T>>, Error>);
 
-struct Shared<T> {
-    built: Built<T>,
+struct LaidOut<T> {
+    layout: Layout,
+    build: Build<T>,
     solver: RefCell<Solver>,
 }
 
 /// The `ValueTree` of a [`RowStrategy`].
 pub struct RowTree<T> {
-    shared: Rc<Shared<T>>,
+    shared: Rc<LaidOut<T>>,
     shrinker: Shrinker,
     /// The simpler case on trial, if any.
     candidate: Option<Case>,
@@ -48,17 +52,17 @@ pub struct RowTree<T> {
 
 impl<T: Debug + 'static> RowStrategy<T> {
     pub(crate) fn new(space: &BoxedSpace<T>) -> Self {
-        Self(Built::new(space, Config::default()).and_then(|built| {
-            let solver = RefCell::new(Solver::new(&built.layout.model)?);
-            Ok(Rc::new(Shared { built, solver }))
+        Self(space.lay_out(Config::default()).and_then(|(layout, build)| {
+            let solver = RefCell::new(Solver::new(&layout.model)?);
+            Ok(Rc::new(LaidOut { layout, build, solver }))
         }))
     }
 
     pub(crate) fn tree_from(&self, seed: u64) -> Result<RowTree<T>, Error> {
         let shared = self.0.clone()?;
-        let (layout, mut random) = (&shared.built.layout, Random::new(seed));
+        let (layout, mut random) = (&shared.layout, Random::new(seed));
         let row = shared.solver.borrow_mut().complete(&[], &layout.random_levels(&mut random));
-        let case = layout.case(row.expect("a solver's model has a valid row"), &mut random);
+        let case = layout.sites.case(row.expect("a solver's model has a valid row"), &mut random);
         layout.realize(&case)?;
         Ok(RowTree { shrinker: Shrinker::new(layout, case), shared, candidate: None })
     }
@@ -76,7 +80,7 @@ impl<T: Debug + 'static> Strategy for RowStrategy<T> {
 impl<T> RowTree<T> {
     /// Gives up the case on trial, and tells whether there is another.
     pub(crate) fn propose(&mut self) -> bool {
-        let (layout, mut solver) = (&self.shared.built.layout, self.shared.solver.borrow_mut());
+        let (layout, mut solver) = (&self.shared.layout, self.shared.solver.borrow_mut());
         let mut proposed = std::iter::from_fn(|| self.shrinker.propose(layout, &mut solver));
         self.candidate = proposed.find(|case| layout.realize(case).is_ok());
         self.candidate.is_some()
@@ -88,13 +92,15 @@ impl<T: Debug> ValueTree for RowTree<T> {
 
     fn current(&self) -> T {
         let case = self.candidate.as_ref().unwrap_or(self.shrinker.best());
-        self.shared.built.layout.realize(case).expect("this case was realized before");
-        self.shared.built.build.get(case)
+        self.shared.layout.realize(case).expect("this case was realized before");
+        let value = self.shared.build.get(case);
+        case.discard_unshrunk_trees();
+        value
     }
 
     fn simplify(&mut self) -> bool {
         if let Some(case) = self.candidate.take() {
-            self.shrinker.accept(&self.shared.built.layout, case);
+            self.shrinker.accept(&self.shared.layout, case);
         }
         self.propose()
     }

@@ -5,8 +5,9 @@
 
 use itertools::Itertools;
 
-use super::constraint::Bound;
-use super::{Case, Layout};
+use super::case::Case;
+use super::layout::{Layout, Rule};
+use super::refusals::Refusals;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Constraint, FactorId, Formula, Guard, LevelId, Model, Row};
 use crate::random::Random;
@@ -18,13 +19,34 @@ const MAX_COMBINATIONS: u128 = 1_000_000;
 const TRUE: Formula = Formula::All(Vec::new());
 const FALSE: Formula = Formula::Any(Vec::new());
 
-pub(super) fn tabulate(layout: &Layout, bound: &Bound) -> Result<Constraint, Error> {
-    let combinations = count_combinations(&layout.model, &bound.factors);
+/// `layout`, with each of `rules` as a constraint of its model.
+pub(super) fn with_rules(mut layout: Layout, rules: Vec<Rule>) -> Result<Layout, Error> {
+    let mut all_refusals = Vec::new();
+    for rule in rules {
+        let (formula, refusals) = tabulate(&layout, &rule)?;
+        layout
+            .model
+            .constraints
+            .push(Constraint { name: rule.name.clone(), formula: formula.clone() });
+        layout.rules.push((rule, formula));
+        all_refusals.push(refusals);
+    }
+    for (index, refusals) in all_refusals.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
+        let (rule, _) = &layout.rules[index];
+        let caution = refusals.check_removed_levels(&layout, rule)?;
+        layout.judged_by_draws.push(rule.name.clone());
+        layout.cautions.extend(caution);
+    }
+    Ok(layout)
+}
+
+fn tabulate(layout: &Layout, rule: &Rule) -> Result<(Formula, Refusals), Error> {
+    let combinations = count_combinations(&layout.model, &rule.factors);
     if combinations > MAX_COMBINATIONS {
         let message = format!(
             "the constraint {} ranges over {}{} combinations, past the limit of {}; split it \
              into rules that each name fewer factors",
-            bound.name,
+            rule.name,
             if combinations == u128::MAX { "more than " } else { "" },
             grouped(combinations),
             grouped(MAX_COMBINATIONS)
@@ -34,20 +56,44 @@ pub(super) fn tabulate(layout: &Layout, bound: &Bound) -> Result<Constraint, Err
 
     // One draw stands for a class. Several that must agree show most rules that cut through one,
     // also where the rule refuses the class and no run would ever draw from it.
-    let draws = if bound.sites.is_empty() { 1 } else { (16_384 / combinations).clamp(2, 32) };
-    let (mut random, row) = (Random::new(0), first_row(&layout.model, bound.guard.as_ref()));
-    let cases = (0..draws).map(|_| layout.case(row.clone(), &mut random)).collect();
-    let inner = (layout.constraints.iter().zip(&layout.model.constraints))
-        .filter(|(earlier, _)| earlier.factors.iter().all(|factor| bound.factors.contains(factor)))
-        .map(|(_, constraint)| &constraint.formula)
+    let draws = if rule.sites.is_empty() { 1 } else { (16_384 / combinations).clamp(2, 32) };
+    let (mut random, row) = (Random::new(0), first_row(&layout.model, rule.guard.as_ref()));
+    let cases = (0..draws).map(|_| layout.sites.case(row.clone(), &mut random)).collect();
+    let earlier = (layout.rules.iter())
+        .filter(|(earlier, _)| is_decided_within(&layout.model, earlier, rule))
+        .map(|(_, formula)| formula)
         .collect();
 
-    let tree = Table { layout, bound, inner, cases }.decide(&bound.factors)?;
-    let formula = match &bound.guard {
+    let refusals = Refusals::new(draws as usize / 2);
+    let mut tabulator = Tabulator { layout, rule, earlier, cases, refusals };
+    let tree = tabulator.decide(&rule.factors)?;
+    let formula = match &rule.guard {
         Some(guard) => Formula::Any(vec![!Formula::In(guard.factor, guard.levels.clone()), tree]),
         None => tree,
     };
-    Ok(Constraint { name: bound.name.clone(), formula })
+    Ok((formula, tabulator.refusals))
+}
+
+/// Whether the factors and guards of `rule` settle the answer of `earlier`. The other cells of the
+/// row in hand are arbitrary, and must not excuse `rule` from being asked.
+fn is_decided_within(model: &Model, earlier: &Rule, rule: &Rule) -> bool {
+    let is_known = |guard: &Guard| {
+        let implies = |own: &Guard| {
+            own.factor == guard.factor
+                && own.levels.levels().iter().all(|&level| guard.levels.contains(level))
+        };
+        rule.factors.contains(&guard.factor) || guards(model, rule.guard.as_ref()).any(implies)
+    };
+    earlier.factors.iter().all(|factor| rule.factors.contains(factor))
+        && earlier.guard.as_ref().is_none_or(is_known)
+}
+
+/// `guard`, and those above it.
+pub(super) fn guards<'a>(
+    model: &'a Model,
+    guard: Option<&'a Guard>,
+) -> impl Iterator<Item = &'a Guard> {
+    std::iter::successors(guard, |guard| model.factors[guard.factor].guard.as_ref())
 }
 
 /// How many ways there are to fill `factors`, where a payload counts only under its variant.
@@ -74,22 +120,23 @@ pub(super) fn count_combinations(model: &Model, factors: &[FactorId]) -> u128 {
 /// The first levels everywhere, except those that make `guard` and the guards above it hold.
 pub(super) fn first_row(model: &Model, guard: Option<&Guard>) -> Row {
     let mut row = vec![0; model.factors.len()];
-    for guard in std::iter::successors(guard, |guard| model.factors[guard.factor].guard.as_ref()) {
+    for guard in guards(model, guard) {
         row[guard.factor] = guard.levels.levels()[0];
     }
     row
 }
 
-struct Table<'a> {
+struct Tabulator<'a> {
     layout: &'a Layout,
-    bound: &'a Bound,
+    rule: &'a Rule,
     /// Earlier constraints on the same factors. A value that they refuse is never built, since
     /// the code that builds it may rely on them.
-    inner: Vec<&'a Formula>,
+    earlier: Vec<&'a Formula>,
     cases: Vec<Case>,
+    refusals: Refusals,
 }
 
-impl Table<'_> {
+impl Tabulator<'_> {
     fn decide(&mut self, factors: &[FactorId]) -> Result<Formula, Error> {
         let Some((&id, rest)) = factors.split_first() else {
             return Ok(if self.ask()? { TRUE } else { FALSE });
@@ -122,26 +169,27 @@ impl Table<'_> {
         }
     }
 
-    fn ask(&self) -> Result<bool, Error> {
-        let (layout, bound, row) = (self.layout, self.bound, &self.cases[0].row);
-        if !self.inner.iter().all(|formula| formula.holds(row)) {
+    fn ask(&mut self) -> Result<bool, Error> {
+        let (layout, rule, row) = (self.layout, self.rule, &self.cases[0].row);
+        if !self.earlier.iter().all(|formula| formula.holds(row)) {
             return Ok(true);
         }
-        if !bound.sees_draws(layout, row) {
-            return Ok(bound.holds.get(&self.cases[0]));
+        if !rule.sees_draws(layout, row) {
+            return Ok(rule.holds.get(&self.cases[0]));
         }
         let mut refused = Vec::new();
         for case in &self.cases {
-            for site in bound.drawn_sites(layout, row) {
-                layout.realize_site(case, site)?;
+            for site in rule.drawn_sites(layout, row) {
+                layout.sites.realize(case, site)?;
             }
-            if !bound.holds.get(case) {
+            if !rule.holds.get(case) {
                 refused.push(case);
             }
         }
         match refused.first() {
-            Some(case) if refused.len() < self.cases.len() => Err(bound.disagreement(layout, case)),
-            first => Ok(first.is_none()),
+            None => Ok(true),
+            Some(case) if refused.len() < self.cases.len() => Err(rule.disagreement(layout, case)),
+            Some(case) => self.refusals.check(layout, rule, case).map(|()| false),
         }
     }
 }

@@ -108,12 +108,14 @@ covertest! {
         n += 1;
         prop_assert!(size > 0 || n <= 5, "{io:?} and {flag}");
     }
+}
 
-    #[test]
-    #[should_panic(expected = "nothing is covered, since every argument is only sampled; list the levels of one with `values")]
-    fn covertest_does_not_pretend_to_cover_a_range(n in 0..3_u8) {
-        prop_assert!(n < 3);
-    }
+#[test]
+#[should_panic(
+    expected = "nothing is covered, since every argument is only sampled; list the levels"
+)]
+fn covertest_does_not_pretend_to_cover_a_range() {
+    covertest!(|(n in 0..3_u8)| prop_assert!(n < 3));
 }
 
 #[test]

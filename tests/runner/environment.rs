@@ -123,8 +123,9 @@ fn the_report_is_the_only_panic_and_other_tests_keep_theirs() {
 fn the_replay_line_runs_the_minimal_case_in_its_own_test_only() {
     let failed = shown("subject_fails", &[("BUGGY", "1")]);
     let line = lines_with(&failed.stderr, "replay: COVARY_REPLAY=")[0];
-    let (token, filter) =
-        line["replay: COVARY_REPLAY=".len()..].split_once(" cargo test ").unwrap();
+    let words = line["replay: COVARY_REPLAY=".len()..].split(' ');
+    let (token, _, _, filter) = words.into_iter().next_tuple().unwrap();
+    assert!(line.ends_with(" -- --exact --include-ignored"), "{line}");
 
     let ran =
         run_ignored(filter, &["--nocapture", "--test-threads=1"], &[("COVARY_REPLAY", token)]);

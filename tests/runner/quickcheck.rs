@@ -13,12 +13,14 @@ fn rows_and_arguments_both_shrink(io: Io, codec: Codec, #[arbitrary] data: Vec<u
     io != Io::Direct || codec != Codec::Lz4 || data.len() < 2
 }
 
-#[covary::quickcheck(config = unsaved())]
+#[test]
 #[should_panic(
-    expected = "left 1 tuple uncovered (strength 2); it rejected every case tried for:\n  io = Mmap, flag = true"
+    expected = "left 1 tuple uncovered (strength 2); it rejected every case tried for:\n  0 = Mmap, 1 = true"
 )]
-fn discards_cannot_hide_a_row(io: Io, flag: bool, #[arbitrary] _n: u8) -> TestResult {
-    if io == Io::Mmap && flag { TestResult::discard() } else { TestResult::passed() }
+fn discards_cannot_hide_a_row() {
+    pairwise((each::<Io>(), each::<bool>(), arbitrary::<u8>())).quickcheck(|(io, flag, _)| {
+        if io == Io::Mmap && flag { TestResult::discard() } else { TestResult::passed() }
+    });
 }
 
 #[test]

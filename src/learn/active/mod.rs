@@ -18,11 +18,12 @@ use self::teacher::{CodeUnderTest, GaveUp, Teacher};
 use super::alphabet::Alphabet;
 use super::machine::Machine;
 use super::table::{TransitionTable, Word};
+use crate::env::Env;
 use crate::error::{Error, ErrorKind};
-use crate::panic::{Fault, catch, or_panic};
+use crate::fault::Fault;
+use crate::harness::Invocation;
+use crate::panic::{catch, or_panic};
 use crate::random::Random;
-use crate::run::Identity;
-use crate::run::env::Env;
 use crate::space::Space;
 use crate::text::counted;
 
@@ -193,12 +194,13 @@ impl<S: Clone + Debug, O: Clone + Eq + Debug> Learner<'_, S, O> {
     /// or if the symbols, the hints or the options cannot be used.
     #[track_caller]
     pub fn try_run(self) -> Result<Learned<S, O>, Error> {
-        let (identity, env) = (Identity::of_caller(None), Env::read()?);
-        let learned = self.learn(&env)?;
+        let invocation = Invocation::begin(None)?;
+        let env = &invocation.env;
+        let learned = self.learn(env)?;
         if env.summary {
-            identity.tell(learned.to_string());
+            invocation.tell(learned.to_string());
         }
-        learned.machine.warning.iter().for_each(|warning| identity.tell(warning));
+        learned.machine.warning.iter().for_each(|warning| invocation.tell(warning));
         Ok(learned)
     }
 

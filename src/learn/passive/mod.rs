@@ -22,10 +22,10 @@ use self::search::{Probe, search};
 use super::alphabet::Alphabet;
 use super::machine::Machine;
 use super::table::{TransitionTable, Word};
+use crate::env::Env;
 use crate::error::{Error, ErrorKind};
+use crate::harness::{Invocation, notice};
 use crate::panic::{catch, or_panic};
-use crate::run::Identity;
-use crate::run::env::Env;
 use crate::space::Space;
 use crate::text::{counted, grouped};
 
@@ -152,7 +152,7 @@ impl<S: Clone + Debug> Examples<S> {
         let alphabet = self.alphabet.as_ref().map_err(Error::clone)?;
         let machine = machine(alphabet, self.infer(alphabet, &self.encode(alphabet)?)?);
         if let Some(warning) = &machine.warning {
-            Identity::of_caller(None).tell(warning);
+            notice(warning);
         }
         Ok(machine)
     }
@@ -182,18 +182,19 @@ impl<S: Clone + Debug> Examples<S> {
         &self,
         mut accepts: impl FnMut(&[S]) -> bool,
     ) -> Result<Agreement<S>, Failure<S>> {
-        let (identity, env) = (Identity::of_caller(None), Env::read()?);
+        let invocation = Invocation::begin(None)?;
+        let env = &invocation.env;
         let alphabet = self.alphabet.as_ref().map_err(Error::clone)?;
         for (sequence, _) in &self.given {
             alphabet.refuse_look_alikes(sequence, &mut accepts)?;
         }
         let mut probe = Probe::new(&alphabet.values, accepts);
-        let agreement = catch(|| self.test(alphabet, &mut probe, &env))
+        let agreement = catch(|| self.test(alphabet, &mut probe, env))
             .map_err(|fault| alphabet.panicked(&probe.word, &fault))??;
         if env.summary || agreement.covered.stopped.is_some() || !agreement.overruled.is_empty() {
-            identity.tell(agreement.to_string());
+            invocation.tell(agreement.to_string());
         }
-        agreement.machine.warning.iter().for_each(|warning| identity.tell(warning));
+        agreement.machine.warning.iter().for_each(|warning| invocation.tell(warning));
         Ok(agreement)
     }
 

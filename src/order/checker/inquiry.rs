@@ -10,16 +10,16 @@
 use itertools::Itertools;
 
 use super::schedule::Schedule;
-use super::trial::{Run, Trials};
+use super::trials::{OrderResults, Trials};
 use crate::error::Error;
-use crate::order::Order;
 use crate::order::narrow::Narrowing;
+use crate::order::precedence::Order;
 
 /// How often an order must give the same result before anything is concluded from it.
 pub(super) const REPEATS: usize = 10;
 
 /// What is wrong with one test.
-pub(super) struct Diagnosis {
+pub(super) struct TestDiagnosis {
     pub(super) test: usize,
     pub(super) role: Role,
     /// An order in which it failed, and how.
@@ -41,34 +41,34 @@ struct Sighting {
     error: Option<String>,
 }
 
-enum Halt {
+enum InquiryEnd {
     /// After these same tests it both passed and failed.
     Flaky(Order),
     Error(Error),
 }
 
-impl From<Error> for Halt {
+impl From<Error> for InquiryEnd {
     fn from(error: Error) -> Self {
         Self::Error(error)
     }
 }
 
-pub(super) struct Inquiry<'s, 'a, S> {
-    trials: Trials<'s, 'a, S>,
-    schedule: &'s Schedule,
-    runs: Vec<Run>,
+pub(super) struct Inquiry<'a> {
+    trials: Trials<'a>,
+    schedule: &'a Schedule,
+    runs: Vec<OrderResults>,
     /// The test in question, and all that it has done.
     test: usize,
     seen: Vec<Sighting>,
 }
 
-impl<'s, 'a, S> Inquiry<'s, 'a, S> {
-    pub(super) fn new(trials: Trials<'s, 'a, S>, schedule: &'s Schedule, runs: Vec<Run>) -> Self {
-        Self { trials, schedule, runs, test: 0, seen: Vec::new() }
+impl<'a> Inquiry<'a> {
+    pub(super) fn new(trials: Trials<'a>, runs: Vec<OrderResults>) -> Self {
+        Self { schedule: trials.schedule, trials, runs, test: 0, seen: Vec::new() }
     }
 
     /// At least one diagnosis for each test that failed.
-    pub(super) fn conclude(mut self) -> Result<Vec<Diagnosis>, Error> {
+    pub(super) fn conclude(mut self) -> Result<Vec<TestDiagnosis>, Error> {
         let failures = self.runs.iter().flatten().filter(|(_, error)| error.is_some());
         let mut all = Vec::new();
         for test in failures.map(|&(test, _)| test).sorted_unstable().dedup() {
@@ -76,14 +76,14 @@ impl<'s, 'a, S> Inquiry<'s, 'a, S> {
             self.seen = self.runs.iter().filter_map(|run| sighting(run, test)).collect();
             match self.diagnose() {
                 Ok(found) => all.extend(found),
-                Err(Halt::Flaky(before)) => all.push(self.flaky(&before)),
-                Err(Halt::Error(error)) => return Err(error),
+                Err(InquiryEnd::Flaky(before)) => all.push(self.flaky(&before)),
+                Err(InquiryEnd::Error(error)) => return Err(error),
             }
         }
         Ok(all)
     }
 
-    fn diagnose(&mut self) -> Result<Vec<Diagnosis>, Halt> {
+    fn diagnose(&mut self) -> Result<Vec<TestDiagnosis>, InquiryEnd> {
         let leads = self.seen.clone();
         let fails_alone = self.fails_after(&[])?;
         let mut causes: Vec<Order> = Vec::new();
@@ -124,28 +124,28 @@ impl<'s, 'a, S> Inquiry<'s, 'a, S> {
     }
 
     /// `None` if the process died before the test was reached.
-    fn fails_after(&mut self, tests: &[usize]) -> Result<Option<bool>, Halt> {
+    fn fails_after(&mut self, tests: &[usize]) -> Result<Option<bool>, InquiryEnd> {
         let order = [self.with_needs(tests), vec![self.test]].concat();
         let Some(now) = sighting(&self.trials.run(&order)?, self.test) else { return Ok(None) };
         let (before, fails) = (now.before.clone(), now.error.is_some());
         self.seen.push(now);
         if self.seen.iter().any(|then| then.before == before && then.error.is_some() != fails) {
-            return Err(Halt::Flaky(before));
+            return Err(InquiryEnd::Flaky(before));
         }
         Ok(Some(fails))
     }
 
     /// The test has been seen after `tests` before, so another result shows it to be flaky.
-    fn confirm(&mut self, tests: &[usize], fails: bool) -> Result<(), Halt> {
+    fn confirm(&mut self, tests: &[usize], fails: bool) -> Result<(), InquiryEnd> {
         for _ in 0..REPEATS {
             if self.fails_after(tests)? != Some(fails) {
-                return Err(Halt::Flaky(self.with_needs(tests)));
+                return Err(InquiryEnd::Flaky(self.with_needs(tests)));
             }
         }
         Ok(())
     }
 
-    fn narrow(&mut self, before: Order, fails: bool) -> Result<Order, Halt> {
+    fn narrow(&mut self, before: Order, fails: bool) -> Result<Order, InquiryEnd> {
         let mut narrowing = Narrowing::new(before);
         while let Some(fewer) = narrowing.propose() {
             if self.fails_after(&fewer)? == Some(fails) {
@@ -156,7 +156,7 @@ impl<'s, 'a, S> Inquiry<'s, 'a, S> {
     }
 
     /// The tests that make the victim pass when one of them runs after the polluters.
-    fn cleaners(&mut self, cause: &[usize]) -> Result<Order, Halt> {
+    fn cleaners(&mut self, cause: &[usize]) -> Result<Order, InquiryEnd> {
         let (precedence, known) = (&self.schedule.precedence, self.with_needs(cause));
         let victim = self.test;
         let is_free = |&other: &usize| {
@@ -183,25 +183,25 @@ impl<'s, 'a, S> Inquiry<'s, 'a, S> {
         cause.iter().copied().filter(|other| are_all || !is_declared(other)).collect()
     }
 
-    fn flaky(&self, before: &[usize]) -> Diagnosis {
+    fn flaky(&self, before: &[usize]) -> TestDiagnosis {
         let alike = self.seen.iter().filter(|seen| seen.before == before);
         let failed = alike.clone().filter(|seen| seen.error.is_some()).count();
         self.diagnosis(Role::Flaky { failed, runs: alike.count() }, before)
     }
 
     /// With the failure that was seen after `tests`, or else with any.
-    fn diagnosis(&self, role: Role, tests: &[usize]) -> Diagnosis {
+    fn diagnosis(&self, role: Role, tests: &[usize]) -> TestDiagnosis {
         let before = self.with_needs(tests);
         let failures =
             self.seen.iter().filter_map(|seen| Some((&seen.before, seen.error.as_ref()?)));
         let (before, error) =
             failures.find_or_first(|(own, _)| **own == before).expect("the test has failed");
         let order = [before.as_slice(), &[self.test]].concat();
-        Diagnosis { test: self.test, role, order, error: error.clone() }
+        TestDiagnosis { test: self.test, role, order, error: error.clone() }
     }
 }
 
-fn sighting(run: &Run, test: usize) -> Option<Sighting> {
+fn sighting(run: &OrderResults, test: usize) -> Option<Sighting> {
     let (at, (_, error)) = run.iter().find_position(|&&(ran, _)| ran == test)?;
     Some(Sighting { before: run[..at].iter().map(|&(ran, _)| ran).collect(), error: error.clone() })
 }

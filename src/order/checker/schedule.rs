@@ -3,28 +3,26 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use crate::engine::Request;
+use crate::env::{Env, lowered};
 use crate::error::{Error, ErrorKind};
-use crate::order::Order;
+use crate::harness::{Invocation, ReplayToken};
+use crate::model::Depth;
 use crate::order::generate::{self, Kind};
-use crate::order::precedence::{Precedence, positions};
+use crate::order::precedence::{Order, Precedence, positions};
 use crate::order::space::cycle_error;
-use crate::plan::Depth;
 use crate::random::Random;
-use crate::run::Identity;
-use crate::run::env::{Env, REPLAY, lowered};
 use crate::text::suggestion;
 
 /// Enough for a polluter, its victim, and a cleaner that must not come between.
 const STRENGTH: usize = 3;
-/// A token is `TEST/order.1/NAMES/`. It has the parts of a plan's token, so that a plan whose name
-/// holds this test's can tell that the token is not its own.
+/// The header of a replay token. The names of its tests follow.
 const TOKEN_VERSION: &str = "order.1";
 
 #[derive(Default)]
-pub(super) struct Options<'a> {
+pub(super) struct ScheduleOptions<'a> {
     pub(super) names: Vec<String>,
     pub(super) rules: Vec<(String, String)>,
     pub(super) first: Vec<String>,
@@ -47,7 +45,7 @@ pub(super) enum Sorting<'a> {
 
 /// Which orders were run.
 #[derive(Debug, Clone, Copy)]
-pub(super) enum Extent {
+pub(super) enum OrdersRun {
     Replay,
     Forward,
     /// Each test alone too.
@@ -64,7 +62,7 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub(super) fn new(options: &Options<'_>, env: &Env) -> Result<Self, Error> {
+    pub(super) fn new(options: &ScheduleOptions<'_>, env: &Env) -> Result<Self, Error> {
         let names = &options.names;
         generate::check_items(names.len())?;
         if let Some(name) = names.iter().duplicates().next() {
@@ -93,10 +91,9 @@ impl Schedule {
     /// The orders of all the tests, and what they cover.
     pub(super) fn orders(
         &self,
-        options: &Options<'_>,
-        env: &Env,
-        identity: &Identity,
-    ) -> Result<(Vec<Order>, Extent), Error> {
+        options: &ScheduleOptions<'_>,
+        invocation: &Invocation,
+    ) -> Result<(Vec<Order>, OrdersRun), Error> {
         let tests = self.names.len();
         let forward = (0..tests).collect_vec();
         if options.is_once {
@@ -105,21 +102,27 @@ impl Schedule {
                     "`once` runs one order, which covers no `strength`; drop one of the two";
                 return Err(Error::new(ErrorKind::Setting, message));
             }
-            return Ok((vec![forward], Extent::Forward));
+            return Ok((vec![forward], OrdersRun::Forward));
         }
         let planned = options.strength.unwrap_or(STRENGTH.min(tests));
-        let strength = match env.depth {
+        let strength = match invocation.env.depth {
             Some(Depth::Exhaustive) => tests,
             Some(Depth::Strength(Some(strength))) => strength.min(tests),
             _ => planned,
         };
         if strength < planned {
-            identity.tell(lowered(planned, strength));
+            invocation.tell(lowered(planned, strength));
         }
         let covering =
             generate::generate(Kind::Covering(strength), &self.precedence, &self.request)?;
-        let orders = [forward, self.reversed()].into_iter().chain(covering).unique().collect();
-        Ok((orders, Extent::Strength(strength)))
+        // Triples keep one cleaner from between a polluter and its victim. If any number of tests
+        // clean up, the victim must come directly after.
+        let adjacent = match strength >= STRENGTH && strength < tests {
+            true => generate::generate(Kind::Adjacent, &self.precedence, &self.request)?,
+            false => Vec::new(),
+        };
+        let orders = chain!([forward, self.reversed()], covering, adjacent).unique().collect();
+        Ok((orders, OrdersRun::Strength(strength)))
     }
 
     /// As far back to front as the rules allow.
@@ -132,20 +135,18 @@ impl Schedule {
         order
     }
 
-    pub(super) fn replay_command(&self, identity: &Identity, order: &[usize]) -> String {
+    pub(super) fn replay_command(&self, invocation: &Invocation, order: &[usize]) -> String {
         let names = order.iter().map(|&test| word(&self.names[test])).join(",");
-        identity.command(REPLAY, &format!("{}/{TOKEN_VERSION}/{names}/", identity.slug()))
+        invocation.replay_line([TOKEN_VERSION, &names, ""])
     }
 
     /// The order in the replay token, if there is one and it is this test's.
-    pub(super) fn replayed(&self, env: &Env, identity: &Identity) -> Result<Option<Order>, Error> {
-        let Some(token) = &env.replay else { return Ok(None) };
-        let error =
-            |what: &str| Error::new(ErrorKind::Setting, format!("{REPLAY}={token}: {what}"));
-        let names = match token.split('/').collect_tuple() {
-            Some((test, _, _, _)) if test != identity.slug() => return Ok(None),
-            Some((_, TOKEN_VERSION, names, "")) => names,
-            _ => return Err(error("expected a token from a `replay:` line")),
+    pub(super) fn replayed(&self, invocation: &Invocation) -> Result<Option<Order>, Error> {
+        let error = |what: &str| invocation.replay_error(what);
+        let names = match invocation.replay_token()? {
+            None => return Ok(None),
+            Some(ReplayToken { header: TOKEN_VERSION, first, second: "", .. }) => first,
+            Some(_) => return Err(error("expected a token from a `replay:` line")),
         };
         let words = self.names.iter().map(|name| word(name)).collect_vec();
         let find = |name| {
@@ -158,7 +159,7 @@ impl Schedule {
 }
 
 /// The `before` rules and the pins, as pairs of places in `sorted`.
-fn rules(options: &Options<'_>, sorted: &[usize]) -> Result<Vec<(usize, usize)>, Error> {
+fn rules(options: &ScheduleOptions<'_>, sorted: &[usize]) -> Result<Vec<(usize, usize)>, Error> {
     let places: HashMap<&String, usize> = options.names.iter().zip(positions(sorted)).collect();
     let find = |name: &String| {
         let unknown = || Error::new(ErrorKind::Constraint, no_such_test(name, &options.names));

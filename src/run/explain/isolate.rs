@@ -5,133 +5,120 @@
 //!    make the difference, as in FIC_BS (Zhang and Zhang, 2011). That takes about `log2(k)` runs
 //!    for each cell of `k`, but misses what the two rows share and is misled by a second cause.
 //! 3. Challenge: run other rows that hold the candidate. One that passes is the next contrast.
-//! 4. Widen: give each factor every other level with which the challenge still holds.
+//! 4. Drop each factor at all of whose levels the challenge still holds.
+//! 5. Widen: give each other factor every level with which it does. This comes last, since a
+//!    level that only a second cause makes fail would tie that cause's factors in.
 //!
-//! A rejected row, or one that fails at another site, is evidence for neither side.
+//! A rejected row is evidence for neither side, and as a rule nor is one with another error.
 
 use itertools::Itertools;
 
-use super::lab::{Halt, Lab};
+use super::culprit::{Check, Culprit};
+use super::experiments::{Experiments, ExplainEnd};
 use super::region::Region;
+use crate::fault::Fault;
 use crate::model::{FactorId, LevelId, Row};
-use crate::panic::Fault;
-use crate::run::outcome::Outcome;
-use crate::run::sweep::Found;
+use crate::run::case_runner::FailedCase;
 use crate::space::{Case, Draw};
 
 /// How many other values of a class must fail before the whole class is blamed.
 const OTHER_VALUES: usize = 16;
 
-pub(super) struct Finding {
-    pub(super) region: Region,
-    /// The drawn values that matter, by site.
-    pub(super) values: Vec<(usize, String)>,
-    /// The sites whose values do not, and how many others failed there.
-    pub(super) free_sites: Vec<(usize, usize)>,
-    /// Factors of fixed values that shrink. One shrunk value speaks for all their failing levels.
-    shrunk: Vec<FactorId>,
-    pub(super) fault: Fault,
-    pub(super) check: Check,
-    pub(super) case: Case,
-}
-
-/// The rows of a challenge that none passed.
-#[derive(Default)]
-pub(super) struct Check {
-    pub(super) failed: Vec<Row>,
-    /// Rejected, or failed at another site.
-    pub(super) undecided: usize,
-    /// `None` if the rows are all that there are.
-    pub(super) strength: Option<usize>,
-    pub(super) is_finished: bool,
-}
-
-enum Verdict {
-    Refuted(Row),
+enum Challenge {
+    RefutedBy(Row),
     Holds(Check),
 }
 
-impl Finding {
-    pub(super) fn accounts_for(&self, found: &Found) -> bool {
-        let holds = |(factor, levels): (&FactorId, &Vec<LevelId>)| {
-            levels.contains(&found.case.row[*factor]) || self.shrunk.contains(factor)
-        };
-        self.fault.site == found.fault.site && self.region.0.iter().all(holds)
-    }
+/// What a region does with one factor at another level.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum AtLevel {
+    Fails,
+    Passes,
+    /// No valid row has it there, or none was decided.
+    Unknown,
 }
 
-impl Lab<'_, '_> {
+impl Experiments<'_, '_> {
     /// Leaves the best finding so far in `best`, also when the budget ends.
-    pub(super) fn isolate(&mut self, lead: Found, best: &mut Option<Finding>) -> Result<(), Halt> {
-        let (lead, _) = self.session.shrink_within(lead, &self.budget, false, &mut Vec::new())?;
+    pub(super) fn isolate(
+        &mut self,
+        lead: FailedCase,
+        best: &mut Option<Culprit>,
+    ) -> Result<(), ExplainEnd> {
+        self.forget_drawn_rows();
         self.confirm(&lead, 1)?;
-        let mut finding = self.weigh_draws(&lead)?;
-        let mut core = finding.region.clone();
+        let mut culprit = self.weigh_draws(&lead)?;
+        let mut core = culprit.region.clone();
         let mut contrast = self.first_contrast(&lead, &core)?;
         let result = loop {
             if let Some(passing) = &contrast {
                 self.narrow(&lead, &mut core, passing)?;
             }
-            finding.region = core.clone();
-            match self.settle(&lead, &mut finding) {
+            culprit.region = core.clone();
+            match self.settle(&lead, &mut culprit) {
                 Ok(Some(passing)) if core.contains(&passing) => contrast = Some(passing),
                 // Only the widening went too far, and now the pass is known.
                 Ok(Some(_)) => contrast = None,
                 Ok(None) => break Ok(()),
-                Err(halt) => break Err(halt),
+                Err(end) => break Err(end),
             }
         };
         if result.is_err() {
-            finding.check = self.tried_inside(&finding);
+            culprit.check = self.tried_inside(&culprit);
         }
-        *best = Some(finding);
+        *best = Some(culprit);
         result
     }
 
-    /// Challenges and widens a finding. Gives a row inside it that passes, if there is one.
-    fn settle(&mut self, lead: &Found, finding: &mut Finding) -> Result<Option<Row>, Halt> {
-        if let Verdict::Refuted(row) = self.challenge(lead, &finding.region)? {
+    /// Challenges and widens a culprit. Gives a row inside it that passes, if there is one.
+    fn settle(
+        &mut self,
+        lead: &FailedCase,
+        culprit: &mut Culprit,
+    ) -> Result<Option<Row>, ExplainEnd> {
+        if let Challenge::RefutedBy(row) = self.challenge(lead, &culprit.region)? {
             return Ok(Some(row));
         }
-        // Payloads go before the factor that chooses them, which is free only once they are.
-        let sites = &self.session.job.layout.sites;
+        let sites = &self.runner.layout.sites;
         let pinned =
-            finding.values.iter().filter_map(|&(site, _)| sites[site].factor).collect_vec();
-        for factor in finding.region.0.keys().rev().copied().collect_vec() {
-            if !pinned.contains(&factor) {
-                self.widen(lead, &mut finding.region, factor)?;
+            culprit.values.iter().filter_map(|&(site, _)| sites[site].factor).collect_vec();
+        // Payloads go before the factor that chooses them, which is free only once they are.
+        let loose = |region: &Region| {
+            region.0.keys().rev().copied().filter(|factor| !pinned.contains(factor)).collect_vec()
+        };
+        for factor in loose(&culprit.region) {
+            if !self.matters(lead, &culprit.region, factor)? {
+                culprit.region.0.remove(&factor);
             }
         }
-        Ok(match self.challenge(lead, &finding.region)? {
-            Verdict::Refuted(row) => Some(row),
-            Verdict::Holds(check) => {
-                finding.check = check;
+        for factor in loose(&culprit.region) {
+            self.widen(lead, &mut culprit.region, factor)?;
+        }
+        Ok(match self.challenge(lead, &culprit.region)? {
+            Challenge::RefutedBy(row) => Some(row),
+            Challenge::Holds(check) => {
+                culprit.check = check;
                 None
             }
         })
     }
 
-    /// A finding that holds only the drawn values that matter.
-    fn weigh_draws(&mut self, lead: &Found) -> Result<Finding, Halt> {
-        let Found { case, fault, .. } = lead.clone();
-        let (region, values, free_sites, shrunk, check) = Default::default();
-        let mut finding = Finding { region, values, free_sites, shrunk, fault, check, case };
-        for site in self.session.job.layout.active_sites(&lead.case.row).collect_vec() {
+    /// A culprit that holds only the drawn values that matter.
+    fn weigh_draws(&mut self, lead: &FailedCase) -> Result<Culprit, ExplainEnd> {
+        let (mut culprit, sites) = (Culprit::new(lead.clone()), &self.runner.layout.sites);
+        for site in sites.active(&lead.case.row) {
             if let Some(count) = self.other_values_fail(&lead.fault, &lead.case, site)? {
-                finding.free_sites.push((site, count));
+                culprit.free_sites.push((site, count));
                 continue;
             }
-            let layout = &self.session.job.layout;
-            finding.values.push((site, layout.drawn_text(&lead.case, site)?));
-            finding
-                .shrunk
-                .extend(layout.sites[site].factor.filter(|_| !layout.sites[site].is_random));
-            let guard = layout.sites[site].guard.as_ref().map(|guard| guard.factor);
-            for factor in layout.sites[site].factor.into_iter().chain(guard) {
-                self.fix(&mut finding.region, lead, factor);
+            culprit.values.push((site, sites.text(&lead.case, site)?));
+            culprit.shrunk.extend(sites[site].factor.filter(|_| !sites[site].is_random));
+            let guard = sites[site].guard.as_ref().map(|guard| guard.factor);
+            for factor in sites[site].factor.into_iter().chain(guard) {
+                self.fix(&mut culprit.region, lead, factor);
             }
         }
-        Ok(finding)
+        Ok(culprit)
     }
 
     /// How many other values of a site failed too, if none passed. The simplest goes first, since
@@ -142,25 +129,24 @@ impl Lab<'_, '_> {
         fault: &Fault,
         case: &Case,
         site: usize,
-    ) -> Result<Option<usize>, Halt> {
-        let Ok(mut other) = self.session.job.layout.with_simplest(case, site) else {
-            return Ok(None);
-        };
+    ) -> Result<Option<usize>, ExplainEnd> {
+        let sites = &self.runner.layout.sites;
+        let Ok(mut other) = sites.with_simplest(case, site) else { return Ok(None) };
         let mut failed = 0;
-        let others = if self.session.job.layout.sites[site].is_random { OTHER_VALUES } else { 2 };
-        for _ in 0..others {
-            match self.run(&other)? {
-                Outcome::Pass => return Ok(None),
-                outcome => failed += usize::from(outcome.fails_like(fault)),
+        for _ in 0..if sites[site].is_random { OTHER_VALUES } else { 2 } {
+            let outcome = self.run(&other)?;
+            if self.refutes(&outcome, fault) {
+                return Ok(None);
             }
-            other.draws[site] = Draw::new(self.session.random.bits());
+            failed += usize::from(outcome.fails_like(fault));
+            other.draws[site] = Draw::new(self.runner.random.bits());
         }
         Ok((failed > 0).then_some(failed))
     }
 
     /// Adds the lead's cell of `factor` to `region`, with the cells that make it exist.
-    fn fix(&self, region: &mut Region, lead: &Found, factor: FactorId) {
-        let factors = &self.session.job.layout.model.factors;
+    fn fix(&self, region: &mut Region, lead: &FailedCase, factor: FactorId) {
+        let factors = &self.runner.layout.model.factors;
         for factor in
             std::iter::successors(Some(factor), |&f| Some(factors[f].guard.as_ref()?.factor))
         {
@@ -169,32 +155,47 @@ impl Lab<'_, '_> {
     }
 
     /// The valid row that takes `factors` from the lead, and all that it can from `rest`.
-    fn blend(&mut self, lead: &Found, factors: impl Iterator<Item = FactorId>, rest: &Row) -> Row {
+    fn blend(
+        &mut self,
+        lead: &FailedCase,
+        factors: impl Iterator<Item = FactorId>,
+        rest: &Row,
+    ) -> Row {
         let cells = factors.map(|factor| (factor, lead.case.row[factor])).collect_vec();
-        self.session.job.solver.complete(&cells, rest).expect("the lead's own row holds them")
+        self.runner.solver.complete(&cells, rest).expect("the lead's own row holds them")
     }
 
     /// The row least like the lead's, if it passes. It leaves nothing for narrowing to miss.
-    fn first_contrast(&mut self, lead: &Found, core: &Region) -> Result<Option<Row>, Halt> {
-        let factors = self.session.job.layout.model.factors.iter().zip(&lead.case.row);
+    fn first_contrast(
+        &mut self,
+        lead: &FailedCase,
+        core: &Region,
+    ) -> Result<Option<Row>, ExplainEnd> {
+        let factors = self.runner.layout.model.factors.iter().zip(&lead.case.row);
         let next =
             factors.map(|(factor, &level)| (level + 1) % factor.levels.len() as LevelId).collect();
         let row = self.blend(lead, core.0.keys().copied(), &next);
-        Ok((self.outcome(lead, &row)? == Outcome::Pass).then_some(row))
+        let outcome = self.outcome(lead, &row)?;
+        Ok(self.refutes(&outcome, &lead.fault).then_some(row))
     }
 
     /// Adds cells of the lead to `core` until it makes `passing`, which holds it, fail.
-    fn narrow(&mut self, lead: &Found, core: &mut Region, passing: &Row) -> Result<(), Halt> {
-        let (model, row) = (&self.session.job.layout.model, &lead.case.row);
+    fn narrow(
+        &mut self,
+        lead: &FailedCase,
+        core: &mut Region,
+        passing: &Row,
+    ) -> Result<(), ExplainEnd> {
+        let (model, row) = (&self.runner.layout.model, &lead.case.row);
         let differs =
             |&f: &FactorId| row[f] != passing[f] && model.factors[f].level(row[f]).is_some();
         let mut suspects = (0..row.len()).filter(differs).collect_vec();
         if suspects.is_empty() {
-            return Err(Halt::Flaky);
+            return Err(ExplainEnd::Unsteady(None));
         }
-        let fails = |lab: &mut Self, core: &Region, more: &[FactorId]| {
-            let row = lab.blend(lead, core.0.keys().chain(more).copied(), passing);
-            Ok::<_, Halt>(lab.outcome(lead, &row)?.fails_like(&lead.fault))
+        let fails = |this: &mut Self, core: &Region, more: &[FactorId]| {
+            let row = this.blend(lead, core.0.keys().chain(more).copied(), passing);
+            Ok::<_, ExplainEnd>(this.outcome(lead, &row)?.fails_like(&lead.fault))
         };
         loop {
             // With none of the suspects the row does not fail, and with all of them it does.
@@ -212,41 +213,81 @@ impl Lab<'_, '_> {
         }
     }
 
-    fn challenge(&mut self, lead: &Found, region: &Region) -> Result<Verdict, Halt> {
+    fn challenge(&mut self, lead: &FailedCase, region: &Region) -> Result<Challenge, ExplainEnd> {
         if let Some(row) = self.pass_inside(region) {
-            return Ok(Verdict::Refuted(row.clone()));
+            return Ok(Challenge::RefutedBy(row.clone()));
         }
         let spread = self.regions.rows_inside(region);
         let mut check = Check { strength: spread.strength, is_finished: true, ..Check::default() };
-        for row in spread.rows {
-            match self.outcome(lead, &row)? {
-                Outcome::Pass => return Ok(Verdict::Refuted(row)),
-                outcome if outcome.fails_like(&lead.fault) => check.failed.push(row),
-                _ => check.undecided += 1,
+        for (row, outcome) in self.outcomes(lead, spread.rows)? {
+            if self.refutes(&outcome, &lead.fault) {
+                return Ok(Challenge::RefutedBy(row));
+            } else if outcome.fails_like(&lead.fault) {
+                check.failed.push(row);
+            } else {
+                check.undecided += 1;
             }
         }
-        Ok(Verdict::Holds(check))
+        Ok(Challenge::Holds(check))
+    }
+
+    fn other_levels(
+        &self,
+        lead: &FailedCase,
+        factor: FactorId,
+    ) -> impl Iterator<Item = LevelId> + use<> {
+        let (width, own) =
+            (self.runner.layout.model.factors[factor].width(), lead.case.row[factor]);
+        (0..width as LevelId).filter(move |&level| level != own)
+    }
+
+    fn try_level(
+        &mut self,
+        lead: &FailedCase,
+        region: &Region,
+        factor: FactorId,
+        level: LevelId,
+    ) -> Result<AtLevel, ExplainEnd> {
+        let Challenge::Holds(check) = self.challenge(lead, &region.with(factor, level))? else {
+            return Ok(AtLevel::Passes);
+        };
+        let Some(row) = check.failed.first() else { return Ok(AtLevel::Unknown) };
+        let sites = &self.runner.layout.sites;
+        let Some(site) = sites.of_factor(factor).filter(|&site| sites[site].is_active(row)) else {
+            return Ok(AtLevel::Fails);
+        };
+        let others =
+            self.other_values_fail(&lead.fault, &sites.moved(&lead.case, row.clone()), site)?;
+        Ok(if others.is_some() { AtLevel::Fails } else { AtLevel::Passes })
+    }
+
+    fn matters(
+        &mut self,
+        lead: &FailedCase,
+        region: &Region,
+        factor: FactorId,
+    ) -> Result<bool, ExplainEnd> {
+        for level in self.other_levels(lead, factor) {
+            if self.try_level(lead, region, factor, level)? == AtLevel::Passes {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// A level that no valid row can try is neither added nor a reason to keep the factor.
-    fn widen(&mut self, lead: &Found, region: &mut Region, factor: FactorId) -> Result<(), Halt> {
-        let layout = &self.session.job.layout;
-        let site = layout.sites.iter().position(|site| site.factor == Some(factor));
-        let width = layout.model.factors[factor].width() as LevelId;
+    fn widen(
+        &mut self,
+        lead: &FailedCase,
+        region: &mut Region,
+        factor: FactorId,
+    ) -> Result<(), ExplainEnd> {
         let (mut levels, mut matters) = (vec![lead.case.row[factor]], false);
-        for level in (0..width).filter(|&level| level != lead.case.row[factor]) {
-            let Verdict::Holds(check) = self.challenge(lead, &region.with(factor, level))? else {
-                matters = true;
-                continue;
-            };
-            let Some(row) = check.failed.first() else { continue };
-            let layout = &self.session.job.layout;
-            let case = layout.moved(&lead.case, row.clone());
-            match site.filter(|&site| layout.sites[site].is_active(row)) {
-                Some(site) if self.other_values_fail(&lead.fault, &case, site)?.is_none() => {
-                    matters = true
-                }
-                _ => levels.push(level),
+        for level in self.other_levels(lead, factor) {
+            match self.try_level(lead, region, factor, level)? {
+                AtLevel::Fails => levels.push(level),
+                AtLevel::Passes => matters = true,
+                AtLevel::Unknown => {}
             }
         }
         levels.sort_unstable();
@@ -258,21 +299,21 @@ impl Lab<'_, '_> {
         Ok(())
     }
 
-    /// Checks a finding again if its region has lost levels since.
-    pub(super) fn recheck(&mut self, finding: &mut Finding) {
-        if finding.check.failed.iter().all(|row| finding.region.contains(row)) {
+    /// Checks a culprit again if its region has lost levels since.
+    pub(super) fn recheck(&mut self, culprit: &mut Culprit) {
+        if culprit.check.failed.iter().all(|row| culprit.region.contains(row)) {
             return;
         }
-        let lead = self.take_up(&finding.case, &finding.fault);
-        finding.check = match self.challenge(&lead, &finding.region) {
-            Ok(Verdict::Holds(check)) => check,
-            _ => self.tried_inside(finding),
+        self.forget_drawn_rows();
+        culprit.check = match self.challenge(&culprit.lead, &culprit.region) {
+            Ok(Challenge::Holds(check)) => check,
+            _ => self.tried_inside(culprit),
         };
     }
 
-    /// The failures seen inside a finding whose challenge was cut short.
-    fn tried_inside(&self, finding: &Finding) -> Check {
-        let inside = self.leads.iter().filter(|lead| finding.accounts_for(lead));
+    /// The failures seen inside a culprit whose challenge was cut short.
+    fn tried_inside(&self, culprit: &Culprit) -> Check {
+        let inside = self.leads.iter().filter(|lead| culprit.accounts_for(lead));
         Check {
             failed: inside.map(|lead| lead.case.row.clone()).unique().collect(),
             ..Check::default()
@@ -283,31 +324,40 @@ impl Lab<'_, '_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::run::subject::Subject;
-    use crate::run::sweep::Origin;
-    use crate::run::{Identity, Session};
+    use crate::error::Error;
+    use crate::harness::{Invocation, ProgressTicker};
+    use crate::run::case_runner::CaseRunner;
+    use crate::run::case_subject::CaseSubject;
+    use crate::tester::{Outcome, with_tester};
 
     #[test]
     fn a_pair_among_100_factors_is_found_in_17_runs() {
-        let plan = crate::pairwise(vec![0..3; 100]);
-        let (identity, fault) = (Identity::of_caller(None), Fault::plain("planted"));
+        let (invocation, fault) = (Invocation::begin(None).unwrap(), Fault::plain("planted"));
+        let (plan, _) = crate::pairwise(vec![0..3; 100]).resolve(&invocation.env).unwrap();
         for pair in (0..100).step_by(7).chain([99]).array_combinations::<2>() {
             let mut body = |case: &Case| match pair.map(|factor| case.row[factor]) {
-                [1, 1] => Ok(Outcome::Fail(fault.clone())),
-                _ => Ok(Outcome::Pass),
+                [1, 1] => Outcome::Fail(fault.clone()),
+                _ => Outcome::Pass,
             };
-            let (job, subject) =
-                (plan.resolve().unwrap().0, Subject::new(&mut body, &identity, &plan.settings));
-            let mut session = Session::new(job, plan.settings.clone(), &identity, subject);
             let row = (0..100).map(|factor| pair.contains(&factor).into()).collect();
-            let case = Case { row, draws: Vec::new() };
-            let lead = Found { origin: Origin::Row(1), case, fault: fault.clone() };
-
-            let (mut lab, mut core) = (Lab::new(&mut session, &[]), Region::default());
-            let contrast = lab.first_contrast(&lead, &core).ok().flatten().unwrap();
-            assert!(lab.narrow(&lead, &mut core, &contrast).is_ok());
+            let lead = FailedCase { case: Case { row, draws: Vec::new() }, fault: fault.clone() };
+            let found = with_tester(
+                &mut CaseSubject::new(&plan, &mut body, 0),
+                &invocation,
+                None,
+                |tester| {
+                    let mut runner =
+                        CaseRunner::new(&plan, tester, 0, ProgressTicker::new(&invocation));
+                    let (mut experiments, mut core) =
+                        (Experiments::new(&mut runner, &[]), Region::default());
+                    let contrast = experiments.first_contrast(&lead, &core).ok().flatten().unwrap();
+                    assert!(experiments.narrow(&lead, &mut core, &contrast).is_ok());
+                    Ok::<_, Error>((core, experiments.budget.spent()))
+                },
+            );
+            let (core, runs) = found.unwrap().unwrap();
             assert!(core.0.into_keys().eq(pair));
-            assert!(session.subject.runs <= 17, "{} runs", session.subject.runs);
+            assert!(runs <= 17, "{runs} runs");
         }
     }
 }

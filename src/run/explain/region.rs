@@ -15,7 +15,7 @@ const MAX_TUPLES: u64 = 500_000;
 
 /// The rows in which each of these factors has one of these levels.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(super) struct Region(pub(super) BTreeMap<FactorId, Vec<LevelId>>);
+pub(in crate::run) struct Region(pub(in crate::run) BTreeMap<FactorId, Vec<LevelId>>);
 
 impl Region {
     pub(super) fn contains(&self, row: &[LevelId]) -> bool {

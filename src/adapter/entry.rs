@@ -1,0 +1,76 @@
+//! The way from a typed plan into the runner, for every framework.
+
+use std::fmt::Debug;
+
+use super::exits;
+use crate::fault::Fault;
+use crate::harness::Invocation;
+use crate::panic::{catch_and_trace, or_panic};
+use crate::plan::{ExpectedPanic, Plan, ResolvedPlan};
+use crate::run::{self, Duty, Failure, Summary};
+use crate::space::{Build, Case};
+use crate::tester::Outcome;
+
+impl<T: Debug + 'static> Plan<T> {
+    #[track_caller]
+    pub(super) fn try_run_outcomes(
+        &self,
+        test: impl FnMut(T) -> Outcome,
+    ) -> Result<Summary, Failure> {
+        self.run_as(&Invocation::begin(self.settings.name.as_deref())?, test)
+    }
+
+    #[track_caller]
+    pub(super) fn run_outcomes(&self, test: impl FnMut(T) -> Outcome) {
+        let invocation = or_panic(Invocation::begin(self.settings.name.as_deref()));
+        or_panic(self.run_as(&invocation.without_result(), test));
+    }
+
+    fn run_as(
+        &self,
+        invocation: &Invocation,
+        test: impl FnMut(T) -> Outcome,
+    ) -> Result<Summary, Failure> {
+        let (plan, build) = self.resolve(&invocation.env)?;
+        run_resolved(&plan, &build, invocation, Duty::All, test)
+    }
+}
+
+pub(super) fn run_resolved<T>(
+    plan: &ResolvedPlan,
+    build: &Build<T>,
+    invocation: &Invocation,
+    duty: Duty,
+    mut test: impl FnMut(T) -> Outcome,
+) -> Result<Summary, Failure> {
+    run::run(plan, invocation, duty, &mut |case: &Case| {
+        // A panic while the value is built is never the expected one.
+        let value = build.get(case);
+        exits::stayed();
+        match plan.settings.expected_panic {
+            Some(expected) => judge_panic(expected, catch_and_trace(|| test(value))),
+            None => test(value),
+        }
+    })
+}
+
+/// An error that the body returns counts as a panic, as it does under `proptest!`.
+fn judge_panic(expected: ExpectedPanic, result: Result<Outcome, (Fault, bool)>) -> Outcome {
+    let Fault { site, message } = match result {
+        Ok(Outcome::Pass) => {
+            return Outcome::Fail(Fault::plain("the test should panic, and did not"));
+        }
+        Ok(rejected @ Outcome::Reject(_)) => return rejected,
+        Err((of_covary, true)) => return Outcome::Fail(of_covary),
+        Ok(Outcome::Fail(fault)) | Err((fault, false)) => fault,
+    };
+    let said =
+        message.strip_prefix(&site).filter(|_| site.starts_with("panicked")).unwrap_or(&message);
+    match expected.text.filter(|text| !said.contains(text)) {
+        Some(text) => Outcome::Fail(Fault {
+            message: format!("the test should panic with {text:?}, but {message}"),
+            site,
+        }),
+        None => Outcome::Pass,
+    }
+}

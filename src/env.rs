@@ -1,0 +1,212 @@
+//! Every environment variable that covary reads. They win over the options in code.
+
+use std::ffi::OsStr;
+use std::fmt;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use itertools::Itertools;
+
+use crate::debug_text::fingerprint;
+use crate::error::{Error, ErrorKind};
+use crate::model::Depth;
+use crate::text::suggestion;
+
+/// Set by covary itself, in a child process: a [`ChildRole`].
+pub(crate) const CHILD: &str = "COVARY_CHILD";
+pub(crate) const PATH: &str = "COVARY_PATH";
+pub(crate) const REPLAY: &str = "COVARY_REPLAY";
+
+const KNOWN: [&str; 9] = [
+    "COVARY_EXPLAIN",
+    "COVARY_KEEP_GOING",
+    PATH,
+    REPLAY,
+    "COVARY_SEED",
+    "COVARY_SHARD",
+    "COVARY_STRENGTH",
+    "COVARY_SUMMARY",
+    "COVARY_UPDATE",
+];
+
+/// The default is an environment in which nothing is set.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Env {
+    pub(crate) child: Option<ChildRole>,
+    pub(crate) depth: Option<Depth>,
+    pub(crate) explain: Option<bool>,
+    pub(crate) keep_going: Option<bool>,
+    /// A pattern that selects some of a fixture's combinations.
+    pub(crate) path: Option<String>,
+    pub(crate) replay: Option<String>,
+    pub(crate) seed: Option<u64>,
+    pub(crate) shard: Option<Shard>,
+    pub(crate) summary: bool,
+    /// Whether to rewrite what is stored: kept suites and snapshots.
+    pub(crate) update: bool,
+
+    // What cargo, nextest, libtest and quickcheck define.
+    pub(crate) package_name: Option<String>,
+    pub(crate) package_root: Option<PathBuf>,
+    /// The same in each retry of a test, and new in each run of nextest.
+    pub(crate) nextest_run: Option<String>,
+    pub(crate) test_threads: Option<String>,
+    pub(crate) quickcheck_tests: Option<u32>,
+    pub(crate) quickcheck_max_tests: Option<u32>,
+}
+
+/// Part `number` of `count`, both from 1.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Shard {
+    pub(crate) number: usize,
+    pub(crate) count: usize,
+}
+
+/// One of a test's forked runs, as each process of that test knows it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct ForkId {
+    /// A hash of where it is called, its name and its levels.
+    pub(crate) key: u64,
+    /// How many runs with the same key came before it.
+    pub(crate) repeat: usize,
+}
+
+/// What a parent tells its child process.
+#[derive(Debug, Clone)]
+pub(crate) struct ChildRole {
+    /// The run whose cases the child is to test.
+    pub(crate) target: ForkId,
+    /// The earlier forked runs that failed.
+    pub(crate) failed: Vec<ForkId>,
+    /// From which the test's earlier runs drew their values.
+    pub(crate) seed: u64,
+    /// Where the requests come from.
+    pub(crate) address: String,
+}
+
+impl Env {
+    /// An unknown name or a bad value is an error, so that a slip cannot quietly run less.
+    pub(crate) fn read() -> Result<Self, Error> {
+        let mut env = Self {
+            package_name: text("CARGO_PKG_NAME"),
+            package_root: std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from),
+            nextest_run: text("NEXTEST_RUN_ID")
+                .map(|run| run + &text("NEXTEST_STRESS_CURRENT").unwrap_or_default()),
+            test_threads: text("RUST_TEST_THREADS"),
+            quickcheck_tests: quickcheck_number("QUICKCHECK_TESTS"),
+            quickcheck_max_tests: quickcheck_number("QUICKCHECK_MAX_TESTS"),
+            ..Self::default()
+        };
+        for (name, value) in std::env::vars_os() {
+            let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
+            if name.starts_with("COVARY_") && !value.trim().is_empty() {
+                env.set(&name, value.trim()).map_err(|what| {
+                    Error::new(ErrorKind::Setting, format!("{name}={value}: {what}"))
+                })?;
+            }
+        }
+        Ok(env)
+    }
+
+    fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
+        match name {
+            CHILD => self.child = ChildRole::decode(value, std::env::args_os()),
+            "COVARY_EXPLAIN" => self.explain = Some(switch(value)?),
+            "COVARY_KEEP_GOING" => self.keep_going = Some(switch(value)?),
+            PATH => self.path = Some(value.to_owned()),
+            REPLAY => self.replay = Some(value.to_owned()),
+            "COVARY_SEED" => {
+                self.seed = Some(value.parse().map_err(|_| "expected a whole number, such as 7")?);
+            }
+            "COVARY_SHARD" => {
+                self.shard =
+                    Some(shard(value).ok_or("expected i/n with i from 1 to n, as in 2/4")?);
+            }
+            "COVARY_STRENGTH" if value.eq_ignore_ascii_case("exhaustive") => {
+                self.depth = Some(Depth::Exhaustive);
+            }
+            "COVARY_STRENGTH" => {
+                let strength: NonZeroUsize =
+                    value.parse().map_err(|_| "expected a number from 1 up, or `exhaustive`")?;
+                self.depth = Some(Depth::Strength(Some(strength.get())));
+            }
+            "COVARY_SUMMARY" => self.summary = switch(value)?,
+            "COVARY_UPDATE" => self.update = switch(value)?,
+            _ => return Err(format!("covary has no such variable; {}", suggestion(name, KNOWN))),
+        }
+        Ok(())
+    }
+}
+
+/// Apart from [`Env`], since an `Arbitrary` value may be drawn where no test of covary runs.
+#[cfg(feature = "quickcheck")]
+pub(crate) fn quickcheck_generator_size() -> Option<u32> {
+    quickcheck_number("QUICKCHECK_GENERATOR_SIZE")
+}
+
+/// The notice that a test covers less than its code asks.
+pub(crate) fn lowered(planned: usize, now: usize) -> String {
+    format!("COVARY_STRENGTH lowers this test from strength {planned} to strength {now}")
+}
+
+impl ChildRole {
+    /// The value of [`CHILD`] for a process with this command line. A program that the child starts
+    /// inherits the variable, and must not take itself for a child too.
+    pub(crate) fn encode(&self, command_line: impl Iterator<Item: AsRef<OsStr>>) -> String {
+        let Self { target, failed, seed, address } = self;
+        let (process, failed) = (command_fingerprint(command_line), failed.iter().format(","));
+        format!("{process}/{target}/{failed}/{seed}/{address}")
+    }
+
+    fn decode(value: &str, command_line: impl Iterator<Item: AsRef<OsStr>>) -> Option<Self> {
+        let (process, target, failed, seed, address) = value.splitn(5, '/').collect_tuple()?;
+        let role = Self {
+            target: ForkId::parse(target)?,
+            failed: failed.split_terminator(',').map(ForkId::parse).collect::<Option<_>>()?,
+            seed: seed.parse().ok()?,
+            address: address.to_owned(),
+        };
+        (process == command_fingerprint(command_line)).then_some(role)
+    }
+}
+
+impl ForkId {
+    fn parse(text: &str) -> Option<Self> {
+        let (key, repeat) = text.split_once('.')?;
+        Some(Self { key: key.parse().ok()?, repeat: repeat.parse().ok()? })
+    }
+}
+
+impl fmt::Display for ForkId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.key, self.repeat)
+    }
+}
+
+fn command_fingerprint(command_line: impl Iterator<Item: AsRef<OsStr>>) -> String {
+    let words = command_line.map(|word| word.as_ref().to_string_lossy().into_owned()).join("\n");
+    format!("{:08x}", fingerprint(&words))
+}
+
+fn text(name: &str) -> Option<String> {
+    std::env::var(name).ok()
+}
+
+/// As quickcheck reads it: a bad value means the default.
+fn quickcheck_number(name: &str) -> Option<u32> {
+    text(name)?.parse().ok()
+}
+
+fn switch(value: &str) -> Result<bool, &'static str> {
+    match value.to_ascii_lowercase().as_str() {
+        "1" | "true" | "on" | "yes" => Ok(true),
+        "0" | "false" | "off" | "no" => Ok(false),
+        _ => Err("expected 1 or 0"),
+    }
+}
+
+fn shard(value: &str) -> Option<Shard> {
+    let (number, count) = value.split_once('/')?;
+    let (number, count) = (number.trim().parse().ok()?, count.trim().parse().ok()?);
+    (1..=count).contains(&number).then_some(Shard { number, count })
+}

@@ -1,0 +1,260 @@
+//! One call of `run` or the like: which test made it, and in what environment.
+
+use std::backtrace::Backtrace;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
+use std::panic::Location;
+use std::path::Path;
+
+use itertools::Itertools;
+
+use super::cargo::CargoCommand;
+use super::nesting;
+use super::notice::notice_of;
+use crate::debug_text::fingerprint;
+use crate::env::{Env, REPLAY};
+use crate::error::{Error, ErrorKind};
+use crate::random::{Random, entropy};
+
+/// libtest runs each test on a thread of its own, so this is what one test has done so far.
+#[derive(Default)]
+struct History {
+    runs: usize,
+    nested_runs: usize,
+    /// How many runs had each name.
+    names: HashMap<String, usize>,
+    seed: Option<u64>,
+    /// What nested runs have told, so that they do not for each case of the outer one.
+    told: HashSet<String>,
+}
+
+thread_local!(static HISTORY: RefCell<History> = RefCell::default());
+
+#[derive(Debug, Clone)]
+pub(crate) struct Invocation {
+    /// What reports, tokens and saved failures call it.
+    pub(crate) name: String,
+    /// The name under which 0.1.0 saved its failures, which counted nested runs too.
+    pub(crate) former_name: String,
+    /// The name that the user gave it, which does not depend on the runs before it.
+    pub(crate) given_name: Option<String>,
+    /// The name that makes the test binary run this test, if its thread is the test's own.
+    pub(crate) thread_name: Option<String>,
+    pub(crate) location: &'static Location<'static>,
+    pub(crate) env: Env,
+    /// Whether it runs inside the body of another plan, which alone is sharded, saved and replayed.
+    pub(crate) is_nested: bool,
+    /// Whether its caller looks at the result, as that of `try_run` does.
+    pub(crate) returns_result: bool,
+    /// New for each test in each process, except in a retry or a child.
+    pub(crate) test_seed: u64,
+    /// For drawn values, where the user gives none.
+    pub(crate) seed: u64,
+    /// How many of the test's earlier runs had the same name.
+    namesakes: usize,
+    is_test_thread: OnceCell<bool>,
+}
+
+/// `TEST/HEADER@CALLER/FIRST/SECOND`. Each kind of run gives the three parts its own meaning.
+pub(crate) struct ReplayToken<'a> {
+    pub(crate) header: &'a str,
+    pub(crate) first: &'a str,
+    pub(crate) second: &'a str,
+    /// A token of 0.1.0 has none.
+    pub(crate) has_caller: bool,
+}
+
+impl Invocation {
+    /// The one place where a run reads the environment.
+    #[track_caller]
+    pub(crate) fn begin(given_name: Option<&str>) -> Result<Self, Error> {
+        let thread = std::thread::current();
+        let thread_name = thread.name().filter(|&name| name != "main");
+        let mut invocation = Self::new(given_name, thread_name, Location::caller(), Env::read()?);
+        // A thread that a body starts may hold a nested plan too, and both must not be split.
+        if invocation.env.shard.is_some()
+            && nesting::is_any_body_running()
+            && !invocation.is_test_thread()
+        {
+            invocation.env.shard = None;
+            invocation
+                .tell("each shard runs all rows here, since this is not the test's own thread");
+        }
+        Ok(invocation)
+    }
+
+    /// A run that a harness of covary's own has started as the test `test_name`.
+    pub(crate) fn of_test(
+        name: &str,
+        test_name: &str,
+        location: &'static Location<'static>,
+        env: Env,
+    ) -> Self {
+        // Such a harness runs many tests on one thread.
+        HISTORY.take();
+        let invocation = Self::new(Some(name), Some(test_name), location, env);
+        Self { is_test_thread: true.into(), ..invocation }
+    }
+
+    fn new(
+        given_name: Option<&str>,
+        thread_name: Option<&str>,
+        location: &'static Location<'static>,
+        mut env: Env,
+    ) -> Self {
+        let nested_seed = nesting::take_nested_seed();
+        if nested_seed.is_some() {
+            (env.shard, env.replay) = (None, None);
+        }
+        let stem = Path::new(location.file()).file_stem().unwrap_or_default().to_string_lossy();
+        let named = |earlier: usize| match (given_name, thread_name.unwrap_or(&stem)) {
+            (Some(name), _) => name.to_owned(),
+            (None, test) if earlier == 0 => test.to_owned(),
+            (None, test) => format!("{test}-{}", earlier + 1),
+        };
+        HISTORY.with_borrow_mut(|history| {
+            let former_name = named(history.runs + history.nested_runs);
+            let (name, namesakes) = history.add(nested_seed.is_some(), named);
+            let test_seed = *history.seed.get_or_insert_with(|| test_seed(&env));
+            let run = fingerprint(&format!("{thread_name:?} {name} {namesakes}"));
+            Self {
+                name,
+                former_name,
+                given_name: given_name.map(str::to_owned),
+                thread_name: thread_name.map(str::to_owned),
+                location,
+                env,
+                is_nested: nested_seed.is_some(),
+                returns_result: true,
+                test_seed,
+                seed: nested_seed.unwrap_or(Random::new(test_seed ^ u64::from(run)).bits()),
+                namesakes,
+                is_test_thread: OnceCell::new(),
+            }
+        })
+    }
+
+    /// For a `run`, which panics or returns nothing.
+    pub(crate) fn without_result(self) -> Self {
+        Self { returns_result: false, ..self }
+    }
+
+    /// Reaches the user also if the test passes.
+    pub(crate) fn tell(&self, what: impl AsRef<str>) {
+        let what = what.as_ref();
+        if !self.is_nested
+            || HISTORY.with_borrow_mut(|history| history.told.insert(what.to_owned()))
+        {
+            notice_of(&self.name, what);
+        }
+    }
+
+    /// The token in the environment, if there is one and it is this run's.
+    pub(crate) fn replay_token(&self) -> Result<Option<ReplayToken<'_>>, Error> {
+        let Some(word) = &self.env.replay else { return Ok(None) };
+        let (test, header, first, second) = (word.split('/').collect_tuple())
+            .ok_or_else(|| self.replay_error("expected a token from a `replay:` line"))?;
+        let (header, caller) = header.split_once('@').map_or((header, None), |(a, b)| (a, Some(b)));
+        let is_own =
+            test == slug(&self.name) && caller.is_none_or(|caller| caller == self.caller());
+        Ok(is_own.then_some(ReplayToken { header, first, second, has_caller: caller.is_some() }))
+    }
+
+    pub(crate) fn replay_error(&self, what: &str) -> Error {
+        let word = self.env.replay.as_deref().unwrap_or_default();
+        Error::new(ErrorKind::Setting, format!("{REPLAY}={word}: {what}"))
+    }
+
+    /// A shell line that runs this test again with a token of these parts.
+    pub(crate) fn replay_line(&self, [header, first, second]: [&str; 3]) -> String {
+        let word = format!("{}/{header}@{}/{first}/{second}", slug(&self.name), self.caller());
+        format!(
+            "{REPLAY}={} {}",
+            quoted(&word),
+            self.command().iter().map(|word| quoted(word)).join(" ")
+        )
+    }
+
+    /// Tells this run from others of its name. A line moves with each edit, so it counts only
+    /// where no test's name is known.
+    fn caller(&self) -> String {
+        let test = match self.test_name() {
+            Some(test) => test.to_owned(),
+            None => self.location.line().to_string(),
+        };
+        let file = Path::new(self.location.file()).file_name();
+        format!("{:04x}", fingerprint(&format!("{file:?} {test} {}", self.namesakes)) >> 16)
+    }
+
+    fn command(&self) -> Vec<String> {
+        let package = self.env.package_name.as_deref();
+        let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+        let (program, mut arguments) = (words.next().unwrap_or_default(), words.collect_vec());
+        let (cargo, test) = match (CargoCommand::of_this_program(package), self.test_name()) {
+            (None, None) => return [vec![program], arguments].concat(),
+            (cargo, test) => (cargo.unwrap_or_else(|| CargoCommand::of_any_test(package)), test),
+        };
+        // Without a test's name, the arguments that selected it this time will again.
+        if test.is_some() {
+            let may_be_ignored = arguments.iter().any(|word| word.ends_with("-ignored"));
+            arguments = vec!["--exact".to_owned()];
+            arguments.extend(may_be_ignored.then(|| "--include-ignored".to_owned()));
+        }
+        let start = ["cargo", cargo.subcommand].into_iter().chain(test).map(str::to_owned);
+        let separator = (!arguments.is_empty()).then(|| "--".to_owned());
+        start.chain(cargo.selection).chain(separator).chain(arguments).collect()
+    }
+
+    fn test_name(&self) -> Option<&str> {
+        self.thread_name.as_deref().filter(|_| self.is_test_thread())
+    }
+
+    /// A thread that a test starts may have a name too. Only its stack shows the difference, and
+    /// reading that is slow.
+    fn is_test_thread(&self) -> bool {
+        *self.is_test_thread.get_or_init(|| match std::thread::current().name() {
+            None => false,
+            Some(name) if name == "main" || name.contains("::") => true,
+            Some(_) => {
+                let trace = Backtrace::force_capture().to_string();
+                let has_symbols = trace.contains("covary::");
+                let is_libtest = |line: &str| line.contains(" test::");
+                !has_symbols || trace.lines().any(is_libtest)
+            }
+        })
+    }
+}
+
+impl History {
+    /// Counts a run. Gives its name, and how many runs had that name before.
+    fn add(&mut self, is_nested: bool, named: impl Fn(usize) -> String) -> (String, usize) {
+        if is_nested {
+            self.nested_runs += 1;
+            return (named(0), 0);
+        }
+        let name = named(self.runs);
+        let count = self.names.entry(name.clone()).or_default();
+        (self.runs, *count) = (self.runs + 1, *count + 1);
+        (name, *count - 1)
+    }
+}
+
+/// A retry must draw what the attempt that failed did, or nextest would call the failure flaky.
+fn test_seed(env: &Env) -> u64 {
+    let of_nextest = env.nextest_run.as_deref().map(|run| fingerprint(run).into());
+    env.child.as_ref().map(|role| role.seed).or(of_nextest).unwrap_or_else(entropy)
+}
+
+/// A name, fit for a word of a shell line.
+pub(crate) fn slug(name: &str) -> String {
+    let keep = |c: char| if c.is_alphanumeric() || "_-.".contains(c) { c } else { '_' };
+    name.replace("::", ".").trim_start_matches('.').chars().map(keep).collect()
+}
+
+fn quoted(word: &str) -> String {
+    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-.:/,=@".contains(c)) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,137 @@
+//! A plan's options as plain data, before the environment has had its say.
+
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::Duration;
+
+use proptest::test_runner::Config;
+
+use crate::engine::{Generated, Request};
+use crate::env::Env;
+use crate::error::Error;
+use crate::model::{Depth, Goal, Model, PartialRow, Row};
+use crate::solve::Solver;
+use crate::space::Example;
+
+/// quickcheck's defaults for the number of tests, and of tests and discards together.
+const QUICKCHECK_LIMITS: (u32, u32) = (100, 10_000);
+
+// Tables and suite files are functions here, since the code that reads them is optional.
+
+/// Gives the rows of a table to keep, and adds its warnings.
+type KeptTable = dyn Fn(&Model, &mut Solver, &mut Vec<Error>) -> Result<Vec<PartialRow>, Error>;
+/// Reads a file's rows, which must begin with the kept ones. Given new rows, it writes those.
+pub(super) type SuiteFile =
+    dyn Fn(&Model, &Goal, &[PartialRow], Option<Generated>) -> Result<Vec<Row>, Error>;
+
+/// The options that decide a plan's rows.
+#[derive(Clone)]
+pub(crate) struct RowOptions {
+    pub(crate) depth: Depth,
+    pub(super) seed: Option<u64>,
+    pub(super) request: Request,
+    pub(super) examples: Vec<Example>,
+    pub(super) stronger: Vec<(Vec<String>, usize)>,
+    pub(super) groups: Vec<(Vec<String>, usize)>,
+    pub(super) tables: Vec<Rc<KeptTable>>,
+    pub(super) suite_file: Option<Rc<SuiteFile>>,
+}
+
+impl RowOptions {
+    pub(super) fn new(depth: Depth) -> Self {
+        let (request, examples, stronger, groups, tables) = Default::default();
+        Self { depth, seed: None, request, examples, stronger, groups, tables, suite_file: None }
+    }
+}
+
+/// The options that say how its rows are run.
+#[derive(Debug, Clone)]
+pub(crate) struct RunSettings {
+    pub(crate) config: Config,
+    /// Whether `config` is the user's, and not proptest's default.
+    pub(super) has_config: bool,
+    /// Whether its `fork` or `timeout` is the user's, and not from proptest's variables.
+    pub(super) has_own_fork: bool,
+    pub(crate) is_quickcheck: bool,
+    /// Whether the plan is a test function, and not a closure inside one.
+    pub(super) is_whole_test: bool,
+    pub(crate) compiled_root: Option<&'static str>,
+    pub(crate) expected_panic: Option<ExpectedPanic>,
+    pub(crate) cases: Option<u32>,
+    pub(super) fork: Option<bool>,
+    pub(super) timeout: Option<Duration>,
+    pub(crate) name: Option<String>,
+    pub(crate) regressions: Option<PathBuf>,
+    pub(crate) keep_going: bool,
+    pub(crate) explain: bool,
+    pub(crate) explain_runs: usize,
+    pub(crate) explain_time: Duration,
+}
+
+/// Every case must panic, with a message that holds `text`.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct ExpectedPanic {
+    pub(crate) text: Option<&'static str>,
+}
+
+impl Default for RunSettings {
+    fn default() -> Self {
+        Self {
+            config: Config::default(),
+            has_config: false,
+            has_own_fork: false,
+            is_quickcheck: false,
+            is_whole_test: false,
+            compiled_root: None,
+            expected_panic: None,
+            cases: None,
+            fork: None,
+            timeout: None,
+            name: None,
+            regressions: None,
+            keep_going: false,
+            explain: true,
+            explain_runs: 5_000,
+            explain_time: Duration::from_secs(10),
+        }
+    }
+}
+
+impl RunSettings {
+    pub(super) fn under(&self, env: &Env) -> Self {
+        let mut config = self.config.clone();
+        if self.is_quickcheck {
+            let own = (config.cases, config.max_global_rejects);
+            let (cases, rejects) = if self.has_config { own } else { QUICKCHECK_LIMITS };
+            config.cases = env.quickcheck_tests.unwrap_or(cases);
+            config.max_global_rejects = env.quickcheck_max_tests.unwrap_or(rejects);
+        }
+        let explain = env.explain.unwrap_or(self.explain);
+        Self {
+            config,
+            explain,
+            keep_going: env.keep_going.unwrap_or(self.keep_going),
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn timeout(&self) -> Option<Duration> {
+        let milliseconds = Some(self.config.timeout).filter(|&ms| ms > 0 && self.may_fork());
+        self.timeout.or(milliseconds.map(|ms| Duration::from_millis(ms.into())))
+    }
+
+    pub(crate) fn forks(&self) -> bool {
+        self.fork.unwrap_or(self.config.fork && self.may_fork()) || self.timeout().is_some()
+    }
+
+    /// Whether proptest's variables ask for a fork that this plan does not make.
+    pub(super) fn ignores_fork_variables(&self) -> bool {
+        !self.may_fork() && self.fork.is_none() && self.config.fork()
+    }
+
+    /// A closure may write to what it has captured, and in a child nobody would see that. So it is
+    /// forked only if its own code asks.
+    fn may_fork(&self) -> bool {
+        self.is_whole_test || self.has_own_fork || self.fork == Some(true) || self.timeout.is_some()
+    }
+}

@@ -1,0 +1,320 @@
+//! A plan with everything settled: its options, the environment, and the source of its rows.
+//!
+//! It has lost its value's type, and nothing changes it while it runs.
+
+use itertools::Itertools;
+
+use super::options::{RowOptions, RunSettings};
+use super::sources::{PlannedRows, RowSource};
+use super::stable_order::StableOrder;
+use crate::coverage::{self, Measured};
+use crate::engine::{self, Effort, Generated, Request};
+use crate::env::{self, Env, Shard};
+use crate::error::{Error, ErrorKind};
+use crate::model::{Constraint, Depth, FactorId, Family, Goal, Group, Model, Row, fixed_cells};
+use crate::random::Random;
+use crate::solve::{Solver, why_infeasible};
+use crate::space::{Case, Draw, ExampleRow, Layout, LevelOrigin};
+use crate::text::{counted, grouped};
+
+pub(crate) struct ResolvedPlan {
+    pub(crate) layout: Layout,
+    pub(crate) order: StableOrder,
+    /// `None` in an exhaustive plan.
+    pub(crate) goal: Option<Goal>,
+    /// Its kept rows start with the examples.
+    pub(crate) request: Request,
+    pub(crate) examples: Vec<ExampleRow>,
+    /// Without one the rows are those of seed 0, and drawn values are new in each run.
+    pub(crate) seed: Option<u64>,
+    pub(crate) settings: RunSettings,
+    pub(crate) shard: Option<Shard>,
+    /// What its user must be told before it runs.
+    pub(crate) notices: Vec<String>,
+    /// What the summary says about the order of given rows.
+    pub(crate) arrangement: Option<String>,
+    /// About the tables of kept rows.
+    pub(super) warnings: Vec<Error>,
+    source: RowSource,
+    solver: Solver,
+}
+
+impl ResolvedPlan {
+    /// Only the rows that keep `selection` count, as if the space had no others.
+    pub(crate) fn new(
+        mut layout: Layout,
+        options: &RowOptions,
+        settings: &RunSettings,
+        env: &Env,
+        selection: Option<Constraint>,
+    ) -> Result<Self, Error> {
+        // A stored suite is that of the whole space at the plan's own strength.
+        let file =
+            options.suite_file.clone().filter(|_| selection.is_none() && env.depth.is_none());
+        layout.model.constraints.extend(selection);
+        add_families(&mut layout, options)?;
+        let mut notices = layout.cautions.clone();
+        let goal = goal(&layout.model, options.depth, env.depth, &mut notices)?;
+        let source = match (&goal, file) {
+            (None, _) => RowSource::Exhaustive,
+            (Some(_), None) => RowSource::Generated,
+            (Some(_), Some(file)) => RowSource::Stored { file, update: env.update },
+        };
+
+        let mut solver = Solver::new(&layout.model)?;
+        let examples = examples(&layout, options, &mut solver)?;
+        let seed = env.seed.or(options.seed);
+        let mut request = Request { seed: seed.unwrap_or(0), ..options.request.clone() };
+        request.keep.splice(0..0, examples.iter().map(|example| example.cells.clone()));
+        let mut warnings = Vec::new();
+        for table in &options.tables {
+            request.keep.extend(table(&layout.model, &mut solver, &mut warnings)?);
+        }
+
+        let order = StableOrder::new(&layout);
+        let shard = shard(env, &order, &source, &mut notices);
+        if settings.ignores_fork_variables() {
+            let notice = "PROPTEST_FORK and PROPTEST_TIMEOUT do not fork a closure; set `fork` or `timeout` on its plan";
+            notices.push(notice.to_owned());
+        }
+        let settings = settings.under(env);
+        Ok(Self {
+            layout,
+            order,
+            goal,
+            request,
+            examples,
+            seed,
+            settings,
+            shard,
+            notices,
+            arrangement: None,
+            warnings,
+            source,
+            solver,
+        })
+    }
+
+    /// The same plan, which runs just these of its `total` rows, in this order.
+    pub(crate) fn with_rows(self, rows: Vec<(usize, Row)>, total: usize) -> Self {
+        Self { source: RowSource::Given { rows, total }, ..self }
+    }
+
+    pub(crate) fn with_remark(self, remark: String) -> Self {
+        Self { arrangement: Some(remark), ..self }
+    }
+
+    /// Asking changes a solver, so each user gets its own.
+    pub(crate) fn solver(&self) -> Solver {
+        self.solver.clone()
+    }
+
+    /// This run's share of rows that cover all that the plan promises, or an error.
+    pub(crate) fn rows(&self) -> Result<PlannedRows, Error> {
+        match (self.shard, &self.source) {
+            (None, _) | (_, RowSource::Given { .. }) => self.suite(),
+            (Some(Shard { number, count }), _) => {
+                let rows = self.rows_to_split()?;
+                Ok(PlannedRows::new(rows.total, rows.skip(number - 1).step_by(count)))
+            }
+        }
+    }
+
+    /// All rows, for processes none of which sees them all pass. Each plans for itself, so each
+    /// must get the same rows at the same indices, and they are verified now.
+    pub(crate) fn rows_to_split(&self) -> Result<PlannedRows, Error> {
+        let is_generated =
+            matches!(self.source, RowSource::Generated | RowSource::Stored { update: true, .. });
+        let is_timed =
+            is_generated && self.request.effort != Effort::Fast && self.request.time.is_some();
+        if is_timed || self.layout.origins.contains(&LevelOrigin::Timed) {
+            let message = "a search with a `time` finds other rows in each process, so they cannot \
+                           be split between processes; drop `time`, or use a `suite_file`";
+            return Err(Error::new(ErrorKind::Setting, message));
+        }
+        let Some(goal) = &self.goal else {
+            let (model, request) = self.in_stable_order();
+            let (rows, order) = (
+                PlannedRows::exhaustive(&model, &request.keep, request.max_rows)?,
+                self.order.clone(),
+            );
+            return Ok(PlannedRows::new(
+                rows.total,
+                rows.map(move |(index, row)| (index, order.declared_row(&row))),
+            ));
+        };
+        let rows = self.suite()?.map(|(_, row)| row).collect_vec();
+        let measured = coverage::measure(&self.layout.model, goal, &rows, 0)?;
+        assert_eq!(measured.covered, measured.feasible, "covary missed tuples; please report it");
+        Ok(PlannedRows::new(rows.len(), rows.into_iter().enumerate()))
+    }
+
+    fn suite(&self) -> Result<PlannedRows, Error> {
+        let (model, Request { keep, max_rows, .. }) = (&self.layout.model, &self.request);
+        let rows = match (&self.source, &self.goal) {
+            (RowSource::Given { rows, total }, _) => {
+                return Ok(PlannedRows::new(*total, rows.clone().into_iter()));
+            }
+            (RowSource::Exhaustive, _) | (_, None) => {
+                return PlannedRows::exhaustive(model, keep, *max_rows);
+            }
+            (RowSource::Generated, Some(goal)) => self.generate_all(goal)?.rows,
+            (RowSource::Stored { file, update }, Some(goal)) => {
+                file(model, goal, keep, update.then(|| self.generate_all(goal)).transpose()?)?
+            }
+        };
+        Ok(PlannedRows::new(rows.len(), rows.into_iter().enumerate()))
+    }
+
+    /// The same rows in whatever order the levels came. `max_rows` may cut them short.
+    pub(super) fn generate(&self, goal: &Goal) -> Result<Generated, Error> {
+        if self.layout.is_from_file {
+            return engine::generate(&self.layout.model, goal, &self.request);
+        }
+        let (model, request) = self.in_stable_order();
+        let generated = engine::generate(&model, &self.order.stable_goal(goal), &request)?;
+        let rows = generated.rows.iter().map(|row| self.order.declared_row(row)).collect();
+        Ok(Generated { rows, ..generated })
+    }
+
+    fn in_stable_order(&self) -> (Model, Request) {
+        let keep = self.request.keep.iter().map(|row| self.order.stable_partial_row(row)).collect();
+        (self.order.stable_model(&self.layout.model), Request { keep, ..self.request.clone() })
+    }
+
+    fn generate_all(&self, goal: &Goal) -> Result<Generated, Error> {
+        let generated = self.generate(goal)?;
+        let Some(share) = self.shortfall(goal, &generated.rows)? else { return Ok(generated) };
+        let message = format!(
+            "stopped at max_rows = {}: {} of {} covered; raise `max_rows`, or lower the strength",
+            generated.rows.len(),
+            grouped(share.covered),
+            counted(share.feasible, "tuple")
+        );
+        Err(Error::new(ErrorKind::Limit, message))
+    }
+
+    /// The coverage that `rows` reach, if `max_rows` has cut them short of the goal.
+    pub(super) fn shortfall(&self, goal: &Goal, rows: &[Row]) -> Result<Option<Measured>, Error> {
+        if self.request.max_rows.is_none_or(|max_rows| rows.len() < max_rows) {
+            return Ok(None);
+        }
+        let measured = coverage::measure(&self.layout.model, goal, rows, 0)?;
+        Ok((measured.covered < measured.feasible).then_some(measured))
+    }
+
+    /// `row` with fresh draws, and with the values of the example at `index` if there is one.
+    pub(crate) fn case(&self, row: Row, index: Option<usize>, random: &mut Random) -> Case {
+        let mut case = self.layout.sites.case(row, random);
+        let example = index.and_then(|index| self.examples.get(index));
+        for (site, value) in example.into_iter().flat_map(|example| &example.given) {
+            case.draws[*site] = Draw::given(value);
+        }
+        case
+    }
+
+    /// `strength 2`, or `exhaustive`.
+    pub(crate) fn depth_text(&self) -> String {
+        match &self.goal {
+            Some(goal) => format!("strength {}", goal.strength),
+            None => "exhaustive".to_owned(),
+        }
+    }
+}
+
+fn add_families(layout: &mut Layout, options: &RowOptions) -> Result<(), Error> {
+    for (names, strength) in &options.stronger {
+        let factors = members(layout, names, *strength)?;
+        layout.model.stronger.push(Family::new(factors, *strength));
+    }
+    for (names, strength) in &options.groups {
+        let factors = members(layout, names, *strength)?;
+        layout.model.groups.push(Group { factors, strength: Some(*strength) });
+    }
+    if layout.model.factors.is_empty() {
+        let message = "nothing is covered, since every argument is only sampled; list the levels \
+                       of one with `values([..])`, or use plain `proptest!`";
+        return Err(Error::new(ErrorKind::Model, message));
+    }
+    Ok(())
+}
+
+fn members(layout: &Layout, names: &[String], strength: usize) -> Result<Vec<FactorId>, Error> {
+    let factors = names.iter().map(|name| layout.factors_named(name)).flatten_ok();
+    let factors =
+        factors.process_results(|factors| factors.sorted_unstable().dedup().collect_vec())?;
+    if (1..=factors.len()).contains(&strength) {
+        return Ok(factors);
+    }
+    let message = format!(
+        "[{}] has {}, so its strength is from 1 to that, not {strength}",
+        names.join(", "),
+        counted(factors.len(), "factor")
+    );
+    Err(Error::new(ErrorKind::Model, message))
+}
+
+/// The goal at the depth that the environment `asks` for, or else at the `planned` one.
+fn goal(
+    model: &Model,
+    planned: Depth,
+    asked: Option<Depth>,
+    notices: &mut Vec<String>,
+) -> Result<Option<Goal>, Error> {
+    let Depth::Strength(planned) = planned else { return Ok(None) };
+    let planned = Goal::new(model, planned)?;
+    let strength = match asked {
+        Some(Depth::Exhaustive) => return Ok(None),
+        Some(Depth::Strength(Some(strength))) => strength,
+        Some(Depth::Strength(None)) | None => return Ok(Some(planned)),
+    };
+    // One value serves a whole test suite, whose spaces differ in size. A group counts as one unit,
+    // but one with no strength of its own follows the variable as far as its size allows.
+    let mut following = model.clone();
+    for group in &mut following.groups {
+        group.strength.get_or_insert(strength.min(group.factors.iter().unique().count()));
+    }
+    let goal = Goal::new(&following, Some(strength.min(Goal::max_strength(model))))?;
+    let strengths = |goal: &Goal| {
+        std::iter::once(goal.strength)
+            .chain(goal.groups.iter().map(|group| group.strength))
+            .collect_vec()
+    };
+    let fall = strengths(&planned).into_iter().zip(strengths(&goal)).find(|(was, now)| now < was);
+    notices.extend(fall.map(|(was, now)| env::lowered(was, now)));
+    Ok(Some(goal))
+}
+
+fn examples(
+    layout: &Layout,
+    options: &RowOptions,
+    solver: &mut Solver,
+) -> Result<Vec<ExampleRow>, Error> {
+    let mut rows = Vec::new();
+    for example in &options.examples {
+        let row = example.resolve(layout)?;
+        if !solver.is_feasible(&fixed_cells(&row.cells)) {
+            let why = why_infeasible(&layout.model, &fixed_cells(&row.cells));
+            return Err(Error::new(ErrorKind::Rows, format!("{example:?} {why}")));
+        }
+        rows.push(row);
+    }
+    Ok(rows)
+}
+
+/// To run every row is right whatever the other shards do. A file's rows are known by their labels.
+fn shard(
+    env: &Env,
+    order: &StableOrder,
+    source: &RowSource,
+    notices: &mut Vec<String>,
+) -> Option<Shard> {
+    let shard = env.shard?;
+    let is_read = matches!(source, RowSource::Stored { update: false, .. });
+    let Some(factor) = order.doubt.as_ref().filter(|_| !is_read) else { return Some(shard) };
+    notices.push(format!(
+        "this shard runs every row, since another process may have other levels of `{factor}`, or \
+         the same in another order; to split the rows, list them in sorted order, or label them"
+    ));
+    None
+}

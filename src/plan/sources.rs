@@ -1,0 +1,92 @@
+//! Where a plan's rows come from.
+
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::options::SuiteFile;
+use crate::engine::{self, Exhaustive};
+use crate::error::{Error, ErrorKind};
+use crate::model::{Model, PartialRow, Row, fixed_cells};
+use crate::solve::{RowCount, Solver, why_infeasible};
+use crate::text::grouped;
+
+const MAX_EXHAUSTIVE_ROWS: usize = 1_000_000;
+
+pub(super) enum RowSource {
+    /// The engine covers the goal.
+    Generated,
+    /// A file holds rows that cover it. With `update` they are generated, and the file is written.
+    Stored {
+        file: Rc<SuiteFile>,
+        update: bool,
+    },
+    Exhaustive,
+    /// Rows from one of the others, with their indices among its `total`.
+    Given {
+        rows: Vec<(usize, Row)>,
+        total: usize,
+    },
+}
+
+/// The rows that one run owes, each with its index in the suite. The suite starts with its kept
+/// rows, in order.
+pub(crate) struct PlannedRows {
+    /// The size of the whole suite.
+    pub(crate) total: usize,
+    rows: Box<dyn Iterator<Item = (usize, Row)>>,
+}
+
+impl PlannedRows {
+    pub(crate) fn new(total: usize, rows: impl Iterator<Item = (usize, Row)> + 'static) -> Self {
+        Self { total, rows: Box::new(rows) }
+    }
+
+    /// Every valid row of `model` in order, after one for each of `kept`.
+    pub(super) fn exhaustive(
+        model: &Model,
+        kept: &[PartialRow],
+        max_rows: Option<usize>,
+    ) -> Result<Self, Error> {
+        let limit = max_rows.unwrap_or(MAX_EXHAUSTIVE_ROWS);
+        let count = match engine::count_rows(model, limit as u128)? {
+            RowCount::Exact(count) if count <= limit as u128 => count as usize,
+            RowCount::Exact(count) => return Err(too_many_rows(grouped(count), limit)),
+            RowCount::AtLeast(count) => {
+                return Err(too_many_rows(format!("at least {}", grouped(count)), limit));
+            }
+        };
+        let mut solver = Solver::new(model)?;
+        let complete = |kept: &PartialRow| {
+            let cells = fixed_cells(kept);
+            solver.complete(&cells, &[]).ok_or_else(|| {
+                let (why, row) = (why_infeasible(model, &cells), model.describe(cells));
+                Error::new(ErrorKind::Rows, format!("the kept row {row} {why}"))
+            })
+        };
+        let first: Vec<Row> = kept.iter().map(complete).try_collect()?;
+        let done: HashSet<Row> = first.iter().cloned().collect();
+        let total = count + first.len() - done.len();
+        let rest =
+            Exhaustive::new(model)?.filter(move |row| done.is_empty() || !done.contains(row));
+        Ok(Self::new(total, first.into_iter().chain(rest).enumerate()))
+    }
+}
+
+impl Iterator for PlannedRows {
+    type Item = (usize, Row);
+
+    fn next(&mut self) -> Option<(usize, Row)> {
+        self.rows.next()
+    }
+}
+
+fn too_many_rows(count: String, limit: usize) -> Error {
+    let message = format!(
+        "the space has {count} valid rows, past the limit of {}; cover it at a strength instead, \
+         or raise the limit with `max_rows`",
+        grouped(limit)
+    );
+    Error::new(ErrorKind::Limit, message)
+}

@@ -1,0 +1,85 @@
+//! What every search for failures works with: a plan, and a tester for its cases.
+
+use crate::error::Error;
+use crate::fault::Fault;
+use crate::harness::ProgressTicker;
+use crate::plan::ResolvedPlan;
+use crate::random::Random;
+use crate::solve::Solver;
+use crate::space::{Case, Layout};
+use crate::tester::{OnOutcome, Outcome, Tester};
+
+/// A case that failed.
+#[derive(Clone)]
+pub(super) struct FailedCase {
+    pub(super) case: Case,
+    pub(super) fault: Fault,
+}
+
+pub(super) struct CaseRunner<'a> {
+    pub(super) plan: &'a ResolvedPlan,
+    pub(super) layout: &'a Layout,
+    pub(super) solver: Solver,
+    pub(super) random: Random,
+    pub(super) progress: ProgressTicker<'a>,
+    tester: &'a mut dyn Tester<Case>,
+    is_isolating: bool,
+}
+
+impl<'a> CaseRunner<'a> {
+    pub(super) fn new(
+        plan: &'a ResolvedPlan,
+        tester: &'a mut dyn Tester<Case>,
+        seed: u64,
+        progress: ProgressTicker<'a>,
+    ) -> Self {
+        let (layout, solver, random) = (&plan.layout, plan.solver(), Random::new(seed));
+        Self { plan, layout, solver, random, progress, tester, is_isolating: false }
+    }
+
+    pub(super) fn test(&mut self, case: &Case) -> Result<Outcome, Error> {
+        let mut outcome = None;
+        self.tester
+            .test_batch(std::slice::from_ref(case), &mut |_, own| outcome.replace(own).is_none())?;
+        let at_the_end = if self.is_isolating { self.tester.start_afresh()? } else { None };
+        Ok(match (outcome.expect("a batch of one has one outcome"), at_the_end) {
+            (Outcome::Pass | Outcome::Reject(_), Some(fault)) => Outcome::Fail(fault),
+            (outcome, _) => outcome,
+        })
+    }
+
+    /// Tests `cases` in any order, until `on_outcome` says no.
+    pub(super) fn test_batch(
+        &mut self,
+        cases: &[Case],
+        on_outcome: &mut OnOutcome<'_>,
+    ) -> Result<(), Error> {
+        let (mut is_done, mut goes_on) = (vec![false; cases.len()], true);
+        if !self.is_isolating {
+            self.tester.test_batch(cases, &mut |index, outcome| {
+                (is_done[index], goes_on) = (true, on_outcome(index, outcome));
+                goes_on
+            })?;
+        }
+        // A crash ends a batch early.
+        for index in (0..cases.len()).filter(|&index| !is_done[index]) {
+            goes_on = goes_on && on_outcome(index, self.test(&cases[index])?);
+        }
+        Ok(())
+    }
+
+    /// Whether cases share state that they could be kept from sharing.
+    pub(super) fn can_isolate(&self) -> bool {
+        self.tester.can_start_afresh() && !self.is_isolating
+    }
+
+    /// From now on each case starts afresh, and fails also if dropping its state does.
+    pub(super) fn isolate(&mut self) -> Result<(), Error> {
+        self.is_isolating = true;
+        self.start_afresh().map(drop)
+    }
+
+    pub(super) fn start_afresh(&mut self) -> Result<Option<Fault>, Error> {
+        self.tester.start_afresh()
+    }
+}

@@ -1,0 +1,104 @@
+//! A plan's body as a subject for a tester.
+
+use super::token::{self, Form};
+use crate::error::Error;
+use crate::harness::inside_body;
+use crate::model::LevelId;
+use crate::panic;
+use crate::plan::ResolvedPlan;
+use crate::space::Case;
+use crate::tester::{Outcome, Subject};
+
+/// Builds a case's value and tests it. Any closure of the right type is one.
+pub(crate) trait Body {
+    /// It may panic. An error stops the run at once.
+    fn run(&mut self, case: &Case) -> Result<Outcome, Error>;
+
+    /// Rows with a lower key are cheaper to run next, and those with close keys after each other.
+    fn cost_key(&self, _row: &[LevelId]) -> Vec<usize> {
+        Vec::new()
+    }
+
+    /// As [`Subject::can_reset`].
+    fn can_reset(&self) -> bool {
+        false
+    }
+
+    fn reset(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+impl<F: FnMut(&Case) -> Outcome> Body for F {
+    fn run(&mut self, case: &Case) -> Result<Outcome, Error> {
+        Ok(self(case))
+    }
+}
+
+/// The only way to the body, and it checks the constraints first.
+pub(super) struct CaseSubject<'a> {
+    plan: &'a ResolvedPlan,
+    body: &'a mut dyn Body,
+    /// For the plans that the body starts.
+    seed: u64,
+    /// In a child, the case before. Shrinking mostly asks for a step on from there.
+    last_decoded: Option<Case>,
+}
+
+impl<'a> CaseSubject<'a> {
+    pub(super) fn new(plan: &'a ResolvedPlan, body: &'a mut dyn Body, seed: u64) -> Self {
+        Self { plan, body, seed, last_decoded: None }
+    }
+
+    fn check(&self, case: &Case) -> Result<(), Error> {
+        assert!(
+            self.plan.layout.model.allows(&case.row),
+            "covary made an invalid row; please report it"
+        );
+        self.plan.layout.realize(case)
+    }
+}
+
+impl Subject<Case> for CaseSubject<'_> {
+    fn run(&mut self, case: &Case) -> Result<Outcome, Error> {
+        self.check(case)?;
+        let mix =
+            |seed: u64, &level: &LevelId| seed.wrapping_mul(0x1_0001).wrapping_add(level.into());
+        let result = inside_body(case.row.iter().fold(self.seed, mix), || {
+            panic::catch(|| self.body.run(case))
+        });
+        case.discard_unshrunk_trees();
+        result.unwrap_or_else(|fault| Ok(Outcome::Fail(fault)))
+    }
+
+    fn encode(&self, case: &Case) -> Result<String, Error> {
+        self.check(case)?;
+        let (levels, draws) = token::encode(self.plan, case, Form::Request);
+        Ok(format!("{levels}/{draws}"))
+    }
+
+    fn decode(&mut self, line: &str) -> Option<Case> {
+        let (levels, draws) = line.split_once('/')?;
+        let mut case = token::decode(self.plan, levels, draws, Form::Request)?;
+        for (draw, earlier) in
+            case.draws.iter_mut().zip(self.last_decoded.iter().flat_map(|last| &last.draws))
+        {
+            draw.continue_from(earlier);
+        }
+        Some(self.last_decoded.insert(case).clone())
+    }
+
+    fn cheapest_order(&self, cases: &[Case]) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..cases.len()).collect();
+        order.sort_by_cached_key(|&index| self.body.cost_key(&cases[index].row));
+        order
+    }
+
+    fn can_reset(&self) -> bool {
+        self.body.can_reset()
+    }
+
+    fn reset(&mut self) -> Result<(), Error> {
+        self.body.reset()
+    }
+}

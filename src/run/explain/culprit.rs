@@ -1,0 +1,54 @@
+//! A cause as data: the rows and values that fail, and how that was checked.
+
+use super::region::Region;
+use crate::model::{FactorId, LevelId, Row};
+use crate::run::case_runner::FailedCase;
+use crate::space::Layout;
+
+pub(in crate::run) struct Culprit {
+    pub(in crate::run) region: Region,
+    /// The drawn values that matter, by site.
+    pub(in crate::run) values: Vec<(usize, String)>,
+    /// The sites whose values do not, and how many others failed there.
+    pub(in crate::run) free_sites: Vec<(usize, usize)>,
+    /// Factors of fixed values that shrink. One shrunk value speaks for all their failing levels.
+    pub(super) shrunk: Vec<FactorId>,
+    pub(in crate::run) check: Check,
+    /// The case that it was found from.
+    pub(in crate::run) lead: FailedCase,
+}
+
+/// The rows inside a region that were tried. None of them passed.
+#[derive(Default)]
+pub(in crate::run) struct Check {
+    pub(in crate::run) failed: Vec<Row>,
+    /// Rejected, or failed with another error.
+    pub(in crate::run) undecided: usize,
+    /// `None` if the rows are all that there are.
+    pub(in crate::run) strength: Option<usize>,
+    pub(in crate::run) is_finished: bool,
+}
+
+impl Culprit {
+    /// One that blames nothing yet.
+    pub(super) fn new(lead: FailedCase) -> Self {
+        let (region, values, free_sites, shrunk, check) = Default::default();
+        Self { region, values, free_sites, shrunk, check, lead }
+    }
+
+    pub(in crate::run) fn accounts_for(&self, failed: &FailedCase) -> bool {
+        let holds = |(factor, levels): (&FactorId, &Vec<LevelId>)| {
+            levels.contains(&failed.case.row[*factor]) || self.shrunk.contains(factor)
+        };
+        self.lead.fault.is_like(&failed.fault) && self.region.0.iter().all(holds)
+    }
+
+    /// Among the rows that failed inside it, the one that is least like its lead's.
+    pub(in crate::run) fn farthest_case(&self, layout: &Layout) -> Option<FailedCase> {
+        let FailedCase { case, fault } = &self.lead;
+        let distance = |row: &&Row| row.iter().zip(&case.row).filter(|(a, b)| a != b).count();
+        let row =
+            self.check.failed.iter().filter(|_| self.check.is_finished).max_by_key(distance)?;
+        Some(FailedCase { case: layout.sites.moved(case, row.clone()), fault: fault.clone() })
+    }
+}

@@ -1,0 +1,147 @@
+//! What the row loop has seen so far, and why it may stop.
+
+use std::path::PathBuf;
+use std::time::Instant;
+
+use super::case_runner::{CaseRunner, FailedCase};
+use crate::error::Error;
+use crate::fault::Fault;
+use crate::model::{Cell, Row};
+use crate::plan::PlannedRows;
+use crate::space::Case;
+use crate::tester::Outcome;
+
+/// The most failed and rejected rows that are remembered, as an exhaustive run must not grow.
+pub(super) const REMEMBERED: usize = 10_000;
+
+/// Why a case was run.
+#[derive(Clone)]
+pub(super) enum Origin {
+    Replay,
+    /// With whether the file alone decides the case, and nothing in it was drawn afresh.
+    Saved {
+        path: PathBuf,
+        is_whole: bool,
+    },
+    /// Counted from 1.
+    Row(usize),
+    StandIn,
+    Random,
+}
+
+/// No case failed, and yet the test must not pass.
+pub(super) enum Shortfall {
+    /// Every case was rejected that held one of the `named`, which are some of `count`.
+    Tuples {
+        named: Vec<Vec<Cell>>,
+        count: usize,
+    },
+    Rows {
+        named: Vec<Vec<Cell>>,
+        count: usize,
+    },
+    KeptRow {
+        index: usize,
+        cells: Vec<Cell>,
+    },
+    RandomCases {
+        wanted: usize,
+    },
+    Replay,
+    /// The child process ended badly, and no case was found that makes it do so alone.
+    Exit(Fault),
+}
+
+pub(super) enum EarlyEnd {
+    /// The failure is in the record.
+    Failed,
+    OutOfTime,
+    Short(Shortfall),
+    Error(Error),
+}
+
+impl From<Error> for EarlyEnd {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+pub(super) struct RunRecord {
+    /// The rows that have not run yet.
+    pub(super) planned: PlannedRows,
+    /// Whether other runs have the rest of the suite.
+    pub(super) is_part: bool,
+    pub(super) deadline: Option<Instant>,
+    /// Not kept in an exhaustive run.
+    pub(super) passed: Vec<Row>,
+    /// With each row's index in the suite.
+    pub(super) rejected: Vec<(usize, Row)>,
+    pub(super) last_rejection: String,
+    pub(super) failures: Vec<(Origin, FailedCase)>,
+    pub(super) rows_run: usize,
+    pub(super) rows_rejected: usize,
+    pub(super) rows_failed: usize,
+    pub(super) cases_passed: usize,
+    /// How many the verifier found covered, if it saw the whole suite.
+    pub(super) tuples: Option<u64>,
+}
+
+impl RunRecord {
+    pub(super) fn new(planned: PlannedRows, is_part: bool) -> Self {
+        let (passed, rejected, last_rejection, failures) = Default::default();
+        let (rows_run, rows_rejected, rows_failed, cases_passed) = Default::default();
+        Self {
+            planned,
+            is_part,
+            deadline: None,
+            passed,
+            rejected,
+            last_rejection,
+            failures,
+            rows_run,
+            rows_rejected,
+            rows_failed,
+            cases_passed,
+            tuples: None,
+        }
+    }
+
+    /// Runs one case, and tells whether the body took it. In keep-going mode it has, even if it
+    /// failed.
+    pub(super) fn attempt(
+        &mut self,
+        runner: &mut CaseRunner<'_>,
+        case: &Case,
+        origin: Origin,
+    ) -> Result<bool, EarlyEnd> {
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return Err(EarlyEnd::OutOfTime);
+        }
+        match runner.test(case)? {
+            Outcome::Pass => self.cases_passed += 1,
+            Outcome::Reject(reason) => {
+                self.last_rejection = reason;
+                return Ok(false);
+            }
+            Outcome::Fail(fault) => {
+                self.rows_failed += usize::from(matches!(origin, Origin::Row(_)));
+                if self.failures.len() < REMEMBERED {
+                    self.failures.push((origin, FailedCase { case: case.clone(), fault }));
+                }
+                if !runner.plan.settings.keep_going {
+                    return Err(EarlyEnd::Failed);
+                }
+                // What it left behind must not fail the rows to come.
+                runner.start_afresh()?;
+            }
+        }
+        Ok(true)
+    }
+
+    /// Counts a row that the body took toward coverage, unless it has just failed.
+    pub(super) fn count_as_covered(&mut self, row: Row) {
+        if self.failures.last().is_none_or(|(_, failed)| failed.case.row != row) {
+            self.passed.push(row);
+        }
+    }
+}

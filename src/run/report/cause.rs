@@ -1,0 +1,182 @@
+//! A cause as users see it: as data, and as lines of a report.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use crate::fault::Fault;
+use crate::run::case_runner::FailedCase;
+use crate::run::explain::{Check, Culprit};
+use crate::run::record::Origin;
+use crate::space::Layout;
+use crate::text::{counted, grouped, listed};
+
+/// A combination that makes a test fail, from [`Failure::causes`](crate::Failure::causes).
+///
+/// It displays as its lines of the report.
+#[derive(Debug, Clone)]
+pub struct Cause {
+    levels: Vec<(String, Vec<String>)>,
+    values: Vec<(String, String)>,
+    evidence: Evidence,
+    message: String,
+    text: String,
+}
+
+/// How a [`Cause`] was checked. No row that holds it was seen to pass.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Evidence {
+    /// Every valid row that holds it was run.
+    AllCombinations,
+    /// The other factors were covered to this strength.
+    Strength(usize),
+    /// Only some rows were tried, because the budget ended or the body rejected some.
+    Samples,
+}
+
+impl Cause {
+    pub(super) fn new(
+        layout: &Layout,
+        culprit: &Culprit,
+        shown: &Fault,
+        failures: &[(Origin, FailedCase)],
+    ) -> Self {
+        let labelled = |(&id, levels): (&usize, &Vec<_>)| {
+            let factor = &layout.model.factors[id];
+            let label = |&level| factor.level(level).map_or("(absent)", |l| &l.label).to_owned();
+            (factor.name.clone(), levels.iter().map(label).collect_vec())
+        };
+        let levels = culprit.region.0.iter().map(labelled).collect_vec();
+        let named =
+            |(site, text): &(usize, String)| (layout.sites[*site].name.clone(), text.clone());
+        let values = culprit.values.iter().map(named).collect_vec();
+        let evidence = match culprit.check {
+            Check { is_finished: false, .. } => Evidence::Samples,
+            Check { strength: None, .. } => Evidence::AllCombinations,
+            Check { strength: Some(strength), undecided: 0, .. } => Evidence::Strength(strength),
+            Check { .. } => Evidence::Samples,
+        };
+
+        let is_proved = evidence == Evidence::AllCombinations
+            && culprit.check.undecided == 0
+            && layout.sites.is_empty();
+        let condition = match condition(layout, &levels, &values) {
+            nothing if nothing.is_empty() && is_proved => "no input matters".to_owned(),
+            nothing if nothing.is_empty() => "no input was found to matter".to_owned(),
+            condition => condition,
+        };
+        let mut lines = vec![format!("cause: {condition}")];
+        lines.push(checked(layout, &culprit.check, evidence));
+        for &(site, count) in &culprit.free_sites {
+            let name = &layout.sites[site].name;
+            lines.push(format!("fails for a sample of {} of {name}", counted(count, "value")));
+        }
+        let rows = rows_text(failures.iter().filter(|(_, failed)| culprit.accounts_for(failed)));
+        lines.extend(rows.map(|rows| format!("failed {rows}")));
+        let message = culprit.lead.fault.message.clone();
+        if !culprit.lead.fault.is_like(shown) {
+            lines.push(format!(
+                "with another error: {}",
+                message.trim_end().replace('\n', "\n    ")
+            ));
+        }
+        Self { levels, values, evidence, message, text: lines.join("\n  ") }
+    }
+
+    /// Each factor that matters, with the labels of the levels at which the test fails.
+    pub fn levels(&self) -> impl Iterator<Item = (&str, &[String])> {
+        self.levels.iter().map(|(name, labels)| (name.as_str(), labels.as_slice()))
+    }
+
+    /// Each drawn value that matters, by name, as its `Debug` text after shrinking.
+    pub fn values(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.values.iter().map(|(name, text)| (name.as_str(), text.as_str()))
+    }
+
+    /// How the cause was checked.
+    pub fn evidence(&self) -> Evidence {
+        self.evidence
+    }
+
+    /// What the test says when it fails for this cause.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+}
+
+fn condition(
+    layout: &Layout,
+    levels: &[(String, Vec<String>)],
+    values: &[(String, String)],
+) -> String {
+    let of_levels = levels.iter().map(|(name, labels)| {
+        let has_classes =
+            layout.sites.iter().any(|site| site.factor.is_some() && site.name == *name);
+        match (values.iter().find(|(own, _)| own == name), &labels[..]) {
+            (Some((_, value)), _) => format!("{name} = {} (in {})", brief(value), labels[0]),
+            (None, [label]) if has_classes => format!("{name} in {label}"),
+            (None, [label]) => format!("{name} = {label}"),
+            (None, _) => format!("{name} in {{{}}}", labels.join(", ")),
+        }
+    });
+    let sampled = values.iter().filter(|(name, _)| levels.iter().all(|(own, _)| own != name));
+    let of_samples = sampled.map(|(name, value)| format!("{name} = {}", brief(value)));
+    of_levels.chain(of_samples).join(", ").replace('\n', r"\n")
+}
+
+/// `rows 3, 7 and 12`
+pub(super) fn rows_text<'a>(
+    failures: impl Iterator<Item = &'a (Origin, FailedCase)>,
+) -> Option<String> {
+    let number = |(origin, _): &(Origin, _)| match origin {
+        Origin::Row(number) => Some(*number),
+        _ => None,
+    };
+    let numbers = failures.filter_map(number).dedup().collect_vec();
+    let noun = if numbers.len() == 1 { "row" } else { "rows" };
+    (!numbers.is_empty()).then(|| format!("{noun} {}", listed(numbers)))
+}
+
+/// The minimal case has the whole value, and a cause must stay a line that can be read.
+fn brief(value: &str) -> String {
+    const SHOWN: usize = 200;
+    match value.char_indices().nth(SHOWN) {
+        Some((end, _)) => format!("{}…", &value[..end]),
+        None => value.to_owned(),
+    }
+}
+
+fn checked(layout: &Layout, check: &Check, evidence: Evidence) -> String {
+    let varies = |factor: usize| !check.failed.iter().map(|row| row[factor]).all_equal();
+    let others = layout.model.factors.iter().enumerate().filter(|(id, factor)| {
+        varies(*id) && !factor.guard.as_ref().is_some_and(|guard| varies(guard.factor))
+    });
+    let others = listed(others.map(|(_, factor)| &factor.name));
+    let (failed, undecided) = (grouped(check.failed.len()), grouped(check.undecided));
+    let rest = match check.undecided {
+        0 => String::new(),
+        _ => format!("; {undecided} more were rejected or failed elsewhere"),
+    };
+    match evidence {
+        Evidence::AllCombinations if others.is_empty() => {
+            format!("fails for the one combination that holds it{rest}")
+        }
+        Evidence::AllCombinations if rest.is_empty() => {
+            format!("fails for all {failed} combinations of {others}")
+        }
+        Evidence::AllCombinations => format!("fails for {failed} combinations of {others}{rest}"),
+        Evidence::Strength(strength) => {
+            format!("fails in {failed} rows that cover {others} to strength {strength}")
+        }
+        Evidence::Samples => {
+            format!("fails in a sample of {}{rest}", counted(check.failed.len(), "row"))
+        }
+    }
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}

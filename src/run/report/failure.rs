@@ -1,0 +1,83 @@
+//! Why a test did not pass.
+
+use std::fmt;
+
+use super::cause::Cause;
+use crate::error::Error;
+
+/// Why a test did not pass. Its text is the report that [`Plan::run`](crate::Plan::run) panics with.
+///
+/// Either a case failed, or rejections left something uncovered, or the plan could not be run.
+#[derive(Clone)]
+pub struct Failure(Box<FailureParts>);
+
+#[derive(Clone, Default)]
+pub(super) struct FailureParts {
+    pub(super) report: String,
+    pub(super) minimal_case: Option<String>,
+    pub(super) causes: Vec<Cause>,
+    pub(super) is_flaky: bool,
+    pub(super) error: Option<Error>,
+}
+
+impl Failure {
+    pub(super) fn new(parts: FailureParts) -> Self {
+        Self(Box::new(parts))
+    }
+
+    /// No case failed, but the test cannot pass.
+    pub(crate) fn short(report: String) -> Self {
+        Self::new(FailureParts { report, ..FailureParts::default() })
+    }
+
+    /// The same failure, with another text.
+    pub(crate) fn reworded(mut self, report: String) -> Self {
+        self.0.report = report;
+        self
+    }
+
+    /// The shrunk case, as the report prints it, if a case failed and did so again.
+    pub fn minimal_case(&self) -> Option<&str> {
+        self.0.minimal_case.as_deref()
+    }
+
+    /// The combinations that make the test fail. The first is the minimal case's.
+    pub fn causes(&self) -> &[Cause] {
+        &self.0.causes
+    }
+
+    /// Whether a case failed, and then did not fail when it ran again.
+    pub fn is_flaky(&self) -> bool {
+        self.0.is_flaky
+    }
+
+    /// The mistake, if the plan could not be run.
+    pub fn error(&self) -> Option<&Error> {
+        self.0.error.as_ref()
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::new(FailureParts {
+            report: error.to_string(),
+            error: Some(error),
+            ..FailureParts::default()
+        })
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.report)
+    }
+}
+
+/// The same text as `Display`, because that is what `unwrap` and a failed test print.
+impl fmt::Debug for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for Failure {}

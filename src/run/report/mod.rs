@@ -1,0 +1,11 @@
+//! Puts what a run found in words, and in the types that users get.
+
+mod cause;
+mod failure;
+mod summary;
+mod wording;
+
+pub use cause::{Cause, Evidence};
+pub use failure::Failure;
+pub use summary::Summary;
+pub(super) use wording::{of_failure, of_shortfall};

@@ -1,0 +1,90 @@
+//! What a test that passed has done.
+
+use std::fmt;
+
+use itertools::Itertools;
+
+use crate::plan::ResolvedPlan;
+use crate::run::record::RunRecord;
+use crate::text::{counted, listed};
+
+/// What a test that passed has done. `COVARY_SUMMARY=1` prints it for every test.
+#[derive(Debug, Clone)]
+pub struct Summary {
+    rows: usize,
+    cases: usize,
+    tuples: Option<u64>,
+    depth: String,
+    covered: Vec<String>,
+    sampled: Vec<String>,
+    remarks: Vec<String>,
+}
+
+impl Summary {
+    pub(in crate::run) fn new(plan: &ResolvedPlan, record: &RunRecord) -> Self {
+        let layout = &plan.layout;
+        let covered = match layout.arguments() {
+            none if none.is_empty() => {
+                layout.model.factors.iter().map(|f| f.name.clone()).collect()
+            }
+            arguments => (arguments.into_iter())
+                .filter(|argument| !argument.footprint.factors.is_empty())
+                .map(|argument| argument.name.clone())
+                .collect(),
+        };
+        let sampled = layout.sites.iter().filter(|site| site.factor.is_none());
+        let judged = Some(&layout.judged_by_draws).filter(|rules| !rules.is_empty());
+        let judged = judged
+            .map(|rules| format!("rows left out on a sample of values: by {}", listed(rules)));
+        Self {
+            rows: record.rows_run,
+            cases: record.cases_passed,
+            tuples: record.tuples,
+            depth: plan.depth_text(),
+            covered,
+            sampled: sampled.map(|site| site.name.clone()).collect(),
+            remarks: judged.into_iter().chain(plan.arrangement.clone()).collect(),
+        }
+    }
+
+    /// The rows that ran: the plan's, and any that stood in for rejected ones.
+    pub fn rows(&self) -> usize {
+        self.rows
+    }
+
+    /// The cases that passed, saved failures and random cases included.
+    pub fn cases(&self) -> usize {
+        self.cases
+    }
+
+    /// The number of feasible tuples, each of which was found in a row that passed. `None` for an
+    /// exhaustive test, a shard or a replay.
+    pub fn tuples(&self) -> Option<u64> {
+        self.tuples
+    }
+
+    /// The names of the arguments whose levels were covered.
+    pub fn covered(&self) -> impl Iterator<Item = &str> {
+        self.covered.iter().map(String::as_str)
+    }
+
+    /// The names of what was only sampled.
+    pub fn sampled(&self) -> impl Iterator<Item = &str> {
+        self.sampled.iter().map(String::as_str)
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", counted(self.rows, "row"))?;
+        if let Some(tuples) = self.tuples {
+            write!(f, " covered all {}", counted(tuples, "tuple"))?;
+        }
+        write!(f, " ({}); {} passed", self.depth, counted(self.cases, "case"))?;
+        write!(f, "\n  covered: {}", self.covered().format(", "))?;
+        if !self.sampled.is_empty() {
+            write!(f, "\n  only sampled: {}", self.sampled().format(", "))?;
+        }
+        self.remarks.iter().try_for_each(|remark| write!(f, "\n  {remark}"))
+    }
+}

@@ -1,0 +1,199 @@
+//! The lines of a report.
+
+use itertools::Itertools;
+
+use super::cause::{Cause, rows_text};
+use super::failure::{Failure, FailureParts};
+use crate::fault::Fault;
+use crate::harness::Invocation;
+use crate::plan::ResolvedPlan;
+use crate::run::case_runner::FailedCase;
+use crate::run::diagnose::Diagnosis;
+use crate::run::explain::{ExplainEnd, Explanation};
+use crate::run::record::{Origin, RunRecord, Shortfall};
+use crate::run::saved::{Saving, shown};
+use crate::run::shrink::Shrunk;
+use crate::run::token::{self, Form};
+use crate::space::{Case, describe};
+use crate::text::{counted, grouped};
+
+/// A longer token gives way to that of the unshrunk case, which shrinks to the same.
+const LONGEST_TOKEN: usize = 200;
+
+pub(in crate::run) fn of_failure(
+    plan: &ResolvedPlan,
+    invocation: &Invocation,
+    record: &RunRecord,
+    diagnosis: &Diagnosis,
+    saving: Option<Saving>,
+) -> Failure {
+    let (_, first) = &record.failures[0];
+    let mut lines = vec![format!("{} failed on {}", invocation.name, place(plan, record))];
+    let mut parts = FailureParts::default();
+    let shown = match diagnosis {
+        Diagnosis::Repeats { shrunk, explanation } => {
+            // Only a run that keeps going has failed rows to group.
+            let failures = if plan.settings.keep_going { &record.failures[..] } else { &[] };
+            let cause =
+                |culprit| Cause::new(&plan.layout, culprit, &shrunk.minimal.fault, failures);
+            let case = describe(&plan.layout, &shrunk.minimal.case);
+            parts.causes = explanation.culprits.iter().map(cause).collect();
+            lines.push(format!("minimal case: {case}"));
+            lines.extend(parts.causes.iter().map(ToString::to_string));
+            lines.extend(unexplained(failures, explanation));
+            lines.extend(notes(shrunk, explanation).map(|note| format!("note: {note}")));
+            parts.minimal_case = Some(case);
+            &shrunk.minimal
+        }
+        Diagnosis::Unsteady(other) => {
+            lines.push(format!("case: {}", describe(&plan.layout, &first.case)));
+            lines.push(unsteady(other.is_some()).to_owned());
+            parts.is_flaky = other.is_none();
+            first
+        }
+    };
+    lines.push(error_line("error", &shown.fault));
+    if let Diagnosis::Unsteady(Some(other)) = diagnosis {
+        lines.push(error_line("then", other));
+    }
+    lines.extend(saving.map(saving_line));
+    if !invocation.is_nested {
+        lines.push(format!("replay: {}", replay_line(plan, invocation, &shown.case, &first.case)));
+    }
+    Failure::new(FailureParts { report: lines.join("\n"), ..parts })
+}
+
+pub(in crate::run) fn of_shortfall(
+    plan: &ResolvedPlan,
+    invocation: &Invocation,
+    record: &RunRecord,
+    shortfall: Shortfall,
+) -> Failure {
+    let (name, reason) = (&invocation.name, &record.last_rejection);
+    let uncovered = |count: usize, noun| format!("left {} uncovered", counted(count, noun));
+    let (what, named, count) = match shortfall {
+        Shortfall::Tuples { named, count } => (uncovered(count, "tuple"), named, count),
+        Shortfall::Rows { named, count } => (uncovered(count, "row"), named, count),
+        Shortfall::KeptRow { index, cells } => {
+            (format!("could not run its given row {}", index + 1), vec![cells], 1)
+        }
+        Shortfall::RandomCases { wanted } => {
+            return Failure::short(format!(
+                "{name} passed its rows, but rejected too many random cases to reach {wanted}: \
+                 {reason}\nlower `cases`, raise `max_global_rejects`, or reject less"
+            ));
+        }
+        Shortfall::Replay => {
+            return Failure::short(format!("{name} rejected the replayed case: {reason}"));
+        }
+        Shortfall::Exit(fault) => {
+            return Failure::short(format!(
+                "{name} passed its cases, but its child process then failed, and no case was found \
+                 that does this alone\n{}",
+                error_line("error", &fault)
+            ));
+        }
+    };
+    let (depth, more) = (plan.depth_text(), count - named.len());
+    let mut lines = vec![format!("{name} {what} ({depth}); it rejected every case tried for:")];
+    lines.extend(named.into_iter().map(|cells| format!("  {}", plan.layout.model.describe(cells))));
+    lines.extend((more > 0).then(|| format!("  and perhaps {} more", grouped(more))));
+    lines.push(format!("last rejection: {reason}"));
+    lines.push(
+        "a rejection excuses nothing: state a rule on levels as a constraint, and narrow a \
+         strategy whose values are mostly rejected"
+            .to_owned(),
+    );
+    Failure::short(lines.join("\n"))
+}
+
+fn place(plan: &ResolvedPlan, record: &RunRecord) -> String {
+    let (total, depth) = (record.planned.total, plan.depth_text());
+    let rows = counted(total, "row");
+    match &record.failures[0].0 {
+        _ if record.rows_failed > 1 => {
+            format!("{} of {rows} ({depth})", grouped(record.rows_failed))
+        }
+        Origin::Row(number) => format!("row {} of {} ({depth})", grouped(number), grouped(total)),
+        Origin::Replay => "the replayed case".to_owned(),
+        Origin::Saved { path, .. } => format!("the case saved in {}", shown(path)),
+        Origin::StandIn => format!("a row that stood in for a rejected one ({depth})"),
+        Origin::Random => format!("a random case after its {rows} ({depth})"),
+    }
+}
+
+fn unsteady(has_failed_again: bool) -> &'static str {
+    if has_failed_again {
+        "note: it failed again with another error, so it has no minimal case and no cause; if the \
+         first failure leaves state behind, such as a poisoned lock, set `fork`"
+    } else {
+        "flaky: the failure did not repeat, so it has no minimal case and no cause; look for \
+         shared state, clocks or other randomness"
+    }
+}
+
+/// The failed rows that no cause accounts for, by their error.
+fn unexplained(failures: &[(Origin, FailedCase)], explanation: &Explanation) -> Vec<String> {
+    let is_open = |failed| !explanation.culprits.iter().any(|culprit| culprit.accounts_for(failed));
+    let open = failures.iter().filter(|(_, failed)| is_open(failed)).collect_vec();
+    let line = |site: &String| {
+        let rows =
+            rows_text(open.iter().copied().filter(|(_, failed)| failed.fault.site == *site))?;
+        Some(format!("no cause found for {rows}: {site}"))
+    };
+    open.iter().map(|(_, failed)| &failed.fault.site).unique().filter_map(line).collect()
+}
+
+fn notes(shrunk: &Shrunk, explanation: &Explanation) -> impl Iterator<Item = String> {
+    let of_shrinking = (!shrunk.is_done).then(|| {
+        format!(
+            "shrinking stopped after {}, so the case may not be minimal; raise \
+             `max_shrink_iters` or `max_shrink_time`",
+            counted(shrunk.runs, "run")
+        )
+    });
+    let of_explaining = explanation.end.as_ref().map(|end| match end {
+        ExplainEnd::Error(error) => format!("explaining stopped: {error}"),
+        ExplainEnd::BudgetIsSpent => format!(
+            "explaining stopped after {}, so causes may be missing or too narrow; raise \
+             `explain_runs` or `explain_time`",
+            counted(explanation.runs, "run")
+        ),
+        ExplainEnd::Unsteady(_) | ExplainEnd::MinimalIsUnsteady(_) => {
+            "explaining stopped at another failure, which did not repeat".to_owned()
+        }
+    });
+    [shrunk.refusal.as_ref().map(ToString::to_string), of_shrinking, of_explaining]
+        .into_iter()
+        .flatten()
+}
+
+fn error_line(label: &str, fault: &Fault) -> String {
+    format!("{label}: {}", fault.message.trim_end().replace('\n', "\n  "))
+}
+
+fn saving_line(saving: Saving) -> String {
+    match saving {
+        Saving::Saved(path) => format!("saved: {}", shown(&path)),
+        Saving::Unwritable { path, cause, text } => {
+            let text = text.lines().map(|line| format!("\n  {line}")).join("");
+            format!("not saved ({cause}); to keep it, put this in {}:{text}", shown(&path))
+        }
+        Saving::Unlabelled(factor) => format!(
+            "not saved: only addresses tell the levels of `{factor}` apart, and the next build has \
+             others; give each a name, as in `values([(\"name\", level), ..])`"
+        ),
+    }
+}
+
+fn replay_line(
+    plan: &ResolvedPlan,
+    invocation: &Invocation,
+    minimal: &Case,
+    original: &Case,
+) -> String {
+    let [short, long] = [original, minimal].map(|case| token::encode(plan, case, Form::Token));
+    let is_too_long = long.1.len() > LONGEST_TOKEN.max(short.1.len());
+    let (levels, recipes) = if is_too_long { short } else { long };
+    invocation.replay_line([&token::header(plan), &levels, &recipes])
+}

@@ -1,0 +1,137 @@
+//! The row loop: saved failures, the plan's rows, stand-ins for rejected rows, then random ones.
+
+use super::case_runner::CaseRunner;
+use super::record::{EarlyEnd, Origin, REMEMBERED, RunRecord, Shortfall};
+use super::saved::SavedCase;
+use super::stand_ins;
+use crate::engine;
+use crate::harness::Invocation;
+use crate::model::Row;
+use crate::panic;
+use crate::space::Case;
+use crate::text::grouped;
+
+/// How often a rejected row draws new values. A covering suite has other rows to fall back on,
+/// and an exhaustive one has none.
+const DRAWS_WHEN_COVERING: usize = 32;
+const DRAWS_WHEN_EXHAUSTIVE: usize = 1024;
+
+/// Which of a plan's cases a run is responsible for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "row-per-test"), expect(dead_code))]
+pub(crate) enum Duty {
+    /// The saved ones, its rows or those of its shard, and random ones.
+    All,
+    SavedOnly,
+    /// The one row that the plan was given, and random cases on that row.
+    OneRow,
+}
+
+pub(super) struct RowLoop<'r, 'a> {
+    pub(super) runner: &'r mut CaseRunner<'a>,
+    pub(super) record: &'r mut RunRecord,
+    pub(super) invocation: &'r Invocation,
+}
+
+impl RowLoop<'_, '_> {
+    pub(super) fn run_replay(&mut self, case: &Case) -> Result<(), EarlyEnd> {
+        match panic::loudly(|| self.record.attempt(self.runner, case, Origin::Replay))? {
+            true => Ok(()),
+            false => Err(EarlyEnd::Short(Shortfall::Replay)),
+        }
+    }
+
+    pub(super) fn run(&mut self, duty: Duty, saved: &[SavedCase]) -> Result<(), EarlyEnd> {
+        for SavedCase { path, case, is_whole } in saved {
+            let origin = Origin::Saved { path: path.clone(), is_whole: *is_whole };
+            if !self.record.attempt(self.runner, case, origin)? {
+                self.invocation.tell(format!("{}: kept, but the test rejects it", path.display()));
+            }
+        }
+        let (plan, total, mut last_row) = (self.runner.plan, self.record.planned.total, None);
+        while let Some((index, row)) = self.record.planned.next() {
+            self.run_row(index, &row)?;
+            self.runner
+                .progress
+                .tick(|| format!("row {} of {}", grouped(index + 1), grouped(total)));
+            last_row = Some(row);
+        }
+        if duty == Duty::All && plan.goal.is_none() {
+            engine::check_long_list(&plan.layout.model, total)?;
+        }
+        stand_ins::cover_rejected(self.runner, self.record)?;
+        match duty {
+            Duty::All => self.run_random(plan.shard.map_or(1, |shard| shard.count), None),
+            Duty::OneRow => {
+                self.run_random(total, last_row.filter(|_| self.record.rejected.is_empty()))
+            }
+            Duty::SavedOnly => Ok(()),
+        }
+    }
+
+    fn run_row(&mut self, index: usize, row: &Row) -> Result<(), EarlyEnd> {
+        let plan = self.runner.plan;
+        self.record.rows_run += 1;
+        let given = plan.examples.get(index).map_or(&[][..], |example| &example.given);
+        // The given value may not lie in the row's class, so the class needs a run of its own.
+        let owes_a_draw = given.iter().any(|&(site, _)| plan.layout.sites[site].factor.is_some());
+        let is_taken = self.run_with_draws(index, row, true)?
+            && (!owes_a_draw || self.run_with_draws(index, row, false)?);
+        if !is_taken {
+            self.record.rows_rejected += 1;
+            if plan.goal.is_some() || self.record.rejected.len() < REMEMBERED {
+                self.record.rejected.push((index, row.clone()));
+            }
+        } else if plan.goal.is_some() {
+            self.record.count_as_covered(row.clone());
+        }
+        Ok(())
+    }
+
+    /// Tries `row` until the body takes it.
+    fn run_with_draws(
+        &mut self,
+        index: usize,
+        row: &Row,
+        uses_example: bool,
+    ) -> Result<bool, EarlyEnd> {
+        let plan = self.runner.plan;
+        let draws = match plan.layout.sites.is_random(row) {
+            false => 1,
+            true if plan.goal.is_some() => DRAWS_WHEN_COVERING,
+            true => DRAWS_WHEN_EXHAUSTIVE,
+        };
+        for _ in 0..draws {
+            let case =
+                plan.case(row.clone(), uses_example.then_some(index), &mut self.runner.random);
+            if self.record.attempt(self.runner, &case, Origin::Row(index + 1))? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Goes on to this part's share of `cases`, on `only` or on random rows.
+    fn run_random(&mut self, parts: usize, only: Option<Row>) -> Result<(), EarlyEnd> {
+        let (layout, settings) = (self.runner.layout, &self.runner.plan.settings);
+        let wanted = (settings.cases.unwrap_or(settings.config.cases) as usize).div_ceil(parts);
+        let mut rejects_left = settings.config.max_global_rejects;
+        let has_draws = match &only {
+            Some(row) => layout.sites.is_random(row),
+            None => layout.sites.iter().any(|site| site.is_random),
+        };
+        while has_draws && self.record.cases_passed < wanted && self.record.failures.is_empty() {
+            let row = only.clone().unwrap_or_else(|| {
+                let near = layout.random_levels(&mut self.runner.random);
+                self.runner.solver.complete(&[], &near).expect("the model has a valid row")
+            });
+            let case = layout.sites.case(row, &mut self.runner.random);
+            if !self.record.attempt(self.runner, &case, Origin::Random)? {
+                let too_many = EarlyEnd::Short(Shortfall::RandomCases { wanted });
+                rejects_left = rejects_left.checked_sub(1).ok_or(too_many)?;
+            }
+            self.runner.progress.tick(|| format!("case {} of {wanted}", self.record.cases_passed));
+        }
+        Ok(())
+    }
+}

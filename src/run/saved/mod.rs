@@ -1,0 +1,6 @@
+//! Failures saved in the repository, which run first from then on.
+
+mod folder;
+mod format;
+
+pub(super) use folder::{SavedCase, SavedFolder, Saving, shown};

@@ -1,0 +1,167 @@
+//! One run of a plan, from its first case to its summary or its report.
+
+use proptest::test_runner::RngSeed;
+
+use super::case_runner::CaseRunner;
+use super::case_subject::{Body, CaseSubject};
+use super::diagnose::{Diagnosis, diagnose};
+use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
+use super::report::{self, Failure, Summary};
+use super::row_loop::{Duty, RowLoop};
+use super::saved::{SavedCase, SavedFolder, Saving};
+use super::token;
+use crate::budget::deadline_in;
+use crate::env::{REPLAY, Shard};
+use crate::error::Error;
+use crate::harness::{Invocation, ProgressTicker};
+use crate::plan::{PlannedRows, ResolvedPlan, RunSettings};
+use crate::random::Random;
+use crate::space::Case;
+use crate::tester::{Forking, with_tester};
+use crate::text::{counted, grouped};
+
+pub(crate) fn run(
+    plan: &ResolvedPlan,
+    invocation: &Invocation,
+    duty: Duty,
+    body: &mut dyn Body,
+) -> Result<Summary, Failure> {
+    let seed = plan.seed.unwrap_or(match plan.settings.config.rng_seed {
+        RngSeed::Fixed(seed) => seed,
+        RngSeed::Random => invocation.seed,
+    });
+    let forking = plan.settings.forks().then(|| Forking {
+        signature: plan.order.signature(&plan.layout),
+        timeout: plan.settings.timeout(),
+        is_essential: false,
+    });
+    let summary =
+        with_tester(&mut CaseSubject::new(plan, body, seed), invocation, forking, |tester| {
+            plan.notices.iter().for_each(|notice| invocation.tell(notice));
+            let runner = CaseRunner::new(plan, tester, seed, ProgressTicker::new(invocation));
+            Session::new(runner, invocation, duty, seed)?.run()
+        })?;
+    let nothing = || RunRecord::new(PlannedRows::new(0, std::iter::empty()), true);
+    Ok(summary.unwrap_or_else(|| Summary::new(plan, &nothing())))
+}
+
+pub(crate) fn has_saved_cases(invocation: &Invocation, settings: &RunSettings) -> bool {
+    SavedFolder::of(invocation, settings).is_some_and(|folder| folder.has_cases())
+}
+
+struct Session<'a> {
+    runner: CaseRunner<'a>,
+    invocation: &'a Invocation,
+    duty: Duty,
+    seed: u64,
+    replayed: Option<Case>,
+    folder: Option<SavedFolder>,
+    saved: Vec<SavedCase>,
+}
+
+impl<'a> Session<'a> {
+    fn new(
+        runner: CaseRunner<'a>,
+        invocation: &'a Invocation,
+        duty: Duty,
+        seed: u64,
+    ) -> Result<Self, Error> {
+        let plan = runner.plan;
+        let stale = || {
+            invocation
+                .replay_error("the token fits no case of this test; have its levels changed since?")
+        };
+        let replayed =
+            invocation.replay_token()?.map(|token| token::replayed(plan, &token).ok_or_else(stale));
+        let (replayed, folder) =
+            (replayed.transpose()?, SavedFolder::of(invocation, &plan.settings));
+        // With a stream of their own, saved cases do not change what the rows draw.
+        let saved = (folder.iter().filter(|_| replayed.is_none() && duty != Duty::OneRow))
+            .flat_map(|folder| {
+                folder.load(plan, &mut Random::new(!seed), &|what| invocation.tell(what))
+            })
+            .collect();
+        Ok(Self { runner, invocation, duty, seed, replayed, folder, saved })
+    }
+
+    fn run(mut self) -> Result<Summary, Failure> {
+        let (plan, invocation) = (self.runner.plan, self.invocation);
+        let mut record = self.new_record()?;
+        self.announce(record.planned.total);
+        let mut result = self.run_cases(&mut record);
+        if result.is_ok()
+            && record.failures.is_empty()
+            && let Some(fault) = self.runner.start_afresh()?
+        {
+            // The same cases again, each in a process of its own, show which of them is to blame.
+            self.runner.isolate()?;
+            self.runner.random = Random::new(self.seed);
+            record = RunRecord {
+                deadline: deadline_in(Some(plan.settings.explain_time)),
+                ..self.new_record()?
+            };
+            result = self.run_cases(&mut record);
+            if record.failures.is_empty() {
+                result = Err(EarlyEnd::Short(Shortfall::Exit(fault)));
+            }
+        }
+        match result {
+            Err(EarlyEnd::Error(error)) => Err(error.into()),
+            Err(EarlyEnd::Short(shortfall)) => {
+                Err(report::of_shortfall(plan, invocation, &record, shortfall))
+            }
+            _ if !record.failures.is_empty() => Err(self.report_failure(record)?),
+            _ => {
+                let summary = Summary::new(plan, &record);
+                if invocation.env.summary {
+                    invocation.tell(summary.to_string());
+                }
+                Ok(summary)
+            }
+        }
+    }
+
+    fn new_record(&self) -> Result<RunRecord, Error> {
+        let plan = self.runner.plan;
+        let has_rows = self.replayed.is_none() && self.duty != Duty::SavedOnly;
+        let planned = if has_rows { plan.rows()? } else { PlannedRows::new(0, std::iter::empty()) };
+        Ok(RunRecord::new(planned, plan.shard.is_some() || self.duty != Duty::All))
+    }
+
+    /// Says so if this run is less than the whole test.
+    fn announce(&self, total: usize) {
+        if self.replayed.is_some() {
+            self.invocation.tell(format!("{REPLAY} runs one case, and none of the test's rows"));
+        } else if let Some(Shard { number, count }) = self.runner.plan.shard {
+            self.invocation.tell(format!(
+                "shard {number} of {count} runs {} of {}; this is only a part of the coverage",
+                grouped((total + count - number) / count),
+                counted(total, "row")
+            ));
+        }
+    }
+
+    fn run_cases(&mut self, record: &mut RunRecord) -> Result<(), EarlyEnd> {
+        let mut row_loop =
+            RowLoop { runner: &mut self.runner, record, invocation: self.invocation };
+        match &self.replayed {
+            Some(case) => row_loop.run_replay(case),
+            None => row_loop.run(self.duty, &self.saved),
+        }
+    }
+
+    fn report_failure(&mut self, mut record: RunRecord) -> Result<Failure, Error> {
+        let diagnosis = diagnose(&mut self.runner, &mut record)?;
+        let (origin, first) = &record.failures[0];
+        let failed = match &diagnosis {
+            Diagnosis::Repeats { shrunk, .. } => &shrunk.minimal,
+            Diagnosis::Unsteady(_) => first,
+        };
+        let saving = match (origin, &self.folder) {
+            (Origin::Saved { path, is_whole: true }, _) => Some(Saving::Saved(path.clone())),
+            (_, Some(folder)) => Some(folder.save(&mut self.runner, failed)?),
+            (_, None) => None,
+        };
+        Ok(report::of_failure(self.runner.plan, self.invocation, &record, &diagnosis, saving))
+    }
+}

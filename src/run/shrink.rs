@@ -1,0 +1,91 @@
+//! Shrinks a failed case: runs what the shrinker proposes, within a budget.
+
+use std::time::Duration;
+
+use proptest::test_runner::Config;
+
+use super::case_runner::{CaseRunner, FailedCase};
+use crate::budget::{Budget, deadline_in};
+use crate::error::Error;
+use crate::space::Shrinker;
+use crate::tester::Outcome;
+
+/// proptest's own default is a multiple of `cases`, which may be 0 here.
+const DEFAULT_RUNS: u64 = 10_000;
+/// Under that default, a run counts once more for each so many bytes of drawn values as text. At
+/// most it counts so much that the budget is about proptest's.
+const TEXT_PER_RUN: usize = 4_096;
+const HIGHEST_WEIGHT: usize = 10;
+/// Printing a large value costs more than testing it.
+const RUNS_PER_WEIGHING: usize = 128;
+
+/// How far a case may move.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Reach {
+    AnyRow,
+    SameRow,
+}
+
+pub(super) struct Shrunk {
+    /// The simplest case found that fails in the same way.
+    pub(super) minimal: FailedCase,
+    pub(super) runs: usize,
+    /// Whether the search came to its end.
+    pub(super) is_done: bool,
+    /// A simpler value that could not be drawn, or that a constraint refuses.
+    pub(super) refusal: Option<Error>,
+}
+
+/// It stops at the limits of the plan's config, and where `outer` does, which it leaves as it is.
+pub(super) fn shrink(
+    runner: &mut CaseRunner<'_>,
+    failed: FailedCase,
+    reach: Reach,
+    mut outer: Budget<'_>,
+) -> Result<Shrunk, Error> {
+    let (layout, config) = (runner.layout, &runner.plan.settings.config);
+    let (mut budget, mut weight) = (budget(config), 1);
+    let mut shrinker = Shrinker::new(layout, failed.case.clone());
+    let mut shrunk = Shrunk { minimal: failed.clone(), runs: 0, is_done: false, refusal: None };
+    while let Some(case) = shrinker.propose(layout, &mut runner.solver) {
+        if reach == Reach::SameRow && case.row != failed.case.row {
+            continue;
+        }
+        if budget.is_spent() || outer.is_spent() {
+            return Ok(shrunk);
+        }
+        // A value that a constraint refuses must not hide the failure in hand.
+        if let Err(error) = layout.realize(&case) {
+            shrunk.refusal.get_or_insert(error);
+            continue;
+        }
+        if config.max_shrink_iters == u32::MAX && shrunk.runs.is_multiple_of(RUNS_PER_WEIGHING) {
+            weight = HIGHEST_WEIGHT.min(1 + layout.sites.size(&case) / TEXT_PER_RUN);
+        }
+        budget.spend(weight);
+        outer.spend(1);
+        shrunk.runs += 1;
+        if let Outcome::Fail(fault) = runner.test(&case)?
+            && if reach == Reach::AnyRow {
+                fault.may_be_like(&failed.fault)
+            } else {
+                fault.is_like(&failed.fault)
+            }
+        {
+            shrunk.minimal = FailedCase { case: case.clone(), fault };
+            shrinker.accept(layout, case);
+        }
+        runner.progress.tick(|| "a case failed; shrinking it".to_owned());
+    }
+    Ok(Shrunk { is_done: true, ..shrunk })
+}
+
+fn budget(config: &Config) -> Budget<'static> {
+    let runs = if config.max_shrink_iters == u32::MAX {
+        DEFAULT_RUNS
+    } else {
+        config.max_shrink_iters.into()
+    };
+    let time = Some(config.max_shrink_time).filter(|&ms| ms > 0);
+    Budget::new(runs).until(deadline_in(time.map(|ms| Duration::from_millis(ms.into()))))
+}

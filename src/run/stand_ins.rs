@@ -1,0 +1,196 @@
+//! Makes good what rejected rows left uncovered, and lets the verifier have the last word.
+//!
+//! A test is green only if the rows that passed hold every feasible tuple. Missing tuples are
+//! packed into stand-in rows that otherwise copy a row that passed. A rejection halves the pack,
+//! so a tuple that the body never takes ends up alone, and only such tuples are blamed.
+
+use std::collections::{HashSet, VecDeque};
+
+use itertools::Itertools;
+
+use super::case_runner::CaseRunner;
+use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
+use crate::coverage;
+use crate::model::{Cell, Goal, LevelId, Row, fixed_cells};
+
+/// How many cases are tried for one tuple before it is blamed.
+const ATTEMPTS: usize = 256;
+/// How many tuples or rows a report names.
+const NAMED: usize = 10;
+
+pub(super) fn cover_rejected(
+    runner: &mut CaseRunner<'_>,
+    record: &mut RunRecord,
+) -> Result<(), EarlyEnd> {
+    if !record.failures.is_empty() {
+        return Ok(());
+    }
+    let rejected = record.rejected.iter().map(|(_, row)| row);
+    match &runner.plan.goal {
+        Some(goal) => StandIns { refused: rejected.cloned().collect(), runner, record }.run(goal),
+        None if record.rejected.is_empty() => Ok(()),
+        // In an exhaustive run, no row can stand in for another.
+        None => {
+            let named = rejected.take(NAMED).map(|row| row.iter().copied().enumerate().collect());
+            Err(EarlyEnd::Short(Shortfall::Rows {
+                named: named.collect(),
+                count: record.rows_rejected,
+            }))
+        }
+    }
+}
+
+struct StandIns<'r, 'a> {
+    runner: &'r mut CaseRunner<'a>,
+    record: &'r mut RunRecord,
+    /// The rows that were rejected, and would be again since they draw nothing.
+    refused: HashSet<Row>,
+}
+
+impl StandIns<'_, '_> {
+    fn run(mut self, goal: &Goal) -> Result<(), EarlyEnd> {
+        self.run_kept_rows()?;
+        let mut missing = self.missing(goal)?;
+        let mut largest_pack = usize::MAX;
+        while !missing.is_empty() && self.record.failures.is_empty() {
+            let blamed = self.cover(missing.into(), largest_pack)?;
+            // What is still missing was packed into a row that needed a negative level.
+            largest_pack = 1;
+            missing = self.missing(goal)?;
+            let named = blamed.into_iter().filter(|tuple| missing.contains(tuple)).collect_vec();
+            if !named.is_empty() && self.record.failures.is_empty() {
+                return Err(EarlyEnd::Short(Shortfall::Tuples { named, count: missing.len() }));
+            }
+        }
+        Ok(())
+    }
+
+    /// An example must run, whether or not other rows hold its tuples.
+    fn run_kept_rows(&mut self) -> Result<(), EarlyEnd> {
+        for index in self.record.rejected.iter().map(|&(index, _)| index).collect_vec() {
+            let Some(row) = self.runner.plan.request.keep.get(index) else { break };
+            let cells = fixed_cells(row);
+            if self.insist(&cells, Some(index))?.is_none() {
+                return Err(EarlyEnd::Short(Shortfall::KeptRow { index, cells }));
+            }
+        }
+        Ok(())
+    }
+
+    /// The tuples that this run owes. A part of a suite owes those of its own rejected rows.
+    fn missing(&mut self, goal: &Goal) -> Result<Vec<Vec<Cell>>, EarlyEnd> {
+        let RunRecord { is_part, passed, rejected, tuples, .. } = self.record;
+        if *is_part && rejected.is_empty() {
+            return Ok(Vec::new());
+        }
+        let measured = coverage::measure(&self.runner.layout.model, goal, passed, usize::MAX)?;
+        let mut missing = measured.missing;
+        if *is_part {
+            missing.retain(|tuple| rejected.iter().any(|(_, row)| holds(row, tuple)));
+        } else {
+            *tuples = Some(measured.feasible);
+        }
+        Ok(missing)
+    }
+
+    /// Runs stand-ins for `missing`, and gives the tuples for which none was taken.
+    fn cover(
+        &mut self,
+        mut missing: VecDeque<Vec<Cell>>,
+        largest_pack: usize,
+    ) -> Result<Vec<Vec<Cell>>, EarlyEnd> {
+        let (mut blamed, mut pack) = (Vec::new(), missing.len().min(largest_pack));
+        while let Some(first) = missing.front().filter(|_| blamed.len() < NAMED) {
+            let passed = if pack > 1 {
+                let cells = self.packed(missing.iter().take(pack));
+                self.try_one(&cells, None, true)?
+            } else {
+                self.insist(first, None)?
+            };
+            match passed {
+                Some(row) => {
+                    // The verifier knows when a negative level keeps a row from counting.
+                    missing.retain(|tuple| !holds(&row, tuple));
+                    pack = (pack * 2).min(missing.len()).min(largest_pack);
+                }
+                None if pack > 1 => pack /= 2,
+                None => blamed.extend(missing.pop_front()),
+            }
+        }
+        Ok(blamed)
+    }
+
+    /// The cells of the first tuple, and of each later one that fits in and is as negative.
+    fn packed<'t>(&mut self, tuples: impl Iterator<Item = &'t Vec<Cell>>) -> Vec<Cell> {
+        let model = &self.runner.layout.model;
+        let is_negative = |&(factor, level): &Cell| {
+            model.factors[factor].level(level).is_some_and(|level| level.is_negative)
+        };
+        let mut cells: Vec<Cell> = Vec::new();
+        for tuple in tuples {
+            let is_alike =
+                cells.is_empty() || tuple.iter().any(is_negative) == cells.iter().any(is_negative);
+            let joined = cells.iter().chain(tuple).copied().sorted_unstable().dedup().collect_vec();
+            let is_row = joined.windows(2).all(|pair| pair[0].0 != pair[1].0);
+            if is_alike && is_row && self.runner.solver.is_feasible(&joined) {
+                cells = joined;
+            }
+        }
+        cells
+    }
+
+    fn insist(&mut self, cells: &[Cell], example: Option<usize>) -> Result<Option<Row>, EarlyEnd> {
+        for attempt in 0..ATTEMPTS {
+            if let Some(row) = self.try_one(cells, example, attempt % 2 == 0)? {
+                return Ok(Some(row));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Tries one row that holds `cells`, and gives it if the body took it.
+    fn try_one(
+        &mut self,
+        cells: &[Cell],
+        example: Option<usize>,
+        is_near_a_pass: bool,
+    ) -> Result<Option<Row>, EarlyEnd> {
+        let (plan, passed) = (self.runner.plan, &self.record.passed);
+        let near = match passed.len() {
+            count if count > 0 && is_near_a_pass => passed[self.runner.random.below(count)].clone(),
+            _ => plan.layout.random_levels(&mut self.runner.random),
+        };
+        let row = self.complete_cleanly(cells, &near);
+        let has_draws = plan.layout.sites.active(&row).next().is_some();
+        if !has_draws && !self.refused.insert(row.clone()) {
+            return Ok(None);
+        }
+        let case = plan.case(row, example, &mut self.runner.random);
+        if !self.record.attempt(self.runner, &case, Origin::StandIn)? {
+            return Ok(None);
+        }
+        self.record.rows_run += 1;
+        // An example's value may not lie in the row's class, so its row counts for nothing here.
+        if example.is_none() {
+            self.record.count_as_covered(case.row.clone());
+        }
+        self.refused.remove(&case.row);
+        Ok(Some(case.row))
+    }
+
+    /// A valid row that holds `cells`, and no other negative level unless it must.
+    fn complete_cleanly(&mut self, cells: &[Cell], near: &[LevelId]) -> Row {
+        let (model, solver) = (&self.runner.layout.model, &mut self.runner.solver);
+        let row = solver.complete(cells, near).expect("a missing tuple is feasible");
+        if model.negative_cells(&row).all(|cell| cells.contains(&cell)) {
+            return row;
+        }
+        let mut clean = solver.clone();
+        model.negative_levels().for_each(|cell| clean.forbid(&[cell]));
+        clean.complete(cells, near).unwrap_or(row)
+    }
+}
+
+fn holds(row: &Row, tuple: &[Cell]) -> bool {
+    tuple.iter().all(|&(factor, level)| row[factor] == level)
+}

@@ -1,0 +1,239 @@
+//! Places a space: collects its factors, sites and rules, and finishes them as a [`Layout`].
+//!
+//! A space is a function that adds its factors to a [`LayoutBuilder`] and returns a [`Build`],
+//! which reads them back from a case. Every combinator wraps one such function in another.
+
+use std::any::{Any, TypeId, type_name};
+use std::cell::RefCell;
+use std::fmt::{self, Debug};
+use std::rc::Rc;
+
+use itertools::Itertools;
+use proptest::test_runner::Config;
+
+use super::layout::{Build, Footprint, Layout, LevelOrigin, Part, Rule, Sequence, joined};
+use super::sites::{Grower, Site, Sites};
+use super::tabulate;
+use crate::error::{Error, ErrorKind};
+use crate::model::{Cell, Factor, FactorId, Guard, Level, LevelId, MAX_LEVELS, Model};
+use crate::text::grouped;
+
+type Placer<T> = dyn Fn(&mut LayoutBuilder) -> Result<Build<T>, Error>;
+/// A constraint's names are looked up once the whole space is placed.
+pub(super) type PendingRule = dyn FnOnce(&Layout) -> Result<Rule, Error>;
+
+/// Any [`Space`](crate::Space) of `T`. It is cheap to clone.
+#[must_use = "a space does nothing until a plan runs it"]
+pub struct BoxedSpace<T> {
+    pub(super) name: Option<String>,
+    pub(super) place: Rc<Placer<T>>,
+}
+
+/// A space that places its own members. The macros build structs and argument lists with it.
+pub fn record<T>(
+    place: impl Fn(&mut LayoutBuilder) -> Result<Build<T>, Error> + 'static,
+) -> BoxedSpace<T> {
+    BoxedSpace { name: None, place: Rc::new(place) }
+}
+
+impl<T: 'static> BoxedSpace<T> {
+    pub(super) fn place(&self, builder: &mut LayoutBuilder) -> Result<Build<T>, Error> {
+        (self.place)(builder)
+    }
+
+    /// `cover_map`, for a change that a report need not show.
+    pub(super) fn convert<U>(self, convert: impl Fn(T) -> U + 'static) -> BoxedSpace<U> {
+        let convert = Rc::new(convert);
+        self.wrap(move |builder, inner| {
+            let (build, convert) = (inner.place(builder)?, Rc::clone(&convert));
+            Ok(Build::new(move |case| convert(build.get(case))))
+        })
+    }
+
+    /// A space of the same name that does something around placing this one.
+    pub(super) fn wrap<U>(
+        self,
+        place: impl Fn(&mut LayoutBuilder, &Self) -> Result<Build<U>, Error> + 'static,
+    ) -> BoxedSpace<U> {
+        BoxedSpace { name: self.name.clone(), place: Rc::new(move |builder| place(builder, &self)) }
+    }
+}
+
+impl<T: Debug + 'static> BoxedSpace<T> {
+    /// A whole space from a finished model. It cannot be a member of another.
+    pub(crate) fn from_model(model: Model, build: impl Fn(&[LevelId]) -> T + 'static) -> Self {
+        let build = Build::new(move |case| build(&case.row));
+        record(move |builder| {
+            if builder.depth > 1 {
+                let message = "a model file is a whole space, and cannot be a member of another";
+                return Err(Error::new(ErrorKind::Model, message));
+            }
+            builder.origins = vec![LevelOrigin::Written; model.factors.len()];
+            (builder.model, builder.is_from_file) = (model.clone(), true);
+            Ok(build.clone())
+        })
+    }
+
+    /// Its strategies draw under the limits in `config`.
+    pub(crate) fn lay_out(&self, config: Config) -> Result<(Layout, Build<T>), Error> {
+        let mut builder = LayoutBuilder::default();
+        let build = builder.member("", self.clone())?;
+        Ok((builder.finish(config)?, build))
+    }
+}
+
+impl<T> Clone for BoxedSpace<T> {
+    fn clone(&self) -> Self {
+        Self { name: self.name.clone(), place: Rc::clone(&self.place) }
+    }
+}
+
+impl<T> Debug for BoxedSpace<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BoxedSpace").field("name", &self.name).finish_non_exhaustive()
+    }
+}
+
+/// Collects the factors of a space.
+#[derive(Default)]
+#[expect(missing_debug_implementations, reason = "only the macros name it")]
+pub struct LayoutBuilder {
+    pub(super) model: Model,
+    origins: Vec<LevelOrigin>,
+    pub(super) sites: Vec<Site>,
+    parts: Vec<Part>,
+    pub(super) sequences: Vec<Sequence>,
+    pub(super) rules: Vec<Box<PendingRule>>,
+    /// Shared with the spaces that ask whether a row is negative, which may be placed first.
+    pub(super) negative_cells: Rc<RefCell<Vec<Cell>>>,
+    is_from_file: bool,
+    is_mapped: bool,
+
+    // Where the next factor goes.
+    pub(super) path: String,
+    pub(super) guard: Option<Guard>,
+    pub(super) open_types: Vec<TypeId>,
+    depth: usize,
+}
+
+impl LayoutBuilder {
+    /// Places `space` as a part called `name`, unless it has a name of its own.
+    pub fn member<T: Debug + 'static>(
+        &mut self,
+        name: &str,
+        space: BoxedSpace<T>,
+    ) -> Result<Build<T>, Error> {
+        let name = joined(&self.path, space.name.as_deref().unwrap_or(name));
+        let outer = std::mem::replace(&mut self.path, name);
+        self.depth += 1;
+        let (build, footprint) = self.measure(|builder| space.place(builder))?;
+        self.depth -= 1;
+        let (for_value, for_text) = (build.clone(), build.clone());
+        self.parts.push(Part {
+            name: std::mem::replace(&mut self.path, outer),
+            footprint,
+            depth: self.depth,
+            guard: self.guard.clone(),
+            type_id: TypeId::of::<T>(),
+            type_name: type_name::<T>(),
+            value: Build::new(move |case| Box::new(for_value.get(case)) as Box<dyn Any>),
+            text: Build::new(move |case| format!("{:?}", for_text.get(case))),
+        });
+        Ok(build)
+    }
+
+    pub(super) fn measure<R>(
+        &mut self,
+        place: impl FnOnce(&mut Self) -> Result<R, Error>,
+    ) -> Result<(R, Footprint), Error> {
+        let (factor, site) = (self.model.factors.len(), self.sites.len());
+        let placed = place(self)?;
+        let factors = factor..self.model.factors.len();
+        Ok((placed, Footprint { factors, sites: site..self.sites.len() }))
+    }
+
+    /// Places factors that exist only where `guard` holds.
+    pub(super) fn under<R>(&mut self, guard: Guard, place: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = self.guard.replace(guard);
+        let placed = place(self);
+        self.guard = outer;
+        placed
+    }
+
+    /// What the space being placed is called in messages.
+    pub(super) fn name(&self) -> &str {
+        if self.path.is_empty() { "value" } else { &self.path }
+    }
+
+    pub(super) fn error(&self, what: impl AsRef<str>) -> Error {
+        Error::new(ErrorKind::Model, format!("`{}` {}", self.name(), what.as_ref()))
+    }
+
+    pub(super) fn factor(
+        &mut self,
+        labels: Vec<String>,
+        origin: LevelOrigin,
+    ) -> Result<FactorId, Error> {
+        if labels.is_empty() {
+            return Err(self.error("has no levels; give it at least one"));
+        }
+        if labels.len() >= MAX_LEVELS {
+            return Err(self.error(format!(
+                "has more than {} levels; pick some with `values` or `boundaries`, split them \
+                 with `classes!`, or keep it random with `sample`",
+                grouped(MAX_LEVELS - 1)
+            )));
+        }
+        if let Some(label) = labels.iter().duplicates().next() {
+            return Err(self.error(format!(
+                "has two levels that read `{label}`; remove one, or label them: `\"label\" => ..` \
+                 in `classes!` or `one_of!`"
+            )));
+        }
+        let factor = Factor::new(self.name(), labels.into_iter().map(Level::new).collect());
+        self.model.factors.push(Factor { guard: self.guard.clone(), ..factor });
+        self.origins.push(origin);
+        Ok(self.model.factors.len() - 1)
+    }
+
+    /// A site with a grower for each level of `factor`, or with one if there is none.
+    pub(super) fn site<T: 'static>(
+        &mut self,
+        factor: Option<FactorId>,
+        growers: Vec<Grower>,
+    ) -> Build<T> {
+        let index = self.sites.len();
+        let (name, guard) = (self.name().to_owned(), self.guard.clone());
+        let type_id = TypeId::of::<T>();
+        self.sites.push(Site { name, factor, guard, is_random: true, type_id, growers });
+        Build::new(move |case| case.draws[index].value())
+    }
+
+    pub(super) fn note_mapped(&mut self) {
+        self.is_mapped |= self.depth == 1;
+    }
+
+    fn finish(self, config: Config) -> Result<Layout, Error> {
+        let Self {
+            model, origins, sites, parts, sequences, rules, is_from_file, is_mapped, ..
+        } = self;
+        if let Some(name) = parts.iter().map(|part| &part.name).duplicates().next() {
+            let message = format!("two spaces are named `{name}`; give each its own name");
+            return Err(Error::new(ErrorKind::Model, message));
+        }
+        let unruled = Layout {
+            model,
+            origins,
+            sites: Sites::new(sites, config),
+            parts,
+            is_from_file,
+            judged_by_draws: Vec::new(),
+            cautions: Vec::new(),
+            is_mapped,
+            sequences,
+            rules: Vec::new(),
+        };
+        let rules = rules.into_iter().map(|bind| bind(&unruled)).try_collect()?;
+        tabulate::with_rules(unruled, rules)
+    }
+}

@@ -1,0 +1,105 @@
+//! The trait of all spaces, with the methods that make one space from another.
+
+use std::fmt::Debug;
+
+use super::builder::BoxedSpace;
+use super::constraint::{self, Constraint};
+use super::marks;
+use super::strategy::RowStrategy;
+
+/// A description of factors and their levels, which builds one value from each row.
+///
+/// Spaces come from [`each`](crate::each), [`values`](crate::values), [`boundaries`](crate::boundaries), [`classes!`](crate::classes!),
+/// [`subsets`](crate::subsets), [`sequences`](crate::sequences), [`one_of!`](crate::one_of!) and [`sample`](crate::sample). Integer ranges are
+/// spaces, and so are tuples, arrays and vectors of spaces.
+///
+/// A mistake in a space, such as a factor with no levels, is reported when the space is used.
+///
+/// ```
+/// use covary::prelude::*;
+///
+/// let space = (values([1, 2, 8]).named("threads"), each::<bool>().named("pinned"))
+///     .require(constraint!(|threads: i32, pinned: bool| threads > 1 || !pinned))
+///     .cover_map(|(threads, pinned)| format!("{threads}/{pinned}"));
+///
+/// let rows: Vec<String> = exhaustive(space).rows().collect();
+/// assert_eq!(rows, ["1/false", "2/false", "2/true", "8/false", "8/true"]);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a space",
+    label = "covary cannot tell this one's levels",
+    note = "list levels with `values([..])`, or keep a proptest strategy random with `sample(..)`"
+)]
+pub trait Space: Sized {
+    /// What a row builds.
+    type Value: Debug + 'static;
+
+    /// Erases the space's type. To implement `Space`, build the result from other spaces.
+    fn into_space(self) -> BoxedSpace<Self::Value>;
+
+    /// Names the space, for reports, constraints, examples and saved failures.
+    ///
+    /// Without a name, a member of a tuple is called by its position. A factor inside a named
+    /// space has a dotted name, such as `codec.Zstd.level`.
+    fn named(self, name: impl Into<String>) -> BoxedSpace<Self::Value> {
+        BoxedSpace { name: Some(name.into()), ..self.into_space() }
+    }
+
+    /// Builds another value from the same factors.
+    fn cover_map<U: Debug + 'static>(
+        self,
+        map: impl Fn(Self::Value) -> U + 'static,
+    ) -> BoxedSpace<U> {
+        self.into_space().convert(map).wrap(|builder, inner| {
+            builder.note_mapped();
+            inner.place(builder)
+        })
+    }
+
+    /// Keeps the rows whose value satisfies `keep`. Messages call the constraint `name`.
+    ///
+    /// `keep` is asked about every value of this space before anything runs, so filter the
+    /// smallest space that you can, or use [`require`](Self::require).
+    fn cover_filter(
+        self,
+        name: impl Into<String>,
+        keep: impl Fn(&Self::Value) -> bool + 'static,
+    ) -> BoxedSpace<Self::Value> {
+        constraint::filter(self.into_space(), name.into(), keep)
+    }
+
+    /// Keeps the rows that satisfy a [`constraint!`](crate::constraint!) over this space's named
+    /// members.
+    fn require(self, constraint: Constraint) -> BoxedSpace<Self::Value> {
+        constraint.apply_to(self.into_space())
+    }
+
+    /// Gives each level a weight of at least 1. Where a row has a cell that covers nothing new,
+    /// heavier levels are chosen more often. Coverage does not change.
+    fn weights(self, weights: impl IntoIterator<Item = u32>) -> BoxedSpace<Self::Value> {
+        marks::weigh(self.into_space(), weights.into_iter().collect())
+    }
+
+    /// Marks levels, given as values or labels, as invalid inputs.
+    ///
+    /// A row holds at most one negative level, so that one rejection cannot hide another, and
+    /// the other tuples are covered in rows that hold none. [`row_is_negative`](crate::row_is_negative) tells the body
+    /// which kind of row it has.
+    fn negative(self, levels: impl IntoIterator<Item: Debug>) -> BoxedSpace<Self::Value> {
+        let texts = levels.into_iter().map(|level| format!("{level:?}")).collect();
+        marks::mark_negative(self.into_space(), texts)
+    }
+
+    /// An ordinary proptest strategy of random valid rows, which **promises no coverage**.
+    fn into_strategy(self) -> RowStrategy<Self::Value> {
+        RowStrategy::new(&self.into_space())
+    }
+}
+
+impl<T: Debug + 'static> Space for BoxedSpace<T> {
+    type Value = T;
+
+    fn into_space(self) -> Self {
+        self
+    }
+}

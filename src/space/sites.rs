@@ -1,0 +1,157 @@
+//! Draws values: the places where a space has a strategy, and what each gives for a case.
+
+use std::any::TypeId;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use itertools::Itertools;
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+
+use super::case::{AnyTree, Case, Draw};
+use crate::error::{Error, ErrorKind};
+use crate::model::{FactorId, Guard, LevelId, Row};
+use crate::panic;
+use crate::random::Random;
+
+/// `prop_flat_map` draws its inner value anew up to `cases` times while it shrinks. That number is
+/// fixed here, since a saved path must lead to the same value under any setting.
+const FLAT_MAP_REDRAWS: u32 = 256;
+/// A tree that is still not at its simplest value after this many steps may never be.
+const STEPS_TO_SIMPLEST: usize = 100_000;
+
+/// Grows a tree from a seed.
+pub(super) type Grower = Rc<dyn Fn(u64, &Config) -> Result<Box<dyn AnyTree>, String>>;
+
+pub(super) fn grower(strategy: impl Strategy<Tree: 'static, Value: 'static> + 'static) -> Grower {
+    Rc::new(move |seed, config| {
+        let mut random = Random::new(seed);
+        let key = [(); 4].map(|()| random.bits().to_le_bytes());
+        let rng = TestRng::from_seed(RngAlgorithm::ChaCha, key.as_flattened());
+        match strategy.new_tree(&mut TestRunner::new_with_rng(config.clone(), rng)) {
+            Ok(tree) => Ok(Box::new(tree)),
+            Err(reason) => Err(reason.to_string()),
+        }
+    })
+}
+
+/// A place in a value that is drawn at random.
+pub(crate) struct Site {
+    pub(crate) name: String,
+    /// The factor whose levels are the classes. A sample has none.
+    pub(crate) factor: Option<FactorId>,
+    pub(crate) guard: Option<Guard>,
+    /// False if each class is one fixed value, and a strategy only so that it can shrink.
+    pub(crate) is_random: bool,
+    pub(super) type_id: TypeId,
+    /// One for each class.
+    pub(super) growers: Vec<Grower>,
+}
+
+impl Site {
+    pub(crate) fn is_active(&self, row: &[LevelId]) -> bool {
+        self.guard.as_ref().is_none_or(|guard| guard.holds(row))
+    }
+
+    pub(super) fn class_in(&self, row: &[LevelId]) -> LevelId {
+        self.factor.map_or(0, |factor| row[factor])
+    }
+
+    /// Runs the site's strategy. It may panic on a value that only shrinking reaches, which must
+    /// not cost the report of the failure in hand.
+    fn guarded<R>(&self, draw: impl FnOnce() -> Result<R, String>) -> Result<R, Error> {
+        panic::catch(draw).unwrap_or_else(|fault| Err(fault.message)).map_err(|reason| {
+            let message = format!("cannot draw a value for `{}`: {reason}", self.name);
+            Error::new(ErrorKind::Model, message)
+        })
+    }
+}
+
+/// All the sites of a space. A case has a [`Draw`] for each, in the same order.
+pub(crate) struct Sites {
+    sites: Vec<Site>,
+    /// The limits under which strategies draw.
+    config: Config,
+}
+
+impl Sites {
+    pub(super) fn new(sites: Vec<Site>, config: Config) -> Self {
+        Self { sites, config: Config { cases: FLAT_MAP_REDRAWS, ..config } }
+    }
+
+    /// `row`, with fresh draws. Each site has its own random stream.
+    pub(crate) fn case(&self, row: Row, random: &mut Random) -> Case {
+        Case { row, draws: self.iter().map(|_| Draw::new(random.bits())).collect() }
+    }
+
+    /// `case` on another row. A site whose class changes draws anew from the same seed.
+    pub(crate) fn moved(&self, case: &Case, row: Row) -> Case {
+        let draw = |(site, draw): (&Site, &Draw)| match site.factor {
+            Some(factor) if row[factor] != case.row[factor] => Draw::new(draw.seed),
+            _ => draw.clone(),
+        };
+        let draws = self.iter().zip(&case.draws).map(draw).collect();
+        Case { row, draws }
+    }
+
+    /// The sites that `row` draws from.
+    pub(crate) fn active(&self, row: &[LevelId]) -> impl Iterator<Item = usize> {
+        self.iter().positions(|site| site.is_active(row))
+    }
+
+    /// Whether `row` can give other values when it is drawn again.
+    pub(crate) fn is_random(&self, row: &[LevelId]) -> bool {
+        self.active(row).any(|site| self[site].is_random)
+    }
+
+    /// The site whose classes are the levels of `factor`.
+    pub(crate) fn of_factor(&self, factor: FactorId) -> Option<usize> {
+        self.iter().position(|site| site.factor == Some(factor))
+    }
+
+    /// Draws one value of a case. Tells whether the last step of its path changed anything.
+    pub(super) fn realize(&self, case: &Case, index: usize) -> Result<bool, Error> {
+        let (site, class) = (&self[index], self[index].class_in(&case.row));
+        let new_tree = |seed| site.growers[usize::from(class)](seed, &self.config);
+        site.guarded(|| case.draws[index].realize(class, new_tree))
+    }
+
+    /// Simplifies one value of `case` by up to `steps` steps, and tells how many moved it.
+    pub(super) fn simplify(
+        &self,
+        case: &mut Case,
+        site: usize,
+        steps: usize,
+    ) -> Result<usize, Error> {
+        self.realize(case, site)?;
+        self[site].guarded(|| Ok(case.draws[site].simplify(steps)))
+    }
+
+    /// `case` with the value that a site's strategy shrinks to when nothing stops it.
+    pub(crate) fn with_simplest(&self, case: &Case, site: usize) -> Result<Case, Error> {
+        let mut case = case.clone();
+        case.draws[site] = Draw::new(case.draws[site].seed);
+        self.simplify(&mut case, site, STEPS_TO_SIMPLEST)?;
+        // A mapped value is made only when it is read, and that too may panic.
+        self.text(&case, site).map(|_| case)
+    }
+
+    /// The `Debug` text of a drawn value.
+    pub(crate) fn text(&self, case: &Case, site: usize) -> Result<String, Error> {
+        self.realize(case, site)?;
+        self[site].guarded(|| Ok(case.draws[site].text()))
+    }
+
+    /// How long the text of the case's drawn values is, which is roughly what they cost to make.
+    pub(crate) fn size(&self, case: &Case) -> usize {
+        self.active(&case.row).flat_map(|site| self.text(case, site)).map(|text| text.len()).sum()
+    }
+}
+
+impl Deref for Sites {
+    type Target = [Site];
+
+    fn deref(&self) -> &[Site] {
+        &self.sites
+    }
+}

@@ -1,0 +1,43 @@
+//! The tester for code that may crash, hang or leave state behind: it asks a child process.
+
+use std::time::Duration;
+
+use super::child::Child;
+use super::interface::{OnOutcome, Subject, Tester};
+use super::outcome::Outcome;
+use crate::env::ChildRole;
+use crate::error::Error;
+use crate::fault::Fault;
+
+pub(super) struct Forked<'a, C> {
+    pub(super) subject: &'a dyn Subject<C>,
+    /// The name of the test that the child runs.
+    pub(super) test: Option<&'a str>,
+    pub(super) role: ChildRole,
+    pub(super) timeout: Option<Duration>,
+    pub(super) child: Option<Child>,
+}
+
+impl<C> Tester<C> for Forked<'_, C> {
+    fn test_batch(&mut self, cases: &[C], on_outcome: &mut OnOutcome<'_>) -> Result<(), Error> {
+        for index in self.subject.cheapest_order(cases) {
+            let request = self.subject.encode(&cases[index])?;
+            let start = || Child::start(self.test, self.role.clone());
+            let mut child = self.child.take().map_or_else(start, Ok)?;
+            let reply = child.ask(&request, self.timeout)?;
+            self.child = reply.is_ok().then_some(child);
+            if !on_outcome(index, reply.unwrap_or_else(Outcome::Fail)) || self.child.is_none() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn can_start_afresh(&self) -> bool {
+        true
+    }
+
+    fn start_afresh(&mut self) -> Result<Option<Fault>, Error> {
+        Ok(self.child.take().and_then(|child| child.finish(self.timeout)))
+    }
+}
