@@ -50,7 +50,7 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 // The core has helpers for the optional modules. A build with all of them finds what is unused.
 #![cfg_attr(
-    not(all(feature = "fixture", feature = "order", feature = "pict")),
+    not(all(feature = "fixture", feature = "order", feature = "pict", feature = "row-per-test")),
     allow(dead_code, unused_imports)
 )]
 

@@ -180,7 +180,7 @@ impl Invocation {
     fn caller(&self) -> String {
         let test = match self.test_name() {
             Some(test) => test.to_owned(),
-            None => self.location.line().to_string(),
+            None => format!("{}:{}", self.location.line(), self.location.column()),
         };
         let file = Path::new(self.location.file()).file_name();
         format!("{:04x}", fingerprint(&format!("{file:?} {test} {}", self.namesakes)) >> 16)
@@ -205,7 +205,8 @@ impl Invocation {
         start.chain(cargo.selection).chain(separator).chain(arguments).collect()
     }
 
-    fn test_name(&self) -> Option<&str> {
+    /// `None` in a doctest or a program, and on a thread that a test has started.
+    pub(crate) fn test_name(&self) -> Option<&str> {
         self.thread_name.as_deref().filter(|_| self.is_test_thread())
     }
 

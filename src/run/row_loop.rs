@@ -18,7 +18,6 @@ const DRAWS_WHEN_EXHAUSTIVE: usize = 1024;
 
 /// Which of a plan's cases a run is responsible for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[cfg_attr(not(feature = "row-per-test"), expect(dead_code))]
 pub(crate) enum Duty {
     /// The saved ones, its rows or those of its shard, and random ones.
     All,

@@ -67,14 +67,19 @@ impl<'a> Session<'a> {
         seed: u64,
     ) -> Result<Self, Error> {
         let plan = runner.plan;
-        let stale = || {
-            invocation
-                .replay_error("the token fits no case of this test; have its levels changed since?")
+        let stale = "the token fits no case of this test; have its levels changed since?";
+        let replayed = match invocation.replay_token()?.map(|token| token::replayed(plan, &token)) {
+            Some(None) if invocation.test_name().is_some() => {
+                return Err(invocation.replay_error(stale));
+            }
+            // Two doctests may agree in all else.
+            Some(None) => {
+                invocation.tell(format!("{REPLAY} fits no case of this plan, so all of it runs"));
+                None
+            }
+            case => case.flatten(),
         };
-        let replayed =
-            invocation.replay_token()?.map(|token| token::replayed(plan, &token).ok_or_else(stale));
-        let (replayed, folder) =
-            (replayed.transpose()?, SavedFolder::of(invocation, &plan.settings));
+        let folder = SavedFolder::of(invocation, &plan.settings);
         // With a stream of their own, saved cases do not change what the rows draw.
         let saved = (folder.iter().filter(|_| replayed.is_none() && duty != Duty::OneRow))
             .flat_map(|folder| {
