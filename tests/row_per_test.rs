@@ -1,6 +1,7 @@
 //! `RowTests`, driven from outside as `cargo test` and cargo-nextest drive it.
 
 use std::process::{Command, ExitCode};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use covary::RowTests;
 use covary::prelude::*;
@@ -13,6 +14,7 @@ use tempfile::TempDir;
 const SUBJECT: &str = "ROW_SUBJECT";
 
 fn subject(folder: String) -> ExitCode {
+    static CALLS: AtomicUsize = AtomicUsize::new(1);
     let space =
         || (values(["a b", "c"]).named("text"), (0..3).named("n"), each::<bool>().named("flag"));
     let forked = ProptestConfig { fork: true, failure_persistence: None, ..Default::default() };
@@ -27,6 +29,12 @@ fn subject(folder: String) -> ExitCode {
                 prop_assume!(n < 2 || !flag);
                 Ok(())
             },
+        )
+        .plan("fickle", || pairwise(values([0, CALLS.fetch_add(1, Ordering::Relaxed)])), |_| ())
+        .plan(
+            "thread",
+            || pairwise(0..2),
+            |_| assert_eq!(std::thread::current().name(), Some("main")),
         )
         .plan("mistaken", || pairwise(0..0), |_| ())
         .plan(
@@ -43,7 +51,8 @@ fn subject(folder: String) -> ExitCode {
 
 fn run(folder: &TempDir, arguments: &[&str]) -> (bool, String) {
     let mut command = Command::new(std::env::current_exe().unwrap());
-    let output = command.env(SUBJECT, folder.path()).args(arguments).output().unwrap();
+    command.env(SUBJECT, folder.path()).env("RUST_TEST_THREADS", "1");
+    let output = command.args(arguments).output().unwrap();
     (output.status.success(), String::from_utf8(output.stdout).unwrap())
 }
 
@@ -93,6 +102,21 @@ fn a_row_can_fork(folder: &TempDir) {
     );
 }
 
+fn a_row_that_is_not_as_it_was_listed_fails(folder: &TempDir) {
+    let (passed, output) = run(folder, &["fickle"]);
+    assert!(!passed && output.contains("other levels than when its rows were listed"), "{output}");
+    let (passed, output) = run(folder, &["--exact", "fickle::value=99"]);
+    assert!(!passed && output.contains("the plan has no such row in this process"), "{output}");
+    assert!(run(folder, &["--exact", "a_test_of_another_binary"]).0);
+}
+
+fn libtest_s_options_and_its_variable_are_taken(folder: &TempDir) {
+    let options = ["--no-capture", "--exclude-should-panic", "--skip", "n=0", "--color", "never"];
+    let (passed, output) = run(folder, &[&options[..], &["prints", "thread"]].concat());
+    assert!(passed && output.contains("6 passed"), "{output}");
+    assert!(!run(folder, &["--test-threads", "2", "thread"]).0);
+}
+
 fn main() -> ExitCode {
     if let Ok(folder) = std::env::var(SUBJECT) {
         return subject(folder);
@@ -109,7 +133,9 @@ fn main() -> ExitCode {
         each_listed_name_runs_its_row_once,
         a_failed_row_is_reported_saved_and_then_listed,
         a_rejected_row_and_a_mistake_both_fail,
-        a_row_can_fork
+        a_row_can_fork,
+        a_row_that_is_not_as_it_was_listed_fails,
+        libtest_s_options_and_its_variable_are_taken
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -92,9 +92,9 @@ impl RowTests {
     pub fn run(mut self) -> ExitCode {
         let threads = Env::read().ok().and_then(|env| env.test_threads);
         let words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
-        let (arguments, filters) = libtest_arguments::parse(words, threads.as_deref());
+        let (arguments, mut filters) = libtest_arguments::parse(words, threads.as_deref());
         if arguments.exact && !arguments.list {
-            filters.iter().for_each(|name| self.require_test(name));
+            filters = filters.into_iter().map(|name| self.require_test(name)).collect();
         }
         let matches = |name: &str, filter: &String| {
             if arguments.exact { name == filter } else { name.contains(filter) }
@@ -106,18 +106,26 @@ impl RowTests {
     }
 
     /// nextest lists the tests in one process, and runs each in another. A row that this one lacks
-    /// would run nothing, and pass.
-    fn require_test(&mut self, name: &str) {
-        let is_of_a_plan = |plan: &String| {
-            name.strip_prefix(plan).is_some_and(|rest| rest.starts_with("::") && rest.contains('='))
+    /// would run nothing, and pass. Gives its name here, where the factors may have another order.
+    fn require_test(&mut self, name: String) -> String {
+        let of_plan = |plan: &String| name.strip_prefix(plan)?.strip_prefix("::");
+        let Some(levels) = self.plan_names.iter().filter_map(of_plan).find(|own| own.contains('='))
+        else {
+            return name;
         };
-        if self.plan_names.iter().any(is_of_a_plan)
-            && self.trials.iter().all(|own| own.name() != name)
-        {
-            let message =
-                format!("the plan has no such row in this process; if it was listed, {ADVICE}");
-            self.trials.push(Trial::test(name, move || Err(Failed::from(message))));
+        let start = &name[..name.len() - levels.len()];
+        let cells = |levels: &str| levels.split(',').map(str::to_owned).sorted().collect_vec();
+        let is_reordered =
+            |own: &&str| own.strip_prefix(start).is_some_and(|own| cells(own) == cells(levels));
+        let names = self.trials.iter().map(Trial::name);
+        let exact = names.clone().find(|own| *own == name);
+        if let Some(own) = exact.or_else(|| names.filter(is_reordered).exactly_one().ok()) {
+            return own.to_owned();
         }
+        let message =
+            format!("the plan has no such row in this process; if it was listed, {ADVICE}");
+        self.trials.push(Trial::test(&name, move || Err(Failed::from(message))));
+        name
     }
 
     #[track_caller]

@@ -232,3 +232,62 @@ fn mistakes_are_named() {
         no_state.starts_with("cannot make the tests' state") && no_state.ends_with("no database")
     );
 }
+
+#[test]
+fn a_polluter_is_found_when_every_other_test_cleans_up() {
+    for (polluter, victim) in (0..9).cartesian_product(0..9).filter(|(a, b)| a != b) {
+        let checker = (0..9).fold(Checker::new(|| false), |checker, own| {
+            checker.test(own.to_string(), move |is_dirty| {
+                assert!(own != victim || !*is_dirty);
+                *is_dirty = own == polluter;
+            })
+        });
+        let found = lines(&checker.effort(covary::Effort::Fast).try_run().unwrap_err());
+        assert!(
+            found.len() == 1 && found[0].starts_with(&format!("{victim} after {polluter} unless "))
+        );
+    }
+}
+
+#[test]
+fn each_test_has_a_thread_of_its_own_name_and_fresh_locals() {
+    thread_local!(static IS_MARKED: Cell<bool> = const { Cell::new(false) });
+    for forks in [false, true] {
+        let test = |name| {
+            move |_: &mut Flags| {
+                assert_eq!(
+                    (IS_MARKED.replace(true), std::thread::current().name()),
+                    (false, Some(name))
+                );
+            }
+        };
+        Checker::new(Flags::new).fork(forks).test("a", test("a")).test("b", test("b")).run();
+    }
+}
+
+#[test]
+fn a_child_knows_tests_by_their_names() {
+    let mut tests = [("soils", true), ("reads", false), ("idles", false)];
+    tests.rotate_left(usize::from(std::env::var_os("COVARY_CHILD").is_some()));
+    let checker = tests.into_iter().fold(Checker::new(|| false), |checker, (name, soils)| {
+        checker.test(name, move |is_dirty| {
+            *is_dirty |= soils;
+            assert!(name != "reads" || !*is_dirty);
+        })
+    });
+    assert_eq!(lines(&checker.fork(true).try_run().unwrap_err()), ["reads after soils unless "]);
+}
+
+#[test]
+fn the_victims_of_one_polluter_share_an_entry_of_the_report() {
+    let checker = ["a", "b", "c"].into_iter().fold(Checker::new(Flags::new), |checker, name| {
+        checker.test(name, |flags| assert!(flags.is_empty()))
+    });
+    let report = checker.test("soils", sets("dirt")).try_run().unwrap_err();
+    let text = report.to_string();
+    assert_eq!((report.findings().len(), text.matches("victim: ").count()), (3, 1));
+    assert!(
+        text.contains("each of `a`, `b` and `c` passes alone, and fails after `soils`"),
+        "{text}"
+    );
+}

@@ -44,3 +44,24 @@ fn a_failure_shrinks_through_valid_rows_to_its_cause() {
     assert!(report.contains("minimal case: Format = ntfs, Size = 64, Quick = false"), "{report}");
     assert!(report.contains("cause: Size = 64\n"), "{report}");
 }
+
+#[test]
+#[ignore = "run by the test below"]
+fn subject_of_one_submodel() {
+    let summary = pairwise(model("A: 0,1,2\nB: 0,1,2\nC: 0,1,2\n{A,B,C}\n")).try_run(|_| ());
+    println!("\nrows: {}", summary.unwrap().rows());
+}
+
+#[test]
+fn the_strength_in_the_environment_reaches_a_lone_submodel() {
+    for (strength, rows, is_lowered) in
+        [("1", 3, true), ("2", 9, false), ("3", 27, false), ("9", 27, false)]
+    {
+        let mut command = std::process::Command::new(std::env::current_exe().unwrap());
+        command.args(["--ignored", "--nocapture", "subject_of_one_submodel"]);
+        let output = command.env("COVARY_STRENGTH", strength).output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(text.contains(&format!("\nrows: {rows}\n")), "{text}");
+        assert_eq!(text.contains("from strength 2 to strength 1"), is_lowered, "{text}");
+    }
+}

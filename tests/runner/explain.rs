@@ -1,19 +1,11 @@
 use std::time::Duration;
 
+use covary::Evidence;
 use covary::prelude::*;
-use covary::{Evidence, Failure};
 use itertools::Itertools;
 use proptest::prelude::*;
 
-use crate::{Codec, Io, failure_of, lines_with, numbered};
-
-fn causes(failure: &Failure) -> Vec<String> {
-    lines_with(&failure.to_string(), "cause: ")
-        .iter()
-        .map(|line| line[7..].to_owned())
-        .sorted()
-        .collect()
-}
+use crate::{Codec, Io, causes, failure_of, lines_with, numbered};
 
 /// On 8 factors of 3 levels, from several suites.
 #[track_caller]

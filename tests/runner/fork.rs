@@ -4,7 +4,7 @@ use std::time::Duration;
 use covary::prelude::*;
 use proptest::prelude::*;
 
-use crate::{Io, unsaved};
+use crate::{Io, numbered, run_ignored, unsaved};
 
 fn forked() -> ProptestConfig {
     ProptestConfig { fork: true, ..unsaved() }
@@ -88,4 +88,105 @@ fn messages_and_rejections_come_back_from_the_child() {
 #[should_panic(expected = "minimal case: io = Mmap, flag = true")]
 fn the_attribute_forks_too(io: Io, flag: bool) {
     assert!(std::env::var_os("COVARY_CHILD").is_none() || io != Io::Mmap || !flag);
+}
+
+#[test]
+fn a_child_sees_the_state_that_earlier_plans_left() {
+    let mut written = Vec::new();
+    exhaustive(0..3).run(|n| written.push(n));
+    exhaustive(0..2).fork(true).run(|_| written.clear());
+    let seen =
+        exhaustive(0..2).config(forked()).try_run(|_| assert!(written.is_empty(), "{written:?}"));
+    assert!(seen.unwrap_err().to_string().contains(": [0, 1, 2]\n"));
+}
+
+/// The child has the backends in the other order.
+fn backends() -> [(&'static str, bool); 2] {
+    let mut backends = [("good", true), ("broken", false)];
+    if std::env::var_os("COVARY_CHILD").is_some() {
+        backends.reverse();
+    }
+    backends
+}
+
+#[test]
+fn a_child_finds_its_plan_by_name_and_not_by_position() {
+    for (name, works) in backends() {
+        let result = exhaustive(0..2).name(name).config(forked()).try_run(|_| assert!(works));
+        assert_eq!(result.is_ok(), works);
+    }
+}
+
+#[test]
+#[ignore = "run by the test below"]
+fn subject_with_twins() {
+    let is_child = std::env::var_os("COVARY_CHILD").is_some();
+    // Each child has a good body at the very place that its parent asks for.
+    let place = std::env::var("COVARY_CHILD").map_or(0, |role| usize::from(role.contains(".1/")));
+    for index in 0..2 {
+        let works = !is_child || index == place;
+        exhaustive(0..2).config(forked()).run(|_| assert!(works, "the broken twin"));
+    }
+}
+
+#[test]
+fn plans_that_only_their_order_tells_apart_all_run() {
+    let ran = run_ignored("subject_with_twins", &[], &[]);
+    assert!(!ran.passed && ran.stdout.contains("the broken twin"), "{}", ran.stdout);
+}
+
+#[test]
+fn a_child_with_other_levels_is_refused_with_advice() {
+    let failure = exhaustive(values([0, std::process::id()])).fork(true).try_run(|_| ());
+    if std::env::var_os("COVARY_CHILD").is_none() {
+        let report = failure.unwrap_err().to_string();
+        assert!(report.contains("it made no plan with the same name and levels"), "{report}");
+    }
+}
+
+#[test]
+fn a_crash_as_the_child_exits_is_a_failure_of_the_case_that_caused_it() {
+    struct AtExit;
+    impl Drop for AtExit {
+        fn drop(&mut self) {
+            std::process::abort()
+        }
+    }
+    thread_local!(static GUARD: AtExit = const { AtExit });
+    let failure = exhaustive(numbered(2, 2)).config(forked()).try_run(|row| {
+        if row == [1, 0] {
+            GUARD.with(|_| ());
+        }
+    });
+    let report = failure.unwrap_err().to_string();
+    assert!(report.contains("\ncause: p0 = 1, p1 = 0\n"), "{report}");
+    assert!(report.contains("\nerror: after the body returned, the process ended"), "{report}");
+}
+
+#[covary::test(timeout = Duration::from_secs(60))]
+fn the_body_s_standard_input_is_empty(_flag: bool) {
+    assert_eq!(std::io::read_to_string(std::io::stdin())?, "");
+}
+
+#[test]
+#[ignore = "run by the test below"]
+fn subject_captures_state() {
+    let mut seen = Vec::new();
+    exhaustive(0..3).config(ProptestConfig::with_cases(9)).run(|n| seen.push(n));
+    assert_eq!(seen, [0, 1, 2]);
+}
+
+#[covary::test]
+#[ignore = "run by the test below"]
+fn subject_captures_nothing(_flag: bool) {
+    assert!(std::env::var_os("COVARY_CHILD").is_some());
+}
+
+#[test]
+fn proptest_s_variables_fork_a_test_function_and_not_a_closure() {
+    for variable in [("PROPTEST_FORK", "true"), ("PROPTEST_TIMEOUT", "60000")] {
+        let ran = run_ignored("subject_captures", &[], &[variable]);
+        assert!(ran.passed && ran.stdout.contains("2 passed"), "{}", ran.stdout);
+        assert_eq!(ran.stderr.matches("do not fork a closure").count(), 1, "{}", ran.stderr);
+    }
 }

@@ -4,12 +4,15 @@ mod attributes;
 mod environment;
 mod explain;
 mod fork;
+mod identity;
 #[path = "../../benches/explain/planted.rs"]
 mod planted;
 #[cfg(feature = "quickcheck")]
 mod quickcheck;
+mod reports;
 mod rows;
 mod saved;
+mod should_panic;
 mod shrink;
 
 use std::fmt::Debug;
@@ -17,6 +20,7 @@ use std::process::Command;
 
 use covary::prelude::*;
 use covary::{Failure, Plan, Verdict};
+use itertools::Itertools;
 use proptest::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Cover)]
@@ -50,6 +54,14 @@ fn numbered(factors: usize, levels: u8) -> impl Space<Value = Vec<u8>> {
 #[track_caller]
 fn failure_of<T: Debug + 'static, V: Verdict>(plan: Plan<T>, test: impl FnMut(T) -> V) -> Failure {
     plan.config(unsaved()).try_run(test).expect_err("the test fails")
+}
+
+fn causes(failure: &Failure) -> Vec<String> {
+    lines_with(&failure.to_string(), "cause: ")
+        .iter()
+        .map(|line| line[7..].to_owned())
+        .sorted()
+        .collect()
 }
 
 fn lines_with<'a>(text: &'a str, start: &str) -> Vec<&'a str> {

@@ -133,3 +133,43 @@ fn a_rule_on_drawn_values_may_refuse_a_whole_class() {
     assert_eq!(format!("{rule:?}"), r#"Constraint("size >= 100")"#);
     assert!(matches!(all(sizes.require(rule))[..], [100..200]));
 }
+
+#[test]
+fn a_rule_that_allows_a_level_only_for_rare_draws_is_an_error() {
+    for allows in [|size| size < 24, |size| size > 65_400] as [fn(u32) -> bool; 2] {
+        let space = (each::<bool>().named("inline"), sample(0..65_536_u32).named("size"));
+        let error = error_of(pairwise(
+            space.cover_filter("fits", move |&(inline, size)| !inline || allows(size)),
+        ));
+        assert!(
+            error.starts_with("the constraint `fits` cuts through a class: it refuses size = "),
+            "{error}"
+        );
+    }
+}
+
+#[test]
+#[ignore = "run by the test below"]
+fn subject_loses_a_level_on_a_sample() {
+    let space = ((0..3).named("n"), each::<bool>().named("flag"), sample(any::<u64>()));
+    pairwise(space.clone().cover_filter("one key", |&(n, _, key)| n < 2 || key == 77)).run(|_| ());
+    pairwise(space.cover_filter("a pair", |&(n, flag, _)| n < 2 || flag)).run(|_| ());
+}
+
+#[test]
+fn a_level_that_is_removed_on_a_sample_of_values_is_announced() {
+    let mut command = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = command.args(["--ignored", "subject_loses"]).env("COVARY_SUMMARY", "1").output();
+    let told = String::from_utf8(output.unwrap().stderr).unwrap();
+    assert_eq!(told.matches("no row has ").count(), 1, "{told}");
+    assert!(told.contains("no row has `n = 2`: the constraint `one key` refused it"), "{told}");
+    assert!(told.contains("rows left out on a sample of values: by `a pair`"), "{told}");
+}
+
+#[test]
+fn a_rule_holds_whatever_an_earlier_one_refuses_in_another_alternative() {
+    let name = one_of![sample(0..9).cover_filter("never", |_| false), values([0])];
+    let space = (name.named("name"), each::<bool>().named("a"), each::<bool>().named("b"));
+    let rows = all(space.require(constraint!(|a: bool, b: bool| !(a && b))));
+    assert_eq!(rows, [(0, false, false), (0, false, true), (0, true, false)]);
+}
