@@ -48,37 +48,37 @@ pub fn matched<T>(space: BoxedSpace<T>, _: fn(&T)) -> BoxedSpace<T> {
 
 /// An argument that stays random.
 #[derive(Debug)]
-pub struct Sampled;
+pub struct SampledKind;
 /// An argument that is covered.
 #[derive(Debug)]
-pub struct Covered;
+pub struct CoveredKind;
 
-/// Picks [`Sampled`].
+/// Picks [`SampledKind`].
 pub trait StrategyKind {
     /// The kind.
-    fn covary_kind(&self) -> Sampled {
-        Sampled
+    fn covary_kind(&self) -> SampledKind {
+        SampledKind
     }
 }
 impl<S: Strategy> StrategyKind for S {}
 
-/// Picks [`Covered`].
+/// Picks [`CoveredKind`].
 pub trait SpaceKind {
     /// The kind.
-    fn covary_kind(&self) -> Covered {
-        Covered
+    fn covary_kind(&self) -> CoveredKind {
+        CoveredKind
     }
 }
 impl<S> SpaceKind for &S {}
 
-impl Sampled {
+impl SampledKind {
     /// The argument's space.
     pub fn space<S: Strategy + 'static>(self, strategy: S) -> BoxedSpace<S::Value> {
         sample(strategy)
     }
 }
 
-impl Covered {
+impl CoveredKind {
     /// The argument's space.
     pub fn space<S: Space>(self, space: S) -> BoxedSpace<S::Value> {
         space.into_space()

@@ -56,13 +56,13 @@ fn closure(input: ParseStream<'_>) -> Result<TokenStream> {
     run(&arguments, &mut Vec::new(), &configure(config.as_ref()), input.parse()?, capture)
 }
 
-struct Arguments {
+struct TestInputs {
     patterns: Vec<Pat>,
     members: Vec<Member>,
 }
 
 /// `(pattern in source, pattern: Type)`
-fn arguments(input: ParseStream<'_>) -> Result<Arguments> {
+fn arguments(input: ParseStream<'_>) -> Result<TestInputs> {
     let content;
     syn::parenthesized!(content in input);
     let argument = |input: ParseStream<'_>| {
@@ -81,7 +81,7 @@ fn arguments(input: ParseStream<'_>) -> Result<Arguments> {
             (Member::of_pattern(index, &pattern, None, source), pattern)
         })
         .unzip();
-    Ok(Arguments { patterns, members })
+    Ok(TestInputs { patterns, members })
 }
 
 fn configure(config: Option<&Expr>) -> TokenStream {
@@ -89,7 +89,7 @@ fn configure(config: Option<&Expr>) -> TokenStream {
 }
 
 fn run(
-    Arguments { patterns, members }: &Arguments,
+    TestInputs { patterns, members }: &TestInputs,
     attributes: &mut Vec<Attribute>,
     defaults: &TokenStream,
     body: Expr,

@@ -33,12 +33,12 @@ const OTHERS: [&str; 3] = ["strength", "exhaustive", "block_on"];
 
 #[derive(Default)]
 pub(crate) struct Options {
-    depth: Option<Depth>,
+    depth: Option<DepthOption>,
     pub(crate) block_on: Option<Expr>,
     calls: TokenStream,
 }
 
-enum Depth {
+enum DepthOption {
     Strength(Expr),
     Exhaustive,
 }
@@ -73,9 +73,11 @@ impl Options {
             "strength" | "exhaustive" if self.depth.is_some() => {
                 return Err(option.error("give either `strength` or `exhaustive`"));
             }
-            "strength" => return value().map(|value| self.depth = Some(Depth::Strength(value))),
+            "strength" => {
+                return value().map(|value| self.depth = Some(DepthOption::Strength(value)));
+            }
             "exhaustive" => {
-                self.depth = Some(Depth::Exhaustive);
+                self.depth = Some(DepthOption::Exhaustive);
                 return Ok(());
             }
             "block_on" => return value().map(|value| self.block_on = Some(value)),
@@ -106,8 +108,8 @@ impl Options {
     pub(crate) fn plan(&self, space: &TokenStream, defaults: &TokenStream) -> TokenStream {
         let plan = match &self.depth {
             None => quote!(::covary::pairwise(#space)),
-            Some(Depth::Strength(strength)) => quote!(::covary::covering(#space, #strength)),
-            Some(Depth::Exhaustive) => quote!(::covary::exhaustive(#space)),
+            Some(DepthOption::Strength(strength)) => quote!(::covary::covering(#space, #strength)),
+            Some(DepthOption::Exhaustive) => quote!(::covary::exhaustive(#space)),
         };
         let calls = &self.calls;
         quote!(#plan #defaults #calls)

@@ -8,7 +8,7 @@ use super::tuples::measure_by;
 use super::*;
 use crate::error::Error;
 use crate::model::{
-    Cell, Constraint, Family, Goal, Guard, LevelId, Model, PartialRow, Row, all_fixed,
+    Cell, Family, Goal, Guard, LevelId, Model, NamedFormula, PartialRow, Row, all_fixed,
 };
 use crate::random::Random;
 use crate::solve::Solver;
@@ -90,7 +90,7 @@ fn sample(random: &mut Random) -> Model {
     let mut model = Model::of_widths(&[16, 7, 3]);
     for _ in 0..2 {
         let formula = model.sample_formula(2, random);
-        model.constraints.push(Constraint { name: String::new(), formula });
+        model.constraints.push(NamedFormula { name: String::new(), formula });
     }
     model
 }

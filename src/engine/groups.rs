@@ -9,7 +9,7 @@ use itertools::Itertools;
 use super::stage::{Stage, StageRows};
 use super::{lower_bound, negative};
 use crate::model::{
-    Constraint, Factor, FactorId, Family, Formula, Goal, Level, LevelId, MAX_LEVELS, Model,
+    Factor, FactorId, Family, Formula, Goal, LevelId, LevelSpec, MAX_LEVELS, Model, NamedFormula,
     PartialRow, Row, all_fixed, fixed_cells,
 };
 use crate::solve::Solver;
@@ -94,7 +94,7 @@ fn add_compound(model: &mut Model, group: &Family, combinations: &[Row]) -> Opti
         return None;
     }
     let compound = model.factors.len();
-    model.factors.push(Factor::new("", vec![Level::new(""); combinations.len()]));
+    model.factors.push(Factor::new("", vec![LevelSpec::new(""); combinations.len()]));
     for (index, &member) in group.factors.iter().enumerate() {
         for level in 0..model.factors[member].width() as LevelId {
             let holders = combinations.iter().positions(|combination| combination[index] == level);
@@ -102,7 +102,7 @@ fn add_compound(model: &mut Model, group: &Family, combinations: &[Row]) -> Opti
             let held = Formula::In(member, [level].into_iter().collect());
             let both_ways = [vec![!chosen.clone(), held.clone()], vec![chosen, !held]];
             let formula = Formula::All(both_ways.map(Formula::Any).into());
-            model.constraints.push(Constraint { name: String::new(), formula });
+            model.constraints.push(NamedFormula { name: String::new(), formula });
         }
     }
     Some(())

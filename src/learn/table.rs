@@ -5,8 +5,6 @@
 
 use std::collections::{HashSet, VecDeque};
 
-pub(super) use self::TransitionTable as Table;
-
 pub(super) type Symbol = usize;
 pub(super) type State = usize;
 pub(super) type Output = usize;

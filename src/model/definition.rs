@@ -12,7 +12,7 @@ use crate::text::{counted, grouped};
 pub(crate) struct Model {
     pub(crate) factors: Vec<Factor>,
     /// The user's constraints. Those that guards and negative levels imply are not listed.
-    pub(crate) constraints: Vec<Constraint>,
+    pub(crate) constraints: Vec<NamedFormula>,
     /// Factors to cover at a higher strength than the rest.
     pub(crate) stronger: Vec<Family>,
     /// Factors that are covered alone; only the combinations found are crossed with the rest.
@@ -22,7 +22,7 @@ pub(crate) struct Model {
 #[derive(Debug, Clone)]
 pub(crate) struct Factor {
     pub(crate) name: String,
-    pub(crate) levels: Vec<Level>,
+    pub(crate) levels: Vec<LevelSpec>,
     /// The factor exists only in rows where this earlier factor has one of these levels, as a
     /// payload does under its variant. In other rows it has the extra level [`Self::absent`].
     ///
@@ -43,7 +43,7 @@ pub(crate) struct Guard {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Level {
+pub(crate) struct LevelSpec {
     pub(crate) label: String,
     /// Other spellings of the label.
     pub(crate) aliases: Vec<String>,
@@ -54,7 +54,7 @@ pub(crate) struct Level {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Constraint {
+pub(crate) struct NamedFormula {
     /// How messages call it: its source text or its place.
     pub(crate) name: String,
     pub(crate) formula: Formula,
@@ -67,14 +67,14 @@ pub(crate) struct Group {
     pub(crate) strength: Option<usize>,
 }
 
-impl Level {
+impl LevelSpec {
     pub(crate) fn new(label: impl Into<String>) -> Self {
         Self { label: label.into(), aliases: Vec::new(), weight: 1, is_negative: false }
     }
 }
 
 impl Factor {
-    pub(crate) fn new(name: impl Into<String>, levels: Vec<Level>) -> Self {
+    pub(crate) fn new(name: impl Into<String>, levels: Vec<LevelSpec>) -> Self {
         Self { name: name.into(), levels, guard: None, strength: None, is_result: false }
     }
 
@@ -89,7 +89,7 @@ impl Factor {
     }
 
     /// `None` for the absent level.
-    pub(crate) fn level(&self, level: LevelId) -> Option<&Level> {
+    pub(crate) fn level(&self, level: LevelId) -> Option<&LevelSpec> {
         self.levels.get(usize::from(level))
     }
 }

@@ -12,7 +12,7 @@ mod sample;
 pub(crate) use cell::{
     Cell, FactorId, LevelId, MAX_LEVELS, PartialRow, Row, all_fixed, fixed_cells,
 };
-pub(crate) use definition::{Constraint, Factor, Group, Guard, Level, Model};
+pub(crate) use definition::{Factor, Group, Guard, LevelSpec, Model, NamedFormula};
 pub(crate) use depth::Depth;
 pub(crate) use family::Family;
 pub(crate) use formula::{Formula, LevelSet};

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::cell::{Cell, LevelId, Row};
-use super::definition::{Constraint, Factor, Group, Guard, Level, Model};
+use super::definition::{Factor, Group, Guard, LevelSpec, Model, NamedFormula};
 use super::family::Family;
 use super::formula::{Formula, LevelSet};
 use crate::random::Random;
@@ -14,7 +14,7 @@ impl Model {
         let factor = |(id, &width): (usize, &usize)| {
             Factor::new(
                 format!("f{id}"),
-                (0..width).map(|level| Level::new(level.to_string())).collect(),
+                (0..width).map(|level| LevelSpec::new(level.to_string())).collect(),
             )
         };
         Self { factors: widths.iter().enumerate().map(factor).collect(), ..Self::default() }
@@ -24,7 +24,7 @@ impl Model {
     pub(crate) fn excluding(mut self, name: &str, cells: &[Cell]) -> Self {
         let is = |&(factor, level): &Cell| Formula::In(factor, [level].into_iter().collect());
         let formula = !Formula::All(cells.iter().map(is).collect());
-        self.constraints.push(Constraint { name: name.to_owned(), formula });
+        self.constraints.push(NamedFormula { name: name.to_owned(), formula });
         self
     }
 
@@ -51,7 +51,7 @@ impl Model {
         }
         for index in 0..random.below(4) {
             let formula = Formula::Any((0..2).map(|_| model.sample_formula(3, random)).collect());
-            model.constraints.push(Constraint { name: format!("c{index}"), formula });
+            model.constraints.push(NamedFormula { name: format!("c{index}"), formula });
         }
         let some_factors = |random: &mut Random| {
             let factors =
@@ -79,7 +79,7 @@ impl Model {
             Formula::All(vec![wide, Formula::In(1, one(random)), Formula::In(2, one(random))])
         };
         let formula = Formula::Any((0..70).map(term).collect());
-        model.constraints.push(Constraint { name: "tangle".to_owned(), formula });
+        model.constraints.push(NamedFormula { name: "tangle".to_owned(), formula });
         model
     }
 

@@ -16,7 +16,7 @@ use super::scanner::{Literal, Scanner, Section};
 use super::source::{Line, ModelFile, trim};
 use super::terms::{Relation, STEPS_PER_TERM, TermError, Terms};
 use crate::input::quoted;
-use crate::model::{Constraint, FactorId, Formula, LevelId, LevelSet};
+use crate::model::{FactorId, Formula, LevelId, LevelSet, NamedFormula};
 use crate::text::suggestion;
 use crate::{Error, ErrorKind};
 
@@ -39,7 +39,7 @@ pub(super) fn read<'a>(
     source: &ModelFile,
     parameters: &Parameters,
     lines: impl Iterator<Item = Line<'a>>,
-) -> Result<Vec<Constraint>, Error> {
+) -> Result<Vec<NamedFormula>, Error> {
     let section: Section = lines.collect();
     let mut parser = Parser {
         source,
@@ -55,7 +55,7 @@ pub(super) fn read<'a>(
         if let Some(formula) = parser.constraint()? {
             let (text, (line, _)) = (parser.scanner.since(start), parser.scanner.line(start));
             let name = format!("{} (line {})", quoted(text), line.number);
-            constraints.push(Constraint { name, formula });
+            constraints.push(NamedFormula { name, formula });
         }
     }
     parser.postponed.map_or(Ok(constraints), Err)

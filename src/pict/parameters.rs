@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::number;
 use super::source::{Line, ModelFile, trim};
 use crate::input::{MAX_FILE_BYTES, MAX_FILE_MIB, quoted};
-use crate::model::{Factor, FactorId, Level, MAX_LEVELS};
+use crate::model::{Factor, FactorId, LevelSpec, MAX_LEVELS};
 use crate::text::{grouped, suggestion};
 use crate::{Error, ErrorKind};
 
@@ -109,7 +109,7 @@ impl<'a> Parameters<'a> {
         }
     }
 
-    fn level(&self, line: Line, item: &str) -> Level {
+    fn level(&self, line: Line, item: &str) -> LevelSpec {
         let syntax = self.source.syntax;
         let (names, weight) = split_weight(item);
         if weight < 1.0 {
@@ -119,7 +119,7 @@ impl<'a> Parameters<'a> {
         let mut names = names.split(syntax.alias).map(trim).take(MAX_NAMES + 1);
         let primary = names.next().unwrap_or_default();
         let negative = primary.strip_prefix(syntax.negative);
-        Level {
+        LevelSpec {
             label: negative.map_or(primary, trim).to_owned(),
             aliases: names.map(str::to_owned).collect(),
             weight: (weight as u32).max(1),
@@ -128,7 +128,7 @@ impl<'a> Parameters<'a> {
     }
 
     /// Holds a parameter's `levels`, which are new from `start` on, against the limits.
-    fn count(&mut self, levels: &[Level], start: usize) -> Result<(), String> {
+    fn count(&mut self, levels: &[LevelSpec], start: usize) -> Result<(), String> {
         for level in &levels[start..] {
             self.names += 1 + level.aliases.len();
             self.bytes += level.label.len() + level.aliases.iter().map(String::len).sum::<usize>();

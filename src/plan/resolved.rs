@@ -11,7 +11,7 @@ use crate::coverage::{self, Measured};
 use crate::engine::{self, Effort, Generated, Request};
 use crate::env::{self, Env, Shard};
 use crate::error::{Error, ErrorKind};
-use crate::model::{Constraint, Depth, FactorId, Family, Goal, Group, Model, Row, fixed_cells};
+use crate::model::{Depth, FactorId, Family, Goal, Group, Model, NamedFormula, Row, fixed_cells};
 use crate::random::Random;
 use crate::solve::{Solver, why_infeasible};
 use crate::space::{Case, Draw, ExampleRow, Layout, LevelOrigin};
@@ -46,7 +46,7 @@ impl ResolvedPlan {
         options: &RowOptions,
         settings: &RunSettings,
         env: &Env,
-        selection: Option<Constraint>,
+        selection: Option<NamedFormula>,
     ) -> Result<Self, Error> {
         // A stored suite is that of the whole space at the plan's own strength.
         let file =

@@ -15,16 +15,16 @@ use itertools::Itertools;
 
 use crate::debug_text::{comparable, fingerprint, may_vary, natural_order, within_one_build};
 use crate::model::{
-    Constraint, Factor, FactorId, Family, Formula, Goal, Group, Guard, LevelId, LevelSet, Model,
+    Factor, FactorId, Family, Formula, Goal, Group, Guard, LevelId, LevelSet, Model, NamedFormula,
     PartialRow, Row,
 };
 use crate::space::{Layout, LevelOrigin};
 
 #[derive(Debug, Clone)]
 pub(crate) struct StableOrder {
-    factors: Permutation,
+    factors: SortedTexts,
     /// For each factor in the declared order. `None` leaves its levels as they are.
-    levels: Vec<Option<Permutation>>,
+    levels: Vec<Option<SortedTexts>>,
     /// The name of a factor that another process might number differently.
     pub(super) doubt: Option<String>,
     /// Whether a label that is just a number might stand for another value there.
@@ -33,7 +33,7 @@ pub(crate) struct StableOrder {
 
 /// Some texts, sorted.
 #[derive(Debug, Clone)]
-struct Permutation {
+struct SortedTexts {
     /// The texts in their declared order, in a form that each process has.
     keys: Vec<String>,
     /// The declared position of each, in the stable order.
@@ -55,14 +55,14 @@ impl StableOrder {
             depths.push(factor.guard.as_ref().map_or(0, |guard| depths[guard.factor] + 1));
         }
         order.factors =
-            Permutation::sorting(factors.iter().map(|factor| &*factor.name), |id| depths[id]);
+            SortedTexts::sorting(factors.iter().map(|factor| &*factor.name), |id| depths[id]);
         let mut doubted = order.factors.first_doubt(|id| depths[id]);
         for (id, (factor, origin)) in factors.iter().zip(&layout.origins).enumerate() {
             let is_in_doubt = match origin {
                 LevelOrigin::Collected => {
                     let labels = factor.levels.iter().map(|level| &*level.label);
                     order.levels[id]
-                        .insert(Permutation::sorting(labels, |_| 0))
+                        .insert(SortedTexts::sorting(labels, |_| 0))
                         .first_doubt(|_| 0)
                         .is_some()
                 }
@@ -83,7 +83,7 @@ impl StableOrder {
         let names = layout.model.factors.iter().map(|factor| factor.name.clone()).collect_vec();
         let (levels, declared) = (vec![None; names.len()], (0..names.len()).collect());
         Self {
-            factors: Permutation::new(names, declared),
+            factors: SortedTexts::new(names, declared),
             levels,
             doubt: None,
             has_unsure_numbers: false,
@@ -149,7 +149,7 @@ impl StableOrder {
             let levels = (0..own.levels.len() as LevelId).map(level).collect();
             Factor { name: own.name.clone(), levels, guard, ..*own }
         };
-        let constraint = |own: &Constraint| Constraint {
+        let constraint = |own: &NamedFormula| NamedFormula {
             name: own.name.clone(),
             formula: self.stable_formula(&own.formula),
         };
@@ -210,7 +210,7 @@ impl StableOrder {
     }
 }
 
-impl Permutation {
+impl SortedTexts {
     fn new(keys: Vec<String>, declared: Vec<usize>) -> Self {
         let stable = (0..declared.len()).sorted_unstable_by_key(|&place| declared[place]).collect();
         Self { keys, declared, stable }

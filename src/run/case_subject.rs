@@ -1,6 +1,6 @@
 //! A plan's body as a subject for a tester.
 
-use super::token::{self, Form};
+use super::token::{self, TokenForm};
 use crate::error::Error;
 use crate::harness::inside_body;
 use crate::model::LevelId;
@@ -73,13 +73,13 @@ impl Subject<Case> for CaseSubject<'_> {
 
     fn encode(&self, case: &Case) -> Result<String, Error> {
         self.check(case)?;
-        let (levels, draws) = token::encode(self.plan, case, Form::Request);
+        let (levels, draws) = token::encode(self.plan, case, TokenForm::Request);
         Ok(format!("{levels}/{draws}"))
     }
 
     fn decode(&mut self, line: &str) -> Option<Case> {
         let (levels, draws) = line.split_once('/')?;
-        let mut case = token::decode(self.plan, levels, draws, Form::Request)?;
+        let mut case = token::decode(self.plan, levels, draws, TokenForm::Request)?;
         for (draw, earlier) in
             case.draws.iter_mut().zip(self.last_decoded.iter().flat_map(|last| &last.draws))
         {

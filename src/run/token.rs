@@ -20,7 +20,7 @@ const STEPS_PER_DIGIT: usize = 5;
 const RADIX: u32 = 1 << STEPS_PER_DIGIT;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
+pub(super) enum TokenForm {
     Token,
     /// For a child: a letter for each step, which is longer but takes no time.
     Request,
@@ -42,8 +42,8 @@ fn former_header(plan: &ResolvedPlan) -> String {
 /// `None` unless `token` is a valid case of this very space.
 pub(super) fn replayed(plan: &ResolvedPlan, token: &ReplayToken<'_>) -> Option<Case> {
     let form = match token.has_caller {
-        true => (token.header == header(plan)).then_some(Form::Token),
-        false => (token.header == former_header(plan)).then_some(Form::FormerToken),
+        true => (token.header == header(plan)).then_some(TokenForm::Token),
+        false => (token.header == former_header(plan)).then_some(TokenForm::FormerToken),
     };
     decode(plan, token.first, token.second, form?)
 }
@@ -58,13 +58,15 @@ pub(super) fn given_values(
 }
 
 /// The levels, and the recipes.
-pub(super) fn encode(plan: &ResolvedPlan, case: &Case, form: Form) -> (String, String) {
+pub(super) fn encode(plan: &ResolvedPlan, case: &Case, form: TokenForm) -> (String, String) {
     let recipe = |site: usize| match &case.draws[site] {
         Draw { given: Some(value), .. } => {
             let index = given_values(plan, site).position(|known| Rc::ptr_eq(known, value));
             format!("={}", index.expect("a given value comes from an example"))
         }
-        Draw { seed, path, .. } if form == Form::Request => format!("{seed:x}-{}", path.letters()),
+        Draw { seed, path, .. } if form == TokenForm::Request => {
+            format!("{seed:x}-{}", path.letters())
+        }
         draw => encode_recipe(draw),
     };
     let recipes = active_sites(plan, &case.row, form).into_iter().map(recipe).join(".");
@@ -72,14 +74,19 @@ pub(super) fn encode(plan: &ResolvedPlan, case: &Case, form: Form) -> (String, S
 }
 
 /// `None` unless that is a valid case.
-pub(super) fn decode(plan: &ResolvedPlan, levels: &str, recipes: &str, form: Form) -> Option<Case> {
+pub(super) fn decode(
+    plan: &ResolvedPlan,
+    levels: &str,
+    recipes: &str,
+    form: TokenForm,
+) -> Option<Case> {
     let model = &plan.layout.model;
     let row: Row =
         levels.split_terminator('.').map(|level| level.parse().ok()).collect::<Option<_>>()?;
     if row.len() != model.factors.len() {
         return None;
     }
-    let row = if form == Form::FormerToken { row } else { plan.order.declared_row(&row) };
+    let row = if form == TokenForm::FormerToken { row } else { plan.order.declared_row(&row) };
     let is_in_range =
         model.factors.iter().zip(&row).all(|(f, &level)| usize::from(level) < f.width());
     if !is_in_range || !model.allows(&row) {
@@ -91,7 +98,7 @@ pub(super) fn decode(plan: &ResolvedPlan, levels: &str, recipes: &str, form: For
         let recipe = recipes.next()?;
         draws[site] = match (recipe.strip_prefix('='), form) {
             (Some(index), _) => Draw::given(given_values(plan, site).nth(index.parse().ok()?)?),
-            (None, Form::Request) => {
+            (None, TokenForm::Request) => {
                 let (seed, letters) = recipe.split_once('-')?;
                 Draw::along(u64::from_str_radix(seed, 16).ok()?, ShrinkPath::parse(letters))
             }
@@ -101,9 +108,9 @@ pub(super) fn decode(plan: &ResolvedPlan, levels: &str, recipes: &str, form: For
     recipes.next().is_none().then_some(Case { row, draws })
 }
 
-fn active_sites(plan: &ResolvedPlan, row: &Row, form: Form) -> Vec<usize> {
+fn active_sites(plan: &ResolvedPlan, row: &Row, form: TokenForm) -> Vec<usize> {
     let mut sites = plan.layout.sites.active(row).collect_vec();
-    if form != Form::FormerToken {
+    if form != TokenForm::FormerToken {
         sites.sort_by_key(|&site| &plan.layout.sites[site].name);
     }
     sites

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::*;
 use crate::error::ErrorKind;
-use crate::model::{Cell, Constraint, Formula, LevelId, Model, Row};
+use crate::model::{Cell, Formula, LevelId, Model, NamedFormula, Row};
 use crate::random::Random;
 
 fn holds_cells(row: &Row, cells: &[Cell]) -> bool {
@@ -56,7 +56,7 @@ fn factors_may_be_wider_than_a_word() {
         let mut model = Model::of_widths(&[3, [64, 65, 130][seed as usize % 3], 2, 3]);
         for _ in 0..3 {
             let formula = Formula::Any((0..2).map(|_| model.sample_formula(2, random)).collect());
-            model.constraints.push(Constraint { name: String::new(), formula });
+            model.constraints.push(NamedFormula { name: String::new(), formula });
         }
         match Solver::new(&model) {
             Ok(mut solver) => check_against_brute_force(&model, &mut solver, random),

@@ -15,7 +15,7 @@ use super::layout::{Build, Footprint, Layout, LevelOrigin, Part, Rule, Sequence,
 use super::sites::{Grower, Site, Sites};
 use super::tabulate;
 use crate::error::{Error, ErrorKind};
-use crate::model::{Cell, Factor, FactorId, Guard, Level, LevelId, MAX_LEVELS, Model};
+use crate::model::{Cell, Factor, FactorId, Guard, LevelId, LevelSpec, MAX_LEVELS, Model};
 use crate::text::grouped;
 
 type Placer<T> = dyn Fn(&mut LayoutBuilder) -> Result<Build<T>, Error>;
@@ -190,7 +190,7 @@ impl LayoutBuilder {
                  in `classes!` or `one_of!`"
             )));
         }
-        let factor = Factor::new(self.name(), labels.into_iter().map(Level::new).collect());
+        let factor = Factor::new(self.name(), labels.into_iter().map(LevelSpec::new).collect());
         self.model.factors.push(Factor { guard: self.guard.clone(), ..factor });
         self.origins.push(origin);
         Ok(self.model.factors.len() - 1)

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::builder::{BoxedSpace, record};
 use super::layout::{Build, Footprint, Layout, LevelOrigin, Part, Rule, find_level, joined};
 use crate::error::{Error, ErrorKind};
-use crate::model::{Guard, Level};
+use crate::model::{Guard, LevelSpec};
 use crate::text::suggestion;
 
 /// A [`Constraint`] from a closure whose parameters name members of a space, with their types.
@@ -82,7 +82,7 @@ impl RuleParameter {
 #[derive(Clone)]
 pub struct Class {
     name: Rc<str>,
-    levels: Rc<[Level]>,
+    levels: Rc<[LevelSpec]>,
     index: usize,
 }
 

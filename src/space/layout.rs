@@ -10,7 +10,7 @@ use super::case::Case;
 use super::sites::Sites;
 use crate::debug_text::comparable;
 use crate::error::{Error, ErrorKind};
-use crate::model::{Factor, FactorId, Formula, Guard, Level, LevelId, Model, Row};
+use crate::model::{Factor, FactorId, Formula, Guard, LevelId, LevelSpec, Model, Row};
 use crate::random::Random;
 use crate::text::{listed, suggestion};
 
@@ -202,7 +202,7 @@ impl Rule {
 }
 
 /// The level that `text`, the `Debug` text of a value or of a label, stands for.
-pub(super) fn find_level(levels: &[Level], text: &str) -> Result<LevelId, String> {
+pub(super) fn find_level(levels: &[LevelSpec], text: &str) -> Result<LevelId, String> {
     let labels = levels.iter().map(|level| level.label.as_str());
     let as_value = labels.clone().position(|label| label == text);
     let as_label = || labels.clone().position(|label| format!("{label:?}") == text);

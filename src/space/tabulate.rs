@@ -9,7 +9,7 @@ use super::case::Case;
 use super::layout::{Layout, Rule};
 use super::refusals::Refusals;
 use crate::error::{Error, ErrorKind};
-use crate::model::{Constraint, FactorId, Formula, Guard, LevelId, Model, Row};
+use crate::model::{FactorId, Formula, Guard, LevelId, Model, NamedFormula, Row};
 use crate::random::Random;
 use crate::text::grouped;
 
@@ -27,7 +27,7 @@ pub(super) fn with_rules(mut layout: Layout, rules: Vec<Rule>) -> Result<Layout,
         layout
             .model
             .constraints
-            .push(Constraint { name: rule.name.clone(), formula: formula.clone() });
+            .push(NamedFormula { name: rule.name.clone(), formula: formula.clone() });
         layout.rules.push((rule, formula));
         all_refusals.push(refusals);
     }

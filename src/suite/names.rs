@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use crate::input::fold;
-use crate::model::{Factor, Level};
+use crate::model::{Factor, LevelSpec};
 
 pub(super) const NEGATIVE_MARK: char = '~';
 
@@ -71,7 +71,7 @@ impl Names {
 }
 
 /// One of `level`'s names as a suite shows it.
-pub(super) fn printed(level: &Level, name: &str, mark: char) -> String {
+pub(super) fn printed(level: &LevelSpec, name: &str, mark: char) -> String {
     if level.is_negative { format!("{mark}{name}") } else { name.to_owned() }
 }
 

@@ -11,7 +11,7 @@ use super::names::first_of_label;
 use super::table::Table;
 use crate::coverage::{Measured, measure_partial};
 use crate::error::Error;
-use crate::model::{Constraint, Formula, Goal, LevelId, Model, PartialRow, fixed_cells};
+use crate::model::{Formula, Goal, LevelId, Model, NamedFormula, PartialRow, fixed_cells};
 use crate::solve::Solver;
 use crate::text::{counted, grouped};
 
@@ -166,7 +166,7 @@ fn merge_repeated_levels<'a>(model: &'a Model, rows: &mut [PartialRow]) -> Cow<'
                 *level = firsts[usize::from(*level)];
             }
             let formula = Formula::In(id, firsts.into_iter().collect());
-            merged.to_mut().constraints.push(Constraint { name: factor.name.clone(), formula });
+            merged.to_mut().constraints.push(NamedFormula { name: factor.name.clone(), formula });
         }
     }
     merged

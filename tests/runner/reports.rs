@@ -164,7 +164,8 @@ impl proptest_state_machine::ReferenceStateMachine for Digits {
 #[test]
 fn a_state_machine_s_strategy_shrinks_and_is_saved() {
     use proptest_state_machine::ReferenceStateMachine;
-    let check = |(_, (_, digits, seen)): (u8, ((), Vec<u8>, Option<Arc<AtomicUsize>>))| {
+    type Transitions = ((), Vec<u8>, Option<Arc<AtomicUsize>>);
+    let check = |(_, (_, digits, seen)): (u8, Transitions)| {
         for digit in digits {
             seen.iter().for_each(|seen| _ = seen.fetch_add(1, Ordering::SeqCst));
             assert!(digit < 5);

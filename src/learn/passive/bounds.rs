@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::dfa::ACCEPTED;
 use crate::error::{Error, ErrorKind};
-use crate::learn::table::{START, Table};
+use crate::learn::table::{START, TransitionTable};
 use crate::text::{counted, grouped};
 
 const MAX_LENGTH: usize = 1_000;
@@ -40,7 +40,7 @@ impl Default for Bounds {
 
 impl Bounds {
     /// Refuses a search that would never end.
-    pub(super) fn check(&self, dfa: &Table) -> Result<(), Error> {
+    pub(super) fn check(&self, dfa: &TransitionTable) -> Result<(), Error> {
         let Some(length) = self.max_length else { return Ok(()) };
         let message = if length > MAX_LENGTH {
             format!("max_length = {length} is past the limit of {}", grouped(MAX_LENGTH))
@@ -60,7 +60,7 @@ impl Bounds {
     }
 
     /// The length at which the exhaustive search ends, unless another bound ends it first.
-    pub(super) fn length(&self, dfa: &Table) -> usize {
+    pub(super) fn length(&self, dfa: &TransitionTable) -> usize {
         match self.max_length {
             Some(length) => length,
             None if self.max_sequences.is_some() => MAX_LENGTH,
@@ -70,7 +70,7 @@ impl Bounds {
     }
 
     /// The greatest length, up to `limit`, that a search reaches within `budget` sequences.
-    fn longest(&self, dfa: &Table, limit: usize, budget: u64) -> usize {
+    fn longest(&self, dfa: &TransitionTable, limit: usize, budget: u64) -> usize {
         let goes_on = |output| !self.failure_is_final || output == Some(ACCEPTED);
         let mut prefixes = vec![0; dfa.states()];
         prefixes[START] = u64::from(goes_on(dfa.empty));
@@ -92,7 +92,7 @@ impl Bounds {
 
 /// What ended a search early.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Limit {
+pub(super) enum SearchLimit {
     Count,
     Time,
     Questions,
@@ -100,7 +100,7 @@ pub(super) enum Limit {
 
 /// The sequences that a search ran, besides the empty one.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Covered {
+pub(super) struct SearchReach {
     /// The last length that was finished, and the sequences up to it.
     pub(super) length: usize,
     pub(super) whole: u64,
@@ -110,10 +110,10 @@ pub(super) struct Covered {
     pub(super) pruned: bool,
     pub(super) random: u64,
     pub(super) longest_random: usize,
-    pub(super) stopped: Option<Limit>,
+    pub(super) stopped: Option<SearchLimit>,
 }
 
-impl Covered {
+impl SearchReach {
     pub(super) fn finish(&mut self, length: usize) {
         self.length = length;
         self.whole += std::mem::take(&mut self.partial);
@@ -121,7 +121,7 @@ impl Covered {
 }
 
 /// The account of a search without a mismatch.
-impl fmt::Display for Covered {
+impl fmt::Display for SearchReach {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("no mismatch in the empty sequence")?;
         if self.whole > 0 {
@@ -148,9 +148,9 @@ impl fmt::Display for Covered {
             f.write_str("; extensions of rejected sequences were skipped, as failure is final")?;
         }
         match self.stopped {
-            Some(Limit::Count) => f.write_str("; stopped at max_sequences"),
-            Some(Limit::Time) => f.write_str("; stopped when the time was up"),
-            Some(Limit::Questions) | None => Ok(()),
+            Some(SearchLimit::Count) => f.write_str("; stopped at max_sequences"),
+            Some(SearchLimit::Time) => f.write_str("; stopped when the time was up"),
+            Some(SearchLimit::Questions) | None => Ok(()),
         }
     }
 }

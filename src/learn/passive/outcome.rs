@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Debug, Display};
 
-use super::bounds::Covered;
+use super::bounds::SearchReach;
 use crate::error::Error;
 use crate::learn::alphabet::Alphabet;
 use crate::learn::machine::Machine;
@@ -16,7 +16,7 @@ pub struct Agreement<S> {
     pub(super) examples: usize,
     /// Examples against which the DFA and the code agree, as they print.
     pub(super) overruled: Vec<String>,
-    pub(super) covered: Covered,
+    pub(super) covered: SearchReach,
 }
 
 impl<S> Agreement<S> {

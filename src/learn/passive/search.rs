@@ -7,10 +7,10 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use itertools::Itertools;
 
-use super::bounds::{Bounds, Covered, Limit};
+use super::bounds::{Bounds, SearchLimit, SearchReach};
 use super::dfa::ACCEPTED;
 use crate::budget::{Budget, deadline_in};
-use crate::learn::table::{Routes, START, State, Symbol, Table, Word};
+use crate::learn::table::{Routes, START, State, Symbol, TransitionTable, Word};
 use crate::random::Random;
 
 /// How far the search goes on for more questions once it has one.
@@ -53,33 +53,39 @@ impl<'a, S: Clone, F: FnMut(&[S]) -> bool> Probe<'a, S, F> {
 
 /// The mismatches, shortest first, and what was covered.
 pub(super) fn search<S: Clone, F: FnMut(&[S]) -> bool>(
-    dfa: &Table,
+    dfa: &TransitionTable,
     probe: &mut Probe<S, F>,
     bounds: &Bounds,
-) -> (Vec<Word>, Covered) {
+) -> (Vec<Word>, SearchReach) {
     let budget =
         Budget::new(bounds.max_sequences.unwrap_or(u64::MAX)).until(deadline_in(bounds.time));
-    let mut search =
-        Search { dfa, probe, bounds, budget, mismatches: Vec::new(), covered: Covered::default() };
+    let mut search = DisagreementSearch {
+        dfa,
+        probe,
+        bounds,
+        budget,
+        mismatches: Vec::new(),
+        covered: SearchReach::default(),
+    };
     search.covered.stopped = search.exhaustive().break_value();
-    if search.mismatches.is_empty() && search.covered.stopped != Some(Limit::Time) {
+    if search.mismatches.is_empty() && search.covered.stopped != Some(SearchLimit::Time) {
         search.covered.stopped = search.random().break_value().or(search.covered.stopped);
     }
     (search.mismatches, search.covered)
 }
 
-struct Search<'a, 'b, S, F> {
-    dfa: &'a Table,
+struct DisagreementSearch<'a, 'b, S, F> {
+    dfa: &'a TransitionTable,
     probe: &'a mut Probe<'b, S, F>,
     bounds: &'a Bounds,
     /// Counts the sequences of the exhaustive part. Its deadline holds for the random part too.
     budget: Budget<'static>,
     mismatches: Vec<Word>,
-    covered: Covered,
+    covered: SearchReach,
 }
 
-impl<S: Clone, F: FnMut(&[S]) -> bool> Search<'_, '_, S, F> {
-    fn exhaustive(&mut self) -> ControlFlow<Limit> {
+impl<S: Clone, F: FnMut(&[S]) -> bool> DisagreementSearch<'_, '_, S, F> {
+    fn exhaustive(&mut self) -> ControlFlow<SearchLimit> {
         let accepted = self.dfa.empty == Some(ACCEPTED);
         if self.probe.accepts(&[]) != accepted {
             self.note()?;
@@ -100,7 +106,7 @@ impl<S: Clone, F: FnMut(&[S]) -> bool> Search<'_, '_, S, F> {
     }
 
     /// Tries each way to add `left` symbols to the sequence, which has led to `state`.
-    fn extend(&mut self, state: State, left: usize) -> ControlFlow<Limit> {
+    fn extend(&mut self, state: State, left: usize) -> ControlFlow<SearchLimit> {
         for symbol in 0..self.dfa.symbols {
             let step = self.dfa.step(state, symbol);
             let accepted = step.output == ACCEPTED;
@@ -115,23 +121,23 @@ impl<S: Clone, F: FnMut(&[S]) -> bool> Search<'_, '_, S, F> {
         Continue(())
     }
 
-    fn check(&mut self, accepted: bool) -> ControlFlow<Limit> {
+    fn check(&mut self, accepted: bool) -> ControlFlow<SearchLimit> {
         self.watch_clock()?;
         if self.budget.left() == 0 {
-            return Break(Limit::Count);
+            return Break(SearchLimit::Count);
         }
         self.budget.spend(1);
         self.covered.partial += 1;
         if self.probe.run() == accepted { Continue(()) } else { self.note() }
     }
 
-    fn watch_clock(&self) -> ControlFlow<Limit> {
-        if self.budget.is_cut_short() { Break(Limit::Time) } else { Continue(()) }
+    fn watch_clock(&self) -> ControlFlow<SearchLimit> {
+        if self.budget.is_cut_short() { Break(SearchLimit::Time) } else { Continue(()) }
     }
 
     /// A sequence that takes the transition in which an earlier mismatch ended would most likely
     /// be the same question again.
-    fn note(&mut self) -> ControlFlow<Limit> {
+    fn note(&mut self) -> ControlFlow<SearchLimit> {
         let word = &self.probe.word;
         let repeats = |old: &Word| {
             self.dfa.path(old).last().is_some_and(|last| self.dfa.path(word).contains(&last))
@@ -141,10 +147,10 @@ impl<S: Clone, F: FnMut(&[S]) -> bool> Search<'_, '_, S, F> {
         }
         self.budget = self.budget.with_work(self.budget.left().min(FURTHER_SEQUENCES));
         let enough = self.mismatches.len() >= self.bounds.max_questions;
-        if enough { Break(Limit::Questions) } else { Continue(()) }
+        if enough { Break(SearchLimit::Questions) } else { Continue(()) }
     }
 
-    fn random(&mut self) -> ControlFlow<Limit> {
+    fn random(&mut self) -> ControlFlow<SearchLimit> {
         let mut random = Random::new(self.bounds.seed);
         let routes = Routes::new(self.dfa, vec![false, true]);
         let shortest = self.covered.length + 1;
@@ -157,7 +163,7 @@ impl<S: Clone, F: FnMut(&[S]) -> bool> Search<'_, '_, S, F> {
             if self.disagrees(&word) {
                 let word = self.shrink(word);
                 self.mismatches.push(word);
-                return Break(Limit::Questions);
+                return Break(SearchLimit::Questions);
             }
         }
         Continue(())

@@ -29,11 +29,11 @@ unsafe impl<T> Send for ProvedSend<T> {}
 
 impl<T> ProvedSend<T> {
     /// `Fuse` promises never to ask its iterator again after `None`, unless that is a
-    /// `FusedIterator`, and a `Probe` is one only if `T` is `Send`. So a second call is proof. A
+    /// `FusedIterator`, and a `SendProbe` is one only if `T` is `Send`. So a second call is proof. A
     /// library that never makes it would leave each test on the calling thread, which is safe.
     fn new(value: T) -> Result<Self, T> {
         let calls = Cell::new(0);
-        let mut probe = Probe::<T>(&calls, PhantomData).fuse();
+        let mut probe = SendProbe::<T>(&calls, PhantomData).fuse();
         let _ = (probe.next(), probe.next());
         if calls.get() == 2 { Ok(Self(value)) } else { Err(value) }
     }
@@ -43,9 +43,9 @@ impl<T> ProvedSend<T> {
     }
 }
 
-struct Probe<'a, T>(&'a Cell<u8>, PhantomData<T>);
+struct SendProbe<'a, T>(&'a Cell<u8>, PhantomData<T>);
 
-impl<T> Iterator for Probe<'_, T> {
+impl<T> Iterator for SendProbe<'_, T> {
     type Item = ();
 
     fn next(&mut self) -> Option<()> {
@@ -54,7 +54,7 @@ impl<T> Iterator for Probe<'_, T> {
     }
 }
 
-impl<T: Send> FusedIterator for Probe<'_, T> {}
+impl<T: Send> FusedIterator for SendProbe<'_, T> {}
 
 #[cfg(test)]
 mod tests {

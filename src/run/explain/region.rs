@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use crate::engine::{self, Effort, Exhaustive, Request};
-use crate::model::{Constraint, Factor, FactorId, Formula, Goal, LevelId, Model, Row};
+use crate::model::{Factor, FactorId, Formula, Goal, LevelId, Model, NamedFormula, Row};
 use crate::solve::{RowCount, Solver};
 
 /// Up to this many rows are all run. More are covered by an array.
@@ -103,8 +103,8 @@ impl Regions {
     }
 }
 
-fn unnamed(formula: Formula) -> Constraint {
-    Constraint { name: String::new(), formula }
+fn unnamed(formula: Formula) -> NamedFormula {
+    NamedFormula { name: String::new(), formula }
 }
 
 /// `None` if the model has no valid row, or too many tuples.

@@ -13,7 +13,7 @@ use crate::run::explain::{ExplainEnd, Explanation};
 use crate::run::record::{Origin, RunRecord, Shortfall};
 use crate::run::saved::{Saving, shown};
 use crate::run::shrink::Shrunk;
-use crate::run::token::{self, Form};
+use crate::run::token::{self, TokenForm};
 use crate::space::{Case, describe};
 use crate::text::{counted, grouped};
 
@@ -192,7 +192,7 @@ fn replay_line(
     minimal: &Case,
     original: &Case,
 ) -> String {
-    let [short, long] = [original, minimal].map(|case| token::encode(plan, case, Form::Token));
+    let [short, long] = [original, minimal].map(|case| token::encode(plan, case, TokenForm::Token));
     let is_too_long = long.1.len() > LONGEST_TOKEN.max(short.1.len());
     let (levels, recipes) = if is_too_long { short } else { long };
     invocation.replay_line([&token::header(plan), &levels, &recipes])
