@@ -36,6 +36,21 @@ pub(crate) fn may_vary(text: &str) -> bool {
         || has_address(text)
 }
 
+/// [`may_vary`], for a value whose strings may have been put together at run time. Of those, only
+/// a plain word is taken to be the same each time.
+pub(crate) fn may_vary_as_built(text: &str) -> bool {
+    let is_plain =
+        |letter: char| letter.is_lowercase() || letter.is_numeric() || "_-.".contains(letter);
+    may_vary(text) || text.split('"').skip(1).step_by(2).any(|string| !string.chars().all(is_plain))
+}
+
+/// Whether a `Debug` text says that it leaves something out.
+pub(crate) fn is_redacted(text: &str) -> bool {
+    let unquoted = text.split('"').step_by(2).join("");
+    ["***", ".. }", ", ..)", "(..)"].iter().any(|sign| unquoted.contains(sign))
+        || text.to_lowercase().contains("redacted")
+}
+
 /// As people sort: `a2` before `a10`.
 pub(crate) fn natural_order(first: &str, second: &str) -> Ordering {
     fn runs(text: &str) -> impl Iterator<Item = (usize, &[u8])> {

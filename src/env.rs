@@ -76,8 +76,10 @@ pub(crate) struct ForkId {
 pub(crate) struct ChildRole {
     /// The run whose cases the child is to test.
     pub(crate) target: ForkId,
-    /// The earlier forked runs that failed.
-    pub(crate) failed: Vec<ForkId>,
+    /// Whether it is to test those of the runs with the same key before that one, too.
+    pub(crate) serves_twins: bool,
+    /// The forked runs that came before it.
+    pub(crate) earlier: Vec<ForkId>,
     /// From which the test's earlier runs drew their values.
     pub(crate) seed: u64,
     /// Where the requests come from.
@@ -153,16 +155,18 @@ impl ChildRole {
     /// The value of [`CHILD`] for a process with this command line. A program that the child starts
     /// inherits the variable, and must not take itself for a child too.
     pub(crate) fn encode(&self, command_line: impl Iterator<Item: AsRef<OsStr>>) -> String {
-        let Self { target, failed, seed, address } = self;
-        let (process, failed) = (command_fingerprint(command_line), failed.iter().format(","));
-        format!("{process}/{target}/{failed}/{seed}/{address}")
+        let Self { target, serves_twins, earlier, seed, address } = self;
+        let (process, earlier) = (command_fingerprint(command_line), earlier.iter().format(","));
+        format!("{process}/{target}/{serves_twins}/{earlier}/{seed}/{address}")
     }
 
     fn decode(value: &str, command_line: impl Iterator<Item: AsRef<OsStr>>) -> Option<Self> {
-        let (process, target, failed, seed, address) = value.splitn(5, '/').collect_tuple()?;
+        let (process, target, twins, earlier, seed, address) =
+            value.splitn(6, '/').collect_tuple()?;
         let role = Self {
             target: ForkId::parse(target)?,
-            failed: failed.split_terminator(',').map(ForkId::parse).collect::<Option<_>>()?,
+            serves_twins: twins.parse().ok()?,
+            earlier: earlier.split_terminator(',').map(ForkId::parse).collect::<Option<_>>()?,
             seed: seed.parse().ok()?,
             address: address.to_owned(),
         };

@@ -7,6 +7,9 @@ use itertools::Itertools;
 /// How the site of an error with no place begins. Its wording follows.
 const UNPLACED: &str = "returned an error";
 
+/// Joins the site of a body to that of the failed plan inside it.
+const NESTED: &str = ", after a nested plan ";
+
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Fault {
     /// What tells this failure from others: a place in the source, where there is one.
@@ -35,26 +38,37 @@ impl Fault {
         }
     }
 
-    /// Whether both are one failure. Errors with no place are, if they share half of their words,
+    /// The same, as it came from a plan inside the body that failed at `site`. The body's own site
+    /// is just where that plan ran.
+    pub(crate) fn after_nested(self, site: &str) -> Self {
+        Self { site: format!("{}{NESTED}{site}", self.site), ..self }
+    }
+
+    pub(crate) fn is_after_nested(&self) -> bool {
+        self.site.contains(NESTED)
+    }
+
+    /// Whether both are one failure. Errors with no place are, if each shares half of its words,
     /// since the others may be values of the run.
     pub(crate) fn is_like(&self, other: &Self) -> bool {
         self.site == other.site
-            || self.shared_words(other).is_some_and(|(shared, fewest)| 2 * shared >= fewest)
+            || self.words(other).is_some_and(|(shared, _, most)| 2 * shared >= most)
     }
 
-    /// [`is_like`](Self::is_like), for shrinking. An error of one word may be just the value that
-    /// is being shrunk.
+    /// [`is_like`](Self::is_like), for shrinking, under which a message loses words. An error of
+    /// one word may be just the value that is being shrunk.
     pub(crate) fn may_be_like(&self, other: &Self) -> bool {
-        self.is_like(other) || self.shared_words(other).is_some_and(|(_, fewest)| fewest == 1)
+        let is_close = |(shared, fewest, _)| fewest <= 1 || 5 * shared >= 4 * fewest;
+        self.is_like(other) || self.words(other).is_some_and(is_close)
     }
 
-    /// For two errors with no place: how many words they share, and how many the shorter has.
-    fn shared_words(&self, other: &Self) -> Option<(usize, usize)> {
+    /// For two errors with no place: how many words they share, and how many the shorter and the
+    /// longer has.
+    fn words(&self, other: &Self) -> Option<(usize, usize, usize)> {
         let (own, others) = (self.site.split_once(UNPLACED)?, other.site.split_once(UNPLACED)?);
-        let [words, other_words] = [own.1, others.1].map(|text| {
-            text.split(' ').skip(1).filter(|word| !word.is_empty()).collect::<HashSet<_>>()
-        });
-        let shared = words.intersection(&other_words).count();
-        (own.0 == others.0).then_some((shared, words.len().min(other_words.len())))
+        let [first, second] =
+            [own.1, others.1].map(|text| text.split_whitespace().skip(1).collect::<HashSet<_>>());
+        let (fewest, most) = (first.len().min(second.len()), first.len().max(second.len()));
+        (own.0 == others.0).then(|| (first.intersection(&second).count(), fewest, most))
     }
 }

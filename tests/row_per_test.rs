@@ -17,7 +17,8 @@ fn subject(folder: String) -> ExitCode {
     static CALLS: AtomicUsize = AtomicUsize::new(1);
     let space =
         || (values(["a b", "c"]).named("text"), (0..3).named("n"), each::<bool>().named("flag"));
-    let forked = ProptestConfig { fork: true, failure_persistence: None, ..Default::default() };
+    let unsaved = ProptestConfig { failure_persistence: None, ..Default::default() };
+    let forked = ProptestConfig { fork: true, ..unsaved.clone() };
     let broken = move || pairwise(space()).regressions(&folder);
     RowTests::new()
         .plan("prints", move || pairwise(space()), |row| println!("\nrow {row:?}"))
@@ -33,7 +34,7 @@ fn subject(folder: String) -> ExitCode {
         .plan("fickle", || pairwise(values([0, CALLS.fetch_add(1, Ordering::Relaxed)])), |_| ())
         .plan(
             "thread",
-            || pairwise(0..2),
+            move || pairwise(0..2).config(unsaved.clone()),
             |_| assert_eq!(std::thread::current().name(), Some("main")),
         )
         .plan("mistaken", || pairwise(0..0), |_| ())

@@ -3,6 +3,7 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, ExprLit, Lit, Meta, MetaNameValue, Result, Token, parse_quote};
 
@@ -43,7 +44,10 @@ fn call(meta: &Meta, is_on: &TokenStream) -> Result<Option<TokenStream>> {
             return Ok(Some(quote!(.__should_panic(#is_on, ::core::option::Option::None))));
         }
         Meta::NameValue(pair) => pair.value.clone(),
-        Meta::List(list) => list.parse_args::<MetaNameValue>()?.value,
+        Meta::List(list) => list.parse_args_with(|input: ParseStream<'_>| {
+            let pair: MetaNameValue = input.parse()?;
+            input.parse::<Option<Token![,]>>().map(|_| pair.value)
+        })?,
     };
     if let Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) = &expected
         && (text.value().contains("minimal case: ") || text.value().starts_with("cause: "))

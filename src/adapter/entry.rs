@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use super::exits;
 use crate::fault::Fault;
-use crate::harness::Invocation;
+use crate::harness::{Invocation, NestedFailure, nested_failure, note_end};
 use crate::panic::{catch_and_trace, or_panic};
 use crate::plan::{ExpectedPanic, Plan, ResolvedPlan};
 use crate::run::{self, Duty, Failure, Summary};
@@ -31,7 +31,9 @@ impl<T: Debug + 'static> Plan<T> {
         invocation: &Invocation,
         test: impl FnMut(T) -> Outcome,
     ) -> Result<Summary, Failure> {
-        let (plan, build) = self.resolve(&invocation.env)?;
+        let (plan, build) = self
+            .resolve(&invocation.env)
+            .inspect_err(|_| note_end(Some(NestedFailure::OfThePlan)))?;
         run_resolved(&plan, &build, invocation, Duty::All, test)
     }
 }
@@ -56,16 +58,25 @@ pub(super) fn run_resolved<T>(
 
 /// An error that the body returns counts as a panic, as it does under `proptest!`.
 fn judge_panic(expected: ExpectedPanic, result: Result<Outcome, (Fault, bool)>) -> Outcome {
-    let Fault { site, message } = match result {
+    let (fault, was_raised_by_covary) = match result {
         Ok(Outcome::Pass) => {
             return Outcome::Fail(Fault::plain("the test should panic, and did not"));
         }
         Ok(rejected @ Outcome::Reject(_)) => return rejected,
-        Err((of_covary, true)) => return Outcome::Fail(of_covary),
-        Ok(Outcome::Fail(fault)) | Err((fault, false)) => fault,
+        Ok(Outcome::Fail(fault)) => (fault, false),
+        Err(panic) => panic,
     };
-    let said =
-        message.strip_prefix(&site).filter(|_| site.starts_with("panicked")).unwrap_or(&message);
+    match (nested_failure(), was_raised_by_covary) {
+        (Some(NestedFailure::OfThePlan), _) | (None, true) => return Outcome::Fail(fault),
+        (Some(NestedFailure::OfACase(_)), _) | (None, false) => {}
+    }
+    // The place in the source is no part of what was said.
+    let Fault { site, message } = fault;
+    let said = match site.strip_prefix("failed").and_then(|place| place.split(',').next()) {
+        Some(place) => message.strip_suffix(place),
+        None => message.strip_prefix(&site).filter(|_| site.starts_with("panicked")),
+    };
+    let said = said.unwrap_or(&message);
     match expected.text.filter(|text| !said.contains(text)) {
         Some(text) => Outcome::Fail(Fault {
             message: format!("the test should panic with {text:?}, but {message}"),

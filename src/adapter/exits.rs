@@ -1,8 +1,8 @@
 //! Knows by which line a test's body returned an error.
 //!
 //! An error has no place of its own, and two from different lines are different failures. So the
-//! macros wrap each `?` and `return Err(..)` in [`leaving`]. They cannot reach a `?` inside another
-//! macro's call, and put the whole call between [`may_leave`] and [`stayed`].
+//! macros wrap each `?` and each returned `Err(..)` in [`leaving`]. They cannot reach a `?` inside
+//! most calls of other macros, and put the whole call between [`may_leave`] and [`stayed`].
 
 use std::cell::Cell;
 use std::panic::Location;
@@ -10,7 +10,10 @@ use std::task::Poll;
 
 use crate::fault::Fault;
 
-thread_local!(static EXIT: Cell<Option<&'static Location<'static>>> = const { Cell::new(None) });
+thread_local! {
+    /// With whether just one error can come from there.
+    static EXIT: Cell<Option<(&'static Location<'static>, bool)>> = const { Cell::new(None) };
+}
 
 /// What `?` applies to.
 #[diagnostic::on_unimplemented(message = "the `?` operator cannot be applied to `{Self}`")]
@@ -34,7 +37,7 @@ impl<T> Fallible for Poll<T> {}
 #[track_caller]
 pub fn leaving<R: Fallible>(result: R) -> R {
     if result.is_error() {
-        may_leave();
+        EXIT.set(Some((Location::caller(), true)));
     }
     result
 }
@@ -42,7 +45,7 @@ pub fn leaving<R: Fallible>(result: R) -> R {
 /// Notes the caller's line.
 #[track_caller]
 pub fn may_leave() {
-    EXIT.set(Some(Location::caller()));
+    EXIT.set(Some((Location::caller(), false)));
 }
 
 /// Forgets it.
@@ -56,13 +59,14 @@ pub fn marked<T>((): (), value: T) -> T {
     value
 }
 
-/// The failure of a body that has just returned `error`.
-pub(super) fn returned_error(error: &str) -> Fault {
-    match EXIT.take() {
-        Some(exit) => {
-            let place = format!("{}:{}", exit.file(), exit.line());
-            Fault { site: format!("failed at {place}"), message: format!("{error} at {place}") }
-        }
-        None => Fault::unplaced(error),
-    }
+/// The failure of a body that has just returned `error`. A report shows it as `message`.
+pub(super) fn returned_error(error: &str, message: &str) -> Fault {
+    let wording = Fault::unplaced(error).site;
+    let Some((exit, is_exact)) = EXIT.take() else {
+        return Fault { site: wording, message: message.to_owned() };
+    };
+    let place = format!("at {}:{}", exit.file(), exit.line());
+    let which = if is_exact { format!("column {}", exit.column()) } else { wording };
+    let site = format!("failed {place}, {which}");
+    Fault { site, message: format!("{message} {place}") }
 }

@@ -73,7 +73,7 @@ pub(crate) fn outcome(verdict: impl Verdict) -> Outcome {
                 Some(place) => {
                     Fault { site: format!("failed at {place}"), message: reason.to_string() }
                 }
-                None => returned_error(reason.message()),
+                None => returned_error(reason.message(), reason.message()),
             })
         }
     }

@@ -89,13 +89,10 @@ pub(super) fn outcome(result: impl Testable) -> Outcome {
             let message = text.split_once("err: Some(").map_or(&*text, |(_, message)| message);
             let message = message.strip_suffix(") }").unwrap_or(message);
             // That text has the error in quotes, which would hide its words.
-            let fault =
-                returned_error(&format!("returned an error: {}", message.trim_matches('"')));
-            let place = fault.site.strip_prefix("failed").unwrap_or_default();
-            Outcome::Fail(Fault {
-                message: format!("returned an error: {message}{place}"),
-                ..fault
-            })
+            Outcome::Fail(returned_error(
+                message.trim_matches('"'),
+                &format!("returned an error: {message}"),
+            ))
         }
         Err(_) => Outcome::Fail(Fault::plain("the property does not hold")),
     }

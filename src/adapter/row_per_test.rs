@@ -212,7 +212,9 @@ impl Listing {
                 format!("the plan has other levels than when its rows were listed; {ADVICE}");
             return Err(Error::new(ErrorKind::Model, message).into());
         }
-        let row = index.map(|index| (index, plan.order.declared_row(&self.rows[index].1)));
+        let row = index.map(|own| {
+            (plan.order.declared_index(own), plan.order.declared_row(&self.rows[own].1))
+        });
         let duty = if row.is_some() { Duty::OneRow } else { Duty::SavedOnly };
         run_resolved(
             &plan.with_rows(Vec::from_iter(row), self.rows.len()),

@@ -1,16 +1,16 @@
 //! One call of `run` or the like: which test made it, and in what environment.
 
-use std::backtrace::Backtrace;
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::panic::Location;
 use std::path::Path;
+use std::thread::Thread;
 
 use itertools::Itertools;
 
 use super::cargo::CargoCommand;
-use super::nesting;
 use super::notice::notice_of;
+use super::{nesting, thread_stack};
 use crate::debug_text::fingerprint;
 use crate::env::{Env, REPLAY};
 use crate::error::{Error, ErrorKind};
@@ -71,10 +71,15 @@ impl Invocation {
         let thread = std::thread::current();
         let thread_name = thread.name().filter(|&name| name != "main");
         let mut invocation = Self::new(given_name, thread_name, Location::caller(), Env::read()?);
-        // A thread that a body starts may hold a nested plan too, and both must not be split.
-        if invocation.env.shard.is_some()
-            && nesting::is_any_body_running()
-            && !invocation.is_test_thread()
+        // A thread that a body starts may hold a nested plan too. To run all its rows is right even
+        // if it is not nested, but to save nothing is not, so that takes more evidence.
+        let busy = nesting::threads_inside_a_body();
+        if thread.name().is_none()
+            && thread_stack::is_inside_any(busy.iter().filter_map(Thread::name))
+        {
+            (invocation.is_nested, invocation.env.shard, invocation.env.replay) =
+                (true, None, None);
+        } else if invocation.env.shard.is_some() && !busy.is_empty() && !invocation.is_test_thread()
         {
             invocation.env.shard = None;
             invocation
@@ -210,19 +215,8 @@ impl Invocation {
         self.thread_name.as_deref().filter(|_| self.is_test_thread())
     }
 
-    /// A thread that a test starts may have a name too. Only its stack shows the difference, and
-    /// reading that is slow.
     fn is_test_thread(&self) -> bool {
-        *self.is_test_thread.get_or_init(|| match std::thread::current().name() {
-            None => false,
-            Some(name) if name == "main" || name.contains("::") => true,
-            Some(_) => {
-                let trace = Backtrace::force_capture().to_string();
-                let has_symbols = trace.contains("covary::");
-                let is_libtest = |line: &str| line.contains(" test::");
-                !has_symbols || trace.lines().any(is_libtest)
-            }
-        })
+        *self.is_test_thread.get_or_init(thread_stack::is_a_test_s_own)
     }
 }
 

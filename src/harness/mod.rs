@@ -6,9 +6,10 @@ mod nesting;
 mod notice;
 mod package;
 mod progress;
+mod thread_stack;
 
 pub(crate) use invocation::{Invocation, ReplayToken, slug};
-pub(crate) use nesting::inside_body;
+pub(crate) use nesting::{NestedFailure, inside_body, nested_failure, note_end};
 pub(crate) use notice::notice;
 pub(crate) use package::package_root;
 pub(crate) use progress::ProgressTicker;

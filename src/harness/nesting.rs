@@ -1,27 +1,54 @@
-//! Knows whether a plan was started from inside the body of another.
+//! Knows whether a plan was started from inside the body of another, and how that plan ended.
 
-use std::cell::Cell;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::cell::{Cell, RefCell};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread::{self, Thread};
 
 use crate::random::Random;
+
+/// Why a plan did not pass.
+#[derive(Debug, Clone)]
+pub(crate) enum NestedFailure {
+    /// A case failed, at this site.
+    OfACase(String),
+    /// covary itself objected.
+    OfThePlan,
+}
 
 thread_local! {
     /// Inside a body: the seed of the next plan that it starts.
     static NEXT_SEED: Cell<Option<u64>> = const { Cell::new(None) };
+    /// Inside a body: that of the last plan that it started.
+    static LAST_FAILURE: RefCell<Option<NestedFailure>> = const { RefCell::new(None) };
 }
 
-/// On all threads together.
-static RUNNING_BODIES: AtomicUsize = AtomicUsize::new(0);
+/// The threads that are inside a body.
+static INSIDE: Mutex<Vec<Thread>> = Mutex::new(Vec::new());
 
 /// Runs `body`, which must not unwind. The plans inside it draw from `seed`, so that a case of the
 /// outer plan fails again when it is repeated.
 pub(crate) fn inside_body<R>(seed: u64, body: impl FnOnce() -> R) -> R {
-    let outer = NEXT_SEED.replace(Some(seed));
-    RUNNING_BODIES.fetch_add(1, Ordering::SeqCst);
+    let (outer, own) = (NEXT_SEED.replace(Some(seed)), thread::current().id());
+    LAST_FAILURE.set(None);
+    if outer.is_none() {
+        inside().push(thread::current());
+    }
     let result = body();
-    RUNNING_BODIES.fetch_sub(1, Ordering::SeqCst);
+    if outer.is_none() {
+        inside().retain(|other| other.id() != own);
+    }
     NEXT_SEED.set(outer);
     result
+}
+
+/// For each plan to call as it ends.
+pub(crate) fn note_end(failure: Option<NestedFailure>) {
+    LAST_FAILURE.set(failure);
+}
+
+/// How the last plan inside the latest body failed, if it did.
+pub(crate) fn nested_failure() -> Option<NestedFailure> {
+    LAST_FAILURE.with_borrow(Option::clone)
 }
 
 /// A seed for a plan that starts now, if this thread is inside a body.
@@ -31,7 +58,11 @@ pub(super) fn take_nested_seed() -> Option<u64> {
     Some(random.bits())
 }
 
-/// If so, that body may have started this thread.
-pub(super) fn is_any_body_running() -> bool {
-    RUNNING_BODIES.load(Ordering::SeqCst) > 0
+/// Any of them may have started this thread.
+pub(super) fn threads_inside_a_body() -> Vec<Thread> {
+    inside().clone()
+}
+
+fn inside() -> MutexGuard<'static, Vec<Thread>> {
+    INSIDE.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -6,6 +6,7 @@ use super::cell::{Cell, FactorId, LevelId, MAX_LEVELS};
 use super::family::Family;
 use super::formula::{Formula, LevelSet};
 use crate::error::{Error, ErrorKind};
+use crate::random::Random;
 use crate::text::{counted, grouped};
 
 #[derive(Debug, Clone, Default)]
@@ -119,6 +120,20 @@ impl Model {
             }
         }
         Ok(())
+    }
+
+    /// A level for each factor, by weight. The solver makes a valid row of it.
+    pub(crate) fn random_levels(&self, random: &mut Random) -> Vec<LevelId> {
+        let pick = |factor: &Factor| {
+            let weights = factor.levels.iter().map(|level| level.weight as usize);
+            let ticket = random.below(weights.clone().sum());
+            let totals = weights.scan(0, |total, weight| {
+                *total += weight;
+                Some(*total)
+            });
+            totals.take_while(|&total| total <= ticket).count() as LevelId
+        };
+        self.factors.iter().map(pick).collect()
     }
 
     /// Every negative level.

@@ -5,6 +5,7 @@ mod options;
 mod resolved;
 mod rows;
 mod settings;
+mod sorted_texts;
 mod sources;
 mod stable_order;
 #[cfg(feature = "suite")]

@@ -71,10 +71,11 @@ impl ResolvedPlan {
             request.keep.extend(table(&layout.model, &mut solver, &mut warnings)?);
         }
 
-        let order = StableOrder::new(&layout);
+        let order = StableOrder::new(&layout, &examples);
         let shard = shard(env, &order, &source, &mut notices);
         if settings.ignores_fork_variables() {
-            let notice = "PROPTEST_FORK and PROPTEST_TIMEOUT do not fork a closure; set `fork` or `timeout` on its plan";
+            let notice = "PROPTEST_FORK and PROPTEST_TIMEOUT do not fork a closure; set `fork` or \
+                          `timeout` on its plan";
             notices.push(notice.to_owned());
         }
         let settings = settings.under(env);
@@ -121,7 +122,7 @@ impl ResolvedPlan {
     }
 
     /// All rows, for processes none of which sees them all pass. Each plans for itself, so each
-    /// must get the same rows at the same indices, and they are verified now.
+    /// must get the same rows in the same order, and they are verified now.
     pub(crate) fn rows_to_split(&self) -> Result<PlannedRows, Error> {
         let is_generated =
             matches!(self.source, RowSource::Generated | RowSource::Stored { update: true, .. });
@@ -140,13 +141,19 @@ impl ResolvedPlan {
             );
             return Ok(PlannedRows::new(
                 rows.total,
-                rows.map(move |(index, row)| (index, order.declared_row(&row))),
+                rows.map(move |(place, row)| {
+                    (order.declared_index(place), order.declared_row(&row))
+                }),
             ));
         };
         let rows = self.suite()?.map(|(_, row)| row).collect_vec();
         let measured = coverage::measure(&self.layout.model, goal, &rows, 0)?;
         assert_eq!(measured.covered, measured.feasible, "covary missed tuples; please report it");
-        Ok(PlannedRows::new(rows.len(), rows.into_iter().enumerate()))
+        let rows = rows
+            .into_iter()
+            .enumerate()
+            .sorted_by_key(|&(index, _)| self.order.stable_index(index));
+        Ok(PlannedRows::new(rows.len(), rows))
     }
 
     fn suite(&self) -> Result<PlannedRows, Error> {
@@ -168,17 +175,21 @@ impl ResolvedPlan {
 
     /// The same rows in whatever order the levels came. `max_rows` may cut them short.
     pub(super) fn generate(&self, goal: &Goal) -> Result<Generated, Error> {
-        if self.layout.is_from_file {
+        if self.layout.is_from_file && self.examples.is_empty() {
             return engine::generate(&self.layout.model, goal, &self.request);
         }
         let (model, request) = self.in_stable_order();
         let generated = engine::generate(&model, &self.order.stable_goal(goal), &request)?;
-        let rows = generated.rows.iter().map(|row| self.order.declared_row(row)).collect();
+        let row = |index| self.order.declared_row(&generated.rows[self.order.stable_index(index)]);
+        let rows = (0..generated.rows.len()).map(row).collect();
         Ok(Generated { rows, ..generated })
     }
 
     fn in_stable_order(&self) -> (Model, Request) {
-        let keep = self.request.keep.iter().map(|row| self.order.stable_partial_row(row)).collect();
+        let kept = |place| {
+            self.order.stable_partial_row(&self.request.keep[self.order.declared_index(place)])
+        };
+        let keep = (0..self.request.keep.len()).map(kept).collect();
         (self.order.stable_model(&self.layout.model), Request { keep, ..self.request.clone() })
     }
 
@@ -311,10 +322,10 @@ fn shard(
 ) -> Option<Shard> {
     let shard = env.shard?;
     let is_read = matches!(source, RowSource::Stored { update: false, .. });
-    let Some(factor) = order.doubt.as_ref().filter(|_| !is_read) else { return Some(shard) };
+    let Some(doubted) = order.doubt.as_ref().filter(|_| !is_read) else { return Some(shard) };
     notices.push(format!(
-        "this shard runs every row, since another process may have other levels of `{factor}`, or \
-         the same in another order; to split the rows, list them in sorted order, or label them"
+        "this shard runs every row, since another process may have other {doubted}, or \
+         the same in another order; to split the rows, list them in sorted order, or name them"
     ));
     None
 }

@@ -5,89 +5,74 @@
 //! generated in that order, and cases are written in it. The signature then shows whether two
 //! processes have the same labels.
 //!
-//! Shards never meet, so they cannot compare signatures. A label that holds a port or a temporary
-//! path may differ in each, and then only its position is right. Such labels count only where both
-//! ways agree: if they were listed in sorted order. Otherwise there is a doubt, and no split.
-
-use std::cmp::Ordering;
+//! Shards never meet, so they cannot compare signatures. Where sorting might give another order in
+//! another process, there is a doubt, and a shard runs every row.
 
 use itertools::Itertools;
 
-use crate::debug_text::{comparable, fingerprint, may_vary, natural_order, within_one_build};
+use super::sorted_texts::SortedTexts;
+use crate::debug_text::{fingerprint, may_vary, may_vary_as_built, natural_order};
 use crate::model::{
     Factor, FactorId, Family, Formula, Goal, Group, Guard, LevelId, LevelSet, Model, NamedFormula,
     PartialRow, Row,
 };
-use crate::space::{Layout, LevelOrigin};
+use crate::space::{ExampleRow, Layout, LevelOrigin};
 
 #[derive(Debug, Clone)]
 pub(crate) struct StableOrder {
     factors: SortedTexts,
     /// For each factor in the declared order. `None` leaves its levels as they are.
     levels: Vec<Option<SortedTexts>>,
-    /// The name of a factor that another process might number differently.
+    examples: SortedTexts,
+    /// What another process might number differently.
     pub(super) doubt: Option<String>,
     /// Whether a label that is just a number might stand for another value there.
     pub(crate) has_unsure_numbers: bool,
 }
 
-/// Some texts, sorted.
-#[derive(Debug, Clone)]
-struct SortedTexts {
-    /// The texts in their declared order, in a form that each process has.
-    keys: Vec<String>,
-    /// The declared position of each, in the stable order.
-    declared: Vec<usize>,
-    /// The reverse of that.
-    stable: Vec<usize>,
-}
-
 impl StableOrder {
-    pub(super) fn new(layout: &Layout) -> Self {
+    pub(super) fn new(layout: &Layout, examples: &[ExampleRow]) -> Self {
         let factors = &layout.model.factors;
-        let mut order = Self::as_declared(layout);
-        if layout.is_from_file {
-            return order;
-        }
-        // A guard's factor must stay before those that it guards.
-        let mut depths = Vec::new();
-        for factor in factors {
-            depths.push(factor.guard.as_ref().map_or(0, |guard| depths[guard.factor] + 1));
-        }
-        order.factors =
-            SortedTexts::sorting(factors.iter().map(|factor| &*factor.name), |id| depths[id]);
-        let mut doubted = order.factors.first_doubt(|id| depths[id]);
-        for (id, (factor, origin)) in factors.iter().zip(&layout.origins).enumerate() {
-            let is_in_doubt = match origin {
-                LevelOrigin::Collected => {
-                    let labels = factor.levels.iter().map(|level| &*level.label);
-                    order.levels[id]
-                        .insert(SortedTexts::sorting(labels, |_| 0))
-                        .first_doubt(|_| 0)
-                        .is_some()
-                }
-                LevelOrigin::Derived { inputs, is_fixed } => {
-                    let is_unsure =
-                        !is_fixed && !inputs.is_sorted_by(|a, b| natural_order(a, b).is_le());
-                    order.has_unsure_numbers |= is_unsure;
-                    is_unsure
-                }
-                LevelOrigin::Written | LevelOrigin::Timed => false,
-            };
-            doubted = doubted.or(is_in_doubt.then_some(id));
-        }
-        Self { doubt: doubted.map(|id| factors[id].name.clone()), ..order }
+        let levels = factors.iter().zip(&layout.origins).map(sorted_levels).collect_vec();
+        let is_unsure = |origin: &LevelOrigin| matches!(origin, LevelOrigin::Derived { inputs, .. } if !inputs.is_sorted_by(|a, b| natural_order(a, b).is_le()));
+        let numbered = layout.origins.iter().position(is_unsure);
+        let labelled =
+            levels.iter().position(|own| own.as_ref().is_some_and(|own| own.doubt.is_some()));
+        let sorted = sorted_factors(layout);
+        let doubt = numbered
+            .or(labelled)
+            .or(sorted.doubt)
+            .map(|id| format!("levels of `{}`", factors[id].name));
+        let doubt =
+            doubt.or(layout.unsure_members.as_ref().map(|name| format!("members of `{name}`")));
+        let none = SortedTexts::as_declared(Vec::new());
+        let order = Self {
+            factors: sorted,
+            levels,
+            examples: none,
+            doubt,
+            has_unsure_numbers: numbered.is_some(),
+        };
+
+        let given =
+            |example: &ExampleRow| example.given.iter().map(|(_, value)| &value.text).join(", ");
+        let (texts, cells) = (examples.iter().map(given).collect_vec(), |at: usize| {
+            order.stable_partial_row(&examples[at].cells)
+        });
+        let examples =
+            SortedTexts::new(texts.iter().map(String::as_str), cells, may_vary_as_built, false);
+        let doubt = order.doubt.clone().or(examples.doubt.map(|_| "examples".to_owned()));
+        Self { examples, doubt, ..order }
     }
 
-    fn as_declared(layout: &Layout) -> Self {
-        let names = layout.model.factors.iter().map(|factor| factor.name.clone()).collect_vec();
-        let (levels, declared) = (vec![None; names.len()], (0..names.len()).collect());
-        Self {
-            factors: SortedTexts::new(names, declared),
-            levels,
-            doubt: None,
-            has_unsure_numbers: false,
-        }
+    /// Where a row stands in the plan's own order, if it has this `place` in the stable one. Only
+    /// examples move.
+    pub(crate) fn declared_index(&self, place: usize) -> usize {
+        self.examples.declared.get(place).copied().unwrap_or(place)
+    }
+
+    pub(super) fn stable_index(&self, index: usize) -> usize {
+        self.examples.stable.get(index).copied().unwrap_or(index)
     }
 
     /// A hash of every name and label.
@@ -103,7 +88,7 @@ impl StableOrder {
                 );
             }
         }
-        let sites = layout.sites.iter().map(|site| &*site.name).sorted_unstable();
+        let sites = layout.sites.by_name.iter().map(|&site| &*layout.sites[site].name);
         fingerprint(&words.into_iter().chain(sites).join("\n"))
     }
 
@@ -138,7 +123,7 @@ impl StableOrder {
         self.factors.declared.iter().map(level).collect()
     }
 
-    pub(super) fn stable_model(&self, model: &Model) -> Model {
+    pub(crate) fn stable_model(&self, model: &Model) -> Model {
         let factor = |&id: &FactorId| {
             let own = &model.factors[id];
             let level = |place| own.levels[usize::from(self.declared_level(id, place))].clone();
@@ -210,35 +195,29 @@ impl StableOrder {
     }
 }
 
-impl SortedTexts {
-    fn new(keys: Vec<String>, declared: Vec<usize>) -> Self {
-        let stable = (0..declared.len()).sorted_unstable_by_key(|&place| declared[place]).collect();
-        Self { keys, declared, stable }
+fn sorted_factors(layout: &Layout) -> SortedTexts {
+    let factors = &layout.model.factors;
+    if layout.is_from_file {
+        return SortedTexts::as_declared(
+            factors.iter().map(|factor| factor.name.clone()).collect(),
+        );
     }
+    // A guard's factor must stay before those that it guards.
+    let mut depths = Vec::new();
+    for factor in factors {
+        depths.push(factor.guard.as_ref().map_or(0, |guard| depths[guard.factor] + 1));
+    }
+    let may_vary = |name: &str| may_vary(name) || name.contains(['/', '\\']);
+    SortedTexts::new(factors.iter().map(|factor| &*factor.name), |id| depths[id], may_vary, false)
+}
 
-    /// By `rank`, and then by text. Texts that may vary go last, as their place among the others
-    /// might.
-    fn sorting<'a>(
-        texts: impl Iterator<Item = &'a str> + Clone,
-        rank: impl Fn(usize) -> usize,
-    ) -> Self {
-        // The most lasting form that still tells them apart.
-        let forms: [fn(&str) -> String; 3] = [comparable, within_one_build, str::to_owned];
-        let keys = (forms.into_iter().map(|form| texts.clone().map(form).collect_vec()))
-            .find_or_last(|keys| keys.iter().all_unique())
-            .unwrap_or_default();
-        let classes =
-            keys.iter().enumerate().map(|(at, key)| (rank(at), may_vary(key))).collect_vec();
-        let compare = |&a: &usize, &b: &usize| -> Ordering {
-            classes[a].cmp(&classes[b]).then_with(|| natural_order(&keys[a], &keys[b]))
-        };
-        let declared = (0..keys.len()).sorted_by(compare).collect();
-        Self::new(keys, declared)
-    }
-
-    /// A text that may vary, and that sorting has moved past another such of its rank.
-    fn first_doubt(&self, rank: impl Fn(usize) -> usize) -> Option<usize> {
-        let varying = self.declared.iter().copied().filter(|&at| may_vary(&self.keys[at]));
-        varying.tuple_windows().find(|&(a, b)| rank(a) == rank(b) && a > b).map(|(a, _)| a)
-    }
+fn sorted_levels((factor, origin): (&Factor, &LevelOrigin)) -> Option<SortedTexts> {
+    let &LevelOrigin::Collected { is_hashed, is_literal } = origin else { return None };
+    let may_vary = if is_literal { may_vary } else { may_vary_as_built };
+    Some(SortedTexts::new(
+        factor.levels.iter().map(|level| &*level.label),
+        |_| (),
+        may_vary,
+        is_hashed,
+    ))
 }

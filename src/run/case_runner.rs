@@ -20,6 +20,8 @@ pub(super) struct CaseRunner<'a> {
     pub(super) plan: &'a ResolvedPlan,
     pub(super) layout: &'a Layout,
     pub(super) solver: Solver,
+    /// For all drawn values.
+    pub(super) seed: u64,
     pub(super) random: Random,
     pub(super) progress: ProgressTicker<'a>,
     tester: &'a mut dyn Tester<Case>,
@@ -34,7 +36,7 @@ impl<'a> CaseRunner<'a> {
         progress: ProgressTicker<'a>,
     ) -> Self {
         let (layout, solver, random) = (&plan.layout, plan.solver(), Random::new(seed));
-        Self { plan, layout, solver, random, progress, tester, is_isolating: false }
+        Self { plan, layout, solver, seed, random, progress, tester, is_isolating: false }
     }
 
     pub(super) fn test(&mut self, case: &Case) -> Result<Outcome, Error> {

@@ -2,7 +2,7 @@
 
 use super::token::{self, TokenForm};
 use crate::error::Error;
-use crate::harness::inside_body;
+use crate::harness::{NestedFailure, inside_body, nested_failure};
 use crate::model::LevelId;
 use crate::panic;
 use crate::plan::ResolvedPlan;
@@ -39,15 +39,13 @@ impl<F: FnMut(&Case) -> Outcome> Body for F {
 pub(super) struct CaseSubject<'a> {
     plan: &'a ResolvedPlan,
     body: &'a mut dyn Body,
-    /// For the plans that the body starts.
-    seed: u64,
     /// In a child, the case before. Shrinking mostly asks for a step on from there.
     last_decoded: Option<Case>,
 }
 
 impl<'a> CaseSubject<'a> {
-    pub(super) fn new(plan: &'a ResolvedPlan, body: &'a mut dyn Body, seed: u64) -> Self {
-        Self { plan, body, seed, last_decoded: None }
+    pub(super) fn new(plan: &'a ResolvedPlan, body: &'a mut dyn Body) -> Self {
+        Self { plan, body, last_decoded: None }
     }
 
     fn check(&self, case: &Case) -> Result<(), Error> {
@@ -62,18 +60,19 @@ impl<'a> CaseSubject<'a> {
 impl Subject<Case> for CaseSubject<'_> {
     fn run(&mut self, case: &Case) -> Result<Outcome, Error> {
         self.check(case)?;
-        let mix =
-            |seed: u64, &level: &LevelId| seed.wrapping_mul(0x1_0001).wrapping_add(level.into());
-        let result = inside_body(case.row.iter().fold(self.seed, mix), || {
-            panic::catch(|| self.body.run(case))
-        });
+        let result = inside_body(case.nested_seed, || panic::catch(|| self.body.run(case)));
         case.discard_unshrunk_trees();
-        result.unwrap_or_else(|fault| Ok(Outcome::Fail(fault)))
+        Ok(match (result.unwrap_or_else(|fault| Ok(Outcome::Fail(fault)))?, nested_failure()) {
+            (Outcome::Fail(fault), Some(NestedFailure::OfACase(site))) => {
+                Outcome::Fail(fault.after_nested(&site))
+            }
+            (outcome, _) => outcome,
+        })
     }
 
     fn encode(&self, case: &Case) -> Result<String, Error> {
         self.check(case)?;
-        let (levels, draws) = token::encode(self.plan, case, TokenForm::Request);
+        let (levels, draws) = token::encode(self.plan, case, TokenForm::Request, true);
         Ok(format!("{levels}/{draws}"))
     }
 

@@ -6,8 +6,10 @@ use super::saved::SavedCase;
 use super::stand_ins;
 use crate::engine;
 use crate::harness::Invocation;
-use crate::model::Row;
+use crate::model::{LevelId, Row};
 use crate::panic;
+use crate::random::Random;
+use crate::solve::Solver;
 use crate::space::Case;
 use crate::text::grouped;
 
@@ -100,9 +102,14 @@ impl RowLoop<'_, '_> {
             true if plan.goal.is_some() => DRAWS_WHEN_COVERING,
             true => DRAWS_WHEN_EXHAUSTIVE,
         };
+        // What a row draws does not depend on the order of the levels, which a retry may change.
+        let mix = |seed: u64, level: LevelId| {
+            seed.wrapping_mul(0x0100_0000_01b3).wrapping_add(level.into())
+        };
+        let start = self.runner.seed ^ u64::from(uses_example);
+        let mut random = Random::new(plan.order.stable_row(row).into_iter().fold(start, mix));
         for _ in 0..draws {
-            let case =
-                plan.case(row.clone(), uses_example.then_some(index), &mut self.runner.random);
+            let case = plan.case(row.clone(), uses_example.then_some(index), &mut random);
             if self.record.attempt(self.runner, &case, Origin::Row(index + 1))? {
                 return Ok(true);
             }
@@ -119,10 +126,17 @@ impl RowLoop<'_, '_> {
             Some(row) => layout.sites.is_random(row),
             None => layout.sites.iter().any(|site| site.is_random),
         };
-        while has_draws && self.record.cases_passed < wanted && self.record.failures.is_empty() {
+        if !has_draws {
+            return Ok(());
+        }
+        // In the stable order, for the same reason.
+        let order = &self.runner.plan.order;
+        let model = order.stable_model(&layout.model);
+        let mut solver = Solver::new(&model)?;
+        while self.record.cases_passed < wanted && self.record.failures.is_empty() {
             let row = only.clone().unwrap_or_else(|| {
-                let near = layout.random_levels(&mut self.runner.random);
-                self.runner.solver.complete(&[], &near).expect("the model has a valid row")
+                let near = model.random_levels(&mut self.runner.random);
+                order.declared_row(&solver.complete(&[], &near).expect("the model has a valid row"))
             });
             let case = layout.sites.case(row, &mut self.runner.random);
             if !self.record.attempt(self.runner, &case, Origin::Random)? {

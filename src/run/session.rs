@@ -13,7 +13,7 @@ use super::token;
 use crate::budget::deadline_in;
 use crate::env::{REPLAY, Shard};
 use crate::error::Error;
-use crate::harness::{Invocation, ProgressTicker};
+use crate::harness::{Invocation, ProgressTicker, note_end};
 use crate::plan::{PlannedRows, ResolvedPlan, RunSettings};
 use crate::random::Random;
 use crate::space::Case;
@@ -35,14 +35,14 @@ pub(crate) fn run(
         timeout: plan.settings.timeout(),
         is_essential: false,
     });
-    let summary =
-        with_tester(&mut CaseSubject::new(plan, body, seed), invocation, forking, |tester| {
-            plan.notices.iter().for_each(|notice| invocation.tell(notice));
-            let runner = CaseRunner::new(plan, tester, seed, ProgressTicker::new(invocation));
-            Session::new(runner, invocation, duty, seed)?.run()
-        })?;
+    let summary = with_tester(&mut CaseSubject::new(plan, body), invocation, forking, |tester| {
+        plan.notices.iter().for_each(|notice| invocation.tell(notice));
+        let runner = CaseRunner::new(plan, tester, seed, ProgressTicker::new(invocation));
+        Session::new(runner, invocation, duty)?.run()
+    });
+    note_end(summary.as_ref().err().map(Failure::as_nested));
     let nothing = || RunRecord::new(PlannedRows::new(0, std::iter::empty()), true);
-    Ok(summary.unwrap_or_else(|| Summary::new(plan, &nothing())))
+    Ok(summary?.unwrap_or_else(|| Summary::new(plan, &nothing())))
 }
 
 pub(crate) fn has_saved_cases(invocation: &Invocation, settings: &RunSettings) -> bool {
@@ -53,19 +53,13 @@ struct Session<'a> {
     runner: CaseRunner<'a>,
     invocation: &'a Invocation,
     duty: Duty,
-    seed: u64,
     replayed: Option<Case>,
     folder: Option<SavedFolder>,
     saved: Vec<SavedCase>,
 }
 
 impl<'a> Session<'a> {
-    fn new(
-        runner: CaseRunner<'a>,
-        invocation: &'a Invocation,
-        duty: Duty,
-        seed: u64,
-    ) -> Result<Self, Error> {
+    fn new(runner: CaseRunner<'a>, invocation: &'a Invocation, duty: Duty) -> Result<Self, Error> {
         let plan = runner.plan;
         let stale = "the token fits no case of this test; have its levels changed since?";
         let replayed = match invocation.replay_token()?.map(|token| token::replayed(plan, &token)) {
@@ -83,10 +77,10 @@ impl<'a> Session<'a> {
         // With a stream of their own, saved cases do not change what the rows draw.
         let saved = (folder.iter().filter(|_| replayed.is_none() && duty != Duty::OneRow))
             .flat_map(|folder| {
-                folder.load(plan, &mut Random::new(!seed), &|what| invocation.tell(what))
+                folder.load(plan, &mut Random::new(!runner.seed), &|what| invocation.tell(what))
             })
             .collect();
-        Ok(Self { runner, invocation, duty, seed, replayed, folder, saved })
+        Ok(Self { runner, invocation, duty, replayed, folder, saved })
     }
 
     fn run(mut self) -> Result<Summary, Failure> {
@@ -100,7 +94,7 @@ impl<'a> Session<'a> {
         {
             // The same cases again, each in a process of its own, show which of them is to blame.
             self.runner.isolate()?;
-            self.runner.random = Random::new(self.seed);
+            self.runner.random = Random::new(self.runner.seed);
             record = RunRecord {
                 deadline: deadline_in(Some(plan.settings.explain_time)),
                 ..self.new_record()?

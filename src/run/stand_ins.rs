@@ -158,7 +158,7 @@ impl StandIns<'_, '_> {
         let (plan, passed) = (self.runner.plan, &self.record.passed);
         let near = match passed.len() {
             count if count > 0 && is_near_a_pass => passed[self.runner.random.below(count)].clone(),
-            _ => plan.layout.random_levels(&mut self.runner.random),
+            _ => plan.layout.model.random_levels(&mut self.runner.random),
         };
         let row = self.complete_cleanly(cells, &near);
         let has_draws = plan.layout.sites.active(&row).next().is_some();

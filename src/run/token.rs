@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use crate::debug_text::fingerprint;
+use crate::debug_text::{comparable, fingerprint};
 use crate::harness::ReplayToken;
 use crate::model::Row;
 use crate::plan::ResolvedPlan;
@@ -57,20 +57,43 @@ pub(super) fn given_values(
     given.filter(move |(own, _)| *own == site).map(|(_, value)| value)
 }
 
-/// The levels, and the recipes.
-pub(super) fn encode(plan: &ResolvedPlan, case: &Case, form: TokenForm) -> (String, String) {
+/// The levels, and the recipes. After those comes `nSEED`, if plans inside the body may matter.
+pub(super) fn encode(
+    plan: &ResolvedPlan,
+    case: &Case,
+    form: TokenForm,
+    has_nested: bool,
+) -> (String, String) {
     let recipe = |site: usize| match &case.draws[site] {
-        Draw { given: Some(value), .. } => {
-            let index = given_values(plan, site).position(|known| Rc::ptr_eq(known, value));
-            format!("={}", index.expect("a given value comes from an example"))
-        }
+        Draw { given: Some(value), .. } => encode_given(plan, site, value),
         Draw { seed, path, .. } if form == TokenForm::Request => {
             format!("{seed:x}-{}", path.letters())
         }
         draw => encode_recipe(draw),
     };
-    let recipes = active_sites(plan, &case.row, form).into_iter().map(recipe).join(".");
+    let nested = has_nested.then(|| format!("n{:x}", case.nested_seed));
+    let recipes =
+        active_sites(plan, &case.row, form).into_iter().map(recipe).chain(nested).join(".");
     (plan.order.stable_row(&case.row).iter().join("."), recipes)
+}
+
+/// `=INDEX_HASH`. Another process may have the examples in another order, and then the hash of
+/// the value's text is right. Or it may print them differently, and then the index is.
+fn encode_given(plan: &ResolvedPlan, site: usize, value: &Rc<GivenValue>) -> String {
+    let index = given_values(plan, site).position(|known| Rc::ptr_eq(known, value));
+    format!("={}_{}", index.expect("a given value comes from an example"), text_hash(value))
+}
+
+fn decode_given(plan: &ResolvedPlan, site: usize, text: &str) -> Option<Draw> {
+    let (index, hash) = text.split_once('_').unwrap_or((text, ""));
+    let by_index = given_values(plan, site).nth(index.parse().ok()?);
+    let by_text =
+        by_index.into_iter().chain(given_values(plan, site)).find(|own| text_hash(own) == hash);
+    by_text.or(by_index).map(Draw::given)
+}
+
+fn text_hash(value: &GivenValue) -> String {
+    format!("{:x}", fingerprint(&comparable(&value.text)))
 }
 
 /// `None` unless that is a valid case.
@@ -97,7 +120,7 @@ pub(super) fn decode(
     for site in active_sites(plan, &row, form) {
         let recipe = recipes.next()?;
         draws[site] = match (recipe.strip_prefix('='), form) {
-            (Some(index), _) => Draw::given(given_values(plan, site).nth(index.parse().ok()?)?),
+            (Some(given), _) => decode_given(plan, site, given)?,
             (None, TokenForm::Request) => {
                 let (seed, letters) = recipe.split_once('-')?;
                 Draw::along(u64::from_str_radix(seed, 16).ok()?, ShrinkPath::parse(letters))
@@ -105,15 +128,19 @@ pub(super) fn decode(
             (None, _) => decode_recipe(recipe)?,
         };
     }
-    recipes.next().is_none().then_some(Case { row, draws })
+    let nested_seed = match recipes.at_most_one().ok()? {
+        Some(seed) => u64::from_str_radix(seed.strip_prefix('n')?, 16).ok()?,
+        None => 0,
+    };
+    Some(Case { row, draws, nested_seed })
 }
 
 fn active_sites(plan: &ResolvedPlan, row: &Row, form: TokenForm) -> Vec<usize> {
-    let mut sites = plan.layout.sites.active(row).collect_vec();
-    if form != TokenForm::FormerToken {
-        sites.sort_by_key(|&site| &plan.layout.sites[site].name);
+    let sites = &plan.layout.sites;
+    match form {
+        TokenForm::FormerToken => sites.active(row).collect(),
+        _ => sites.by_name.iter().copied().filter(|&site| sites[site].is_active(row)).collect(),
     }
-    sites
 }
 
 /// `SEED-STEPS`. The steps are bits, lowest first and 1 for simplify; a last 1 ends them.

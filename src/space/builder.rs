@@ -106,6 +106,9 @@ pub struct LayoutBuilder {
     pub(super) rules: Vec<Box<PendingRule>>,
     /// Shared with the spaces that ask whether a row is negative, which may be placed first.
     pub(super) negative_cells: Rc<RefCell<Vec<Cell>>>,
+    /// How many times `cover_map` has been placed.
+    pub(super) maps: usize,
+    pub(super) unsure_members: Option<String>,
     is_from_file: bool,
     is_mapped: bool,
 
@@ -210,6 +213,7 @@ impl LayoutBuilder {
     }
 
     pub(super) fn note_mapped(&mut self) {
+        self.maps += 1;
         self.is_mapped |= self.depth == 1;
     }
 
@@ -227,6 +231,7 @@ impl LayoutBuilder {
             sites: Sites::new(sites, config),
             parts,
             is_from_file,
+            unsure_members: self.unsure_members,
             judged_by_draws: Vec::new(),
             cautions: Vec::new(),
             is_mapped,

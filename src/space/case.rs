@@ -18,6 +18,8 @@ pub struct Case {
     pub(crate) row: Row,
     /// One for each site of the layout, whether or not this row uses it.
     pub(crate) draws: Vec<Draw>,
+    /// From which any plans inside the body draw.
+    pub(crate) nested_seed: u64,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

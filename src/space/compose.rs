@@ -1,6 +1,7 @@
 //! Spaces made of other spaces: tuples, arrays, alternatives, subsets and sequences.
 
 use std::fmt::Debug;
+use std::rc::Rc;
 
 use itertools::Itertools;
 
@@ -49,14 +50,42 @@ impl<S: Space> Space for Vec<S> {
 
     fn into_space(self) -> BoxedSpace<Self::Value> {
         let members = self.into_iter().map(Space::into_space).collect_vec();
-        record(move |builder| {
-            let place = |(index, member): (usize, &BoxedSpace<_>)| {
-                builder.member(&index.to_string(), member.clone())
-            };
-            let builds: Vec<_> = members.iter().enumerate().map(place).try_collect()?;
-            Ok(Build::new(move |case| builds.iter().map(|build| build.get(case)).collect()))
+        let are_distinct =
+            !members.iter().map(|member| Rc::as_ptr(&member.place).cast::<()>()).all_equal();
+        let are_unnamed = members.iter().any(|member| member.name.is_none());
+        let count = members.len();
+        side_by_side(members).wrap(move |builder, inner| {
+            let maps = builder.maps;
+            let (build, footprint) = builder.measure(|builder| inner.place(builder))?;
+            // A vector may have been filled from a hash map. Its members are then known by
+            // positions that differ in each process, which matters unless they are all alike.
+            let factors = &builder.model.factors[footprint.factors];
+            let labels =
+                factors.chunks(factors.len().div_ceil(count.max(1)).max(1)).map(|member| {
+                    member
+                        .iter()
+                        .flat_map(|factor| &factor.levels)
+                        .map(|level| &level.label)
+                        .join("\n")
+                });
+            let is_unsure =
+                builder.maps > maps || !labels.is_sorted_by(|a, b| natural_order(a, b).is_le());
+            if are_distinct && are_unnamed && is_unsure {
+                builder.unsure_members = Some(builder.name().to_owned());
+            }
+            Ok(build)
         })
     }
+}
+
+fn side_by_side<T: Debug + 'static>(members: Vec<BoxedSpace<T>>) -> BoxedSpace<Vec<T>> {
+    record(move |builder| {
+        let place = |(index, member): (usize, &BoxedSpace<_>)| {
+            builder.member(&index.to_string(), member.clone())
+        };
+        let builds: Vec<_> = members.iter().enumerate().map(place).try_collect()?;
+        Ok(Build::new(move |case| builds.iter().map(|build| build.get(case)).collect()))
+    })
 }
 
 /// Each member is covered on its own, as in a tuple.
@@ -64,7 +93,8 @@ impl<S: Space, const N: usize> Space for [S; N] {
     type Value = [S::Value; N];
 
     fn into_space(self) -> BoxedSpace<Self::Value> {
-        Vec::from(self).into_space().convert(|members| members.try_into().expect("N members"))
+        side_by_side(self.map(Space::into_space).into())
+            .convert(|members| members.try_into().expect("N members"))
     }
 }
 

@@ -101,7 +101,10 @@ impl Class {
 /// One factor whose levels are only names.
 pub(crate) fn labelled(labels: Vec<String>) -> BoxedSpace<Class> {
     record(move |builder| {
-        let factor = builder.factor(labels.clone(), LevelOrigin::Collected)?;
+        let factor = builder.factor(
+            labels.clone(),
+            LevelOrigin::Collected { is_hashed: false, is_literal: true },
+        )?;
         let levels = builder.model.factors[factor].levels.as_slice().into();
         let class = Class { name: builder.name().into(), levels, index: 0 };
         Ok(Build::new(move |case| Class { index: case.row[factor].into(), ..class.clone() }))

@@ -10,8 +10,7 @@ use super::case::Case;
 use super::sites::Sites;
 use crate::debug_text::comparable;
 use crate::error::{Error, ErrorKind};
-use crate::model::{Factor, FactorId, Formula, Guard, LevelId, LevelSpec, Model, Row};
-use crate::random::Random;
+use crate::model::{FactorId, Formula, Guard, LevelId, LevelSpec, Model};
 use crate::text::{listed, suggestion};
 
 /// Reads a value back from a case.
@@ -79,10 +78,15 @@ pub(super) struct Rule {
 pub(crate) enum LevelOrigin {
     /// They stand in the source or in a file, so each process has them in this order.
     Written,
-    /// They were collected at run time, perhaps from a hash set. Only their labels tell them apart.
-    Collected,
+    /// They were collected at run time, and only their labels tell them apart.
+    Collected {
+        /// Whether they came straight from a hash set.
+        is_hashed: bool,
+        /// Whether their type can hold no string that was made at run time.
+        is_literal: bool,
+    },
     /// They are numbered, and were worked out from `inputs`, which another process may have in
-    /// another order unless `is_fixed`.
+    /// another order. If `is_fixed`, they stand in an array or a range.
     Derived { inputs: Vec<String>, is_fixed: bool },
     /// A search by the clock chose them, so another process has others.
     Timed,
@@ -97,6 +101,8 @@ pub(crate) struct Layout {
     pub(crate) parts: Vec<Part>,
     /// Whether the model came finished, from a file, with its factors in a fixed order.
     pub(crate) is_from_file: bool,
+    /// A vector of spaces whose unnamed members another process may have in another order.
+    pub(crate) unsure_members: Option<String>,
     /// The constraints that ruled rows out while they were shown drawn values.
     pub(crate) judged_by_draws: Vec<String>,
     /// What the user must be told, since no test will: the levels that those constraints removed.
@@ -134,20 +140,6 @@ impl Layout {
         let members = self.parts.iter().filter(|part| part.depth == 1).collect_vec();
         let factors: usize = members.iter().map(|part| part.footprint.factors.len()).sum();
         if factors == self.model.factors.len() { members } else { Vec::new() }
-    }
-
-    /// A level for each factor, by weight. The solver makes a valid row of it.
-    pub(crate) fn random_levels(&self, random: &mut Random) -> Row {
-        let pick = |factor: &Factor| {
-            let weights = factor.levels.iter().map(|level| level.weight as usize);
-            let ticket = random.below(weights.clone().sum());
-            let totals = weights.scan(0, |total, weight| {
-                *total += weight;
-                Some(*total)
-            });
-            totals.take_while(|&total| total <= ticket).count() as LevelId
-        };
-        self.model.factors.iter().map(pick).collect()
     }
 
     /// Draws the case's values, so that it can be built. A drawn value that a constraint refuses

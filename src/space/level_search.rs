@@ -12,7 +12,7 @@ use itertools::Itertools;
 use super::case::Case;
 use super::layout::{Layout, Part};
 use super::tabulate::{count_combinations, first_row};
-use crate::debug_text::comparable;
+use crate::debug_text::{comparable, is_redacted};
 use crate::model::{Cell, FactorId, LevelId};
 use crate::random::Random;
 
@@ -64,6 +64,10 @@ impl<'a> LevelSearch<'a> {
         let name = if self.part.name.is_empty() { "the space" } else { &self.part.name };
         let (text, model) = (self.text, &self.layout.model);
         match &self.found[..] {
+            [_] if self.is_equal.is_none() && is_redacted(text) => Err(format!(
+                "{name} = {text} prints too little to show which level it is; derive `PartialEq`, \
+                 or name the level, as in `NAME in \"label\"`"
+            )),
             [only] => Ok(only.clone()),
             [] if self.part.footprint.sites.is_empty() && is_small => Err(format!(
                 "no valid row gives {name} = {text}; add it to the levels, or pick one of them"

@@ -1,6 +1,6 @@
 //! Spaces of one factor whose levels are plain values.
 
-use std::any::type_name_of_val;
+use std::any::{type_name, type_name_of_val};
 use std::fmt::Debug;
 use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
 use std::rc::Rc;
@@ -20,7 +20,9 @@ use crate::model::MAX_LEVELS;
 /// assert_eq!(exhaustive(values([1, 2, 8])).rows().sum::<u8>(), 11);
 /// ```
 pub fn values<T: Clone + Debug + 'static>(levels: impl IntoIterator<Item = T>) -> BoxedSpace<T> {
-    one_factor(levels, LevelOrigin::Collected)
+    let is_literal = !type_name::<T>().replace("core::option::", "").contains("::");
+    let origin = LevelOrigin::Collected { is_hashed: is_hashed(&levels), is_literal };
+    one_factor(levels, origin)
 }
 
 fn one_factor<T: Clone + Debug + 'static>(

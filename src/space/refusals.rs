@@ -2,8 +2,8 @@
 //!
 //! A wrong yes is noticed later, since each value that runs is put to the constraint again. A wrong
 //! no never is: no row draws there. So a no is also tried on the small values that shrinking
-//! reaches, and on many more draws if it costs a whole level. That is still no proof, so the user
-//! is told of such a level.
+//! reaches, and on many more draws. That is still no proof, so the user is told if it costs a whole
+//! level.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -18,8 +18,9 @@ use crate::random::Random;
 use crate::solve::Solver;
 use crate::text::listed;
 
-/// The further draws for all the levels that one rule removes, if its values are small.
-const MORE_DRAWS: usize = 8_192;
+/// The further draws for all that one rule refuses, if its values are small, and if it removes a level.
+const MORE_DRAWS: usize = 2_048;
+const MORE_DRAWS_FOR_A_LEVEL: usize = 8_192;
 /// A value of this much text counts as one more draw.
 const TEXT_PER_DRAW: usize = 16;
 
@@ -66,7 +67,7 @@ impl Refusals {
         Ok(())
     }
 
-    /// What to tell the user, if a level of a refused row is now in no valid row.
+    /// Tries more draws. Gives what to tell the user, if a level of a refused row is now in no valid row.
     pub(super) fn check_removed_levels(
         &self,
         layout: &Layout,
@@ -79,15 +80,16 @@ impl Refusals {
         };
         let removed = self.witnesses.iter().filter(is_removed).collect_vec();
         let mut random = Random::new(1);
-        for (_, refused) in &removed {
-            let cost = removed.len() * (1 + layout.sites.size(refused) / TEXT_PER_DRAW);
-            for _ in 0..MORE_DRAWS / cost {
-                confirm(
-                    layout,
-                    rule,
-                    refused,
-                    &layout.sites.case(refused.row.clone(), &mut random),
-                )?;
+        let (draws, doubted) = match removed.is_empty() {
+            true => (MORE_DRAWS, self.witnesses.values().collect_vec()),
+            false => (MORE_DRAWS_FOR_A_LEVEL, removed.iter().map(|&(_, case)| case).collect()),
+        };
+        let doubted = doubted.into_iter().unique_by(|case| &case.row).collect_vec();
+        for refused in &doubted {
+            let cost = doubted.len() * (1 + layout.sites.size(refused) / TEXT_PER_DRAW);
+            for _ in 0..draws / cost {
+                let other = layout.sites.case(refused.row.clone(), &mut random);
+                confirm(layout, rule, refused, &other)?;
             }
         }
         let levels =

@@ -70,18 +70,23 @@ impl Site {
 /// All the sites of a space. A case has a [`Draw`] for each, in the same order.
 pub(crate) struct Sites {
     sites: Vec<Site>,
+    /// Their indices in the order of their names, which is the same in each process.
+    pub(crate) by_name: Vec<usize>,
     /// The limits under which strategies draw.
     config: Config,
 }
 
 impl Sites {
     pub(super) fn new(sites: Vec<Site>, config: Config) -> Self {
-        Self { sites, config: Config { cases: FLAT_MAP_REDRAWS, ..config } }
+        let by_name = (0..sites.len()).sorted_by_key(|&site| &sites[site].name).collect();
+        Self { sites, by_name, config: Config { cases: FLAT_MAP_REDRAWS, ..config } }
     }
 
     /// `row`, with fresh draws. Each site has its own random stream.
     pub(crate) fn case(&self, row: Row, random: &mut Random) -> Case {
-        Case { row, draws: self.iter().map(|_| Draw::new(random.bits())).collect() }
+        let mut draws = self.iter().map(|_| Draw::new(0)).collect_vec();
+        self.by_name.iter().for_each(|&site| draws[site].seed = random.bits());
+        Case { row, draws, nested_seed: random.bits() }
     }
 
     /// `case` on another row. A site whose class changes draws anew from the same seed.
@@ -91,7 +96,7 @@ impl Sites {
             _ => draw.clone(),
         };
         let draws = self.iter().zip(&case.draws).map(draw).collect();
-        Case { row, draws }
+        Case { row, draws, nested_seed: case.nested_seed }
     }
 
     /// The sites that `row` draws from.

@@ -61,7 +61,8 @@ impl<T: Debug + 'static> RowStrategy<T> {
     pub(crate) fn tree_from(&self, seed: u64) -> Result<RowTree<T>, Error> {
         let shared = self.0.clone()?;
         let (layout, mut random) = (&shared.layout, Random::new(seed));
-        let row = shared.solver.borrow_mut().complete(&[], &layout.random_levels(&mut random));
+        let row =
+            shared.solver.borrow_mut().complete(&[], &layout.model.random_levels(&mut random));
         let case = layout.sites.case(row.expect("a solver's model has a valid row"), &mut random);
         layout.realize(&case)?;
         Ok(RowTree { shrinker: Shrinker::new(layout, case), shared, candidate: None })

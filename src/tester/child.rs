@@ -5,6 +5,7 @@
 //! among all that it prints, so what a case printed stays before its outcome. When the socket
 //! closes, it exits. The parent keeps all the state, so a child that dies is simply replaced.
 
+use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Write};
 use std::net::Shutdown;
 use std::process::{self, Command, ExitStatus, Stdio};
@@ -24,6 +25,8 @@ use crate::fault::Fault;
 const MARK: &str = "\u{1}covary\u{1}";
 /// Stands for a line break inside a reply.
 const BREAK: &str = "\u{2}";
+/// The one request that is no case.
+const GO_ON: &str = "go on";
 /// How often to see whether the child is dead. A process that it started may keep its pipe open.
 const POLL: Duration = Duration::from_millis(100);
 
@@ -90,13 +93,23 @@ impl Child {
         request: &str,
         timeout: Option<Duration>,
     ) -> Result<Result<Outcome, Fault>, Error> {
-        if let Some(requests) = &mut self.requests {
-            // If this fails the child is dead, which the wait finds out.
-            let _ = requests.write_all(format!("{request}\n").as_bytes());
-        }
+        self.send(request);
         match self.wait(timeout, |text| print!("{text}")) {
             Ok(reply) => decode_reply(&reply).map(Ok),
             Err(silence) => Ok(Err(silence.fault())),
+        }
+    }
+
+    /// Lets the child go on with its test, and tells whether it came to another run to serve.
+    pub(super) fn go_to_next_twin(&mut self) -> bool {
+        self.send(GO_ON);
+        self.wait(None, |_| ()).is_ok()
+    }
+
+    fn send(&mut self, request: &str) {
+        if let Some(requests) = &mut self.requests {
+            // If this fails the child is dead, which the wait finds out.
+            let _ = requests.write_all(format!("{request}\n").as_bytes());
         }
     }
 
@@ -176,26 +189,39 @@ pub(super) fn cannot_fork(why: &str) -> Error {
     Error::new(ErrorKind::Io, format!("cannot run the test in a child process: {why}"))
 }
 
-/// The child's side. It returns only if it cannot reach its parent.
-pub(super) fn serve<C>(subject: &mut dyn Subject<C>, address: &str) -> Error {
-    let requests = match Stream::connect(address) {
-        Ok(requests) => BufReader::new(requests),
-        Err(cause) => return cannot_fork(&cause.to_string()),
+/// The child's side. It returns when it is told to go on, and else exits.
+pub(super) fn serve<C>(subject: &mut dyn Subject<C>, address: &str) -> Result<(), Error> {
+    thread_local!(static CONNECTION: Cell<Option<BufReader<Stream>>> = const { Cell::new(None) });
+    let connect = || Stream::connect(address).map(BufReader::new);
+    let mut requests = CONNECTION
+        .take()
+        .map_or_else(connect, Ok)
+        .map_err(|cause| cannot_fork(&cause.to_string()))?;
+    let send = |reply: &str| {
+        io::stdout().write_all(format!("{MARK}{}\n", reply.replace('\n', BREAK)).as_bytes())?;
+        io::stdout().flush()
     };
-    let answer = |request: String| match subject.decode(&request).map(|case| subject.run(&case)) {
+    let mut reply = "ready".to_owned();
+    // An error means that the parent is gone.
+    while let Some(Ok(request)) = send(&reply).ok().and_then(|()| (&mut requests).lines().next()) {
+        if request == GO_ON {
+            CONNECTION.set(Some(requests));
+            return Ok(());
+        }
+        reply = encode_reply(subject.decode(&request).map(|case| subject.run(&case)));
+    }
+    process::exit(0)
+}
+
+/// `None` is for a request that means nothing here.
+fn encode_reply(result: Option<Result<Outcome, Error>>) -> String {
+    match result {
         Some(Ok(Outcome::Pass)) => "pass\n\n".to_owned(),
         Some(Ok(Outcome::Reject(reason))) => format!("reject\n\n{reason}"),
         Some(Ok(Outcome::Fail(Fault { site, message }))) => format!("fail\n{site}\n{message}"),
         Some(Err(error)) => format!("error\n\n{error}"),
         None => "error\n\nit has other constraints or examples than its parent".to_owned(),
-    };
-    let replies = requests.lines().map_while(Result::ok).map(answer);
-    // An error means that the parent is gone.
-    let _ = std::iter::once("ready".to_owned()).chain(replies).try_for_each(|reply| {
-        io::stdout().write_all(format!("{MARK}{}\n", reply.replace('\n', BREAK)).as_bytes())?;
-        io::stdout().flush()
-    });
-    process::exit(0)
+    }
 }
 
 fn decode_reply(reply: &str) -> Result<Outcome, Error> {

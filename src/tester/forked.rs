@@ -16,12 +16,18 @@ pub(super) struct Forked<'a, C> {
     pub(super) role: ChildRole,
     pub(super) timeout: Option<Duration>,
     pub(super) child: Option<Child>,
+    /// The requests that each child has got, if they are to be kept.
+    pub(super) sittings: Option<Vec<Vec<String>>>,
 }
 
 impl<C> Tester<C> for Forked<'_, C> {
     fn test_batch(&mut self, cases: &[C], on_outcome: &mut OnOutcome<'_>) -> Result<(), Error> {
         for index in self.subject.cheapest_order(cases) {
             let request = self.subject.encode(&cases[index])?;
+            if let Some(sittings) = &mut self.sittings {
+                sittings.extend(self.child.is_none().then(Vec::new));
+                sittings.last_mut().into_iter().for_each(|requests| requests.push(request.clone()));
+            }
             let start = || Child::start(self.test, self.role.clone());
             let mut child = self.child.take().map_or_else(start, Ok)?;
             let reply = child.ask(&request, self.timeout)?;

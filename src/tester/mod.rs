@@ -9,6 +9,7 @@ mod forked;
 mod interface;
 mod outcome;
 mod placement;
+mod twins;
 
 pub(crate) use interface::{OnOutcome, Subject, Tester};
 pub(crate) use outcome::Outcome;

@@ -1,26 +1,21 @@
 //! Decides in which process a run's cases are tested, also where this process is itself a child.
 //!
 //! A child must reach its run with the state that its parent had there. So it repeats the test's
-//! earlier runs, but for the forked ones, which left nothing in the parent either.
-//!
-//! It knows its run by where that is called, by its name and by its levels. Runs that agree in all
-//! three, as in a loop, are twins, and only their order tells them apart. A loop over a hash map has
-//! another order in each process. So a child runs the twins before its own itself: whatever the
-//! order, the child for the last twin has then run them all.
+//! earlier runs, but skips the forked ones, which left nothing in the parent either. If the test
+//! looks at the result of such a run, the child forks for it in turn.
 
 use std::cell::RefCell;
-use std::fmt::Display;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::child::{self, cannot_fork};
 use super::forked::Forked;
 use super::interface::{InProcess, Subject, Tester};
+use super::twins::TwinCheck;
 use crate::debug_text::fingerprint;
 use crate::env::{ChildRole, ForkId};
 use crate::error::Error;
 use crate::harness::Invocation;
-use crate::panic::or_panic;
 
 /// A run's wish for a child process.
 pub(crate) struct Forking {
@@ -32,14 +27,14 @@ pub(crate) struct Forking {
 }
 
 thread_local! {
-    /// This test's forked runs so far, and whether each failed.
+    /// This test's forked runs so far, and whether each passed.
     static FORKS: RefCell<Vec<(ForkId, bool)>> = const { RefCell::new(Vec::new()) };
 }
 
 static IS_SERVING: AtomicBool = AtomicBool::new(false);
 
 /// Gives `run` a tester for `subject`. The result is `None` in a child that has no need of the run.
-pub(crate) fn with_tester<C, T, F: From<Error> + Display>(
+pub(crate) fn with_tester<C, T, F: From<Error>>(
     subject: &mut dyn Subject<C>,
     invocation: &Invocation,
     forking: Option<Forking>,
@@ -56,44 +51,47 @@ pub(crate) fn with_tester<C, T, F: From<Error> + Display>(
             false => run(&mut InProcess(subject)).map(Some),
         };
     }
-    let id = next_fork(invocation, signature);
-    match &invocation.env.child {
-        Some(role) if role.target == id => {
+    let (mut earlier, parent) = (FORKS.with_borrow(Vec::clone), &invocation.env.child);
+    let id = fork_id(invocation, signature, &earlier);
+    FORKS.with_borrow_mut(|forks| forks.push((id, false)));
+    if let Some(role) = parent {
+        if role.target == id || (role.serves_twins && role.target.key == id.key) {
             IS_SERVING.store(true, Ordering::Relaxed);
-            return Err(child::serve(subject, &role.address).into());
+            child::serve(subject, &role.address)?;
+            IS_SERVING.store(false, Ordering::Relaxed);
         }
-        Some(role) if !role.failed.contains(&id) => {
-            let is_twin = role.target.key == id.key && !is_essential;
-            if is_twin {
-                return Ok(Some(or_panic(run(&mut InProcess(subject)))));
-            } else if !invocation.returns_result {
-                return Ok(None);
-            } else if !is_essential {
-                return run(&mut InProcess(subject)).map(Some);
-            }
+        if !invocation.returns_result {
+            return Ok(None);
         }
-        _ => {}
+        // The runs have another order here. If each child forked for the others, none would end.
+        if !role.earlier.contains(&id) {
+            return run(&mut InProcess(subject)).map(Some);
+        }
+        earlier.retain(|(own, _)| role.earlier.contains(own));
     }
     if std::thread::current().name().is_none() && invocation.thread_name.is_none() {
         return Err(cannot_fork("call covary on the test's own thread").into());
     }
 
-    let failed =
-        FORKS.with_borrow(|forks| forks.iter().filter(|fork| fork.1).map(|fork| fork.0).collect());
-    let role = ChildRole { target: id, failed, seed: invocation.test_seed, address: String::new() };
-    let test = invocation.thread_name.as_deref();
-    let result = run(&mut Forked { subject, test, role, timeout, child: None });
-    FORKS.with_borrow_mut(|forks| forks.last_mut().map(|fork| fork.1 = result.is_err()));
-    result.map(Some)
+    let (test, seed) = (invocation.thread_name.as_deref(), invocation.test_seed);
+    // If a twin has failed, the test knows already.
+    let have_twins_passed =
+        earlier.iter().all(|&(own, has_passed)| has_passed || own.key != id.key);
+    let checks_twins = id.repeat > 0 && have_twins_passed && parent.is_none();
+    let earlier = earlier.into_iter().map(|(own, _)| own).collect();
+    let role = ChildRole { target: id, serves_twins: false, earlier, seed, address: String::new() };
+    let sittings = checks_twins.then(Vec::new);
+    let mut forked = Forked { subject, test, role, timeout, child: None, sittings };
+    let result = run(&mut forked)?;
+    TwinCheck { test, role: &forked.role, timeout }
+        .run(forked.sittings.as_deref().unwrap_or_default())?;
+    FORKS.with_borrow_mut(|forks| forks.last_mut().map(|fork| fork.1 = true));
+    Ok(Some(result))
 }
 
-fn next_fork(invocation: &Invocation, signature: u32) -> ForkId {
+fn fork_id(invocation: &Invocation, signature: u32, earlier: &[(ForkId, bool)]) -> ForkId {
     let Invocation { location, thread_name, given_name, .. } = invocation;
     let caller = fingerprint(&format!("{location} {thread_name:?} {given_name:?}"));
     let key = u64::from(caller) << 32 | u64::from(signature);
-    FORKS.with_borrow_mut(|forks| {
-        let id = ForkId { key, repeat: forks.iter().filter(|(id, _)| id.key == key).count() };
-        forks.push((id, false));
-        id
-    })
+    ForkId { key, repeat: earlier.iter().filter(|(id, _)| id.key == key).count() }
 }

@@ -1,4 +1,6 @@
+use std::collections::HashSet;
 use std::io::Write;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use covary::prelude::*;
@@ -120,19 +122,40 @@ fn a_child_finds_its_plan_by_name_and_not_by_position() {
 #[test]
 #[ignore = "run by the test below"]
 fn subject_with_twins() {
-    let is_child = std::env::var_os("COVARY_CHILD").is_some();
-    // Each child has a good body at the very place that its parent asks for.
-    let place = std::env::var("COVARY_CHILD").map_or(0, |role| usize::from(role.contains(".1/")));
-    for index in 0..2 {
-        let works = !is_child || index == place;
-        exhaustive(0..2).config(forked()).run(|_| assert!(works, "the broken twin"));
+    for works in HashSet::from([true, false]) {
+        exhaustive(0..2).config(forked()).explain(false).run(|_| assert!(works, "the broken twin"));
     }
 }
 
 #[test]
 fn plans_that_only_their_order_tells_apart_all_run() {
-    let ran = run_ignored("subject_with_twins", &[], &[]);
-    assert!(!ran.passed && ran.stdout.contains("the broken twin"), "{}", ran.stdout);
+    for _ in 0..16 {
+        let ran = run_ignored("subject_with_twins", &[], &[]);
+        assert!(!ran.passed && ran.stdout.contains("the broken twin"), "{}", ran.stdout);
+    }
+}
+
+#[test]
+fn a_forked_plan_leaves_no_state_for_the_next() {
+    static MODE: OnceLock<u8> = OnceLock::new();
+    let with_mode = |mode| move |_| assert_eq!(*MODE.get_or_init(|| mode), mode);
+    for mode in [1, 2] {
+        exhaustive(0..2).config(forked()).run(with_mode(mode));
+    }
+    for mode in [3, 4] {
+        assert_eq!(exhaustive(0..2).config(forked()).try_run(with_mode(mode)).unwrap().rows(), 2);
+    }
+}
+
+#[test]
+fn a_child_knows_an_example_by_its_value() {
+    let plan = backends()
+        .into_iter()
+        .fold(pairwise((0..2, sample(Just("")).named("name"))), |plan, (name, works)| {
+            plan.example(example!(name = name, 0 = i32::from(works)))
+        });
+    let failure = plan.config(forked()).try_run(|row| assert_ne!(row, (0, "broken")));
+    assert_eq!(failure.unwrap_err().minimal_case(), Some("0 = 0, name = \"broken\""));
 }
 
 #[test]

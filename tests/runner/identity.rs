@@ -61,6 +61,49 @@ fn a_shard_runs_every_row_if_its_labels_may_differ_in_the_others() {
     assert!(shards[1].stderr.contains(notice), "{}", shards[1].stderr);
 }
 
+#[test]
+#[ignore = "run by the test below"]
+fn subject_with_made_up_names() {
+    let names = flipped(["Ab", "Zy"]).into_iter().map(str::to_owned).collect_vec();
+    exhaustive(values(names.clone())).run(|name| println!("\nrow {}", names[0] == name));
+}
+
+#[test]
+fn a_string_that_is_no_plain_word_may_differ_too() {
+    let shards = shards("subject_with_made_up_names");
+    assert_eq!(rows_of(&shards).into_iter().dedup().collect_vec(), ["row false", "row true"]);
+}
+
+#[test]
+#[ignore = "run by the test below"]
+fn subject_with_unnamed_members() {
+    let member = |name| each::<bool>().cover_map(move |is_on| format!("{name}{}", u8::from(is_on)));
+    let members = flipped(['a', 'b']).into_iter().map(member).collect_vec();
+    exhaustive(members).run(|row| println!("\nrow {}", row.iter().sorted().join("")));
+}
+
+#[test]
+fn shards_miss_no_row_of_members_that_only_their_positions_name() {
+    assert_eq!(rows_of(&shards("subject_with_unnamed_members")).into_iter().dedup().count(), 4);
+}
+
+#[test]
+#[ignore = "run by the test below"]
+fn subject_with_examples() {
+    let plan = pairwise(((0..3).named("n"), sample(Just(0)).named("given"))).cases(0);
+    let plan =
+        flipped([7, 8, 9]).into_iter().fold(plan, |plan, own| plan.example(example!(given = own)));
+    plan.run(|(n, given)| println!("\nrow {n}\nrow {given}"));
+}
+
+#[test]
+fn shards_run_each_example_once_in_whatever_order_they_came() {
+    assert_eq!(
+        rows_of(&shards("subject_with_examples")),
+        [0, 1, 2, 7, 8, 9].map(|n| format!("row {n}"))
+    );
+}
+
 #[cfg(feature = "order")]
 #[test]
 #[ignore = "run by the test below"]
@@ -81,7 +124,8 @@ fn subject_nests_plans() {
     exhaustive(values(flipped(["a", "b"]))).run(|outer| {
         exhaustive(0..2).run(|inner| println!("\nrow {outer}{inner}"));
         let on_a_thread = || exhaustive(2..4).run(|inner| println!("\nrow {outer}{inner}"));
-        std::thread::scope(|scope| _ = scope.spawn(on_a_thread));
+        let named = std::thread::Builder::new().name("db::worker".to_owned());
+        std::thread::scope(|scope| _ = named.spawn_scoped(scope, on_a_thread));
     });
 }
 
@@ -92,21 +136,44 @@ fn only_the_outermost_plan_is_sharded() {
 }
 
 #[test]
-fn only_the_outermost_plan_is_saved_and_an_inner_one_repeats_its_draws() {
+fn only_the_outermost_plan_is_saved_and_that_holds_what_the_inner_one_drew() {
+    let (folder, unlucky) = (TempDir::new().unwrap(), std::cell::Cell::new(None));
+    let report = || {
+        let failure = exhaustive(0..2).name("outer").regressions(folder.path()).try_run(|outer| {
+            let inner = pairwise((0..2, sample(any::<u64>().no_shrink()))).cases(0).explain(false);
+            inner.regressions(folder.path()).run(|(_, drawn)| {
+                unlucky.set(unlucky.get().or((outer == 1).then_some(drawn)));
+                assert!(outer == 0 || unlucky.get() != Some(drawn));
+            });
+        });
+        failure.unwrap_err().to_string()
+    };
+    let first = report();
+    assert!(first.contains("\nminimal case: 1\n"), "{first}");
+    assert_eq!((first.matches("saved: ").count(), first.matches("replay: ").count()), (1, 1));
+    assert!(report().starts_with("outer failed on the case saved in"));
+    assert_eq!(files(folder.path()).len(), 1);
+}
+
+#[test]
+fn a_plan_on_a_thread_that_a_body_starts_is_not_saved() {
     let folder = TempDir::new().unwrap();
-    let failure = exhaustive(0..2).regressions(folder.path()).try_run(|outer| {
-        let inner = pairwise((0..2, sample(0..500))).cases(2000).explain(false);
-        inner.regressions(folder.path()).run(|(_, drawn)| assert!(outer == 0 || drawn < 495));
+    exhaustive(0..1).run(|_| {
+        let inner = || exhaustive(0..2).regressions(folder.path()).try_run(|n| assert_eq!(n, 0));
+        let failure = std::thread::scope(|scope| scope.spawn(inner).join()).unwrap().unwrap_err();
+        assert!(!failure.to_string().contains("saved: "), "{failure}");
     });
-    let report = failure.unwrap_err().to_string();
-    assert!(report.contains("\nminimal case: 1\n"), "{report}");
-    assert_eq!((report.matches("saved: ").count(), report.matches("replay: ").count()), (1, 1));
 }
 
 #[test]
 #[ignore = "run by the test below"]
 fn subject_draws() {
-    exhaustive((0..2, sample(any::<u64>()))).cases(0).run(|row| println!("\nrow {row:?}"));
+    let levels = values(HashSet::from(["a", "b", "c"]));
+    exhaustive((levels, sample(any::<u64>()))).cases(9).run(|row| {
+        exhaustive((0..1, sample(any::<u64>())))
+            .cases(0)
+            .run(|inner| println!("\nrow {row:?} {inner:?}"));
+    });
 }
 
 #[test]
@@ -126,7 +193,7 @@ fn subject_with_one_name_twice() {
     fails(1);
     fails(2);
     std::thread::scope(|scope| _ = scope.spawn(|| fails(3)));
-    let named = std::thread::Builder::new().name("worker".to_owned());
+    let named = std::thread::Builder::new().name("db::worker".to_owned());
     named.spawn(move || fails(4)).unwrap().join().unwrap();
 }
 
@@ -183,6 +250,9 @@ fn an_example_must_be_exactly_one_level() {
     let plan = pairwise(keys().cover_map(Opaque)).example(example!(key = Opaque(Secret(2))));
     let error = plan.try_rows().unwrap_err().to_string();
     assert!(error.contains("key = Opaque(***) fits both (key = 1) and (key = 2)"), "{error}");
+    let lone = values([1]).cover_map(|n| Opaque(Secret(n))).named("key");
+    let error = pairwise(lone).example(example!(key = Opaque(Secret(0)))).try_rows().unwrap_err();
+    assert!(error.to_string().contains("prints too little to show which level it is"), "{error}");
 }
 
 /// The paths of the saved cases under `folder`.
@@ -208,6 +278,19 @@ fn a_value_that_prints_differently_each_time_is_saved_once() {
     let stamped = sample((0..9).prop_map(|n| (n, std::time::Instant::now())));
     let plan = pairwise((0..2, stamped)).name("t").regressions(folder.path()).explain(false);
     (0..3).for_each(|_| _ = plan.try_run(|(_, (n, _))| assert!(n < 5)).unwrap_err());
+    assert_eq!(files(folder.path()).len(), 1);
+}
+
+#[test]
+fn a_level_that_prints_differently_each_time_is_saved_once() {
+    let folder = TempDir::new().unwrap();
+    let report = || {
+        let scratch = TempDir::new().unwrap();
+        let plan = exhaustive(values([scratch.path().join("db")]).named("path")).name("t");
+        plan.regressions(folder.path()).try_run(|_| Err(TestCaseError::fail("no"))).unwrap_err()
+    };
+    report();
+    assert!(report().to_string().contains("not saved: the labels of `path` seem to change"));
     assert_eq!(files(folder.path()).len(), 1);
 }
 

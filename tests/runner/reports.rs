@@ -32,6 +32,39 @@ fn errors_from_different_lines_are_different_failures() {
     assert_eq!(places.map(|rest| &rest[..2]).unique().count(), 4, "{report}");
 }
 
+#[covary::test(exhaustive, config = unsaved())]
+#[ignore = "run by the test below"]
+fn subject_with_errors_worded_alike(#[cover(0..5)] n: u8) -> Result<(), String> {
+    let open = |bad: u8| if n == bad { Err("cannot open it".to_owned()) } else { Ok(0) };
+    #[rustfmt::skip]
+    assert_eq!(
+        (if n < 9 { open(1) } else { open(9) })?,
+        { open(2) }?
+    );
+    match n {
+        3 => Err("cannot open index".to_owned()),
+        4 => Err("cannot open socket".to_owned()),
+        _ => Ok(()),
+    }
+}
+
+#[test]
+fn so_are_those_inside_a_comparison_and_at_the_body_s_end() {
+    let report = run_ignored("subject_with_errors_worded", &[], &[]).stdout;
+    assert_eq!(lines_with(&report, "cause: "), [1, 2, 3, 4].map(|n| format!("cause: n = {n}")));
+}
+
+#[test]
+fn so_are_those_of_a_nested_plan() {
+    let failure = failure_of(exhaustive((0..2).named("outer")), |outer| {
+        exhaustive(0..2).run(|_| -> () {
+            assert_eq!(outer, 0);
+            panic!("another");
+        });
+    });
+    assert_eq!(causes(&failure), ["outer = 0", "outer = 1"]);
+}
+
 #[test]
 fn a_closure_s_errors_are_told_apart_by_their_words_but_not_by_their_values() {
     let space = ((0..3).named("n"), sample("[a-z]{5,9}").named("word"));

@@ -61,6 +61,20 @@ fn subject_with_a_mistake_inside(_flag: bool) {
     pairwise(0..0).run(|_| ());
 }
 
+#[covary::test(config = unsaved())]
+#[should_panic]
+#[ignore = "run by the test below"]
+fn subject_that_unwraps_a_mistake(_flag: bool) {
+    pairwise(0..0).try_run(|_| ()).unwrap();
+}
+
+#[covary::test(config = unsaved())]
+#[should_panic(expected = "should_panic.rs")]
+#[ignore = "run by the test below"]
+fn subject_that_expects_its_place(_flag: bool) {
+    prop_assert!(false, "something else");
+}
+
 #[test]
 fn nothing_else_satisfies_it() {
     for (test, said) in [
@@ -72,6 +86,8 @@ fn nothing_else_satisfies_it() {
         ),
         ("with_no_row", "n > 100"),
         ("whose_value_panics", "attempt to divide by zero"),
+        ("that_unwraps_a_mistake", "`value` has no levels"),
+        ("that_expects_its_place", "should panic with \"should_panic.rs\", but something else"),
         ("with_a_mistake_inside", "`value` has no levels"),
     ] {
         let ran = run_ignored(&format!("should_panic::subject_{test}"), &[], &[]);

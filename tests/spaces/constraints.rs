@@ -149,6 +149,13 @@ fn a_rule_that_allows_a_level_only_for_rare_draws_is_an_error() {
 }
 
 #[test]
+fn so_is_one_that_allows_a_pair_only_for_them() {
+    let space = (each::<bool>(), each::<bool>(), sample(0..1000));
+    let error = error_of(pairwise(space.cover_filter("rare", |&(a, b, n)| !(a && b) || n >= 995)));
+    assert!(error.starts_with("the constraint `rare` cuts through a class"), "{error}");
+}
+
+#[test]
 #[ignore = "run by the test below"]
 fn subject_loses_a_level_on_a_sample() {
     let space = ((0..3).named("n"), each::<bool>().named("flag"), sample(any::<u64>()));

@@ -24,6 +24,8 @@ pub(in crate::run) struct Check {
     pub(in crate::run) failed: Vec<Row>,
     /// Rejected, or failed with another error.
     pub(in crate::run) undecided: usize,
+    /// Whether some of the failures were only worded much like the lead's.
+    pub(in crate::run) has_other_wording: bool,
     /// `None` if the rows are all that there are.
     pub(in crate::run) strength: Option<usize>,
     pub(in crate::run) is_finished: bool,

@@ -20,6 +20,7 @@ use crate::fault::Fault;
 use crate::model::{FactorId, LevelId, Row};
 use crate::run::case_runner::FailedCase;
 use crate::space::{Case, Draw};
+use crate::tester::Outcome;
 
 /// How many other values of a class must fail before the whole class is blamed.
 const OTHER_VALUES: usize = 16;
@@ -223,6 +224,8 @@ impl Experiments<'_, '_> {
             if self.refutes(&outcome, &lead.fault) {
                 return Ok(Challenge::RefutedBy(row));
             } else if outcome.fails_like(&lead.fault) {
+                check.has_other_wording |=
+                    matches!(outcome, Outcome::Fail(own) if own.site != lead.fault.site);
                 check.failed.push(row);
             } else {
                 check.undecided += 1;
@@ -328,7 +331,7 @@ mod tests {
     use crate::harness::{Invocation, ProgressTicker};
     use crate::run::case_runner::CaseRunner;
     use crate::run::case_subject::CaseSubject;
-    use crate::tester::{Outcome, with_tester};
+    use crate::tester::with_tester;
 
     #[test]
     fn a_pair_among_100_factors_is_found_in_17_runs() {
@@ -340,12 +343,12 @@ mod tests {
                 _ => Outcome::Pass,
             };
             let row = (0..100).map(|factor| pair.contains(&factor).into()).collect();
-            let lead = FailedCase { case: Case { row, draws: Vec::new() }, fault: fault.clone() };
-            let found = with_tester(
-                &mut CaseSubject::new(&plan, &mut body, 0),
-                &invocation,
-                None,
-                |tester| {
+            let lead = FailedCase {
+                case: Case { row, draws: Vec::new(), nested_seed: 0 },
+                fault: fault.clone(),
+            };
+            let found =
+                with_tester(&mut CaseSubject::new(&plan, &mut body), &invocation, None, |tester| {
                     let mut runner =
                         CaseRunner::new(&plan, tester, 0, ProgressTicker::new(&invocation));
                     let (mut experiments, mut core) =
@@ -353,8 +356,7 @@ mod tests {
                     let contrast = experiments.first_contrast(&lead, &core).ok().flatten().unwrap();
                     assert!(experiments.narrow(&lead, &mut core, &contrast).is_ok());
                     Ok::<_, Error>((core, experiments.budget.spent()))
-                },
-            );
+                });
             let (core, runs) = found.unwrap().unwrap();
             assert!(core.0.into_keys().eq(pair));
             assert!(runs <= 17, "{runs} runs");

@@ -60,6 +60,7 @@ impl Cause {
 
         let is_proved = evidence == Evidence::AllCombinations
             && culprit.check.undecided == 0
+            && !culprit.check.has_other_wording
             && layout.sites.is_empty();
         let condition = match condition(layout, &levels, &values) {
             nothing if nothing.is_empty() && is_proved => "no input matters".to_owned(),

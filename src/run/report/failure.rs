@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::cause::Cause;
 use crate::error::Error;
+use crate::harness::NestedFailure;
 
 /// Why a test did not pass. Its text is the report that [`Plan::run`](crate::Plan::run) panics with.
 ///
@@ -17,6 +18,8 @@ pub(super) struct FailureParts {
     pub(super) minimal_case: Option<String>,
     pub(super) causes: Vec<Cause>,
     pub(super) is_flaky: bool,
+    /// Where a case failed, if one did.
+    pub(super) site: Option<String>,
     pub(super) error: Option<Error>,
 }
 
@@ -34,6 +37,11 @@ impl Failure {
     pub(crate) fn reworded(mut self, report: String) -> Self {
         self.0.report = report;
         self
+    }
+
+    /// What it means to a plan whose body this one ran in.
+    pub(crate) fn as_nested(&self) -> NestedFailure {
+        self.0.site.clone().map_or(NestedFailure::OfThePlan, NestedFailure::OfACase)
     }
 
     /// The shrunk case, as the report prints it, if a case failed and did so again.

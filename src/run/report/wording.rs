@@ -14,7 +14,7 @@ use crate::run::record::{Origin, RunRecord, Shortfall};
 use crate::run::saved::{Saving, shown};
 use crate::run::shrink::Shrunk;
 use crate::run::token::{self, TokenForm};
-use crate::space::{Case, describe};
+use crate::space::describe;
 use crate::text::{counted, grouped};
 
 /// A longer token gives way to that of the unshrunk case, which shrinks to the same.
@@ -58,9 +58,13 @@ pub(in crate::run) fn of_failure(
     }
     lines.extend(saving.map(saving_line));
     if !invocation.is_nested {
-        lines.push(format!("replay: {}", replay_line(plan, invocation, &shown.case, &first.case)));
+        lines.push(format!("replay: {}", replay_line(plan, invocation, shown, first)));
     }
-    Failure::new(FailureParts { report: lines.join("\n"), ..parts })
+    Failure::new(FailureParts {
+        report: lines.join("\n"),
+        site: Some(shown.fault.site.clone()),
+        ..parts
+    })
 }
 
 pub(in crate::run) fn of_shortfall(
@@ -179,6 +183,11 @@ fn saving_line(saving: Saving) -> String {
             let text = text.lines().map(|line| format!("\n  {line}")).join("");
             format!("not saved ({cause}); to keep it, put this in {}:{text}", shown(&path))
         }
+        Saving::Fickle { factor, earlier } => format!(
+            "not saved: the labels of `{factor}` seem to change with each run, as {} fits none of \
+             them; label its levels, or else delete that file",
+            shown(&earlier)
+        ),
         Saving::Unlabelled(factor) => format!(
             "not saved: only addresses tell the levels of `{factor}` apart, and the next build has \
              others; give each a name, as in `values([(\"name\", level), ..])`"
@@ -189,10 +198,12 @@ fn saving_line(saving: Saving) -> String {
 fn replay_line(
     plan: &ResolvedPlan,
     invocation: &Invocation,
-    minimal: &Case,
-    original: &Case,
+    minimal: &FailedCase,
+    original: &FailedCase,
 ) -> String {
-    let [short, long] = [original, minimal].map(|case| token::encode(plan, case, TokenForm::Token));
+    let [short, long] = [original, minimal].map(|FailedCase { case, fault }| {
+        token::encode(plan, case, TokenForm::Token, fault.is_after_nested())
+    });
     let is_too_long = long.1.len() > LONGEST_TOKEN.max(short.1.len());
     let (levels, recipes) = if is_too_long { short } else { long };
     invocation.replay_line([&token::header(plan), &levels, &recipes])

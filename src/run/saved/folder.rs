@@ -43,6 +43,11 @@ pub(in crate::run) enum Saving {
     },
     /// Only addresses tell the levels of this factor apart.
     Unlabelled(String),
+    /// An earlier file shows that the labels of this factor do not last.
+    Fickle {
+        factor: String,
+        earlier: PathBuf,
+    },
 }
 
 impl SavedFolder {
@@ -104,14 +109,21 @@ impl SavedFolder {
         if let Some(factor) = format::unlabelled_factor(runner.layout, &failed.case.row) {
             return Ok(Saving::Unlabelled(factor.to_owned()));
         }
-        let text = format::write(runner.layout, &failed.case)?;
+        let files = self.files(&|_| ());
+        for earlier in &files {
+            let text = fs::read_to_string(earlier).unwrap_or_default();
+            if let Some(factor) = format::fickle_factor(&text, runner.layout, &failed.case.row) {
+                return Ok(Saving::Fickle { factor: factor.to_owned(), earlier: earlier.clone() });
+            }
+        }
+        let text = format::write(runner.layout, failed)?;
         // Two seeds that shrink to one value are one case. But two values may print alike, so a
         // file of this name counts only if it fails too.
         let name = format!("{:08x}", format::values_fingerprint(&text));
         let is_namesake = |path: &PathBuf| {
             path.file_name().is_some_and(|own| own.to_string_lossy().starts_with(&name))
         };
-        for path in self.files(&|_| ()).into_iter().filter(is_namesake) {
+        for path in files.into_iter().filter(is_namesake) {
             let is_same_text = fs::read_to_string(&path).is_ok_and(|own| own == text);
             let fails_too = match read(&path, runner.plan, &mut runner.random) {
                 _ if is_same_text => true,

@@ -5,18 +5,22 @@
 
 use itertools::Itertools;
 
-use crate::debug_text::{comparable, fingerprint, has_address};
+use crate::debug_text::{comparable, fingerprint, has_address, may_vary_as_built};
 use crate::error::Error;
 use crate::model::{Cell, LevelId};
 use crate::output::one_line;
 use crate::plan::ResolvedPlan;
 use crate::random::Random;
+use crate::run::case_runner::FailedCase;
 use crate::run::token;
 use crate::space::{Case, Draw, Layout};
 
 const HEADER: &str = "covary saved case, format 1";
 /// In place of a recipe: the value is an example's.
 const FROM_EXAMPLE: &str = "example";
+
+/// In place of a site's name: the seed of the plans inside the body.
+const NESTED_PLANS: &str = "(nested plans)";
 
 pub(super) struct ReadCase {
     pub(super) case: Case,
@@ -33,7 +37,10 @@ struct SavedLine<'a> {
     text: &'a str,
 }
 
-pub(super) fn write(layout: &Layout, case: &Case) -> Result<String, Error> {
+pub(super) fn write(
+    layout: &Layout,
+    FailedCase { case, fault }: &FailedCase,
+) -> Result<String, Error> {
     let mut lines = vec![HEADER.to_owned()];
     for (factor, &level) in layout.model.factors.iter().zip(&case.row) {
         if let Some(level) = factor.level(level) {
@@ -46,6 +53,12 @@ pub(super) fn write(layout: &Layout, case: &Case) -> Result<String, Error> {
             if draw.given.is_some() { FROM_EXAMPLE.into() } else { token::encode_recipe(draw) };
         lines.push(format!("value {name} = {}", one_line(&layout.sites.text(case, site)?)));
         lines.push(format!("recipe {name} = {recipe}"));
+    }
+    if fault.is_after_nested() {
+        lines.push(format!(
+            "recipe {NESTED_PLANS} = {}",
+            token::encode_recipe(&Draw::new(case.nested_seed))
+        ));
     }
     Ok(lines.join("\n") + "\n")
 }
@@ -71,6 +84,29 @@ pub(super) fn unlabelled_factor<'a>(layout: &'a Layout, row: &[LevelId]) -> Opti
     unlabelled.map(|(factor, _)| &*factor.name)
 }
 
+/// A factor whose level in the saved `text` is gone, and whose level in `row` differs from it only as
+/// one temporary path or port does from the next.
+pub(super) fn fickle_factor<'a>(
+    text: &str,
+    layout: &'a Layout,
+    row: &[LevelId],
+) -> Option<&'a str> {
+    let shape =
+        |label: &str| label.split(char::is_alphanumeric).filter(|own| !own.is_empty()).join(" ");
+    let lines = saved_lines(text).ok()?;
+    let mut gone =
+        lines.iter().filter(|line| line.kind == "level" && find_cell(layout, line).is_err());
+    gone.find_map(|line| {
+        let mut cells = layout.model.factors.iter().zip(row);
+        let (factor, &level) = cells.find(|(factor, _)| stored_name(&factor.name) == line.name)?;
+        let label = one_line(&factor.level(level)?.label);
+        let is_alike = may_vary_as_built(&label)
+            && may_vary_as_built(line.text)
+            && shape(&label) == shape(line.text);
+        is_alike.then_some(&*factor.name)
+    })
+}
+
 pub(super) fn read(
     text: &str,
     plan: &ResolvedPlan,
@@ -83,6 +119,10 @@ pub(super) fn read(
 
     let mut read =
         ReadCase { case: sites.case(row.clone(), random), is_whole: true, changes: Vec::new() };
+    let nested = lines.iter().find(|line| (line.kind, line.name) == ("recipe", NESTED_PLANS));
+    if let Some(draw) = nested.and_then(|line| token::decode_recipe(line.text)) {
+        read.case.nested_seed = draw.seed;
+    }
     for site in sites.active(&row) {
         let name = stored_name(&sites[site].name);
         let find = |kind| {

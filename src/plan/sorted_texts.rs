@@ -1,0 +1,56 @@
+//! Sorts texts that another process may have in another order, or may not have at all.
+//!
+//! Levels from a hash set keep their labels and change their order. Ports and temporary paths keep
+//! their order and change their labels. One process cannot see which it has. So a text that looks
+//! as if it could change counts only where both ways agree: if such texts came in sorted order.
+
+use itertools::Itertools;
+
+use crate::debug_text::{comparable, natural_order, within_one_build};
+
+#[derive(Debug, Clone)]
+pub(super) struct SortedTexts {
+    /// The texts in their declared order, in a form that each process has.
+    pub(super) keys: Vec<String>,
+    /// The declared position of each, in the stable order.
+    pub(super) declared: Vec<usize>,
+    /// The reverse of that.
+    pub(super) stable: Vec<usize>,
+    /// The declared position of one that another process might put in another place.
+    pub(super) doubt: Option<usize>,
+}
+
+impl SortedTexts {
+    pub(super) fn as_declared(keys: Vec<String>) -> Self {
+        let declared = (0..keys.len()).collect_vec();
+        Self { keys, stable: declared.clone(), declared, doubt: None }
+    }
+
+    /// By `rank`, and then by text. Those that `may_vary` go last, as their place among the others
+    /// might. If `is_shuffled`, the order in which they came agrees only by chance.
+    pub(super) fn new<'a, R: Ord>(
+        texts: impl Iterator<Item = &'a str> + Clone,
+        rank: impl Fn(usize) -> R,
+        may_vary: impl Fn(&str) -> bool,
+        is_shuffled: bool,
+    ) -> Self {
+        // The most lasting form that still tells them apart.
+        let forms: [fn(&str) -> String; 3] = [comparable, within_one_build, str::to_owned];
+        let keys = (forms.into_iter().map(|form| texts.clone().map(form).collect_vec()))
+            .find_or_last(|keys| keys.iter().all_unique())
+            .unwrap_or_default();
+        let classes =
+            keys.iter().enumerate().map(|(at, key)| (rank(at), may_vary(key))).collect_vec();
+        let declared = (0..keys.len())
+            .sorted_by(|&a, &b| {
+                classes[a].cmp(&classes[b]).then_with(|| natural_order(&keys[a], &keys[b]))
+            })
+            .collect_vec();
+        let stable = (0..keys.len()).sorted_unstable_by_key(|&place| declared[place]).collect();
+        let is_unsure = |&(a, b): &(usize, usize)| {
+            classes[a].1 && classes[a] == classes[b] && (is_shuffled || a > b)
+        };
+        let doubt = declared.iter().copied().tuple_windows().find(is_unsure).map(|(a, _)| a);
+        Self { keys, declared, stable, doubt }
+    }
+}
