@@ -10,7 +10,7 @@ pub use crate::adapter::{Fallible, leaving, marked, may_leave, stayed};
 use crate::space::{BoxedSpace, Space, sample};
 pub use crate::space::{
     Build, ClassStrategy, Comparable, ExampleValue, Incomparable, OtherClassStrategy,
-    RuleParameter, alternatives, classes, record,
+    RuleParameter, alternatives, classes, record, with_size,
 };
 
 /// A test's arguments. A tuple of more than twelve has no `Debug` of its own.

@@ -94,8 +94,8 @@ pub use error::{Error, ErrorKind};
 pub use plan::{Plan, Rows, covering, exhaustive, pairwise};
 pub use run::{Cause, Evidence, Failure, Summary};
 pub use space::{
-    BoxedSpace, Class, Constraint, Cover, Example, RowStrategy, Space, boundaries, each,
-    row_is_negative, sample, sequences, subsets, values,
+    Bounded, BoxedSpace, Class, Constraint, Cover, Example, RowStrategy, Space, boundaries,
+    bounded, each, row_is_negative, sample, sequences, subsets, values,
 };
 
 #[cfg(all(feature = "macros", feature = "quickcheck"))]
@@ -113,8 +113,8 @@ pub mod prelude {
     #[cfg(feature = "quickcheck")]
     pub use crate::arbitrary;
     pub use crate::{
-        Class, Cover, Effort, Space, boundaries, classes, constraint, covering, each, example,
-        exhaustive, one_of, pairwise, row_is_negative, sample, sequences, subsets, values,
+        Class, Cover, Effort, Space, boundaries, bounded, classes, constraint, covering, each,
+        example, exhaustive, one_of, pairwise, row_is_negative, sample, sequences, subsets, values,
     };
     #[cfg(feature = "macros")]
     pub use crate::{covertest, require, variants};

@@ -4,12 +4,15 @@ use proc_macro2::{TokenStream, TokenTree};
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::{
-    Attribute, Data, DataEnum, DeriveInput, Error, Expr, Fields, Generics, Ident, Result,
-    parse_quote,
+    Attribute, Data, DataEnum, DeriveInput, Error, Expr, Fields, Generics, Ident, MetaNameValue,
+    Result, Type, WherePredicate, parse_quote,
 };
 
 use crate::member::{self, Member, Source};
 use crate::rule;
+
+const INDIRECT: [&str; 9] =
+    ["Box", "Rc", "Arc", "Vec", "VecDeque", "BTreeMap", "BTreeSet", "HashMap", "HashSet"];
 
 pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
     let mut derive = Derive { name: &input.ident, generics: input.generics.clone() };
@@ -49,8 +52,9 @@ struct Derive<'a> {
 
 impl Derive<'_> {
     fn space(&mut self, input: &DeriveInput) -> Result<TokenStream> {
-        refuse(&input.attrs, &["cover", "sample", "arbitrary"], "this goes on a field")?;
-        match &input.data {
+        refuse(&input.attrs, &["sample", "arbitrary"], "this goes on a field")?;
+        let size = size_option(&input.attrs)?;
+        let space = match &input.data {
             Data::Struct(data) => self.fields(&quote!(Self), &data.fields, &input.attrs),
             Data::Enum(data) => {
                 let usage = "a constraint names fields, so put it on the variant that has them";
@@ -58,6 +62,34 @@ impl Derive<'_> {
                 self.variants(data)
             }
             Data::Union(data) => Err(Error::new_spanned(data.union_token, "a union has no levels")),
+        }?;
+        Ok(match size {
+            Some(size) => quote!(::covary::__private::with_size(#space, #size)),
+            None => space,
+        })
+    }
+
+    /// The compiler cannot prove a bound that leads back to this type. Any such way passes through
+    /// a pointer or a collection, so a field with one bounds the parameters that it names.
+    fn cover_bounds(&self, ty: &Type) -> Vec<WherePredicate> {
+        let names = |wanted: &dyn Fn(&Ident) -> bool| mentions(ty.to_token_stream(), wanted);
+        let text = ty.to_token_stream().to_string();
+        let mut words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        let is_indirect =
+            words.any(|word| INDIRECT.contains(&word) || self.name == word || word == "Self");
+        let parameters = self
+            .generics
+            .type_params()
+            .map(|own| &own.ident)
+            .filter(|own| names(&|name| name == *own))
+            .collect::<Vec<_>>();
+        // An associated type may have levels where its parameter has none.
+        let has_projection = parameters
+            .iter()
+            .any(|own| [" ::", " as "].iter().any(|after| text.contains(&format!("{own}{after}"))));
+        match is_indirect && !has_projection {
+            true => parameters.iter().map(|own| parse_quote!(#own: ::covary::Cover)).collect(),
+            false => vec![parse_quote!(#ty: ::covary::Cover)],
         }
     }
 
@@ -104,20 +136,15 @@ impl Derive<'_> {
             )?;
             let (source, ty) = (Source::take(&mut field.attrs.clone())?, &field.ty);
             let is_each = matches!(source, Source::Each);
-            if is_each
-                && mentions(ty.to_token_stream(), &|name| name == self.name || name == "Self")
-            {
-                let message = "a type that contains itself has no finite levels; list some values \
-                               here with `#[cover(values([..]))]`, keep the field random with \
-                               `#[sample(..)]`, or leave its variant out with `#[cover(skip)]`";
-                return Err(Error::new_spanned(ty, message));
-            }
             let is_parameter =
                 |name: &Ident| self.generics.type_params().any(|own| own.ident == *name);
             if mentions(ty.to_token_stream(), &is_parameter) {
-                let bound =
-                    if is_each { quote!(::covary::Cover) } else { quote!(::core::fmt::Debug) };
-                self.generics.make_where_clause().predicates.push(parse_quote!(#ty: #bound));
+                let bounds = if is_each {
+                    self.cover_bounds(ty)
+                } else {
+                    vec![parse_quote!(#ty: ::core::fmt::Debug)]
+                };
+                self.generics.make_where_clause().predicates.extend(bounds);
             }
             members.push(Member::new(index, field.ident.as_ref(), Some(ty.clone()), source));
         }
@@ -177,6 +204,18 @@ impl Marks {
         }
         Ok(marks)
     }
+}
+
+/// A type's `#[cover(size = N)]`.
+fn size_option(attributes: &[Attribute]) -> Result<Option<Expr>> {
+    let mut size = None;
+    for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("cover")) {
+        let option =
+            attribute.parse_args::<MetaNameValue>().ok().filter(|own| own.path.is_ident("size"));
+        let usage = "a type takes only `size = N`; a space goes on a field";
+        size = Some(option.ok_or_else(|| Error::new_spanned(attribute, usage))?.value);
+    }
+    Ok(size)
 }
 
 fn refuse(attributes: &[Attribute], names: &[&str], message: &str) -> Result<()> {

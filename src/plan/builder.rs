@@ -139,7 +139,8 @@ impl<T: Debug + 'static> Plan<T> {
     }
 
     pub(crate) fn lay_out(&self) -> Result<(Layout, Build<T>), Error> {
-        self.space.lay_out(self.settings.config.clone())
+        let is_exhaustive = matches!(self.options.depth, Depth::Exhaustive);
+        self.space.lay_out(self.settings.config.clone(), is_exhaustive)
     }
 
     /// Settles all that the options and `env` decide.

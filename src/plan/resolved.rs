@@ -224,11 +224,13 @@ impl ResolvedPlan {
         case
     }
 
-    /// `strength 2`, or `exhaustive`.
+    /// `strength 2` or `exhaustive`, and whether only classes of some values are run.
     pub(crate) fn depth_text(&self) -> String {
-        match &self.goal {
-            Some(goal) => format!("strength {}", goal.strength),
-            None => "exhaustive".to_owned(),
+        match (&self.goal, self.layout.sites.has_data()) {
+            (Some(goal), false) => format!("strength {}", goal.strength),
+            (Some(goal), true) => format!("strength {} over classes", goal.strength),
+            (None, false) => "exhaustive".to_owned(),
+            (None, true) => "exhaustive over classes".to_owned(),
         }
     }
 }

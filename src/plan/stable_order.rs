@@ -71,7 +71,7 @@ impl StableOrder {
         self.examples.declared.get(place).copied().unwrap_or(place)
     }
 
-    pub(super) fn stable_index(&self, index: usize) -> usize {
+    pub(crate) fn stable_index(&self, index: usize) -> usize {
         self.examples.stable.get(index).copied().unwrap_or(index)
     }
 

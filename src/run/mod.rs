@@ -7,6 +7,7 @@ mod case_runner;
 mod case_subject;
 mod diagnose;
 mod explain;
+mod owed;
 mod record;
 mod report;
 mod row_loop;

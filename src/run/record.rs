@@ -26,6 +26,8 @@ pub(super) enum Origin {
     /// Counted from 1.
     Row(usize),
     StandIn,
+    /// For some operations in a row, or a constructor in a position.
+    Owed,
     Random,
 }
 
@@ -84,6 +86,8 @@ pub(super) struct RunRecord {
     pub(super) cases_passed: usize,
     /// How many the verifier found covered, if it saw the whole suite.
     pub(super) tuples: Option<u64>,
+    /// What the body rejected of the classes and values that covary chose for its types.
+    pub(super) left_out: Vec<String>,
 }
 
 impl RunRecord {
@@ -103,6 +107,7 @@ impl RunRecord {
             rows_failed,
             cases_passed,
             tuples: None,
+            left_out: Vec::new(),
         }
     }
 

@@ -1,22 +1,25 @@
-//! The row loop: saved failures, the plan's rows, stand-ins for rejected rows, then random ones.
+//! The row loop: saved failures, the plan's rows, what it owes of lists and trees, random cases, and
+//! stand-ins for rejected rows.
 
 use super::case_runner::CaseRunner;
 use super::record::{EarlyEnd, Origin, REMEMBERED, RunRecord, Shortfall};
 use super::saved::SavedCase;
-use super::stand_ins;
+use super::{owed, stand_ins};
 use crate::engine;
 use crate::harness::Invocation;
 use crate::model::{LevelId, Row};
 use crate::panic;
 use crate::random::Random;
 use crate::solve::Solver;
-use crate::space::Case;
+use crate::space::{Case, styled_case};
 use crate::text::grouped;
 
 /// How often a rejected row draws new values. A covering suite has other rows to fall back on,
 /// and an exhaustive one has none.
 const DRAWS_WHEN_COVERING: usize = 32;
 const DRAWS_WHEN_EXHAUSTIVE: usize = 1024;
+/// A body often refuses a whole class of a type, as it does zero for a divisor.
+const DRAWS_WITH_DATA: usize = 3;
 
 /// Which of a plan's cases a run is responsible for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -50,7 +53,10 @@ impl RowLoop<'_, '_> {
             }
         }
         let (plan, total, mut last_row) = (self.runner.plan, self.record.planned.total, None);
+        // Of the processes that share a plan, one runs what it owes beyond its rows.
+        let mut owes = duty == Duty::All && plan.shard.is_none_or(|shard| shard.number == 1);
         while let Some((index, row)) = self.record.planned.next() {
+            owes |= duty == Duty::OneRow && plan.order.stable_index(index) == 0;
             self.run_row(index, &row)?;
             self.runner
                 .progress
@@ -60,11 +66,30 @@ impl RowLoop<'_, '_> {
         if duty == Duty::All && plan.goal.is_none() {
             engine::check_long_list(&plan.layout.model, total)?;
         }
+        if !plan.layout.sites.has_data() {
+            stand_ins::cover_rejected(self.runner, self.record)?;
+            return self.run_rest(duty, last_row);
+        }
+        // Related values are what a body most often takes, so they make good many rejected rows.
+        if owes && self.record.failures.is_empty() {
+            owed::run_owed(self.runner, self.record)?;
+        }
+        self.run_rest(duty, last_row)?;
         stand_ins::cover_rejected(self.runner, self.record)?;
+        for remark in &self.record.left_out {
+            self.invocation.tell(remark.clone());
+        }
+        Ok(())
+    }
+
+    fn run_rest(&mut self, duty: Duty, last_row: Option<Row>) -> Result<(), EarlyEnd> {
+        let (plan, total) = (self.runner.plan, self.record.planned.total);
         match duty {
             Duty::All => self.run_random(plan.shard.map_or(1, |shard| shard.count), None),
+            // Styles reach across classes, so with data a row's test takes its share of any rows.
             Duty::OneRow => {
-                self.run_random(total, last_row.filter(|_| self.record.rejected.is_empty()))
+                let stays = self.record.rejected.is_empty() && !plan.layout.sites.has_data();
+                self.run_random(total, last_row.filter(|_| stays))
             }
             Duty::SavedOnly => Ok(()),
         }
@@ -99,6 +124,7 @@ impl RowLoop<'_, '_> {
         let plan = self.runner.plan;
         let draws = match plan.layout.sites.is_random(row) {
             false => 1,
+            true if plan.goal.is_some() && plan.layout.sites.has_data() => DRAWS_WITH_DATA,
             true if plan.goal.is_some() => DRAWS_WHEN_COVERING,
             true => DRAWS_WHEN_EXHAUSTIVE,
         };
@@ -120,7 +146,11 @@ impl RowLoop<'_, '_> {
     /// Goes on to this part's share of `cases`, on `only` or on random rows.
     fn run_random(&mut self, parts: usize, only: Option<Row>) -> Result<(), EarlyEnd> {
         let (layout, settings) = (self.runner.layout, &self.runner.plan.settings);
-        let wanted = (settings.cases.unwrap_or(settings.config.cases) as usize).div_ceil(parts);
+        let mut wanted = (settings.cases.unwrap_or(settings.config.cases) as usize).div_ceil(parts);
+        // Many classes must not crowd out the related values, which no row of classes may hold.
+        if layout.sites.has_data() {
+            wanted = wanted.max(self.record.cases_passed + wanted / 2);
+        }
         let mut rejects_left = settings.config.max_global_rejects;
         let has_draws = match &only {
             Some(row) => layout.sites.is_random(row),
@@ -138,8 +168,12 @@ impl RowLoop<'_, '_> {
                 let near = model.random_levels(&mut self.runner.random);
                 order.declared_row(&solver.complete(&[], &near).expect("the model has a valid row"))
             });
-            let case = layout.sites.case(row, &mut self.runner.random);
-            if !self.record.attempt(self.runner, &case, Origin::Random)? {
+            let case = styled_case(layout, row, &mut self.runner.random);
+            if self.record.attempt(self.runner, &case, Origin::Random)? {
+                if layout.sites.has_data() && !self.record.rejected.is_empty() {
+                    self.record.count_as_covered(case.row);
+                }
+            } else {
                 let too_many = EarlyEnd::Short(Shortfall::RandomCases { wanted });
                 rejects_left = rejects_left.checked_sub(1).ok_or(too_many)?;
             }

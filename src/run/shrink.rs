@@ -48,7 +48,11 @@ pub(super) fn shrink(
     let mut shrinker = Shrinker::new(layout, failed.case.clone());
     let mut shrunk = Shrunk { minimal: failed.clone(), runs: 0, is_done: false, refusal: None };
     while let Some(case) = shrinker.propose(layout, &mut runner.solver) {
-        if reach == Reach::SameRow && case.row != failed.case.row {
+        let has_moved = |factor: usize| {
+            case.row[factor] != failed.case.row[factor]
+                && layout.sites.of_data_factor(factor).is_none()
+        };
+        if reach == Reach::SameRow && (0..case.row.len()).any(has_moved) {
             continue;
         }
         if budget.is_spent() || outer.is_spent() {

@@ -3,6 +3,9 @@
 //! A test is green only if the rows that passed hold every feasible tuple. Missing tuples are
 //! packed into stand-in rows that otherwise copy a row that passed. A rejection halves the pack,
 //! so a tuple that the body never takes ends up alone, and only such tuples are blamed.
+//!
+//! The classes of ordinary types are covary's choice and not the user's, so a body may refuse some.
+//! That is told, and fails the test only if the rest of such a tuple never passed either.
 
 use std::collections::{HashSet, VecDeque};
 
@@ -12,9 +15,12 @@ use super::case_runner::CaseRunner;
 use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
 use crate::coverage;
 use crate::model::{Cell, Goal, LevelId, Row, fixed_cells};
+use crate::text::counted;
 
 /// How many cases are tried for one tuple before it is blamed.
 const ATTEMPTS: usize = 256;
+/// The same for a tuple with a class of an ordinary type.
+const ATTEMPTS_WITH_DATA: usize = 4;
 /// How many tuples or rows a report names.
 const NAMED: usize = 10;
 
@@ -50,19 +56,70 @@ struct StandIns<'r, 'a> {
 impl StandIns<'_, '_> {
     fn run(mut self, goal: &Goal) -> Result<(), EarlyEnd> {
         self.run_kept_rows()?;
-        let mut missing = self.missing(goal)?;
+        let missing =
+            if self.runner.layout.sites.has_data() { self.missing(goal)? } else { Vec::new() };
+        let excused = self.try_classes(missing)?;
+        let mut missing = self.owed(goal, &excused)?;
         let mut largest_pack = usize::MAX;
         while !missing.is_empty() && self.record.failures.is_empty() {
             let blamed = self.cover(missing.into(), largest_pack)?;
             // What is still missing was packed into a row that needed a negative level.
             largest_pack = 1;
-            missing = self.missing(goal)?;
+            missing = self.owed(goal, &excused)?;
             let named = blamed.into_iter().filter(|tuple| missing.contains(tuple)).collect_vec();
             if !named.is_empty() && self.record.failures.is_empty() {
                 return Err(EarlyEnd::Short(Shortfall::Tuples { named, count: missing.len() }));
             }
         }
+        let left = excused.iter().filter(|tuple| !self.has_passed(tuple)).collect_vec();
+        if let Some(&first) = left.first() {
+            self.record.tuples = None;
+            self.record.left_out.push(format!(
+                "not covered, since each try was rejected: {} of classes, such as {}",
+                counted(left.len(), "tuple"),
+                self.runner.layout.model.describe(first.clone())
+            ));
+        }
         Ok(())
+    }
+
+    /// Tries each tuple that has a class of an ordinary type, and gives those that were not taken.
+    fn try_classes(&mut self, missing: Vec<Vec<Cell>>) -> Result<Vec<Vec<Cell>>, EarlyEnd> {
+        let mut excused = Vec::new();
+        for tuple in missing {
+            if self.without_classes(&tuple).len() == tuple.len() {
+                continue;
+            }
+            for attempt in 0..ATTEMPTS_WITH_DATA {
+                if !self.has_passed(&tuple) && self.record.failures.is_empty() {
+                    self.try_one(&tuple, None, attempt % 2 == 0)?;
+                }
+            }
+            excused.extend(Some(tuple).filter(|tuple| !self.has_passed(tuple)));
+        }
+        Ok(excused)
+    }
+
+    /// What is missing, with each of `excused` cut down to the levels that the user chose.
+    fn owed(&mut self, goal: &Goal, excused: &[Vec<Cell>]) -> Result<Vec<Vec<Cell>>, EarlyEnd> {
+        let (mut missing, known) = (self.missing(goal)?, excused.iter().collect::<HashSet<_>>());
+        missing.retain(|tuple| !known.contains(tuple));
+        let rests = excused.iter().map(|tuple| self.without_classes(tuple)).unique();
+        missing.extend(rests.filter(|rest| !self.has_passed(rest)));
+        Ok(missing)
+    }
+
+    fn without_classes(&self, tuple: &[Cell]) -> Vec<Cell> {
+        let sites = &self.runner.layout.sites;
+        tuple
+            .iter()
+            .copied()
+            .filter(|&(factor, _)| sites.of_data_factor(factor).is_none())
+            .collect()
+    }
+
+    fn has_passed(&self, tuple: &[Cell]) -> bool {
+        self.record.passed.iter().any(|row| holds(row, tuple))
     }
 
     /// An example must run, whether or not other rows hold its tuples.

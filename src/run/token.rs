@@ -12,9 +12,11 @@ use crate::debug_text::{comparable, fingerprint};
 use crate::harness::ReplayToken;
 use crate::model::Row;
 use crate::plan::ResolvedPlan;
-use crate::space::{Case, Draw, GivenValue, ShrinkPath, ShrinkStep};
+use crate::space::{Case, Draw, GivenValue, Layout, ShrinkPath, ShrinkStep};
 
 const VERSION: &str = "1";
+/// What the recipe of a datum starts with.
+const DATUM: char = ':';
 /// Each digit in base 32 holds five steps.
 const STEPS_PER_DIGIT: usize = 5;
 const RADIX: u32 = 1 << STEPS_PER_DIGIT;
@@ -66,6 +68,7 @@ pub(super) fn encode(
 ) -> (String, String) {
     let recipe = |site: usize| match &case.draws[site] {
         Draw { given: Some(value), .. } => encode_given(plan, site, value),
+        _ if plan.layout.sites[site].domain().is_some() => encode_site(&plan.layout, case, site),
         Draw { seed, path, .. } if form == TokenForm::Request => {
             format!("{seed:x}-{}", path.letters())
         }
@@ -121,11 +124,11 @@ pub(super) fn decode(
         let recipe = recipes.next()?;
         draws[site] = match (recipe.strip_prefix('='), form) {
             (Some(given), _) => decode_given(plan, site, given)?,
-            (None, TokenForm::Request) => {
+            (None, TokenForm::Request) if !recipe.starts_with(DATUM) => {
                 let (seed, letters) = recipe.split_once('-')?;
                 Draw::along(u64::from_str_radix(seed, 16).ok()?, ShrinkPath::parse(letters))
             }
-            (None, _) => decode_recipe(recipe)?,
+            (None, _) => decode_site(&plan.layout, site, recipe)?,
         };
     }
     let nested_seed = match recipes.at_most_one().ok()? {
@@ -141,6 +144,24 @@ fn active_sites(plan: &ResolvedPlan, row: &Row, form: TokenForm) -> Vec<usize> {
         TokenForm::FormerToken => sites.active(row).collect(),
         _ => sites.by_name.iter().copied().filter(|&site| sites[site].is_active(row)).collect(),
     }
+}
+
+/// A strategy's recipe, or `:WORD:WORD` for a datum. That spells out the value, so it does not
+/// depend on how this version draws.
+pub(super) fn encode_site(layout: &Layout, case: &Case, site: usize) -> String {
+    let Some((domain, datum)) = layout.sites.datum(case, site) else {
+        return encode_recipe(&case.draws[site]);
+    };
+    let mut words = Vec::new();
+    domain.encode(&datum, &mut words);
+    format!("{DATUM}{}", words.join(&DATUM.to_string()))
+}
+
+pub(super) fn decode_site(layout: &Layout, site: usize, recipe: &str) -> Option<Draw> {
+    let Some(words) = recipe.strip_prefix(DATUM) else { return decode_recipe(recipe) };
+    let (domain, mut words) = (layout.sites[site].domain()?, words.split_terminator(DATUM));
+    let datum = domain.decode(&mut words).filter(|datum| domain.admits(datum))?;
+    words.next().is_none().then(|| Draw::of_datum(0, datum))
 }
 
 /// `SEED-STEPS`. The steps are bits, lowest first and 1 for simplify; a last 1 ends them.

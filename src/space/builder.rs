@@ -11,8 +11,10 @@ use std::rc::Rc;
 use itertools::Itertools;
 use proptest::test_runner::Config;
 
+use super::case::Datum;
+use super::domain::Domain;
 use super::layout::{Build, Footprint, Layout, LevelOrigin, Part, Rule, Sequence, joined};
-use super::sites::{Grower, Site, Sites};
+use super::sites::{Grower, Site, SiteSource, Sites, datum_of};
 use super::tabulate;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Cell, Factor, FactorId, Guard, LevelId, LevelSpec, MAX_LEVELS, Model};
@@ -75,8 +77,27 @@ impl<T: Debug + 'static> BoxedSpace<T> {
     }
 
     /// Its strategies draw under the limits in `config`.
-    pub(crate) fn lay_out(&self, config: Config) -> Result<(Layout, Build<T>), Error> {
-        let mut builder = LayoutBuilder::default();
+    pub(crate) fn lay_out(
+        &self,
+        config: Config,
+        is_exhaustive: bool,
+    ) -> Result<(Layout, Build<T>), Error> {
+        let (layout, build) =
+            self.lay_out_with(LayoutBuilder { is_exhaustive, ..LayoutBuilder::default() }, config)?;
+        layout.sites.iter().filter_map(Site::domain).try_for_each(|domain| domain.check())?;
+        Ok((layout, build))
+    }
+
+    /// Leaves the spaces inside its lists and trees for later, since one may be this one.
+    pub(super) fn lay_out_alone(&self, config: Config) -> Result<(Layout, Build<T>), Error> {
+        self.lay_out_with(LayoutBuilder::default(), config)
+    }
+
+    fn lay_out_with(
+        &self,
+        mut builder: LayoutBuilder,
+        config: Config,
+    ) -> Result<(Layout, Build<T>), Error> {
         let build = builder.member("", self.clone())?;
         Ok((builder.finish(config)?, build))
     }
@@ -109,14 +130,25 @@ pub struct LayoutBuilder {
     /// How many times `cover_map` has been placed.
     pub(super) maps: usize,
     pub(super) unsure_members: Option<String>,
+    pub(super) is_exhaustive: bool,
+    pub(super) survey: Option<Survey>,
     is_from_file: bool,
     is_mapped: bool,
 
     // Where the next factor goes.
     pub(super) path: String,
     pub(super) guard: Option<Guard>,
-    pub(super) open_types: Vec<TypeId>,
+    /// In a survey, how many named types it lies inside, apart from the first.
+    pub(super) open_types: usize,
     depth: usize,
+}
+
+/// A dry run of placing a type, to see whether it holds itself.
+pub(super) struct Survey {
+    /// The type itself comes first.
+    pub(super) seen: Vec<TypeId>,
+    pub(super) is_recursive: bool,
+    pub(super) size: Option<usize>,
 }
 
 impl LayoutBuilder {
@@ -206,10 +238,32 @@ impl LayoutBuilder {
         growers: Vec<Grower>,
     ) -> Build<T> {
         let index = self.sites.len();
+        self.add_site::<T>(factor, SiteSource::Strategies(growers));
+        Build::new(move |case| case.draws[index].value())
+    }
+
+    /// A factor of the domain's classes, and a site for its data.
+    pub(super) fn data<T: Debug + 'static>(
+        &mut self,
+        domain: Rc<dyn Domain>,
+        convert: impl Fn(&Datum) -> T + 'static,
+    ) -> Result<Build<T>, Error> {
+        let factor = self.factor(domain.classes(), LevelOrigin::Written)?;
+        let (index, own) = (self.sites.len(), Rc::clone(&domain));
+        let build = Build::new(move |case| match &case.draws[index] {
+            draw if draw.given.is_some() => draw.value(),
+            draw => convert(&datum_of(&*own, case.row[factor], draw)),
+        });
+        let for_text = build.clone();
+        let text = Build::new(move |case| format!("{:?}", for_text.get(case)));
+        self.add_site::<T>(Some(factor), SiteSource::Data(domain, text));
+        Ok(build)
+    }
+
+    fn add_site<T: 'static>(&mut self, factor: Option<FactorId>, source: SiteSource) {
         let (name, guard) = (self.name().to_owned(), self.guard.clone());
         let type_id = TypeId::of::<T>();
-        self.sites.push(Site { name, factor, guard, is_random: true, type_id, growers });
-        Build::new(move |case| case.draws[index].value())
+        self.sites.push(Site { name, factor, guard, is_random: true, type_id, source });
     }
 
     pub(super) fn note_mapped(&mut self) {

@@ -1,7 +1,7 @@
 //! One run's input: a row, and a recipe for each drawn value.
 //!
-//! A recipe is a seed and the shrinking steps taken since. That is plain data, so a case can be
-//! saved, put in a replay token or sent to a child process.
+//! A recipe is a seed and the shrinking steps taken since, or the value itself as a [`Datum`]. Both
+//! are plain data, so a case can be saved, put in a replay token or sent to a child process.
 
 use std::any::Any;
 use std::cell::RefCell;
@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use proptest::strategy::ValueTree;
 
+use super::whole::Whole;
 use crate::model::{LevelId, Row};
 
 /// A row with its drawn values.
@@ -21,6 +22,18 @@ pub struct Case {
     /// From which any plans inside the body draw.
     pub(crate) nested_seed: u64,
 }
+
+/// The value of an ordinary type. Each element of a list, and each node, is a case of its own layout.
+#[derive(Debug, Clone)]
+pub(crate) enum Datum {
+    Whole(Whole),
+    Float(f64),
+    Text(Rc<str>),
+    List(Elements),
+    Tree(Rc<Case>),
+}
+
+pub(super) type Elements = Rc<[Rc<Case>]>;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum ShrinkStep {
@@ -46,6 +59,8 @@ pub(crate) struct Draw {
     pub(crate) path: ShrinkPath,
     /// An example's value, which replaces the drawn one.
     pub(crate) given: Option<Rc<GivenValue>>,
+    /// At a site of data. Without one, the seed gives a value of the row's class.
+    pub(crate) datum: Option<Datum>,
     /// Value trees cannot be cloned, so clones of a draw share one. Shrinking mostly extends the
     /// path, which makes each step cost one step.
     grown: Rc<RefCell<Option<GrownTree>>>,
@@ -71,6 +86,34 @@ impl Case {
     pub(crate) fn discard_unshrunk_trees(&self) {
         for draw in &self.draws {
             draw.grown.borrow_mut().take_if(|grown| grown.path.is_empty());
+        }
+    }
+}
+
+impl Datum {
+    pub(super) fn whole(&self) -> Option<Whole> {
+        if let Self::Whole(whole) = self { Some(*whole) } else { None }
+    }
+
+    /// What `len()` gives.
+    pub(super) fn length(&self) -> Option<usize> {
+        match self {
+            Self::List(elements) => Some(elements.len()),
+            Self::Text(text) => Some(text.len()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn is_composite(&self) -> bool {
+        matches!(self, Self::List(_) | Self::Tree(_))
+    }
+
+    pub(super) fn is_same_scalar(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Whole(own), Self::Whole(other)) => own == other,
+            (Self::Float(own), Self::Float(other)) => own.to_bits() == other.to_bits(),
+            (Self::Text(own), Self::Text(other)) => own == other,
+            _ => false,
         }
     }
 }
@@ -138,7 +181,11 @@ impl<T: ValueTree<Value: 'static>> AnyTree for T {
 
 impl Draw {
     pub(crate) fn new(seed: u64) -> Self {
-        Self { seed, path: ShrinkPath::default(), given: None, grown: Rc::default() }
+        Self { seed, path: ShrinkPath::default(), given: None, datum: None, grown: Rc::default() }
+    }
+
+    pub(crate) fn of_datum(seed: u64, datum: Datum) -> Self {
+        Self { datum: Some(datum), ..Self::new(seed) }
     }
 
     pub(crate) fn along(seed: u64, path: ShrinkPath) -> Self {

@@ -1,6 +1,6 @@
 //! Types that know their own levels.
 
-use std::any::{TypeId, type_name};
+use std::any::type_name;
 use std::cmp::{Ordering, Reverse};
 use std::fmt::Debug;
 use std::marker::PhantomData;
@@ -13,8 +13,10 @@ use super::combinators::Space;
 use super::compose::alternatives;
 use super::layout::Build;
 use super::levels::values;
+use super::ordinary::place_named_type;
 
-/// A type with finitely many values, and the [`Space`] of them all.
+/// A type that knows its levels: all of its values, or for a number, a text, a collection or a
+/// recursive type, a few classes of them.
 ///
 /// Derive it, or implement it from other spaces:
 ///
@@ -33,17 +35,17 @@ use super::levels::values;
 /// assert_eq!(exhaustive(each::<Option<Percent>>()).rows().count(), 5);
 /// ```
 #[diagnostic::on_unimplemented(
-    message = "`{Self}` has no finite levels that covary knows of",
+    message = "`{Self}` has no levels that covary knows of",
     label = "needs levels",
     note = "for a type of your own, add `#[derive(Cover)]`; for another crate's enum, write `#[cover(variants![..])]`",
     note = "else list levels with `#[cover(values([..]))]` or `#[cover(classes![..])]`, or keep it random with `#[sample(any::<{Self}>())]`"
 )]
 pub trait Cover: Debug + Sized + 'static {
-    /// Every value of the type, simplest first. Use it through [`each`].
+    /// The levels of the type, simplest first. Use it through [`each`].
     fn space() -> impl Space<Value = Self>;
 }
 
-/// Every value of `T`.
+/// Every value of `T`, or every class of its values.
 ///
 /// ```
 /// use covary::prelude::*;
@@ -52,18 +54,14 @@ pub trait Cover: Debug + Sized + 'static {
 /// ```
 pub fn each<T: Cover>() -> BoxedSpace<T> {
     record(|builder| {
-        if builder.open_types.contains(&TypeId::of::<T>()) {
-            return Err(builder.error(format!(
-                "makes `{}` contain itself, so it has no finite levels; on the field that \
-                 recurses, list some values with `#[cover(values([..]))]`, or keep it random \
-                 with `#[sample(..)]`",
-                type_name::<T>()
-            )));
+        // A cycle of types passes through a named one, and is best cut there and not at its `Box`.
+        let name = type_name::<T>();
+        let is_standard =
+            ["core::", "alloc::", "std::", "(", "["].iter().any(|start| name.starts_with(start));
+        match is_standard || !name.contains("::") {
+            true => T::space().into_space().place(builder),
+            false => place_named_type(builder, || T::space().into_space()),
         }
-        builder.open_types.push(TypeId::of::<T>());
-        let build = T::space().into_space().place(builder);
-        builder.open_types.pop();
-        build
     })
 }
 

@@ -57,9 +57,9 @@ pub(crate) struct Part {
 }
 
 /// A sequence, from which shrinking can remove an element.
-pub(super) struct Sequence {
-    pub(super) length: FactorId,
-    pub(super) elements: Vec<Footprint>,
+pub(crate) struct Sequence {
+    pub(crate) length: FactorId,
+    pub(crate) elements: Vec<Footprint>,
 }
 
 /// A constraint's closure, tied to the factors and sites that it is shown.
@@ -109,7 +109,7 @@ pub(crate) struct Layout {
     pub(crate) cautions: Vec<String>,
     /// Whether the whole value is mapped from its members.
     pub(super) is_mapped: bool,
-    pub(super) sequences: Vec<Sequence>,
+    pub(crate) sequences: Vec<Sequence>,
     pub(super) rules: Vec<(Rule, Formula)>,
 }
 

@@ -40,8 +40,9 @@ impl<'a> LevelSearch<'a> {
         text: &'a str,
         is_equal: Option<&'a IsEqual>,
     ) -> Self {
-        let case =
-            layout.sites.case(first_row(&layout.model, part.guard.as_ref()), &mut Random::new(0));
+        let case = layout
+            .sites
+            .unsettled_case(first_row(&layout.model, part.guard.as_ref()), &mut Random::new(0));
         Self {
             layout,
             part,

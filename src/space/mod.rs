@@ -1,7 +1,8 @@
 //! Typed spaces: descriptions of factors that build a value from a row.
 //!
 //! From the bottom up: a `case` is one run's input, and `sites` draw its values. A `layout` is a
-//! finished space, which the `builder` makes. The rest is what users write.
+//! finished space, which the `builder` makes. A `domain` is a type whose values covary draws itself,
+//! as `data`; `ordinary` has those. The rest is what users write.
 
 mod builder;
 mod case;
@@ -9,19 +10,26 @@ mod combinators;
 mod compose;
 mod constraint;
 mod cover;
+mod data;
+mod data_shrink;
 mod describe;
+mod domain;
 mod drawn;
 mod example;
 mod layout;
 mod level_search;
 mod levels;
 mod marks;
+mod ordinary;
+mod pool;
 mod refusals;
+mod relation;
 mod shrink;
 mod sites;
 mod strategy;
 mod tabulate;
 mod tree_walk;
+mod whole;
 
 pub(crate) use builder::LayoutBuilder;
 pub use builder::{BoxedSpace, record};
@@ -31,6 +39,7 @@ pub use compose::{alternatives, sequences, subsets};
 pub(crate) use constraint::labelled;
 pub use constraint::{Class, Constraint, RuleParameter};
 pub use cover::{Cover, each};
+pub(crate) use data::{owed_case, styled_case};
 pub(crate) use describe::describe;
 pub(crate) use drawn::shrinking_levels;
 pub use drawn::{ClassStrategy, OtherClassStrategy, classes, sample};
@@ -41,6 +50,8 @@ pub(crate) use layout::{Layout, LevelOrigin};
 pub use levels::{boundaries, values};
 pub(crate) use levels::{has_fixed_order, is_hashed};
 pub use marks::row_is_negative;
+pub use ordinary::{Bounded, bounded, with_size};
+pub(crate) use relation::Relation;
 pub(crate) use shrink::Shrinker;
 pub use strategy::RowStrategy;
 #[cfg(feature = "quickcheck")]

@@ -118,7 +118,9 @@ fn confirm(layout: &Layout, rule: &Rule, refused: &Case, other: &Case) -> Result
 /// The simplest value of a site, and then values at even distances on the way to it.
 fn shrunk_draws(layout: &Layout, case: &Case, site: usize, count: usize) -> Vec<Draw> {
     let Ok(simplest) = layout.sites.with_simplest(case, site) else { return Vec::new() };
-    let Draw { seed, path, .. } = &simplest.draws[site];
+    let Draw { seed, path, datum: None, .. } = &simplest.draws[site] else {
+        return vec![simplest.draws[site].clone()];
+    };
     let part_way =
         |index| Draw::along(*seed, path.steps().take(path.len() * index / count).collect());
     (1..=count).rev().map(part_way).collect()

@@ -1,6 +1,7 @@
 //! Proposes simpler cases, for the runner and for strategies alike.
 //!
-//! Invariant: every proposed row is valid, and no later than the best one in lexicographic order.
+//! Invariant: every proposed row is valid, and no later than the best one in lexicographic order,
+//! but for the class of a datum, which follows its value.
 //! Levels move first, then drawn values, and each is tried again after the other has changed.
 
 use std::collections::{HashSet, VecDeque};
@@ -8,6 +9,7 @@ use std::collections::{HashSet, VecDeque};
 use itertools::{Itertools, chain, iproduct};
 
 use super::case::{Case, Draw};
+use super::data_shrink::DataShrinker;
 use super::layout::Layout;
 use super::tree_walk::{TreeWalk, WalkEnd};
 use crate::model::{Cell, FactorId, LevelId, Row};
@@ -27,6 +29,7 @@ pub(crate) struct Shrinker {
     /// What has not been tried since the case last changed, in the order to try it.
     todo: VecDeque<ShrinkPass>,
     walk: Option<TreeWalk>,
+    data: Option<DataShrinker>,
     /// How many proposals each site gets in its next turn.
     turns: Vec<usize>,
     /// Rows that are known not to fail with the present draws.
@@ -37,6 +40,7 @@ pub(crate) struct Shrinker {
 enum ShrinkPass {
     Cells,
     Pairs,
+    Data,
     /// A large value that plays no part falls in one run, where a walk takes one for each step.
     Simplest(usize),
     Site(usize),
@@ -57,6 +61,7 @@ impl Shrinker {
             moves,
             todo: passes(layout).collect(),
             walk: None,
+            data: None,
             turns: vec![FIRST_TURN; layout.sites.len()],
             tried,
         }
@@ -73,9 +78,10 @@ impl Shrinker {
             self.tried.clear();
         }
         self.best = case;
-        match &mut self.walk {
-            Some(walk) => walk.accept(),
-            None => self.todo = passes(layout).collect(),
+        match (&mut self.walk, &mut self.data) {
+            (Some(walk), _) => walk.accept(),
+            (_, Some(data)) => data.accept(),
+            _ => self.todo = passes(layout).collect(),
         }
     }
 
@@ -83,6 +89,8 @@ impl Shrinker {
         loop {
             let proposed = if self.walk.is_some() {
                 self.step_walk(layout)
+            } else if self.data.is_some() {
+                self.step_data(layout)
             } else if let Some(next) = self.moves.pop_front() {
                 self.apply(layout, solver, next)
             } else {
@@ -99,7 +107,9 @@ impl Shrinker {
     fn begin(&mut self, layout: &Layout, pass: ShrinkPass) {
         let row = &self.best.row;
         let can_fall = |&factor: &FactorId| {
-            row[factor] > 0 && layout.model.factors[factor].level(row[factor]).is_some()
+            row[factor] > 0
+                && layout.model.factors[factor].level(row[factor]).is_some()
+                && layout.sites.of_data_factor(factor).is_none()
         };
         let factors = (0..row.len()).filter(can_fall);
         match pass {
@@ -128,6 +138,7 @@ impl Shrinker {
                     self.moves.extend(iproduct!(lower(a), lower(b)).map(set));
                 }
             }
+            ShrinkPass::Data => self.data = layout.sites.has_data().then(DataShrinker::default),
             ShrinkPass::Simplest(site) => self.moves.push_back(ShrinkMove::Simplest { site }),
             ShrinkPass::Site(site) if layout.sites[site].is_active(row) => {
                 let is_alone = layout.sites.active(row).count() == 1;
@@ -189,6 +200,21 @@ impl Shrinker {
         Some((case, (list.length, length - 1)))
     }
 
+    fn step_data(&mut self, layout: &Layout) -> Option<Case> {
+        let proposed = self.data.as_mut()?.propose(layout, &self.best);
+        if proposed.is_none() && self.data.take()?.has_ever_progressed {
+            self.after_change(layout, ShrinkPass::Data);
+        }
+        proposed
+    }
+
+    /// A value that `own` has changed may let any other pass go further.
+    fn after_change(&mut self, layout: &Layout, own: ShrinkPass) {
+        self.tried.clear();
+        let again = passes(layout).filter(|pass| *pass != own);
+        self.todo = self.todo.iter().copied().chain(again).unique().collect();
+    }
+
     fn step_walk(&mut self, layout: &Layout) -> Option<Case> {
         let end = match self.walk.as_mut()?.propose(&layout.sites, &self.best) {
             Ok(case) => return Some(case),
@@ -197,9 +223,7 @@ impl Shrinker {
         let walk = self.walk.take()?;
         let own = ShrinkPass::Site(walk.site);
         if walk.has_changed(&layout.sites, &self.best) {
-            self.tried.clear();
-            let again = passes(layout).filter(|pass| *pass != own);
-            self.todo = self.todo.iter().copied().chain(again).unique().collect();
+            self.after_change(layout, own);
         }
         if end == WalkEnd::TurnIsOver {
             self.turns[walk.site] *= 2;
@@ -210,9 +234,10 @@ impl Shrinker {
 }
 
 fn passes(layout: &Layout) -> impl Iterator<Item = ShrinkPass> + use<> {
-    let sites = 0..layout.sites.len();
+    let sites =
+        layout.sites.iter().positions(|site| site.domain().is_none()).collect_vec().into_iter();
     chain!(
-        [ShrinkPass::Cells, ShrinkPass::Pairs],
+        [ShrinkPass::Cells, ShrinkPass::Pairs, ShrinkPass::Data],
         sites.clone().map(ShrinkPass::Simplest),
         sites.map(ShrinkPass::Site)
     )

@@ -8,7 +8,10 @@ use itertools::Itertools;
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
-use super::case::{AnyTree, Case, Draw};
+use super::case::{AnyTree, Case, Datum, Draw};
+use super::domain::Domain;
+use super::layout::Build;
+use super::pool::Pool;
 use crate::error::{Error, ErrorKind};
 use crate::model::{FactorId, Guard, LevelId, Row};
 use crate::panic;
@@ -44,13 +47,28 @@ pub(crate) struct Site {
     /// False if each class is one fixed value, and a strategy only so that it can shrink.
     pub(crate) is_random: bool,
     pub(super) type_id: TypeId,
+    pub(super) source: SiteSource,
+}
+
+pub(super) enum SiteSource {
     /// One for each class.
-    pub(super) growers: Vec<Grower>,
+    Strategies(Vec<Grower>),
+    /// With the `Debug` text of the value.
+    Data(Rc<dyn Domain>, Build<String>),
+}
+
+/// The datum that `draw` holds, or else the one that its seed gives in `class`.
+pub(super) fn datum_of(domain: &dyn Domain, class: LevelId, draw: &Draw) -> Datum {
+    draw.datum.clone().unwrap_or_else(|| domain.draw(Some(class), &mut Pool::new(draw.seed)))
 }
 
 impl Site {
     pub(crate) fn is_active(&self, row: &[LevelId]) -> bool {
         self.guard.as_ref().is_none_or(|guard| guard.holds(row))
+    }
+
+    pub(crate) fn domain(&self) -> Option<&Rc<dyn Domain>> {
+        if let SiteSource::Data(domain, _) = &self.source { Some(domain) } else { None }
     }
 
     pub(super) fn class_in(&self, row: &[LevelId]) -> LevelId {
@@ -82,8 +100,41 @@ impl Sites {
         Self { sites, by_name, config: Config { cases: FLAT_MAP_REDRAWS, ..config } }
     }
 
-    /// `row`, with fresh draws. Each site has its own random stream.
+    /// `row`, with fresh draws. Its data lie in its classes, and may be related within those.
     pub(crate) fn case(&self, row: Row, random: &mut Random) -> Case {
+        let case = self.unsettled_case(row, random);
+        if !self.has_data() {
+            return case;
+        }
+        let mut pool = Pool::new(random.bits());
+        let sites = self.drawing_order(&case.row, &mut pool);
+        self.settled(case, &sites, &mut pool)
+    }
+
+    /// `case` with a datum of its class at each of `sites`.
+    pub(super) fn settled(&self, mut case: Case, sites: &[usize], pool: &mut Pool) -> Case {
+        for &site in sites {
+            let class = self[site].class_in(&case.row);
+            case.draws[site].datum = self[site].domain().map(|own| own.draw(Some(class), pool));
+        }
+        case
+    }
+
+    /// The row's sites of data. Later values follow earlier ones, so the order changes from case to
+    /// case. Lists mostly come first, as an index or a key is more often made from a list than a
+    /// list from it.
+    pub(super) fn drawing_order(&self, row: &[LevelId], pool: &mut Pool) -> Vec<usize> {
+        let lists_lead = pool.percent(75);
+        let active = self.by_name.iter().filter(|&&site| self[site].is_active(row));
+        let ranked = active.filter_map(|&site| {
+            let is_scalar = self[site].domain()?.identity() == 0;
+            Some((lists_lead && is_scalar, pool.random.bits(), site))
+        });
+        ranked.sorted_unstable().map(|(.., site)| site).collect()
+    }
+
+    /// `row` with only a seed for each site, so its levels may still be changed in place.
+    pub(super) fn unsettled_case(&self, row: Row, random: &mut Random) -> Case {
         let mut draws = self.iter().map(|_| Draw::new(0)).collect_vec();
         self.by_name.iter().for_each(|&site| draws[site].seed = random.bits());
         Case { row, draws, nested_seed: random.bits() }
@@ -114,10 +165,27 @@ impl Sites {
         self.iter().position(|site| site.factor == Some(factor))
     }
 
+    pub(crate) fn has_data(&self) -> bool {
+        self.iter().any(|site| site.domain().is_some())
+    }
+
+    /// The site of data whose classes are the levels of `factor`.
+    pub(crate) fn of_data_factor(&self, factor: FactorId) -> Option<usize> {
+        self.of_factor(factor).filter(|&site| self[site].domain().is_some())
+    }
+
+    /// `None` for a strategy's value, and for an example's.
+    pub(crate) fn datum(&self, case: &Case, site: usize) -> Option<(&Rc<dyn Domain>, Datum)> {
+        let (own, draw) = (&self[site], &case.draws[site]);
+        let domain = own.domain().filter(|_| draw.given.is_none())?;
+        Some((domain, datum_of(&**domain, own.class_in(&case.row), draw)))
+    }
+
     /// Draws one value of a case. Tells whether the last step of its path changed anything.
     pub(super) fn realize(&self, case: &Case, index: usize) -> Result<bool, Error> {
         let (site, class) = (&self[index], self[index].class_in(&case.row));
-        let new_tree = |seed| site.growers[usize::from(class)](seed, &self.config);
+        let SiteSource::Strategies(growers) = &site.source else { return Ok(false) };
+        let new_tree = |seed| growers[usize::from(class)](seed, &self.config);
         site.guarded(|| case.draws[index].realize(class, new_tree))
     }
 
@@ -136,7 +204,12 @@ impl Sites {
     pub(crate) fn with_simplest(&self, case: &Case, site: usize) -> Result<Case, Error> {
         let mut case = case.clone();
         case.draws[site] = Draw::new(case.draws[site].seed);
-        self.simplify(&mut case, site, STEPS_TO_SIMPLEST)?;
+        match self[site].domain() {
+            Some(domain) => {
+                case.draws[site].datum = Some(domain.simplest(Some(self[site].class_in(&case.row))))
+            }
+            None => drop(self.simplify(&mut case, site, STEPS_TO_SIMPLEST)?),
+        }
         // A mapped value is made only when it is read, and that too may panic.
         self.text(&case, site).map(|_| case)
     }
@@ -144,7 +217,10 @@ impl Sites {
     /// The `Debug` text of a drawn value.
     pub(crate) fn text(&self, case: &Case, site: usize) -> Result<String, Error> {
         self.realize(case, site)?;
-        self[site].guarded(|| Ok(case.draws[site].text()))
+        self[site].guarded(|| match &self[site].source {
+            SiteSource::Data(_, text) => Ok(text.get(case)),
+            SiteSource::Strategies(_) => Ok(case.draws[site].text()),
+        })
     }
 
     /// How long the text of the case's drawn values is, which is roughly what they cost to make.

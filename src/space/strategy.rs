@@ -10,6 +10,7 @@ use proptest::test_runner::{Config, TestRunner};
 
 use super::builder::BoxedSpace;
 use super::case::Case;
+use super::data::styled_case;
 use super::layout::{Build, Layout};
 use super::shrink::Shrinker;
 use crate::error::Error;
@@ -52,7 +53,7 @@ pub struct RowTree<T> {
 
 impl<T: Debug + 'static> RowStrategy<T> {
     pub(crate) fn new(space: &BoxedSpace<T>) -> Self {
-        Self(space.lay_out(Config::default()).and_then(|(layout, build)| {
+        Self(space.lay_out(Config::default(), false).and_then(|(layout, build)| {
             let solver = RefCell::new(Solver::new(&layout.model)?);
             Ok(Rc::new(LaidOut { layout, build, solver }))
         }))
@@ -63,7 +64,7 @@ impl<T: Debug + 'static> RowStrategy<T> {
         let (layout, mut random) = (&shared.layout, Random::new(seed));
         let row =
             shared.solver.borrow_mut().complete(&[], &layout.model.random_levels(&mut random));
-        let case = layout.sites.case(row.expect("a solver's model has a valid row"), &mut random);
+        let case = styled_case(layout, row.expect("a solver's model has a valid row"), &mut random);
         layout.realize(&case)?;
         Ok(RowTree { shrinker: Shrinker::new(layout, case), shared, candidate: None })
     }

@@ -58,7 +58,7 @@ fn tabulate(layout: &Layout, rule: &Rule) -> Result<(Formula, Refusals), Error> 
     // also where the rule refuses the class and no run would ever draw from it.
     let draws = if rule.sites.is_empty() { 1 } else { (16_384 / combinations).clamp(2, 32) };
     let (mut random, row) = (Random::new(0), first_row(&layout.model, rule.guard.as_ref()));
-    let cases = (0..draws).map(|_| layout.sites.case(row.clone(), &mut random)).collect();
+    let cases = (0..draws).map(|_| layout.sites.unsettled_case(row.clone(), &mut random)).collect();
     let earlier = (layout.rules.iter())
         .filter(|(earlier, _)| is_decided_within(&layout.model, earlier, rule))
         .map(|(_, formula)| formula)

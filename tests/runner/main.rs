@@ -14,6 +14,7 @@ mod rows;
 mod saved;
 mod should_panic;
 mod shrink;
+mod types;
 
 use std::fmt::Debug;
 use std::process::Command;

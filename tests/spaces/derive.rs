@@ -4,7 +4,7 @@ use std::num::FpCategory;
 use covary::prelude::*;
 use proptest::prelude::*;
 
-use crate::{Codec, Io, all, error_of};
+use crate::{Codec, Io, all};
 
 #[derive(Debug, PartialEq, Cover)]
 #[require(|first, second| first != second)]
@@ -63,21 +63,6 @@ fn a_raw_name_is_a_plain_one_in_rules() {
         r#type: bool,
     }
     assert_eq!(all(each::<Raw>()), [Raw { r#type: true }]);
-}
-
-#[test]
-fn types_that_contain_each_other_are_refused() {
-    #[derive(Debug, Cover)]
-    #[expect(dead_code)]
-    struct Folder {
-        entry: Option<Box<Entry>>,
-    }
-    #[derive(Debug, Cover)]
-    #[expect(dead_code)]
-    struct Entry(Folder);
-
-    let error = error_of(pairwise(each::<Folder>()));
-    assert!(error.contains("Folder` contain itself") && error.contains("#[sample(..)]"), "{error}");
 }
 
 #[test]

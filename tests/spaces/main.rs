@@ -1,5 +1,6 @@
 //! Spaces and plans, with no runner.
 
+mod classes;
 mod constraints;
 mod derive;
 mod examples;

@@ -3,7 +3,7 @@
 use super::region::Region;
 use crate::model::{FactorId, LevelId, Row};
 use crate::run::case_runner::FailedCase;
-use crate::space::Layout;
+use crate::space::{Layout, Relation};
 
 pub(in crate::run) struct Culprit {
     pub(in crate::run) region: Region,
@@ -11,7 +11,9 @@ pub(in crate::run) struct Culprit {
     pub(in crate::run) values: Vec<(usize, String)>,
     /// The sites whose values do not, and how many others failed there.
     pub(in crate::run) free_sites: Vec<(usize, usize)>,
-    /// Factors of fixed values that shrink. One shrunk value speaks for all their failing levels.
+    /// Each stands for the values and classes of its two sites. With how many sources failed.
+    pub(in crate::run) relations: Vec<(Relation, usize)>,
+    /// Factors of data, and of fixed values that shrink. One shrunk value speaks for all their failing levels.
     pub(super) shrunk: Vec<FactorId>,
     pub(in crate::run) check: Check,
     /// The case that it was found from.
@@ -34,8 +36,12 @@ pub(in crate::run) struct Check {
 impl Culprit {
     /// One that blames nothing yet.
     pub(super) fn new(lead: FailedCase) -> Self {
-        let (region, values, free_sites, shrunk, check) = Default::default();
-        Self { region, values, free_sites, shrunk, check, lead }
+        let (region, values, free_sites, relations, shrunk, check) = Default::default();
+        Self { region, values, free_sites, relations, shrunk, check, lead }
+    }
+
+    pub(in crate::run) fn is_related(&self, site: usize) -> bool {
+        self.relations.iter().any(|(own, _)| own.target == site || own.source == site)
     }
 
     pub(in crate::run) fn accounts_for(&self, failed: &FailedCase) -> bool {

@@ -11,6 +11,8 @@
 //!
 //! A rejected row is evidence for neither side, and as a rule nor is one with another error.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 
 use super::culprit::{Check, Culprit};
@@ -60,7 +62,7 @@ impl Experiments<'_, '_> {
                 Ok(Some(passing)) if core.contains(&passing) => contrast = Some(passing),
                 // Only the widening went too far, and now the pass is known.
                 Ok(Some(_)) => contrast = None,
-                Ok(None) => break Ok(()),
+                Ok(None) => break self.relate(&mut culprit),
                 Err(end) => break Err(end),
             }
         };
@@ -113,7 +115,11 @@ impl Experiments<'_, '_> {
                 continue;
             }
             culprit.values.push((site, sites.text(&lead.case, site)?));
-            culprit.shrunk.extend(sites[site].factor.filter(|_| !sites[site].is_random));
+            culprit.shrunk.extend(
+                sites[site]
+                    .factor
+                    .filter(|_| !sites[site].is_random || sites[site].domain().is_some()),
+            );
             let guard = sites[site].guard.as_ref().map(|guard| guard.factor);
             for factor in sites[site].factor.into_iter().chain(guard) {
                 self.fix(&mut culprit.region, lead, factor);
@@ -133,13 +139,16 @@ impl Experiments<'_, '_> {
     ) -> Result<Option<usize>, ExplainEnd> {
         let sites = &self.runner.layout.sites;
         let Ok(mut other) = sites.with_simplest(case, site) else { return Ok(None) };
-        let mut failed = 0;
+        let (mut failed, mut seen) = (0, HashSet::new());
         for _ in 0..if sites[site].is_random { OTHER_VALUES } else { 2 } {
-            let outcome = self.run(&other)?;
-            if self.refutes(&outcome, fault) {
-                return Ok(None);
+            // A class of an ordinary type may have only one value.
+            if sites[site].domain().is_none() || seen.insert(sites.text(&other, site)?) {
+                let outcome = self.run(&other)?;
+                if self.refutes(&outcome, fault) {
+                    return Ok(None);
+                }
+                failed += usize::from(outcome.fails_like(fault));
             }
-            failed += usize::from(outcome.fails_like(fault));
             other.draws[site] = Draw::new(self.runner.random.bits());
         }
         Ok((failed > 0).then_some(failed))

@@ -11,6 +11,7 @@ mod culprit;
 mod experiments;
 mod isolate;
 mod region;
+mod relations;
 mod search;
 
 pub(super) use culprit::{Check, Culprit};

@@ -96,9 +96,16 @@ impl CauseSearch<'_, '_> {
             let mut lead = experiments.leads[index].clone();
             // The first is the minimal case.
             if index > 0 {
-                let shrunk = shrink(experiments.runner, lead, Reach::SameRow, experiments.budget)?;
+                let shrunk =
+                    shrink(experiments.runner, lead.clone(), Reach::SameRow, experiments.budget)?;
                 experiments.budget.spend(shrunk.runs);
-                lead = shrunk.minimal;
+                let found = std::mem::replace(&mut lead, shrunk.minimal);
+                // Data leave their classes as they shrink, and may end in a cause that is known.
+                if let Some(known) = self.culprits.iter_mut().find(|own| own.accounts_for(&lead)) {
+                    let rows = found.case.row.iter().zip(&lead.case.row);
+                    known.shrunk.extend(rows.positions(|(before, after)| before != after));
+                    continue;
+                }
             }
             let isolated = experiments.isolate(lead, &mut culprit);
             self.culprits.extend(culprit);

@@ -39,6 +39,7 @@ impl Cause {
     pub(super) fn new(
         layout: &Layout,
         culprit: &Culprit,
+        other_positions: Vec<String>,
         shown: &Fault,
         failures: &[(Origin, FailedCase)],
     ) -> Self {
@@ -47,10 +48,17 @@ impl Cause {
             let label = |&level| factor.level(level).map_or("(absent)", |l| &l.label).to_owned();
             (factor.name.clone(), levels.iter().map(label).collect_vec())
         };
-        let levels = culprit.region.0.iter().map(labelled).collect_vec();
+        let is_related = |factor: usize| {
+            layout.sites.of_factor(factor).is_some_and(|site| culprit.is_related(site))
+        };
+        let levels =
+            culprit.region.0.iter().filter(|(id, _)| !is_related(**id)).map(labelled).collect_vec();
         let named =
             |(site, text): &(usize, String)| (layout.sites[*site].name.clone(), text.clone());
-        let values = culprit.values.iter().map(named).collect_vec();
+        let related =
+            culprit.relations.iter().map(|(own, _)| named(&(own.target, own.right_side(layout))));
+        let unrelated = culprit.values.iter().filter(|(site, _)| !culprit.is_related(*site));
+        let values = unrelated.map(named).chain(related).collect_vec();
         let evidence = match culprit.check {
             Check { is_finished: false, .. } => Evidence::Samples,
             Check { strength: None, .. } => Evidence::AllCombinations,
@@ -69,9 +77,19 @@ impl Cause {
         };
         let mut lines = vec![format!("cause: {condition}")];
         lines.push(checked(layout, &culprit.check, evidence));
-        for &(site, count) in &culprit.free_sites {
+        let is_telling = |&(site, count): &(usize, usize)| {
+            !culprit.is_related(site) && (count > 1 || layout.sites[site].domain().is_none())
+        };
+        let sources = culprit.relations.iter().map(|&(own, count)| (own.source, count));
+        for (site, count) in culprit.free_sites.iter().copied().filter(is_telling).chain(sources) {
             let name = &layout.sites[site].name;
             lines.push(format!("fails for a sample of {} of {name}", counted(count, "value")));
+        }
+        if !other_positions.is_empty() {
+            lines.push(format!(
+                "fails in the same way at the positions {}",
+                listed(other_positions)
+            ));
         }
         let rows = rows_text(failures.iter().filter(|(_, failed)| culprit.accounts_for(failed)));
         lines.extend(rows.map(|rows| format!("failed {rows}")));
@@ -90,7 +108,8 @@ impl Cause {
         self.levels.iter().map(|(name, labels)| (name.as_str(), labels.as_slice()))
     }
 
-    /// Each drawn value that matters, by name, as its `Debug` text after shrinking.
+    /// Each drawn value that matters, by name, as its `Debug` text after shrinking. One that matters
+    /// by its relation to another has that instead, such as `ops.len()`.
     pub fn values(&self) -> impl Iterator<Item = (&str, &str)> {
         self.values.iter().map(|(name, text)| (name.as_str(), text.as_str()))
     }
@@ -114,7 +133,9 @@ fn condition(
     let of_levels = levels.iter().map(|(name, labels)| {
         let has_classes =
             layout.sites.iter().any(|site| site.factor.is_some() && site.name == *name);
+        let is_data = layout.sites.iter().any(|site| site.domain().is_some() && site.name == *name);
         match (values.iter().find(|(own, _)| own == name), &labels[..]) {
+            (Some((_, value)), _) if is_data => format!("{name} = {}", brief(value)),
             (Some((_, value)), _) => format!("{name} = {} (in {})", brief(value), labels[0]),
             (None, [label]) if has_classes => format!("{name} in {label}"),
             (None, [label]) => format!("{name} = {label}"),

@@ -2,6 +2,7 @@
 
 mod cause;
 mod failure;
+mod positions;
 mod summary;
 mod wording;
 

@@ -43,7 +43,9 @@ impl Summary {
             depth: plan.depth_text(),
             covered,
             sampled: sampled.map(|site| site.name.clone()).collect(),
-            remarks: judged.into_iter().chain(plan.arrangement.clone()).collect(),
+            remarks: (judged.into_iter().chain(record.left_out.clone()))
+                .chain(plan.arrangement.clone())
+                .collect(),
         }
     }
 
@@ -58,7 +60,7 @@ impl Summary {
     }
 
     /// The number of feasible tuples, each of which was found in a row that passed. `None` for an
-    /// exhaustive test, a shard or a replay.
+    /// exhaustive test, a shard or a replay, and where the body rejected some classes of a type.
     pub fn tuples(&self) -> Option<u64> {
         self.tuples
     }

@@ -4,6 +4,7 @@ use itertools::Itertools;
 
 use super::cause::{Cause, rows_text};
 use super::failure::{Failure, FailureParts};
+use super::positions::folded;
 use crate::fault::Fault;
 use crate::harness::Invocation;
 use crate::plan::ResolvedPlan;
@@ -34,10 +35,12 @@ pub(in crate::run) fn of_failure(
         Diagnosis::Repeats { shrunk, explanation } => {
             // Only a run that keeps going has failed rows to group.
             let failures = if plan.settings.keep_going { &record.failures[..] } else { &[] };
-            let cause =
-                |culprit| Cause::new(&plan.layout, culprit, &shrunk.minimal.fault, failures);
+            let cause = |(culprit, positions)| {
+                Cause::new(&plan.layout, culprit, positions, &shrunk.minimal.fault, failures)
+            };
             let case = describe(&plan.layout, &shrunk.minimal.case);
-            parts.causes = explanation.culprits.iter().map(cause).collect();
+            parts.causes =
+                folded(&plan.layout, &explanation.culprits).into_iter().map(cause).collect();
             lines.push(format!("minimal case: {case}"));
             lines.extend(parts.causes.iter().map(ToString::to_string));
             lines.extend(unexplained(failures, explanation));
@@ -122,6 +125,7 @@ fn place(plan: &ResolvedPlan, record: &RunRecord) -> String {
         Origin::Replay => "the replayed case".to_owned(),
         Origin::Saved { path, .. } => format!("the case saved in {}", shown(path)),
         Origin::StandIn => format!("a row that stood in for a rejected one ({depth})"),
+        Origin::Owed => format!("a planned list or tree after its {rows} ({depth})"),
         Origin::Random => format!("a random case after its {rows} ({depth})"),
     }
 }

@@ -16,6 +16,8 @@ use crate::run::token;
 use crate::space::{Case, Draw, Layout};
 
 const HEADER: &str = "covary saved case, format 1";
+/// The same, but a recipe may spell out a datum. Only a case that has one gets this header.
+const HEADER_WITH_DATA: &str = "covary saved case, format 2";
 /// In place of a recipe: the value is an example's.
 const FROM_EXAMPLE: &str = "example";
 
@@ -41,7 +43,8 @@ pub(super) fn write(
     layout: &Layout,
     FailedCase { case, fault }: &FailedCase,
 ) -> Result<String, Error> {
-    let mut lines = vec![HEADER.to_owned()];
+    let has_data = layout.sites.active(&case.row).any(|site| layout.sites[site].domain().is_some());
+    let mut lines = vec![if has_data { HEADER_WITH_DATA } else { HEADER }.to_owned()];
     for (factor, &level) in layout.model.factors.iter().zip(&case.row) {
         if let Some(level) = factor.level(level) {
             lines.push(format!("level {} = {}", stored_name(&factor.name), one_line(&level.label)));
@@ -49,8 +52,11 @@ pub(super) fn write(
     }
     for site in layout.sites.active(&case.row) {
         let (name, draw) = (stored_name(&layout.sites[site].name), &case.draws[site]);
-        let recipe =
-            if draw.given.is_some() { FROM_EXAMPLE.into() } else { token::encode_recipe(draw) };
+        let recipe = if draw.given.is_some() {
+            FROM_EXAMPLE.into()
+        } else {
+            token::encode_site(layout, case, site)
+        };
         lines.push(format!("value {name} = {}", one_line(&layout.sites.text(case, site)?)));
         lines.push(format!("recipe {name} = {recipe}"));
     }
@@ -152,7 +158,7 @@ pub(super) fn read(
 
 fn rebuild(plan: &ResolvedPlan, site: usize, value: &str, recipe: &str) -> Option<Draw> {
     if recipe != FROM_EXAMPLE {
-        return token::decode_recipe(recipe);
+        return token::decode_site(&plan.layout, site, recipe);
     }
     token::given_values(plan, site)
         .filter(|given| is_same_value(&given.text, value))
@@ -171,7 +177,9 @@ fn stored_name(name: &str) -> String {
 fn saved_lines(text: &str) -> Result<Vec<SavedLine<'_>>, String> {
     let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
     let mut lines = lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#'));
-    if lines.next().is_none_or(|(line, _)| !line.eq_ignore_ascii_case(HEADER)) {
+    let is_header =
+        |line: &str| [HEADER, HEADER_WITH_DATA].iter().any(|own| own.eq_ignore_ascii_case(line));
+    if lines.next().is_none_or(|(line, _)| !is_header(line)) {
         return Err(format!("it does not start with `{HEADER}`; did a newer covary write it?"));
     }
     lines

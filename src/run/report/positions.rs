@@ -1,0 +1,62 @@
+//! Folds the causes that differ only by where in a sequence their elements stand.
+
+use itertools::Itertools;
+
+use crate::model::LevelId;
+use crate::run::explain::Culprit;
+use crate::space::Layout;
+
+/// What a culprit says of each factor. One in a sequence is known by the rank of its element among
+/// those that are blamed, and a sequence's length is left out.
+#[derive(PartialEq)]
+struct Pattern<'a> {
+    levels: Vec<(usize, &'a [LevelId])>,
+    values: Vec<&'a str>,
+}
+
+/// Each group's first is the one to show. With it come the positions of the others.
+pub(super) fn folded<'a>(
+    layout: &Layout,
+    culprits: &'a [Culprit],
+) -> Vec<(&'a Culprit, Vec<String>)> {
+    let mut groups: Vec<(&Culprit, Pattern<'_>, Vec<String>, String)> = Vec::new();
+    for culprit in culprits {
+        let (pattern, places) = pattern(layout, culprit);
+        let is_alike = |(first, own, _, first_places): &&mut (&Culprit, Pattern<'_>, _, String)| {
+            *own == pattern
+                && *first_places != places
+                && first.lead.fault.is_like(&culprit.lead.fault)
+        };
+        match groups.iter_mut().find(is_alike) {
+            Some((_, _, others, _)) => others.push(places),
+            None => groups.push((culprit, pattern, Vec::new(), places)),
+        }
+    }
+    groups
+        .into_iter()
+        .map(|(first, _, others, _)| (first, others.into_iter().sorted().dedup().collect()))
+        .collect()
+}
+
+/// With the blamed positions, as `(0, 2)`.
+fn pattern<'a>(layout: &Layout, culprit: &'a Culprit) -> (Pattern<'a>, String) {
+    let mut levels = culprit.region.0.iter().map(|(&factor, own)| (factor, &own[..])).collect_vec();
+    let mut places = Vec::new();
+    for sequence in &layout.sequences {
+        let position_of =
+            |factor: usize| sequence.elements.iter().position(|own| own.factors.contains(&factor));
+        let blamed =
+            levels.iter().filter_map(|&(factor, _)| position_of(factor)).dedup().collect_vec();
+        levels.retain(|&(factor, _)| blamed.is_empty() || factor != sequence.length);
+        for (factor, _) in &mut levels {
+            if let Some(position) = position_of(*factor) {
+                let rank = blamed.partition_point(|&own| own < position);
+                *factor -= sequence.elements[position].factors.start
+                    - sequence.elements[rank].factors.start;
+            }
+        }
+        places.extend(blamed);
+    }
+    let values = culprit.values.iter().map(|(_, text)| text.as_str()).collect();
+    (Pattern { levels, values }, format!("({})", places.iter().join(", ")))
+}

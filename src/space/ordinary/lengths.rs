@@ -1,0 +1,31 @@
+//! What texts and lists share: the lengths worth drawing, and the runs to remove while shrinking.
+
+use std::ops::Range;
+
+use crate::space::pool::Pool;
+
+/// At least `least`. Buffers, nodes and length fields end at a power of two, so this is at one,
+/// just past it, or anywhere before the next. Each power is half as likely as the one before.
+pub(super) fn past_a_threshold(least: usize, pool: &mut Pool) -> usize {
+    let doublings = pool.pick(&[0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5, 6]);
+    let power = (least.saturating_sub(1).next_power_of_two() << doublings).min(4_096);
+    let anywhere = power + pool.below(power);
+    pool.pick(&[power - 1, power, power, power + 1, power + 1, anywhere, anywhere])
+        .clamp(least, 4_200)
+}
+
+/// The run with this `number` among those of a whole `length`, of its halves, and so on down to
+/// single places. Past the last, it gives by how much.
+pub(super) fn run_to_remove(length: usize, mut number: usize) -> Result<Range<usize>, usize> {
+    let mut size = length;
+    while size > 0 {
+        let count = length.div_ceil(size);
+        if number < count {
+            // From the end, since what comes late in a list seldom matters to what comes early.
+            let end = length - number * size;
+            return Ok(end.saturating_sub(size)..end);
+        }
+        (number, size) = (number - count, if size == 3 { 2 } else { size / 2 });
+    }
+    Err(number)
+}

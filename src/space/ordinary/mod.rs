@@ -1,0 +1,18 @@
+//! Classes for the types that have too many values to list: numbers, text, collections and trees.
+
+mod bounded;
+mod floats;
+mod impls;
+mod integers;
+mod lengths;
+mod lists;
+mod nested;
+mod nested_shapes;
+mod operations;
+mod scalars;
+mod text;
+mod trees;
+
+pub use bounded::{Bounded, bounded};
+pub(super) use trees::place_named_type;
+pub use trees::with_size;
