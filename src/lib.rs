@@ -26,7 +26,7 @@
 //! | To | See |
 //! |---|---|
 //! | write a test | [`test`](macro@test), [`covertest!`], or the builder under both: [`Plan`] |
-//! | describe its inputs | [`Space`], [`Cover`](macro@Cover), [`values`], [`classes!`], [`sample`] |
+//! | describe its inputs | [`Space`], [`Cover`](macro@Cover), [`values`], [`bounded`], [`classes!`], [`sample`] |
 //! | rule rows out or in | [`constraint!`], [`example!`] |
 //! | read a failure as data | [`Failure`], [`Cause`] |
 //!
@@ -154,6 +154,7 @@ mod manual {
         #[cfg(feature = "row-per-test")]
         SlowTests = "../docs/slow-tests.md",
         Spaces = "../docs/spaces.md",
+        Types = "../docs/types.md",
         #[cfg(feature = "suite")]
         Sizes = "../docs/sizes.md",
         #[cfg(feature = "suite")]

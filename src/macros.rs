@@ -7,7 +7,7 @@
 ///
 /// | On | Attribute | Meaning |
 /// |---|---|---|
-/// | a field | none | Every value of its type, which implements `Cover`. |
+/// | a field | none | The levels or classes of its type, which implements `Cover`. |
 /// | a field | `#[cover(SPACE)]` | The values of that [`Space`](crate::Space). |
 /// | a field | `#[sample(STRATEGY)]` | Random, from that proptest strategy. |
 /// | a field | `#[arbitrary]` | Random, from quickcheck's `Arbitrary`. |
@@ -15,6 +15,7 @@
 /// | a variant | `#[cover(weight = N)]` | See [`weights`](crate::Space::weights). |
 /// | a variant | `#[cover(negative)]` | See [`negative`](crate::Space::negative). |
 /// | a variant | `#[cover(skip)]` | It is never chosen. |
+/// | a recursive type | `#[cover(size = N)]` | Its values have up to that many nodes. |
 ///
 /// ```
 /// use covary::prelude::*;

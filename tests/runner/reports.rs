@@ -104,8 +104,12 @@ fn a_cause_has_no_factor_that_only_another_cause_needs() {
     let plan =
         pairwise(sequences(values(['a', 'b']), 5)).example(example!(vec!['b', 'a', 'b', 'a', 'b']));
     let failure = failure_of(plan, |text| assert!(!String::from_iter(text).contains("baa")));
-    assert_eq!(failure.causes().len(), 3, "{failure}");
-    assert!(failure.causes().iter().all(|cause| cause.levels().count() == 3), "{failure}");
+    assert_eq!(failure.causes().len(), 1, "{failure}");
+    let others = "in the same way at the positions (1, 2, 3) and (2, 3, 4)";
+    assert!(
+        failure.causes()[0].levels().count() == 3 && failure.to_string().contains(others),
+        "{failure}"
+    );
 }
 
 fn poisons(lock: &Mutex<()>, row: &[u8]) {

@@ -203,8 +203,25 @@ type Stored = (Vec<Op>, Expr, f64);
 
 fn is_stored_bug((ops, expr, scale): &Stored) -> bool {
     ops.iter().any(|op| matches!(op, Op::Put(1.., text) if !text.is_ascii()))
-        && expr.nodes().len() > 1
+        && matches!(expr, Expr::Neg(_))
         && *scale < 0.0
+}
+
+#[test]
+fn format_2_opens() {
+    let text = "covary saved case, format 2\nlevel 0 = one\nlevel 1 = Call\nlevel 2 = negative\n\
+                value 0 = [Put(1, \"é\")]\nrecipe 0 = :l1:ce792d8e:1:te9\n\
+                value 1 = Call(\"\", [Lit(0)])\nrecipe 1 = :341dd0c9:t:l1:a2d76d56:0\n\
+                value 2 = -1.0\nrecipe 2 = :fbff0000000000000\n";
+    let (folder, mut first) = (TempDir::new().unwrap(), None);
+    fs::create_dir_all(folder.path().join("tests/runner/types/t")).unwrap();
+    fs::write(folder.path().join("tests/runner/types/t/old.txt"), text).unwrap();
+    pairwise(each::<Stored>())
+        .name("t")
+        .regressions(folder.path())
+        .run(|value| _ = first.get_or_insert(value));
+    let call = Expr::Call(String::new(), vec![Expr::Lit(0)]);
+    assert_eq!(first, Some((vec![Op::Put(1, "é".into())], call, -1.0)));
 }
 
 #[test]

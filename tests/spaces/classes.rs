@@ -125,10 +125,9 @@ fn bounds_that_leave_no_value_are_an_error() {
 
 #[test]
 fn a_strategy_of_a_type_gives_related_values_and_plain_ones() {
-    let values = drawn(each::<(Vec<u64>, u64, usize, String, String)>(), 400);
-    let count = |holds: &dyn Fn(&(Vec<u64>, u64, usize, String, String)) -> bool| {
-        values.iter().filter(|own| holds(own)).count()
-    };
+    type Value = (Vec<u64>, u64, usize, String, String);
+    let values = drawn(each::<Value>(), 400);
+    let count = |holds: &dyn Fn(&Value) -> bool| values.iter().filter(|own| holds(own)).count();
     assert!(count(&|(list, key, ..)| *key > 1 << 20 && *key < u64::MAX && list.contains(key)) > 0);
     assert!(count(&|(list, _, index, ..)| list.len() > 20 && *index == list.len()) > 0);
     assert!(

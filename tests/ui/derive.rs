@@ -1,6 +1,7 @@
 use covary::prelude::*;
 
 #[derive(Debug, Cover)]
+#[cover(depth = 3)]
 enum Tree {
     Leaf,
     Node(Box<Tree>),

@@ -144,10 +144,7 @@ impl Cover for Duration {
 }
 
 /// The two ends of a range, with the lower one first.
-fn ends<T: Cover + PartialOrd, R: Debug>(make: fn(T, T) -> R) -> impl Space<Value = R>
-where
-    R: 'static,
-{
+fn ends<T: Cover + PartialOrd, R: Debug + 'static>(make: fn(T, T) -> R) -> impl Space<Value = R> {
     each::<(T, T)>()
         .convert(move |(one, other)| if other < one { make(other, one) } else { make(one, other) })
 }

@@ -6,8 +6,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::lengths::{past_a_threshold, run_to_remove};
-use super::nested::Nested;
-use super::nested_shapes::MOST_SHAPES;
+use super::nested::{MOST_SHAPES, Nested};
 use super::operations::owed_runs;
 use crate::error::Error;
 use crate::model::{Cell, LevelId};

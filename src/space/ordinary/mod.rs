@@ -7,7 +7,6 @@ mod integers;
 mod lengths;
 mod lists;
 mod nested;
-mod nested_shapes;
 mod operations;
 mod scalars;
 mod text;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::nested::Nested;
-use crate::model::LevelId;
+use crate::model::{Factor, LevelId};
 use crate::space::case::Datum;
 use crate::space::domain::OwedValue;
 use crate::space::pool::{Keys, Pool, Style};
@@ -18,7 +18,7 @@ const MOST_RUNS: usize = 20_000;
 /// Nothing, unless the elements are of an enum.
 pub(super) fn owed_runs(elements: &Rc<Nested>, strength: usize, longest: usize) -> Vec<OwedValue> {
     let layout = elements.layout();
-    let is_choice = |factor: &&crate::model::Factor| {
+    let is_choice = |factor: &&Factor| {
         factor.name == "value" && (elements.data_of(0).is_none() || elements.branches()[0])
     };
     let Some(factor) = layout.model.factors.first().filter(is_choice) else { return Vec::new() };

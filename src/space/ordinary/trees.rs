@@ -105,8 +105,13 @@ struct Trees {
     /// None for a struct, which has one class.
     classes: Rc<[String]>,
     size: Option<usize>,
-    /// A value of each class, if those are shapes, and the class of each shape.
-    shapes: Option<Rc<(Vec<Datum>, HashMap<String, LevelId>)>>,
+    shapes: Option<Rc<ShapeClasses>>,
+}
+
+struct ShapeClasses {
+    /// One for each class.
+    values: Vec<Datum>,
+    by_shape: HashMap<String, LevelId>,
 }
 
 fn root(datum: &Datum) -> &Case {
@@ -134,7 +139,7 @@ impl Trees {
         }
         let classes: Rc<[String]> = all.iter().map(|datum| self.shape_of(datum)).collect();
         let by_shape = classes.iter().cloned().zip(0..).collect();
-        Ok(Self { classes, shapes: Some(Rc::new((all, by_shape))), ..self })
+        Ok(Self { classes, shapes: Some(Rc::new(ShapeClasses { values: all, by_shape })), ..self })
     }
 
     fn constructor(&self, class: Option<LevelId>) -> Option<Cell> {
@@ -168,7 +173,7 @@ impl Domain for Trees {
 
     fn class_of(&self, datum: &Datum) -> Option<LevelId> {
         match &self.shapes {
-            Some(shapes) => shapes.1.get(&self.shape_of(datum)).copied(),
+            Some(shapes) => shapes.by_shape.get(&self.shape_of(datum)).copied(),
             None => Some(if self.classes.is_empty() { 0 } else { root(datum).row[0] }),
         }
     }
@@ -179,7 +184,7 @@ impl Domain for Trees {
     }
 
     fn draw(&self, class: Option<LevelId>, pool: &mut Pool) -> Datum {
-        if let Some((shapes, _)) = self.shapes.as_deref() {
+        if let Some(ShapeClasses { values: shapes, .. }) = self.shapes.as_deref() {
             let shape = &shapes[class.map_or_else(|| pool.below(shapes.len()), usize::from)];
             pool.depth += 1;
             let drawn = self.map_inside(shape, &mut |own, _| {
@@ -203,7 +208,9 @@ impl Domain for Trees {
 
     fn simplest(&self, class: Option<LevelId>) -> Datum {
         match self.shapes.as_deref() {
-            Some((shapes, _)) => shapes[class.map_or(0, usize::from)].clone(),
+            Some(ShapeClasses { values: shapes, .. }) => {
+                shapes[class.map_or(0, usize::from)].clone()
+            }
             None => Datum::Tree(Rc::new(self.nodes.simplest(self.constructor(class)))),
         }
     }

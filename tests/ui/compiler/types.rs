@@ -2,7 +2,7 @@ use covary::prelude::*;
 
 #[derive(Debug, Cover)]
 struct NoLevels {
-    name: String,
+    file: std::fs::File,
 }
 
 #[derive(Debug, Cover)]

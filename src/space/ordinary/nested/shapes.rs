@@ -4,18 +4,18 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::nested::Nested;
+use super::space::Nested;
 use crate::engine::Exhaustive;
-use crate::model::{Cell, Formula, LevelId, NamedFormula};
+use crate::model::{Cell, Factor, Formula, LevelId, NamedFormula};
 use crate::space::case::Case;
 use crate::space::data::set_datum;
 
 /// No list of shapes grows past this, since no plan could have more.
-pub(super) const MOST_SHAPES: usize = 70_000;
+pub(in crate::space) const MOST_SHAPES: usize = 70_000;
 
 impl Nested {
     /// See `Domain::routes`.
-    pub(super) fn routes(&self, seen: &mut Vec<usize>) -> Vec<(String, Vec<Cell>)> {
+    pub(in crate::space) fn routes(&self, seen: &mut Vec<usize>) -> Vec<(String, Vec<Cell>)> {
         let mut routes = Vec::new();
         for (id, factor) in self.layout().model.factors.iter().enumerate() {
             let levels =
@@ -39,7 +39,7 @@ impl Nested {
     }
 
     /// Each case that holds exactly `nodes` nodes, with its scalars at their simplest.
-    pub(super) fn shapes(&self, nodes: usize) -> Vec<Rc<Case>> {
+    pub(in crate::space) fn shapes(&self, nodes: usize) -> Vec<Rc<Case>> {
         if let Some(known) = self.known_shapes.borrow().get(&nodes) {
             return known.clone();
         }
@@ -84,9 +84,9 @@ impl Nested {
     }
 
     /// `Add(Lit(_), Neg(Lit(_)))`
-    pub(super) fn shape_of(&self, case: &Case) -> String {
+    pub(in crate::space) fn shape_of(&self, case: &Case) -> String {
         let layout = self.layout();
-        let word = |(id, factor): (usize, &crate::model::Factor)| {
+        let word = |(id, factor): (usize, &Factor)| {
             let level = factor.level(case.row[id])?;
             let datum = self.data_of(id).and_then(|(site, _)| layout.sites.datum(case, site));
             Some(

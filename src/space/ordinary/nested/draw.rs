@@ -1,0 +1,101 @@
+//! Draws one element or node.
+
+use itertools::Itertools;
+
+use super::space::Nested;
+use crate::model::{Cell, Factor, FactorId, LevelId};
+use crate::space::case::Case;
+use crate::space::data::set_datum;
+use crate::space::pool::Pool;
+
+impl Nested {
+    /// Inside a tree, it takes about `pool.nodes` nodes.
+    pub(in crate::space) fn draw(&self, fixed: Option<Cell>, pool: &mut Pool) -> Case {
+        assert!(pool.depth < 500, "the constraints leave a recursive type no finite value");
+        let (layout, budget) = (self.layout(), pool.nodes);
+        let fixed = pool
+            .route
+            .pop()
+            .or(fixed)
+            .filter(|&cell| self.ready().solver.is_none() || self.is_feasible(cell));
+        let (mut route, mut fields) = (std::mem::take(&mut pool.route), 0);
+        pool.depth += 1;
+        let pick = |id: FactorId, factor: &Factor| {
+            if self.ready().data_sites[id].is_some() {
+                return 0;
+            }
+            (pool.is_first_field, fields) = (fields == 0, fields + 1);
+            self.pick_level(id, factor, pool)
+        };
+        let row = self.row(fixed, pick).expect("a nested model has a valid row");
+        let mut case = layout.sites.unsettled_case(row, &mut pool.random);
+        let sites = layout
+            .sites
+            .active(&case.row)
+            .filter(|&site| layout.sites[site].domain().is_some())
+            .collect_vec();
+        let mut children =
+            budget.map_or(0, |_| sites.iter().filter(|&&site| self.branches()[site]).count());
+        let least = |site: usize| {
+            layout.sites[site].domain().and_then(|own| own.least_nodes()).unwrap_or(0)
+        };
+        let mut nodes_left = budget
+            .map_or(0, |nodes| nodes.saturating_sub(sites.iter().map(|&site| least(site)).sum()));
+        for (place, &site) in sites.iter().enumerate() {
+            let own = &layout.sites[site];
+            let class = fixed.filter(|cell| Some(cell.0) == own.factor).map(|cell| cell.1);
+            if budget.is_some() && self.branches()[site] {
+                let share = if children == 1 {
+                    nodes_left
+                } else {
+                    pool.below(2 * nodes_left / children + 1).min(nodes_left)
+                };
+                (pool.nodes, nodes_left, children) =
+                    (Some(least(site) + share), nodes_left - share, children - 1);
+            }
+            if class.is_some() {
+                pool.route = std::mem::take(&mut route);
+            }
+            pool.is_first_field = place == 0;
+            self.draw_datum(&mut case, site, class, pool);
+        }
+        (pool.depth, pool.nodes) = (pool.depth - 1, budget);
+        case
+    }
+
+    /// In the pool's style, unless a constraint refuses the class that this gives.
+    fn draw_datum(&self, case: &mut Case, site: usize, class: Option<LevelId>, pool: &mut Pool) {
+        let (layout, own) = (self.layout(), &self.layout().sites[site]);
+        let Some((factor, domain)) = own.factor.zip(own.domain()) else { return };
+        let allowed = case.row[factor];
+        set_datum(layout, case, site, domain.draw(class, pool));
+        if self.ready().solver.is_some() && !layout.model.allows(&case.row) {
+            (case.row[factor], case.draws[site].datum) =
+                (allowed, Some(domain.draw(Some(allowed), pool)));
+        }
+    }
+
+    fn pick_level(&self, id: FactorId, factor: &Factor, pool: &mut Pool) -> LevelId {
+        let (count, costs) = (factor.levels.len(), self.node_costs(id));
+        if let Some(key) = pool.key().filter(|key| costs[key % count] == Some(0)) {
+            return (key % count) as LevelId;
+        }
+        // With nodes to spend a leaf would waste them, and with none only the cheapest will do.
+        let nodes = pool
+            .nodes
+            .unwrap_or(usize::MAX)
+            .max(costs.iter().flatten().min().copied().unwrap_or(0));
+        let prefers_branches = pool.nodes.is_some_and(|nodes| nodes > 1);
+        let weight = |level: usize| match costs[level] {
+            Some(cost) if cost <= nodes => {
+                factor.levels[level].weight as usize
+                    * if prefers_branches && cost > 0 { 8 } else { 1 }
+            }
+            _ => 0,
+        };
+        let mut ticket = pool.below((0..count).map(weight).sum::<usize>().max(1));
+        let is_hit =
+            |&level: &usize| ticket.checked_sub(weight(level)).map(|rest| ticket = rest).is_none();
+        (0..count).find(is_hit).unwrap_or(0) as LevelId
+    }
+}
