@@ -1,0 +1,84 @@
+//! What covary costs when nothing fails. Run it with `--profile dev`, since tests are built that way.
+
+use std::cell::Cell;
+use std::collections::{BTreeMap, HashSet};
+use std::hint::black_box;
+use std::ops::Range;
+use std::time::Duration;
+
+use covary::{Cover, each, pairwise};
+use cpu_time::ThreadTime;
+use itertools::Itertools;
+use proptest_derive::Arbitrary;
+
+use crate::subjects::{Term, Tree};
+use crate::tables::heading;
+use crate::tool::{Input, Tool};
+
+const REPEATS: u64 = 5;
+
+#[derive(Debug, Clone, PartialEq, Cover, Arbitrary)]
+enum Op {
+    Put(u64, String),
+    Delete(u64),
+    Get(u64),
+    Flush,
+}
+
+type Scalars = (u8, i32, u64, usize, f64, char, bool, Duration);
+type Mixed = (u64, i32, f64, String, Vec<u8>, Option<usize>, Range<u32>, bool);
+type Nested = (Vec<Op>, Vec<String>, BTreeMap<String, u32>, HashSet<u64>, String, i64, f32, usize);
+
+pub(crate) fn print() {
+    if !cfg!(debug_assertions) {
+        println!("This build is optimised, and tests are not: add `--profile dev`.");
+    }
+    let title = "Processor time of a passing case over proptest's, planning included";
+    heading(title, &["Arguments", "In 256 cases", "In 4096 cases"]);
+    per_case::<(u32, i64)>("u32, i64");
+    per_case::<(f64, Duration, Range<u32>)>("f64, Duration, Range<u32>");
+    per_case::<(String, usize)>("String, usize");
+    per_case::<(Vec<u8>, bool)>("Vec<u8>, bool");
+    per_case::<(BTreeMap<u32, String>, u32)>("BTreeMap<u32, String>, u32");
+    per_case::<(Vec<Op>, usize, bool)>("Vec<Op>, usize, bool");
+    per_case::<(Tree, i32)>("Tree, i32");
+    per_case::<Term>("Term");
+
+    heading("Processor time until the first row", &["Eight arguments", "Time"]);
+    planning::<Scalars>("Scalars");
+    planning::<Mixed>("Scalars, a string, a list and a range");
+    planning::<Nested>("Half of them collections, one of operations");
+}
+
+fn per_case<T: Input>(name: &str) {
+    let ratios = [256, 4096].map(|cases| {
+        let seconds = |tool, seed| seconds_per_case::<T>(tool, seed, cases);
+        median(|seed| seconds(Tool::Covary, seed) / seconds(Tool::Proptest, seed))
+    });
+    println!("| `{name}` | {:.2}× | {:.2}× |", ratios[0], ratios[1]);
+}
+
+fn seconds_per_case<T: Input>(tool: Tool, seed: u64, cases: u32) -> f64 {
+    let (calls, start) = (Cell::new(0), ThreadTime::now());
+    let outcome = tool.run(seed, cases, |input: T| {
+        calls.set(calls.get() + 1);
+        black_box(input);
+        Ok(())
+    });
+    outcome.expect("it passes");
+    start.elapsed().as_secs_f64() / f64::from(calls.get())
+}
+
+fn planning<T: Input>(name: &str) {
+    let seconds = median(|seed| {
+        let start = ThreadTime::now();
+        black_box(pairwise(each::<T>()).seed(seed).rows().next());
+        start.elapsed().as_secs_f64()
+    });
+    println!("| {name} | {:.0} ms |", 1000.0 * seconds);
+}
+
+fn median(measure: impl FnMut(u64) -> f64) -> f64 {
+    let figures = (0..REPEATS).map(measure).sorted_by(f64::total_cmp).collect_vec();
+    figures[figures.len() / 2]
+}

@@ -1,0 +1,123 @@
+//! A property with its planted bugs, and the count of cases until a tool finds each.
+//!
+//! A property panics to fail, and returns early to skip an input. A skipped input counts as a case.
+
+use std::cell::Cell;
+use std::fmt::Debug;
+use std::panic::{self, AssertUnwindSafe};
+
+use itertools::Itertools;
+use proptest::test_runner::TestCaseError;
+
+use crate::tool::{Input, Tool};
+
+/// A bug that survives this many cases is missed.
+pub(crate) const CAP: u32 = 10_000;
+pub(crate) const SEEDS: u64 = 7;
+
+/// What an input needs, to expose a bug.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Trigger {
+    /// A boundary number, or emptiness.
+    Boundary,
+    /// Related values, or an order of calls.
+    Related,
+    /// Nearly any input.
+    Common,
+    /// A special string.
+    Text,
+    /// A size past a threshold.
+    Size,
+    /// One particular byte, a hash collision or a mid-range value.
+    Chance,
+    /// A combination of options.
+    Options,
+}
+
+/// The median of the cases until the first failure. `None` is a miss.
+pub(crate) type Median = Option<u32>;
+
+/// How one bug came out.
+pub(crate) struct Score {
+    pub(crate) family: &'static str,
+    pub(crate) bug: String,
+    pub(crate) trigger: Trigger,
+    pub(crate) proptest: Median,
+    pub(crate) covary: Median,
+}
+
+/// A property of any input type.
+pub(crate) trait Property {
+    /// Panics unless the property passes with no bug, and each bug fails on its own witness.
+    fn scores(&self, family: &'static str) -> Vec<Score>;
+}
+
+/// `check` takes the bug to switch on, where the default is none. Each of `bugs` has its trigger
+/// and a witness: an input that exposes it.
+pub(crate) fn property<B: Copy + Debug + Default + 'static, T: Input>(
+    check: fn(B, T),
+    bugs: impl Into<Vec<(B, Trigger, T)>>,
+) -> Box<dyn Property> {
+    Box::new(Planted { check, bugs: bugs.into() })
+}
+
+struct Planted<B, T> {
+    check: fn(B, T),
+    bugs: Vec<(B, Trigger, T)>,
+}
+
+impl<B: Copy + Debug + Default, T: Input> Property for Planted<B, T> {
+    fn scores(&self, family: &'static str) -> Vec<Score> {
+        for (tool, seed) in [Tool::Proptest, Tool::Covary].into_iter().cartesian_product(0..SEEDS) {
+            if let Err(report) = tool.run(seed, CAP, |input| self.verdict(B::default(), input)) {
+                panic!("the property of {:?} fails with no bug: {tool:?}: {report}", self.bugs[0].0)
+            }
+        }
+        let score = |&(bug, trigger, ref witness): &(B, Trigger, T)| {
+            let passes = |bug| self.verdict(bug, witness.clone()).is_ok();
+            assert!(passes(B::default()) && !passes(bug), "{witness:?} does not expose {bug:?}");
+            let (proptest, covary) =
+                (self.median(Tool::Proptest, bug), self.median(Tool::Covary, bug));
+            Score { family, bug: format!("{bug:?}"), trigger, proptest, covary }
+        };
+        self.bugs.iter().map(score).collect()
+    }
+}
+
+impl<B: Copy + Debug, T: Input> Planted<B, T> {
+    fn median(&self, tool: Tool, bug: B) -> Median {
+        let counts = (0..SEEDS).map(|seed| self.first_failure(tool, seed, bug));
+        counts.sorted_by_key(|count| count.unwrap_or(u32::MAX)).nth(SEEDS as usize / 2).flatten()
+    }
+
+    fn first_failure(&self, tool: Tool, seed: u64, bug: B) -> Option<u32> {
+        let (calls, first) = (Cell::new(0), Cell::new(None));
+        let outcome = tool.run(seed, CAP, |input| {
+            calls.set(calls.get() + 1);
+            self.verdict(bug, input).inspect_err(|_| first.set(first.get().or(Some(calls.get()))))
+        });
+        assert_eq!(outcome.is_err(), first.get().is_some(), "{tool:?} on {bug:?}: {outcome:?}");
+        first.get().filter(|&count| count <= CAP)
+    }
+
+    fn verdict(&self, bug: B, input: T) -> Result<(), TestCaseError> {
+        IS_CHECKING.set(true);
+        let outcome = panic::catch_unwind(AssertUnwindSafe(|| (self.check)(bug, input)));
+        IS_CHECKING.set(false);
+        outcome.map_err(|_| TestCaseError::fail("the property panicked"))
+    }
+}
+
+thread_local! {
+    static IS_CHECKING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Keeps the panics of properties off the terminal. All others still show.
+pub(crate) fn silence_expected_panics() {
+    let show = panic::take_hook();
+    panic::set_hook(Box::new(move |info| {
+        if !IS_CHECKING.get() {
+            show(info);
+        }
+    }));
+}
