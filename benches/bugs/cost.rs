@@ -15,7 +15,7 @@ use crate::subjects::{Term, Tree};
 use crate::tables::heading;
 use crate::tool::{Input, Tool};
 
-const REPEATS: u64 = 5;
+const REPEATS: u64 = 3;
 
 #[derive(Debug, Clone, PartialEq, Cover, Arbitrary)]
 enum Op {
@@ -34,11 +34,12 @@ pub(crate) fn print() {
         println!("This build is optimised, and tests are not: add `--profile dev`.");
     }
     let title = "Processor time of a passing case over proptest's, planning included";
-    heading(title, &["Arguments", "In 256 cases", "In 4096 cases"]);
+    heading(title, &["Arguments", "In 256 cases", "In 1024 cases"]);
     per_case::<(u32, i64)>("u32, i64");
     per_case::<(f64, Duration, Range<u32>)>("f64, Duration, Range<u32>");
     per_case::<(String, usize)>("String, usize");
     per_case::<(Vec<u8>, bool)>("Vec<u8>, bool");
+    per_case::<(Vec<(u8, i32)>, Vec<bool>)>("Vec<(u8, i32)>, Vec<bool>");
     per_case::<(BTreeMap<u32, String>, u32)>("BTreeMap<u32, String>, u32");
     per_case::<(Vec<Op>, usize, bool)>("Vec<Op>, usize, bool");
     per_case::<(Tree, i32)>("Tree, i32");
@@ -51,7 +52,7 @@ pub(crate) fn print() {
 }
 
 fn per_case<T: Input>(name: &str) {
-    let ratios = [256, 4096].map(|cases| {
+    let ratios = [256, 1024].map(|cases| {
         let seconds = |tool, seed| seconds_per_case::<T>(tool, seed, cases);
         median(|seed| seconds(Tool::Covary, seed) / seconds(Tool::Proptest, seed))
     });

@@ -71,8 +71,8 @@ impl StandIns<'_, '_> {
                 return Err(EarlyEnd::Short(Shortfall::Tuples { named, count: missing.len() }));
             }
         }
-        let left = excused.iter().filter(|tuple| !self.has_passed(tuple)).collect_vec();
-        if let Some(&first) = left.first() {
+        let left = if excused.is_empty() { Vec::new() } else { self.missing(goal)? };
+        if let Some(first) = left.first() {
             self.record.tuples = None;
             self.record.left_out.push(format!(
                 "not covered, since each try was rejected: {} of classes, such as {}",

@@ -78,6 +78,13 @@ fn types_alone_are_a_test(ops: Vec<Op>, capacity: usize, compress: bool) {
     assert!(map.len() <= capacity);
 }
 
+#[covary::test]
+#[require(|divisor| divisor != 0)]
+#[require(|items| !items.is_empty())]
+fn a_constraint_refuses_whole_classes(items: Vec<u8>, divisor: u8) {
+    assert!(items[0] % divisor < divisor);
+}
+
 #[test]
 fn each_run_of_operations_comes_with_one_key_and_with_different_ones() {
     for strength in [2, 3] {

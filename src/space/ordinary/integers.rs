@@ -119,7 +119,10 @@ impl Scalar for Integers {
                 let near = [magnitude.wrapping_sub(1), magnitude, magnitude.wrapping_add(1)];
                 magnitude > SMALL && near.iter().any(|own| own.is_power_of_two())
             }
-            IntegerKind::Any => true,
+            // So that a constraint can refuse one of these without cutting through this class.
+            IntegerKind::Any => {
+                ![Whole::ZERO, Whole::of(1), self.least, self.greatest].contains(&whole)
+            }
         }
     }
 

@@ -4,13 +4,20 @@ use itertools::Itertools;
 
 use super::space::Nested;
 use crate::model::{Cell, Factor, FactorId, LevelId};
-use crate::space::case::Case;
+use crate::space::case::{Case, Draw};
 use crate::space::data::set_datum;
 use crate::space::pool::Pool;
 
 impl Nested {
     /// Inside a tree, it takes about `pool.nodes` nodes.
     pub(in crate::space) fn draw(&self, fixed: Option<Cell>, pool: &mut Pool) -> Case {
+        // The commonest long lists are of these, and the general way takes several times as long.
+        if let (Some(domain), None) = (&self.ready().lone_scalar, fixed) {
+            (pool.depth, pool.is_first_field) = (pool.depth + 1, true);
+            let draws = vec![Draw::of_datum(0, domain.draw(None, pool))];
+            pool.depth -= 1;
+            return Case { row: vec![0], draws, nested_seed: 0 };
+        }
         assert!(pool.depth < 500, "the constraints leave a recursive type no finite value");
         let (layout, budget) = (self.layout(), pool.nodes);
         let fixed = pool

@@ -42,6 +42,8 @@ pub(super) struct LaidOutSpace {
     /// For each factor, the site of data whose classes it has.
     pub(super) data_sites: Vec<Option<usize>>,
     pub(super) has_strategies: bool,
+    /// If the space is one number or text, and nothing rules on its class.
+    pub(super) lone_scalar: Option<Rc<dyn Domain>>,
 }
 
 impl Nested {
@@ -88,7 +90,14 @@ impl Nested {
                 .map(|factor| layout.sites.of_data_factor(factor))
                 .collect();
             let has_strategies = layout.sites.iter().any(|site| site.domain().is_none());
-            Ok(LaidOutSpace { layout, build, solver, data_sites, has_strategies })
+            let is_lone = is_free && layout.model.factors.len() == 1 && layout.sites.len() == 1;
+            let scalar = layout
+                .sites
+                .first()
+                .and_then(|site| site.domain())
+                .filter(|own| own.identity() == 0);
+            let lone_scalar = scalar.filter(|_| is_lone).cloned();
+            Ok(LaidOutSpace { layout, build, solver, data_sites, has_strategies, lone_scalar })
         })
     }
 
