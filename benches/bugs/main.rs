@@ -3,6 +3,7 @@
 //! ```text
 //! cargo bench --bench bugs                          # the tables
 //! cargo bench --bench bugs -- all                   # and the medians of every bug
+//! cargo bench --bench bugs -- strings               # the same, for one family
 //! cargo bench --bench bugs --profile dev -- cost    # the time of a case, and of planning
 //! ```
 //!
@@ -22,28 +23,31 @@ use property::Score;
 
 fn main() -> ExitCode {
     let words = std::env::args().skip(1).filter(|word| word != "--bench").collect_vec();
-    match words.join(" ").as_str() {
-        "" => tables::summary(&scores()),
-        "all" => {
-            let scores = scores();
-            tables::summary(&scores);
-            tables::every_bug(&scores);
-        }
-        "cost" => cost::print(),
-        other => {
-            eprintln!("no part `{other}`; give `all`, `cost` or nothing");
-            return ExitCode::FAILURE;
-        }
+    let part = words.join(" ");
+    if part == "cost" {
+        cost::print();
+        return ExitCode::SUCCESS;
+    }
+    let scores = scores(if part == "all" { "" } else { &part });
+    if scores.is_empty() {
+        eprintln!("no part `{part}`; give `all`, `cost`, a family or nothing");
+        return ExitCode::FAILURE;
+    }
+    tables::summary(&scores);
+    if !part.is_empty() {
+        tables::every_bug(&scores);
     }
     ExitCode::SUCCESS
 }
 
-fn scores() -> Vec<Score> {
+/// Of the families whose names, in lower case, hold `wanted`.
+fn scores(wanted: &str) -> Vec<Score> {
     property::silence_expected_panics();
     let mut scores = Vec::new();
     for (family, properties) in subjects::families() {
-        eprintln!("{family}");
-        scores.extend(properties.iter().flat_map(|property| property.scores(family)));
+        if family.to_lowercase().contains(wanted) {
+            scores.extend(properties.iter().flat_map(|property| property.scores(family)));
+        }
     }
     scores
 }

@@ -2,7 +2,7 @@
 //!
 //! A property panics to fail, and returns early to skip an input. A skipped input counts as a case.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::fmt::Debug;
 use std::panic::{self, AssertUnwindSafe};
 
@@ -14,6 +14,8 @@ use crate::tool::{Input, Tool};
 /// A bug that survives this many cases is missed.
 pub(crate) const CAP: u32 = 10_000;
 pub(crate) const SEEDS: u64 = 7;
+/// For each seed, a property must pass this many cases with no bug.
+const SOUND_CASES: u32 = 256;
 
 /// What an input needs, to expose a bug.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,7 +71,8 @@ struct Planted<B, T> {
 impl<B: Copy + Debug + Default, T: Input> Property for Planted<B, T> {
     fn scores(&self, family: &'static str) -> Vec<Score> {
         for (tool, seed) in [Tool::Proptest, Tool::Covary].into_iter().cartesian_product(0..SEEDS) {
-            if let Err(report) = tool.run(seed, CAP, |input| self.verdict(B::default(), input)) {
+            let outcome = tool.run(seed, SOUND_CASES, |input| self.verdict(B::default(), input));
+            if let Err(report) = outcome {
                 panic!("the property of {:?} fails with no bug: {tool:?}: {report}", self.bugs[0].0)
             }
         }
@@ -78,26 +81,39 @@ impl<B: Copy + Debug + Default, T: Input> Property for Planted<B, T> {
             assert!(passes(B::default()) && !passes(bug), "{witness:?} does not expose {bug:?}");
             let (proptest, covary) =
                 (self.median(Tool::Proptest, bug), self.median(Tool::Covary, bug));
+            eprintln!("{family}: {bug:?}: proptest {proptest:?}, covary {covary:?}");
             Score { family, bug: format!("{bug:?}"), trigger, proptest, covary }
         };
         self.bugs.iter().map(score).collect()
     }
 }
 
-impl<B: Copy + Debug, T: Input> Planted<B, T> {
+impl<B: Copy + Debug + Default, T: Input> Planted<B, T> {
     fn median(&self, tool: Tool, bug: B) -> Median {
-        let counts = (0..SEEDS).map(|seed| self.first_failure(tool, seed, bug));
-        counts.sorted_by_key(|count| count.unwrap_or(u32::MAX)).nth(SEEDS as usize / 2).flatten()
+        let (middle, mut counts, mut misses) = (SEEDS as usize / 2, Vec::new(), 0);
+        for seed in 0..SEEDS {
+            match self.first_failure(tool, seed, bug) {
+                Some(count) => counts.push(count),
+                // Misses are slow, and this one settles the median.
+                None if misses == middle => return None,
+                None => misses += 1,
+            }
+        }
+        counts.into_iter().sorted().nth(middle)
     }
 
     fn first_failure(&self, tool: Tool, seed: u64, bug: B) -> Option<u32> {
-        let (calls, first) = (Cell::new(0), Cell::new(None));
-        let outcome = tool.run(seed, CAP, |input| {
+        let (calls, first) = (Cell::new(0), OnceCell::new());
+        let outcome = tool.run(seed, CAP, |input: T| {
             calls.set(calls.get() + 1);
-            self.verdict(bug, input).inspect_err(|_| first.set(first.get().or(Some(calls.get()))))
+            self.verdict(bug, input.clone()).inspect_err(|_| {
+                first.get_or_init(|| (calls.get(), input));
+            })
         });
         assert_eq!(outcome.is_err(), first.get().is_some(), "{tool:?} on {bug:?}: {outcome:?}");
-        first.get().filter(|&count| count <= CAP)
+        let (count, input) = first.into_inner()?;
+        assert!(self.verdict(B::default(), input.clone()).is_ok(), "{input:?} fails with no bug");
+        (count <= CAP).then_some(count)
     }
 
     fn verdict(&self, bug: B, input: T) -> Result<(), TestCaseError> {
