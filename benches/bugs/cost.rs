@@ -33,8 +33,13 @@ pub(crate) fn print() {
     if !cfg!(debug_assertions) {
         println!("This build is optimised, and tests are not: add `--profile dev`.");
     }
+    heading("Processor time until the first row", &["Eight arguments", "Time"]);
+    planning::<Scalars>("Scalars");
+    planning::<Mixed>("Scalars, a string, a list and a range");
+    planning::<Nested>("Half of them collections, one of operations");
+
     let title = "Processor time of a passing case over proptest's, planning included";
-    heading(title, &["Arguments", "In 256 cases", "In 1024 cases"]);
+    heading(title, &["Arguments", "In 256 cases"]);
     per_case::<(u32, i64)>("u32, i64");
     per_case::<(f64, Duration, Range<u32>)>("f64, Duration, Range<u32>");
     per_case::<(String, usize)>("String, usize");
@@ -44,24 +49,17 @@ pub(crate) fn print() {
     per_case::<(Vec<Op>, usize, bool)>("Vec<Op>, usize, bool");
     per_case::<(Tree, i32)>("Tree, i32");
     per_case::<Term>("Term");
-
-    heading("Processor time until the first row", &["Eight arguments", "Time"]);
-    planning::<Scalars>("Scalars");
-    planning::<Mixed>("Scalars, a string, a list and a range");
-    planning::<Nested>("Half of them collections, one of operations");
 }
 
 fn per_case<T: Input>(name: &str) {
-    let ratios = [256, 1024].map(|cases| {
-        let seconds = |tool, seed| seconds_per_case::<T>(tool, seed, cases);
-        median(|seed| seconds(Tool::Covary, seed) / seconds(Tool::Proptest, seed))
-    });
-    println!("| `{name}` | {:.2}× | {:.2}× |", ratios[0], ratios[1]);
+    let seconds = seconds_per_case::<T>;
+    let ratio = median(|seed| seconds(Tool::Covary, seed) / seconds(Tool::Proptest, seed));
+    println!("| `{name}` | {ratio:.2}× |");
 }
 
-fn seconds_per_case<T: Input>(tool: Tool, seed: u64, cases: u32) -> f64 {
+fn seconds_per_case<T: Input>(tool: Tool, seed: u64) -> f64 {
     let (calls, start) = (Cell::new(0), ThreadTime::now());
-    let outcome = tool.run(seed, cases, |input: T| {
+    let outcome = tool.run(seed, 256, |input: T| {
         calls.set(calls.get() + 1);
         black_box(input);
         Ok(())

@@ -12,7 +12,7 @@ use proptest::test_runner::TestCaseError;
 use crate::tool::{Input, Tool};
 
 /// A bug that survives this many cases is missed.
-pub(crate) const CAP: u32 = 10_000;
+pub(crate) const CAP: u32 = 2_000;
 pub(crate) const SEEDS: u64 = 7;
 /// For each seed, a property must pass this many cases with no bug.
 const SOUND_CASES: u32 = 256;

@@ -51,7 +51,7 @@ pub(super) fn is_admitted(layout: &Layout, case: &Case) -> bool {
 
 /// `case` with `datum` at `site`, if that is a valid case.
 pub(super) fn with_datum(layout: &Layout, case: &Case, site: usize, datum: Datum) -> Option<Case> {
-    let mut case = case.clone();
+    let mut case = layout.sites[site].domain()?.admits(&datum).then(|| case.clone())?;
     set_datum(layout, &mut case, site, datum);
     (layout.model.allows(&case.row) && is_admitted(layout, &case)).then_some(case)
 }

@@ -29,6 +29,10 @@ pub(crate) trait Domain {
 
     fn fits(&self, class: LevelId, datum: &Datum) -> bool;
 
+    fn has_one_value(&self, _class: LevelId) -> bool {
+        false
+    }
+
     /// The first class that fits.
     fn class_of(&self, datum: &Datum) -> Option<LevelId>;
 

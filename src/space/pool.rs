@@ -69,7 +69,7 @@ impl Pool {
             3..7 => Style::Small(pool.pick(&[2, 3, 4, 4, 6, 8, 16, 64])),
             7..9 => Style::Classes,
             9..13 => Style::Related,
-            13..14 => Style::Cluster,
+            13 => Style::Cluster,
             _ => Style::Rising,
         };
         pool

@@ -49,6 +49,13 @@ impl Refusals {
         rule: &Rule,
         refused: &Case,
     ) -> Result<(), Error> {
+        let has_one_value = |site: usize| {
+            let site = &layout.sites[site];
+            site.domain().is_some_and(|domain| domain.has_one_value(site.class_in(&refused.row)))
+        };
+        if rule.drawn_sites(layout, &refused.row).all(has_one_value) {
+            return Ok(());
+        }
         for index in 0..self.shrunk_count {
             let mut smaller = refused.clone();
             for site in rule.drawn_sites(layout, &refused.row) {

@@ -26,10 +26,18 @@ impl Relation {
         relations.filter(holds).collect()
     }
 
+    /// That the target equals the source, and that it is its length.
+    pub(crate) fn plainest(target: usize, source: usize) -> [Self; 2] {
+        [false, true].map(|is_length| Self { target, source, is_length, offset: 0 })
+    }
+
     fn wanted(self, layout: &Layout, case: &Case) -> Option<Datum> {
-        let (_, source) = layout.sites.datum(case, self.source)?;
+        let (domain, source) = layout.sites.datum(case, self.source)?;
         let whole = match (self.is_length, self.offset) {
-            (false, 0) => return Some(source),
+            (false, 0) => {
+                let is_alike = layout.sites[self.target].domain()?.identity() == domain.identity();
+                return is_alike.then_some(source);
+            }
             (false, _) => source.whole()?,
             (true, _) => Whole::from(source.length()?),
         };

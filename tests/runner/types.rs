@@ -155,6 +155,14 @@ fn a_cause_names_a_relation() {
 }
 
 #[test]
+fn no_class_is_blamed_in_which_equal_values_pass() {
+    let lists = (each::<Vec<u8>>().named("a"), each::<Vec<u8>>().named("b"));
+    let failure = failure_of(pairwise(lists), |(a, b)| assert!(a == b));
+    assert!(["a = [], b = [0]", "a = [0], b = []"].contains(&&*causes(&failure)[0]), "{failure}");
+    assert_eq!(failure.causes().len(), 1, "{failure}");
+}
+
+#[test]
 fn a_cause_names_a_class() {
     let space =
         (each::<String>().named("text"), each::<f64>().named("scale"), each::<u8>().named("width"));

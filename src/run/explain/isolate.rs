@@ -62,7 +62,16 @@ impl Experiments<'_, '_> {
                 Ok(Some(passing)) if core.contains(&passing) => contrast = Some(passing),
                 // Only the widening went too far, and now the pass is known.
                 Ok(Some(_)) => contrast = None,
-                Ok(None) => break self.relate(&mut culprit),
+                Ok(None) => match self.passing_relation(&culprit) {
+                    Ok(Some(sites)) => {
+                        sites
+                            .into_iter()
+                            .try_for_each(|site| self.pin(&mut culprit, &mut core, site))?;
+                        contrast = None;
+                    }
+                    Ok(None) => break self.relate(&mut culprit),
+                    Err(end) => break Err(end),
+                },
                 Err(end) => break Err(end),
             }
         };
@@ -108,24 +117,35 @@ impl Experiments<'_, '_> {
 
     /// A culprit that holds only the drawn values that matter.
     fn weigh_draws(&mut self, lead: &FailedCase) -> Result<Culprit, ExplainEnd> {
-        let (mut culprit, sites) = (Culprit::new(lead.clone()), &self.runner.layout.sites);
-        for site in sites.active(&lead.case.row) {
-            if let Some(count) = self.other_values_fail(&lead.fault, &lead.case, site)? {
-                culprit.free_sites.push((site, count));
-                continue;
-            }
-            culprit.values.push((site, sites.text(&lead.case, site)?));
-            culprit.shrunk.extend(
-                sites[site]
-                    .factor
-                    .filter(|_| !sites[site].is_random || sites[site].domain().is_some()),
-            );
-            let guard = sites[site].guard.as_ref().map(|guard| guard.factor);
-            for factor in sites[site].factor.into_iter().chain(guard) {
-                self.fix(&mut culprit.region, lead, factor);
+        let (mut culprit, mut region) = (Culprit::new(lead.clone()), Region::default());
+        for site in self.runner.layout.sites.active(&lead.case.row) {
+            match self.other_values_fail(&lead.fault, &lead.case, site)? {
+                Some(count) => culprit.free_sites.push((site, count)),
+                None => self.pin(&mut culprit, &mut region, site)?,
             }
         }
-        Ok(culprit)
+        Ok(Culprit { region, ..culprit })
+    }
+
+    /// Blames the lead's value at `site`, and adds the cells that it needs to `region`.
+    fn pin(
+        &self,
+        culprit: &mut Culprit,
+        region: &mut Region,
+        site: usize,
+    ) -> Result<(), ExplainEnd> {
+        let sites = &self.runner.layout.sites;
+        if culprit.values.iter().all(|(own, _)| *own != site) {
+            culprit.values.push((site, sites.text(&culprit.lead.case, site)?));
+        }
+        culprit.free_sites.retain(|(own, _)| *own != site);
+        let leaves_its_class = !sites[site].is_random || sites[site].domain().is_some();
+        culprit.shrunk.extend(sites[site].factor.filter(|_| leaves_its_class));
+        let guard = sites[site].guard.as_ref().map(|guard| guard.factor);
+        for factor in sites[site].factor.into_iter().chain(guard) {
+            self.fix(region, &culprit.lead, factor);
+        }
+        Ok(())
     }
 
     /// How many other values of a site failed too, if none passed. The simplest goes first, since

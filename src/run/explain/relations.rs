@@ -13,8 +13,48 @@ use crate::space::{Draw, Relation};
 const VALUES_PER_CLASS: usize = 3;
 /// With fewer different values than this, the relation says no more than they do.
 const FEWEST_VALUES: usize = 4;
+/// Related values are tried in the lead's row and in this many more, up to so many cases in all.
+const ROWS_PER_RELATION: usize = 3;
+const MOST_RELATED_CASES: usize = 32;
 
 impl Experiments<'_, '_> {
+    /// Two sites whose values pass inside the culprit once they are related. Samples of two classes
+    /// never meet, so they would blame all lists for `a != b`.
+    pub(super) fn passing_relation(
+        &mut self,
+        culprit: &Culprit,
+    ) -> Result<Option<[usize; 2]>, ExplainEnd> {
+        let (layout, lead) = (self.runner.layout, &culprit.lead);
+        let sites = layout
+            .sites
+            .active(&lead.case.row)
+            .filter(|&site| layout.sites[site].domain().is_some())
+            .collect_vec();
+        let is_pinned = |site: usize| culprit.values.iter().any(|(own, _)| *own == site);
+        let pairs = iproduct!(sites.clone(), sites)
+            .filter(|&(target, source)| target != source && !is_pinned(target));
+        let relations =
+            pairs.flat_map(|(target, source)| Relation::plainest(target, source)).collect_vec();
+        let rows = std::iter::once(&lead.case.row)
+            .chain(culprit.check.failed.iter().rev().take(ROWS_PER_RELATION));
+        let imposed = iproduct!(rows, relations).filter_map(|(row, relation)| {
+            let is_present = [relation.target, relation.source]
+                .iter()
+                .all(|&site| layout.sites[site].is_active(row));
+            let case = is_present.then(|| {
+                relation.imposed(layout, &layout.sites.moved(&lead.case, row.clone()))
+            })??;
+            culprit.region.contains(&case.row).then_some((relation, case))
+        });
+        for (relation, case) in imposed.take(MOST_RELATED_CASES) {
+            let outcome = self.run(&case)?;
+            if self.refutes(&outcome, &lead.fault) {
+                return Ok(Some([relation.target, relation.source]));
+            }
+        }
+        Ok(None)
+    }
+
     /// A site takes part in one relation at most, so that each is tested with the others fixed.
     pub(super) fn relate(&mut self, culprit: &mut Culprit) -> Result<(), ExplainEnd> {
         let layout = self.runner.layout;

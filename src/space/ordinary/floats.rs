@@ -112,6 +112,11 @@ impl Scalar for Floats {
         kinds
     }
 
+    fn has_one_value(kind: FloatKind) -> bool {
+        use FloatKind::{Greatest, Least, NegativeZero, NotANumber, Zero};
+        matches!(kind, Zero | NegativeZero | Least | Greatest | NotANumber)
+    }
+
     fn is_of(&self, kind: FloatKind, datum: &Datum) -> bool {
         let (&Datum::Float(own), [_, _, tiny, huge, _]) = (datum, self.landmarks()) else {
             return false;

@@ -145,7 +145,8 @@ impl Cover for Duration {
 
 /// The two ends of a range, with the lower one first.
 fn ends<T: Cover + PartialOrd, R: Debug + 'static>(make: fn(T, T) -> R) -> impl Space<Value = R> {
-    each::<(T, T)>()
+    (each::<T>().named("one_end"), each::<T>().named("other_end"))
+        .into_space()
         .convert(move |(one, other)| if other < one { make(other, one) } else { make(one, other) })
 }
 

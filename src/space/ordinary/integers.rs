@@ -57,10 +57,12 @@ impl Integers {
     /// The widths of narrower types, and half of its own, are where conversions and products break.
     fn near_a_power(&self, pool: &mut Pool) -> Whole {
         let bits = self.bits();
-        let exponent = match pool.below(3) {
+        let exponent = match pool.below(4) {
             0 => pool.below(bits + 1),
             1 => pool.pick(&[7, 8, 15, 16, 31, 32, 63, 64]),
-            _ => pool.pick(&[bits.saturating_sub(1), bits / 2, bits.div_ceil(2), 5, 6, 8]),
+            // A count of bits ends at one of the widths themselves.
+            2 => pool.pick(&[5, 6, 7]),
+            _ => pool.pick(&[bits.saturating_sub(1), bits / 2, bits.div_ceil(2), 8]),
         };
         self.with_a_sign(1 << exponent.min(127), pool).offset(pool.pick(&[-1, 0, 0, 1]))
     }
@@ -104,6 +106,13 @@ impl Scalar for Integers {
             (IntegerKind::Any, "any"),
         ]);
         kinds
+    }
+
+    fn has_one_value(kind: IntegerKind) -> bool {
+        matches!(
+            kind,
+            IntegerKind::Zero | IntegerKind::One | IntegerKind::Least | IntegerKind::Greatest
+        )
     }
 
     fn is_of(&self, kind: IntegerKind, datum: &Datum) -> bool {

@@ -19,6 +19,7 @@ pub(super) trait Scalar {
 
     /// With their labels, the narrowest first. Together they hold every value.
     fn kinds(&self) -> Vec<(Self::Kind, &'static str)>;
+    fn has_one_value(kind: Self::Kind) -> bool;
     fn is_of(&self, kind: Self::Kind, datum: &Datum) -> bool;
     fn admits(&self, datum: &Datum) -> bool;
     fn simpler(&self, datum: &Datum, number: usize) -> Simpler;
@@ -74,6 +75,10 @@ impl<S: Scalar> Domain for ScalarDomain<S> {
             (Some(kind), _, _) => self.scalar.is_of(*kind, datum),
             (None, _, special) => special.is_same_scalar(datum),
         }
+    }
+
+    fn has_one_value(&self, class: LevelId) -> bool {
+        self.classes[usize::from(class)].0.is_none_or(S::has_one_value)
     }
 
     fn class_of(&self, datum: &Datum) -> Option<LevelId> {

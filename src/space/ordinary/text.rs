@@ -188,6 +188,10 @@ impl Scalar for Texts {
         ]
     }
 
+    fn has_one_value(kind: TextKind) -> bool {
+        kind == TextKind::Empty
+    }
+
     fn is_of(&self, kind: TextKind, datum: &Datum) -> bool {
         let Datum::Text(text) = datum else { return false };
         let mut kinds = text.chars().map(kind_of);

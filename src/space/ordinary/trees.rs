@@ -200,9 +200,14 @@ impl Domain for Trees {
             let bound = if pool.style == Style::Plain && pool.depth == 0 { most } else { bound };
             1 + pool.below(bound.clamp(1, most.max(1))).max(pool.below(bound.clamp(1, most.max(1))))
         });
+        // A number or a text in a tree is often a name, which means nothing unless it comes again.
+        let (style, is_root) = (pool.style, pool.nodes.is_none() && pool.depth == 0);
+        if is_root && style != Style::Plain && pool.percent(40) {
+            pool.style = Style::Small(pool.pick(&[1, 2, 2, 3]));
+        }
         let outer = pool.nodes.replace(size.saturating_sub(1));
         let node = self.nodes.draw(self.constructor(class), pool);
-        pool.nodes = outer;
+        (pool.nodes, pool.style) = (outer, style);
         Datum::Tree(Rc::new(node))
     }
 
