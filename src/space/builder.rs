@@ -11,7 +11,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use proptest::test_runner::Config;
 
-use super::case::Datum;
+use super::case::{Case, Datum};
 use super::domain::Domain;
 use super::layout::{Build, Footprint, Layout, LevelOrigin, Part, Rule, Sequence, joined};
 use super::sites::{Grower, Site, SiteSource, Sites, datum_of};
@@ -255,7 +255,7 @@ impl LayoutBuilder {
             draw => convert(&datum_of(&*own, case.row[factor], draw)),
         });
         let for_text = build.clone();
-        let text = Build::new(move |case| format!("{:?}", for_text.get(case)));
+        let text = Box::new(move |case: &Case| format!("{:?}", for_text.get(case)));
         self.add_site::<T>(Some(factor), SiteSource::Data(domain, text));
         Ok(build)
     }

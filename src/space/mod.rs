@@ -51,7 +51,7 @@ pub use levels::{boundaries, values};
 pub(crate) use levels::{has_fixed_order, is_hashed};
 pub use marks::row_is_negative;
 pub use ordinary::{Bounded, bounded, with_size};
-pub(crate) use relation::Relation;
+pub(crate) use relation::DataRelation;
 pub(crate) use shrink::Shrinker;
 pub use strategy::RowStrategy;
 #[cfg(feature = "quickcheck")]

@@ -7,14 +7,14 @@ use super::whole::Whole;
 
 /// The datum at `target` is the one at `source`, or its length, and then `offset` more.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Relation {
+pub(crate) struct DataRelation {
     pub(crate) target: usize,
     pub(crate) source: usize,
     is_length: bool,
     offset: i8,
 }
 
-impl Relation {
+impl DataRelation {
     /// Those that hold in `case`, the plainest first.
     pub(crate) fn between(layout: &Layout, case: &Case, target: usize, source: usize) -> Vec<Self> {
         let Some((_, own)) = layout.sites.datum(case, target) else { return Vec::new() };

@@ -10,7 +10,6 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use super::case::{AnyTree, Case, Datum, Draw};
 use super::domain::Domain;
-use super::layout::Build;
 use super::pool::Pool;
 use crate::error::{Error, ErrorKind};
 use crate::model::{FactorId, Guard, LevelId, Row};
@@ -54,7 +53,7 @@ pub(super) enum SiteSource {
     /// One for each class.
     Strategies(Vec<Grower>),
     /// With the `Debug` text of the value.
-    Data(Rc<dyn Domain>, Build<String>),
+    Data(Rc<dyn Domain>, Box<dyn Fn(&Case) -> String>),
 }
 
 /// The datum that `draw` holds, or else the one that its seed gives in `class`.
@@ -218,7 +217,7 @@ impl Sites {
     pub(crate) fn text(&self, case: &Case, site: usize) -> Result<String, Error> {
         self.realize(case, site)?;
         self[site].guarded(|| match &self[site].source {
-            SiteSource::Data(_, text) => Ok(text.get(case)),
+            SiteSource::Data(_, text) => Ok(text(case)),
             SiteSource::Strategies(_) => Ok(case.draws[site].text()),
         })
     }

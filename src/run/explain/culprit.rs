@@ -3,7 +3,7 @@
 use super::region::Region;
 use crate::model::{FactorId, LevelId, Row};
 use crate::run::case_runner::FailedCase;
-use crate::space::{Layout, Relation};
+use crate::space::{DataRelation, Layout};
 
 pub(in crate::run) struct Culprit {
     pub(in crate::run) region: Region,
@@ -12,7 +12,7 @@ pub(in crate::run) struct Culprit {
     /// The sites whose values do not, and how many others failed there.
     pub(in crate::run) free_sites: Vec<(usize, usize)>,
     /// Each stands for the values and classes of its two sites. With how many sources failed.
-    pub(in crate::run) relations: Vec<(Relation, usize)>,
+    pub(in crate::run) relations: Vec<(DataRelation, usize)>,
     /// Factors of data, and of fixed values that shrink. One shrunk value speaks for all their failing levels.
     pub(super) shrunk: Vec<FactorId>,
     pub(in crate::run) check: Check,

@@ -7,7 +7,7 @@ use itertools::{Itertools, iproduct};
 use super::culprit::Culprit;
 use super::experiments::{Experiments, ExplainEnd};
 use crate::run::case_runner::FailedCase;
-use crate::space::{Draw, Relation};
+use crate::space::{DataRelation, Draw};
 
 /// How many values of each of the source's classes are tried.
 const VALUES_PER_CLASS: usize = 3;
@@ -34,7 +34,7 @@ impl Experiments<'_, '_> {
         let pairs = iproduct!(sites.clone(), sites)
             .filter(|&(target, source)| target != source && !is_pinned(target));
         let relations =
-            pairs.flat_map(|(target, source)| Relation::plainest(target, source)).collect_vec();
+            pairs.flat_map(|(target, source)| DataRelation::plainest(target, source)).collect_vec();
         let rows = std::iter::once(&lead.case.row)
             .chain(culprit.check.failed.iter().rev().take(ROWS_PER_RELATION));
         let imposed = iproduct!(rows, relations).filter_map(|(row, relation)| {
@@ -68,7 +68,7 @@ impl Experiments<'_, '_> {
             if target == source || culprit.is_related(target) || culprit.is_related(source) {
                 continue;
             }
-            for relation in Relation::between(layout, &culprit.lead.case, target, source) {
+            for relation in DataRelation::between(layout, &culprit.lead.case, target, source) {
                 if let Some(count) = self.fails_throughout(&culprit.lead, relation)? {
                     culprit.relations.push((relation, count));
                     culprit.shrunk.extend(
@@ -85,7 +85,7 @@ impl Experiments<'_, '_> {
     fn fails_throughout(
         &mut self,
         lead: &FailedCase,
-        relation: Relation,
+        relation: DataRelation,
     ) -> Result<Option<usize>, ExplainEnd> {
         let layout = self.runner.layout;
         let Some(factor) = layout.sites[relation.source].factor else { return Ok(None) };
