@@ -93,8 +93,8 @@ impl Lists {
             (Some(ListKind::Lengths(16, _)), _, ..50) => pool.pick(&[16, 17, 31, 32, 33, 63]),
             (Some(ListKind::Lengths(least, most)), _, _) => least + pool.below(most - least + 1),
             // A run of equal or rising elements has thresholds too, such as the end of its count.
-            (Some(_), 0, 75..) => past_a_threshold(32, pool),
-            (Some(_), _, ticket) => 3 + pool.below(if ticket < 55 { 6 } else { 40 }),
+            (Some(_), 0, 90..) => past_a_threshold(32, pool),
+            (Some(_), _, ticket) => 3 + pool.below(if ticket < 70 { 6 } else { 40 }),
             (None, 0, _) if related.is_some() => related.unwrap_or(0),
             (None, 0, _) if pool.style == Style::Plain => pool.below(100),
             (None, 0, ..40) | (None, _, ..10) => pool.below(9),

@@ -2,21 +2,40 @@
 
 use itertools::Itertools;
 
-use super::space::Nested;
+use super::space::{FlatField, Nested};
 use crate::model::{Cell, Factor, FactorId, LevelId};
 use crate::space::case::{Case, Draw};
 use crate::space::data::set_datum;
 use crate::space::pool::Pool;
 
+/// The commonest long lists are of such elements, and the general way takes several times as long.
+/// Nothing rules on their classes, so the row leaves those out.
+fn draw_flat(fields: &[FlatField], pool: &mut Pool) -> Case {
+    let mut case = Case { row: vec![0; fields.len()], draws: Vec::new(), nested_seed: 0 };
+    pool.depth += 1;
+    let mut place = 0;
+    while place < fields.len() {
+        pool.is_first_field = place == 0;
+        match &fields[place] {
+            FlatField::Scalar(domain) => {
+                case.draws.push(Draw::of_datum(0, domain.draw(None, pool)))
+            }
+            FlatField::Levels(count) => {
+                case.row[place] =
+                    (pool.key().unwrap_or_else(|| pool.below(*count)) % count) as LevelId;
+            }
+        }
+        place += 1;
+    }
+    pool.depth -= 1;
+    case
+}
+
 impl Nested {
     /// Inside a tree, it takes about `pool.nodes` nodes.
     pub(in crate::space) fn draw(&self, fixed: Option<Cell>, pool: &mut Pool) -> Case {
-        // The commonest long lists are of these, and the general way takes several times as long.
-        if let (Some(domain), None) = (&self.ready().lone_scalar, fixed) {
-            (pool.depth, pool.is_first_field) = (pool.depth + 1, true);
-            let draws = vec![Draw::of_datum(0, domain.draw(None, pool))];
-            pool.depth -= 1;
-            return Case { row: vec![0], draws, nested_seed: 0 };
+        if let (Some(fields), None, true) = (&self.ready().flat, fixed, pool.route.is_empty()) {
+            return draw_flat(fields, pool);
         }
         assert!(pool.depth < 500, "the constraints leave a recursive type no finite value");
         let (layout, budget) = (self.layout(), pool.nodes);

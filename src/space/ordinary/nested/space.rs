@@ -18,6 +18,7 @@ use crate::space::builder::BoxedSpace;
 use crate::space::case::Case;
 use crate::space::domain::Domain;
 use crate::space::layout::{Build, Layout};
+use crate::space::sites::Site;
 
 type LayOut = dyn Fn() -> Result<(Layout, Build<Box<dyn Any>>), Error>;
 
@@ -42,8 +43,13 @@ pub(super) struct LaidOutSpace {
     /// For each factor, the site of data whose classes it has.
     pub(super) data_sites: Vec<Option<usize>>,
     pub(super) has_strategies: bool,
-    /// If the space is one number or text, and nothing rules on its class.
-    pub(super) lone_scalar: Option<Rc<dyn Domain>>,
+    /// What each factor is, if none has a guard, a rule or a weight, and each site is a scalar.
+    pub(super) flat: Option<Vec<FlatField>>,
+}
+
+pub(super) enum FlatField {
+    Levels(usize),
+    Scalar(Rc<dyn Domain>),
 }
 
 impl Nested {
@@ -90,14 +96,23 @@ impl Nested {
                 .map(|factor| layout.sites.of_data_factor(factor))
                 .collect();
             let has_strategies = layout.sites.iter().any(|site| site.domain().is_none());
-            let is_lone = is_free && layout.model.factors.len() == 1 && layout.sites.len() == 1;
-            let scalar = layout
-                .sites
-                .first()
-                .and_then(|site| site.domain())
-                .filter(|own| own.identity() == 0);
-            let lone_scalar = scalar.filter(|_| is_lone).cloned();
-            Ok(LaidOutSpace { layout, build, solver, data_sites, has_strategies, lone_scalar })
+            let is_scalar = |site: &Site| site.domain().is_some_and(|own| own.identity() == 0);
+            let field = |(id, factor): (FactorId, &Factor)| {
+                let is_plain =
+                    factor.guard.is_none() && factor.levels.iter().all(|own| own.weight == 1);
+                let domain =
+                    layout.sites.of_data_factor(id).and_then(|site| layout.sites[site].domain());
+                is_plain.then(|| {
+                    domain
+                        .cloned()
+                        .map_or(FlatField::Levels(factor.levels.len()), FlatField::Scalar)
+                })
+            };
+            let flat: Option<_> = layout.model.factors.iter().enumerate().map(field).collect();
+            let flat = flat.filter(|_| {
+                is_free && layout.sites.iter().all(|site| site.guard.is_none() && is_scalar(site))
+            });
+            Ok(LaidOutSpace { layout, build, solver, data_sites, has_strategies, flat })
         })
     }
 
