@@ -8,6 +8,7 @@ mod case_subject;
 mod diagnose;
 mod explain;
 mod owed;
+mod random_cases;
 mod record;
 mod report;
 mod row_loop;

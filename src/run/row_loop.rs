@@ -2,6 +2,7 @@
 //! stand-ins for rejected rows.
 
 use super::case_runner::CaseRunner;
+use super::random_cases::run_random;
 use super::record::{EarlyEnd, Origin, REMEMBERED, RunRecord, Shortfall};
 use super::saved::SavedCase;
 use super::{owed, stand_ins};
@@ -10,8 +11,7 @@ use crate::harness::Invocation;
 use crate::model::{LevelId, Row};
 use crate::panic;
 use crate::random::Random;
-use crate::solve::Solver;
-use crate::space::{Case, styled_case};
+use crate::space::Case;
 use crate::text::grouped;
 
 /// How often a rejected row draws new values. A covering suite has other rows to fall back on,
@@ -85,11 +85,16 @@ impl RowLoop<'_, '_> {
     fn run_rest(&mut self, duty: Duty, last_row: Option<Row>) -> Result<(), EarlyEnd> {
         let (plan, total) = (self.runner.plan, self.record.planned.total);
         match duty {
-            Duty::All => self.run_random(plan.shard.map_or(1, |shard| shard.count), None),
+            Duty::All => run_random(
+                self.runner,
+                self.record,
+                plan.shard.map_or(1, |shard| shard.count),
+                None,
+            ),
             // Styles reach across classes, so with data a row's test takes its share of any rows.
             Duty::OneRow => {
                 let stays = self.record.rejected.is_empty() && !plan.layout.sites.has_data();
-                self.run_random(total, last_row.filter(|_| stays))
+                run_random(self.runner, self.record, total, last_row.filter(|_| stays))
             }
             Duty::SavedOnly => Ok(()),
         }
@@ -141,44 +146,5 @@ impl RowLoop<'_, '_> {
             }
         }
         Ok(false)
-    }
-
-    /// Goes on to this part's share of `cases`, on `only` or on random rows.
-    fn run_random(&mut self, parts: usize, only: Option<Row>) -> Result<(), EarlyEnd> {
-        let (layout, settings) = (self.runner.layout, &self.runner.plan.settings);
-        let mut wanted = (settings.cases.unwrap_or(settings.config.cases) as usize).div_ceil(parts);
-        // Many classes must not crowd out the related values, which no row of classes may hold.
-        if layout.sites.has_data() {
-            wanted = wanted.max(self.record.cases_passed + wanted / 2);
-        }
-        let mut rejects_left = settings.config.max_global_rejects;
-        let has_draws = match &only {
-            Some(row) => layout.sites.is_random(row),
-            None => layout.sites.iter().any(|site| site.is_random),
-        };
-        if !has_draws {
-            return Ok(());
-        }
-        // In the stable order, for the same reason.
-        let order = &self.runner.plan.order;
-        let model = order.stable_model(&layout.model);
-        let mut solver = Solver::new(&model)?;
-        while self.record.cases_passed < wanted && self.record.failures.is_empty() {
-            let row = only.clone().unwrap_or_else(|| {
-                let near = model.random_levels(&mut self.runner.random);
-                order.declared_row(&solver.complete(&[], &near).expect("the model has a valid row"))
-            });
-            let case = styled_case(layout, row, &mut self.runner.random);
-            if self.record.attempt(self.runner, &case, Origin::Random)? {
-                if layout.sites.has_data() && !self.record.rejected.is_empty() {
-                    self.record.count_as_covered(case.row);
-                }
-            } else {
-                let too_many = EarlyEnd::Short(Shortfall::RandomCases { wanted });
-                rejects_left = rejects_left.checked_sub(1).ok_or(too_many)?;
-            }
-            self.runner.progress.tick(|| format!("case {} of {wanted}", self.record.cases_passed));
-        }
-        Ok(())
     }
 }
