@@ -4,6 +4,7 @@ use std::ffi::OsStr;
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use itertools::Itertools;
 
@@ -45,14 +46,29 @@ pub(crate) struct Env {
     /// Whether to rewrite what is stored: kept suites and snapshots.
     pub(crate) update: bool,
 
-    // What cargo, nextest, libtest and quickcheck define.
+    // What cargo, nextest, libtest, proptest and quickcheck define.
     pub(crate) package_name: Option<String>,
     pub(crate) package_root: Option<PathBuf>,
     /// The same in each retry of a test, and new in each run of nextest.
     pub(crate) nextest_run: Option<String>,
     pub(crate) test_threads: Option<String>,
+    pub(crate) proptest_fork: ProptestFork,
     pub(crate) quickcheck_tests: Option<u32>,
     pub(crate) quickcheck_max_tests: Option<u32>,
+}
+
+/// proptest's two settings for a child process.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct ProptestFork {
+    pub(crate) fork: Option<bool>,
+    /// In milliseconds, and 0 for none.
+    pub(crate) timeout: Option<u32>,
+}
+
+impl ProptestFork {
+    pub(crate) fn or(self, other: Self) -> Self {
+        Self { fork: self.fork.or(other.fork), timeout: self.timeout.or(other.timeout) }
+    }
 }
 
 /// Part `number` of `count`, both from 1.
@@ -95,8 +111,12 @@ impl Env {
             nextest_run: text("NEXTEST_RUN_ID")
                 .map(|run| run + &text("NEXTEST_STRESS_CURRENT").unwrap_or_default()),
             test_threads: text("RUST_TEST_THREADS"),
-            quickcheck_tests: quickcheck_number("QUICKCHECK_TESTS"),
-            quickcheck_max_tests: quickcheck_number("QUICKCHECK_MAX_TESTS"),
+            proptest_fork: ProptestFork {
+                fork: lenient("PROPTEST_FORK"),
+                timeout: lenient("PROPTEST_TIMEOUT"),
+            },
+            quickcheck_tests: lenient("QUICKCHECK_TESTS"),
+            quickcheck_max_tests: lenient("QUICKCHECK_MAX_TESTS"),
             ..Self::default()
         };
         for (name, value) in std::env::vars_os() {
@@ -143,7 +163,7 @@ impl Env {
 /// Apart from [`Env`], since an `Arbitrary` value may be drawn where no test of covary runs.
 #[cfg(feature = "quickcheck")]
 pub(crate) fn quickcheck_generator_size() -> Option<u32> {
-    quickcheck_number("QUICKCHECK_GENERATOR_SIZE")
+    lenient("QUICKCHECK_GENERATOR_SIZE")
 }
 
 /// The notice that a test covers less than its code asks.
@@ -196,8 +216,8 @@ fn text(name: &str) -> Option<String> {
     std::env::var(name).ok()
 }
 
-/// As quickcheck reads it: a bad value means the default.
-fn quickcheck_number(name: &str) -> Option<u32> {
+/// As proptest and quickcheck read theirs: a bad value means the default.
+fn lenient<T: FromStr>(name: &str) -> Option<T> {
     text(name)?.parse().ok()
 }
 

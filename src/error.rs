@@ -11,6 +11,16 @@ struct Details {
     kind: ErrorKind,
     message: String,
     place: Option<Place>,
+    lack: Option<Lack>,
+}
+
+/// An emptiness that a caller may be able to do without.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Lack {
+    /// A space has no value at all.
+    Levels,
+    /// A dependent value has none for the earlier values of one case.
+    Draw,
 }
 
 /// What an [`Error`] is about.
@@ -43,12 +53,21 @@ pub(crate) struct Place {
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), place: None }))
+        Self(Box::new(Details { kind, message: message.into(), place: None, lack: None }))
     }
 
     pub(crate) fn at(mut self, place: Place) -> Self {
         self.0.place = Some(place);
         self
+    }
+
+    pub(crate) fn for_lack_of(mut self, lack: Lack) -> Self {
+        self.0.lack = Some(lack);
+        self
+    }
+
+    pub(crate) fn lacks(&self, lack: Lack) -> bool {
+        self.0.lack == Some(lack)
     }
 
     /// What the error is about.

@@ -94,14 +94,14 @@ pub use error::{Error, ErrorKind};
 pub use plan::{Plan, Rows, covering, exhaustive, pairwise};
 pub use run::{Cause, Evidence, Failure, Summary};
 pub use space::{
-    Bounded, BoxedSpace, Class, Constraint, Cover, Example, RowStrategy, Space, boundaries,
-    bounded, each, row_is_negative, sample, sequences, subsets, values,
+    Bounded, BoxedSpace, Class, Constraint, Cover, Example, Labelled, RowStrategy, Space,
+    boundaries, bounded, each, row_is_negative, sample, sequences, subsets, values,
 };
 
 #[cfg(all(feature = "macros", feature = "quickcheck"))]
 pub use macros::quickcheck;
 #[cfg(feature = "macros")]
-pub use macros::{Cover, covertest, require, test, variants};
+pub use macros::{Cover, covertest, require, test, types, variants};
 
 #[cfg(feature = "row-per-test")]
 pub use adapter::RowTests;
@@ -114,10 +114,11 @@ pub mod prelude {
     pub use crate::arbitrary;
     pub use crate::{
         Class, Cover, Effort, Space, boundaries, bounded, classes, constraint, covering, each,
-        example, exhaustive, one_of, pairwise, row_is_negative, sample, sequences, subsets, values,
+        example, exhaustive, labelled, one_of, pairwise, row_is_negative, sample, sequences,
+        subsets, values,
     };
     #[cfg(feature = "macros")]
-    pub use crate::{covertest, require, variants};
+    pub use crate::{covertest, require, types, variants};
 }
 
 #[doc(hidden)]

@@ -119,6 +119,25 @@ pub use covary_macros::require;
 /// An `async fn` may instead have its runtime's attribute, such as `#[tokio::test]`, below this
 /// one. Each case then gets a new runtime.
 pub use covary_macros::test;
+/// Types and constants as factors, for the builder. Each value is the expression after `=>`, with
+/// the names standing for one row's levels, as a [`Labelled`](crate::Labelled).
+///
+/// A constraint takes a type as a [`Class`](crate::Class), and a constant as its value. The
+/// expression is compiled for every combination, of which there may be 1,024.
+///
+/// ```
+/// use covary::prelude::*;
+///
+/// fn fills<T: Default + Copy, const N: usize>(extra: usize) {
+///     assert!([T::default(); N].iter().chain(&vec![T::default(); extra]).count() == N + extra);
+/// }
+///
+/// let checks = types![T in [u8, f64], const N: usize in [0, 16] => fills::<T, N>];
+/// pairwise((checks, 0..3))
+///     .require(constraint!(|T: Class, N: usize| T != "f64" || N > 0))
+///     .run(|(check, extra)| check(extra));
+/// ```
+pub use covary_macros::types;
 /// The space of an enum that you cannot derive on. It fails to compile if a variant is missing.
 ///
 /// A payload's fields are given spaces; `_`, or a field's name alone, takes every value of its

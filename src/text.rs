@@ -4,6 +4,8 @@ use std::fmt::Display;
 
 use itertools::Itertools;
 
+use crate::debug_text::fingerprint;
+
 /// `1234567` as `1,234,567`.
 pub(crate) fn grouped(number: impl Display) -> String {
     let digits = number.to_string();
@@ -15,6 +17,28 @@ pub(crate) fn counted(number: impl Display, noun: &str) -> String {
     let number = grouped(number);
     let plural = if number == "1" { "" } else { "s" };
     format!("{number} {noun}{plural}")
+}
+
+/// A label or a value, short enough for a line that has several.
+pub(crate) fn brief(text: &str) -> String {
+    cut(text, 200)
+}
+
+/// `text` without its middle, if it has over `most` characters. A hash of it all stands there, so
+/// that two long texts still differ.
+pub(crate) fn cut(text: &str, most: usize) -> String {
+    let length = if text.len() > most { text.chars().count() } else { 0 };
+    if length <= most {
+        return text.to_owned();
+    }
+    let (start, end) = (most / 2, most / 4);
+    format!(
+        "{}…({} more characters, hash {:08x})…{}",
+        String::from_iter(text.chars().take(start)),
+        grouped(length - start - end),
+        fingerprint(text),
+        String::from_iter(text.chars().skip(length - end)),
+    )
 }
 
 /// `a`, `a and b`, `a, b and c`. A long list is cut, and says how much is left out.
@@ -64,7 +88,7 @@ pub(crate) fn suggestion<'a>(
     if let Some(name) = closest(unknown, known.clone()) {
         return format!("did you mean `{name}`?");
     }
-    match listed(known.into_iter().map(|name| format!("`{name}`"))) {
+    match listed(known.into_iter().map(|name| format!("`{}`", brief(name)))) {
         choices if choices.is_empty() => "there are none to choose from".to_owned(),
         choices => format!("the choices are {choices}"),
     }

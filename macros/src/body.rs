@@ -5,44 +5,98 @@ use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, Item, Macro, Stmt, Token, parse_quote, parse_quote_spanned};
+use syn::{Block, Expr, Item, Macro, Stmt, Token, Type, parse_quote, parse_quote_spanned};
 
-/// Macros that do not print their arguments' source, which may therefore be rewritten.
-const COMPARISONS: [&str; 4] = ["assert_eq", "assert_ne", "prop_assert_eq", "prop_assert_ne"];
-/// Macros that do print it, and that are known to be plain expressions.
-const ASSERTIONS: [&str; 2] = ["assert", "prop_assert"];
+/// Macros whose arguments are plain expressions, and that do not print their source.
+const PLAIN_MACROS: [&str; 14] = [
+    "assert_eq",
+    "assert_ne",
+    "debug_assert_eq",
+    "debug_assert_ne",
+    "eprint",
+    "eprintln",
+    "format",
+    "print",
+    "println",
+    "prop_assert_eq",
+    "prop_assert_ne",
+    "vec",
+    "write",
+    "writeln",
+];
+/// Those that print it unless they have a message, with the message that they then make.
+const ASSERTIONS: [(&str, &str); 4] = [
+    ("assert", "assertion failed: {}"),
+    ("debug_assert", "assertion failed: {}"),
+    ("prop_assert", "assertion failed: {}"),
+    ("prop_assume", "{}"),
+];
 
 /// The type that [`fallible`] bodies return.
 pub(crate) fn case_result() -> TokenStream {
     quote!(::covary::__private::proptest::test_runner::TestCaseResult)
 }
 
-/// A body of type `()` as one that `prop_assert!` and `?` can return from.
-pub(crate) fn fallible(mut body: Expr) -> TokenStream {
-    Exits { returns_nothing: true }.visit_expr_mut(&mut body);
+/// A body of the type `declared`, or else `()`, as one that `prop_assert!` and `?` can return from.
+pub(crate) fn fallible(mut body: Expr, declared: Option<&Type>) -> TokenStream {
+    Exits { is_converted: true, declared }.visit_expr_mut(&mut body);
+    let Some(declared) = declared else {
+        return quote!({
+            let () = #body;
+            #[allow(unreachable_code)]
+            ::core::result::Result::Ok(())
+        });
+    };
+    trace_value(&mut body);
     quote!({
-        let () = #body;
-        #[allow(unreachable_code)]
-        ::core::result::Result::Ok(())
+        #[allow(unreachable_code, unused_braces)]
+        <#declared as ::covary::Returned>::into_result(#body)
     })
 }
 
-/// A body that has a return type of its own.
+/// A body that keeps its own return type.
 pub(crate) fn traced(mut body: Block) -> TokenStream {
-    Exits { returns_nothing: false }.visit_block_mut(&mut body);
+    Exits { is_converted: false, declared: None }.visit_block_mut(&mut body);
     trace_tail(&mut body);
     quote!(#body)
 }
 
-/// Finds the body's own ways out, and not those of its closures and items.
-struct Exits {
-    /// If so, `return;` becomes a pass.
-    returns_nothing: bool,
+/// Whether the body itself calls a macro of proptest's that returns its error.
+pub(crate) fn returns_by_proptest(body: &Block) -> bool {
+    struct Calls(bool);
+    impl VisitMut for Calls {
+        fn visit_expr_mut(&mut self, expr: &mut Expr) {
+            if !has_own_exits(expr) {
+                visit_mut::visit_expr_mut(self, expr);
+            }
+        }
+
+        fn visit_macro_mut(&mut self, call: &mut Macro) {
+            self.0 |= name_of(call).starts_with("prop_ass");
+        }
+
+        fn visit_item_mut(&mut self, _: &mut Item) {}
+    }
+    let mut calls = Calls(false);
+    calls.visit_block_mut(&mut body.clone());
+    calls.0
 }
 
-impl VisitMut for Exits {
+fn has_own_exits(expr: &Expr) -> bool {
+    matches!(expr, Expr::Closure(_) | Expr::Async(_) | Expr::Const(_) | Expr::TryBlock(_))
+}
+
+/// Finds the body's own ways out, and not those of its closures and items.
+struct Exits<'a> {
+    /// Whether they must give a [`case_result`].
+    is_converted: bool,
+    /// What they were written to give, if that is not `()`.
+    declared: Option<&'a Type>,
+}
+
+impl VisitMut for Exits<'_> {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
-        if matches!(expr, Expr::Closure(_) | Expr::Async(_) | Expr::Const(_) | Expr::TryBlock(_)) {
+        if has_own_exits(expr) {
             return;
         }
         visit_mut::visit_expr_mut(self, expr);
@@ -55,34 +109,37 @@ impl VisitMut for Exits {
                     block @ Expr::Block(_) => quote!((#block,).0),
                     other => other.to_token_stream(),
                 };
-                *exit.expr = parse_quote_spanned!(span=> ::covary::__private::leaving(#result));
+                let convert =
+                    self.is_converted.then(|| quote!(.map_err(::covary::__case_error!())));
+                *exit.expr =
+                    parse_quote_spanned!(span=> ::covary::__private::leaving(#result) #convert);
             }
             Expr::Return(exit) => match &mut exit.expr {
-                Some(value) => trace_value(value),
-                None if self.returns_nothing => {
+                Some(value) => {
+                    trace_value(value);
+                    if let Some(declared) = self.declared {
+                        *value =
+                            parse_quote!(<#declared as ::covary::Returned>::into_result(#value));
+                    }
+                }
+                None if self.is_converted => {
                     exit.expr = Some(parse_quote!(::core::result::Result::Ok(())));
                 }
                 None => {}
             },
-            Expr::Macro(call)
-                if call.attrs.is_empty()
-                    && may_leave(&call.mac)
-                    && is_one_of(&call.mac, &ASSERTIONS) =>
-            {
-                let span = call.mac.bang_token.span();
-                *expr = parse_quote_spanned!(span=> ::covary::__private::marked(::covary::__private::may_leave(), #call));
-            }
             _ => {}
         }
     }
 
     fn visit_macro_mut(&mut self, call: &mut Macro) {
-        if is_one_of(call, &COMPARISONS)
-            && may_leave(call)
-            && let Ok(mut arguments) =
-                call.parse_body_with(Punctuated::<Expr, Token![,]>::parse_terminated)
-        {
+        if let Some(mut arguments) = plain_arguments(call) {
             arguments.iter_mut().for_each(|argument| self.visit_expr_mut(argument));
+            let assertion = ASSERTIONS.iter().find(|(name, _)| *name == name_of(call));
+            if let Some((_, message)) = assertion.filter(|_| arguments.len() == 1) {
+                let source = call.tokens.to_string();
+                let source = source.trim_end_matches([',', ' ']);
+                arguments.extend::<[Expr; 2]>([parse_quote!(#message), parse_quote!(#source)]);
+            }
             call.tokens = arguments.into_token_stream();
         }
     }
@@ -128,8 +185,15 @@ fn trace_tail(block: &mut Block) {
     }
 }
 
-fn is_one_of(call: &Macro, names: &[&str]) -> bool {
-    call.path.segments.last().is_some_and(|own| names.iter().any(|name| own.ident == name))
+fn name_of(call: &Macro) -> String {
+    call.path.segments.last().map(|own| own.ident.to_string()).unwrap_or_default()
+}
+
+/// Those of a call that may leave, if they can be rewritten.
+fn plain_arguments(call: &Macro) -> Option<Punctuated<Expr, Token![,]>> {
+    let mut names = PLAIN_MACROS.into_iter().chain(ASSERTIONS.map(|(name, _)| name));
+    (may_leave(call) && names.any(|name| name == name_of(call)))
+        .then(|| call.parse_body_with(Punctuated::parse_terminated).ok())?
 }
 
 /// Whether the call holds a `?`, and has no other way out that would leave its mark standing.

@@ -1,19 +1,26 @@
 //! `covertest!`, which takes the syntax of `proptest!`.
 
-use proc_macro2::TokenStream;
-use quote::quote;
-use syn::parse::ParseStream;
+use proc_macro2::{Delimiter, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::parse::{ParseStream, Parser};
+use syn::spanned::Spanned;
 use syn::{Attribute, Error, Expr, Ident, Pat, Result, Token, Type, parse_quote};
 
-use crate::member::{Member, Source};
+use crate::conditions::{Versions, is_kept};
+use crate::member::{self, Member, Source};
+use crate::names::mentions;
 use crate::options::Options;
 use crate::{body, plan, should_panic};
 
-pub(crate) fn expand(input: ParseStream<'_>) -> Result<TokenStream> {
-    if input.peek(Token![#]) || input.peek(Token![fn]) || input.is_empty() {
-        functions(input)
-    } else {
-        closure(input)
+pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
+    let first = input.clone().into_iter().next().map(|token| token.to_string());
+    let has_functions = first.is_none_or(|first| first == "#" || first == "fn");
+    let again = |input| quote!(::covary::covertest! { #input });
+    match (Versions::of(&input, &[Delimiter::Parenthesis]), has_functions) {
+        (Some(versions), true) => Ok(versions.into_items(again)),
+        (Some(versions), false) => Ok(versions.into_expression(again)),
+        (None, true) => functions.parse2(input),
+        (None, false) => closure.parse2(input),
     }
 }
 
@@ -30,82 +37,130 @@ fn functions(input: ParseStream<'_>) -> Result<TokenStream> {
         let mut attributes = input.call(Attribute::parse_outer)?;
         input.parse::<Token![fn]>()?;
         let name: Ident = input.parse()?;
-        let arguments = arguments(input)?;
+        let (members, patterns) = arguments(input)?;
         let body = Expr::Block(input.parse()?);
         let defaults = TokenStream::from_iter([
             configure(config.as_ref()),
             should_panic::whole_test(&mut attributes)?,
         ]);
-        let run = run(&arguments, &mut attributes, &defaults, body, None)?;
-        functions.extend(quote!(#(#attributes)* fn #name() { #run }));
+        let options = take_options(&mut attributes, &members)?;
+        let plan = plan::plan(&members, &mut attributes, &options, &defaults)?;
+        let values = members.iter().map(|member| member.plain(&member.value().into_token_stream()));
+        let test = test(&members, &patterns, values.collect(), body);
+        functions.extend(quote!(#(#attributes)* fn #name() { ::covary::Plan::run(&#plan, #test) }));
     }
     Ok(functions)
 }
 
 /// `[config,] [move] |(arguments)| body`
+///
+/// A space cannot borrow, so each argument's source stays in a local that lends its values.
 fn closure(input: ParseStream<'_>) -> Result<TokenStream> {
     let mut config = None;
     if !input.peek(Token![|]) && !input.peek(Token![move]) {
         config = Some(input.parse()?);
         input.parse::<Token![,]>()?;
     }
-    let capture = input.parse()?;
+    let capture: Option<Token![move]> = input.parse()?;
     input.parse::<Token![|]>()?;
-    let arguments = arguments(input)?;
+    let (members, patterns) = arguments(input)?;
     input.parse::<Token![|]>()?;
-    run(&arguments, &mut Vec::new(), &configure(config.as_ref()), input.parse()?, capture)
+
+    let (mut lenders, mut locals, mut values) = (Vec::new(), quote!(), Vec::new());
+    let mut borrowers = Vec::new();
+    for (index, mut member) in members.into_iter().map(Member::unseen_by_later_ones).enumerate() {
+        let (lender, value) = (member.local("lender"), member.value());
+        let source = lender_of(member.source.expr().expect("an argument has one"), &lender);
+        locals.extend(quote!(let #lender = &#source;));
+        values.push(member.plain(&quote!(#lender.take(#value))));
+        member.source = Source::Cover(parse_quote!(#lender.space(#index)));
+        lenders.push(lender);
+        borrowers.push(member);
+    }
+    let plan =
+        plan::plan(&borrowers, &mut Vec::new(), &Options::default(), &configure(config.as_ref()))?;
+    let test = test(&borrowers, &patterns, values, input.parse()?);
+    Ok(quote!({
+        #locals
+        ::covary::__private::lending::lend(&[#(#lenders),*], || ::covary::Plan::run(&#plan, #capture #test))
+    }))
 }
 
-struct TestInputs {
-    patterns: Vec<Pat>,
-    members: Vec<Member>,
+fn lender_of(source: &Expr, local: &Ident) -> TokenStream {
+    if let Expr::Call(call) = source
+        && let (Expr::Path(function), Some(list)) = (&*call.func, call.args.first())
+        && function
+            .path
+            .segments
+            .last()
+            .is_some_and(|last| last.ident == "values" && last.arguments.is_none())
+        && (matches!(list, Expr::Reference(_))
+            || mentions(list.to_token_stream(), &|name| name == "iter"))
+    {
+        // Naming the function keeps its import in use.
+        return quote!({ let _ = #function([()]); ::covary::__private::lending::LentLevels::new(#list) });
+    }
+    let lender = quote_spanned!(source.span()=> (&#local).covary_kind().lender(#local));
+    quote!({
+        use ::covary::__private::{SpaceKind as _, StrategyKind as _};
+        let #local = #source;
+        #lender
+    })
 }
 
 /// `(pattern in source, pattern: Type)`
-fn arguments(input: ParseStream<'_>) -> Result<TestInputs> {
+fn arguments(input: ParseStream<'_>) -> Result<(Vec<Member>, Vec<Pat>)> {
     let content;
     syn::parenthesized!(content in input);
     let argument = |input: ParseStream<'_>| {
-        let pattern = Pat::parse_single(input)?;
+        let (attributes, pattern) =
+            (input.call(Attribute::parse_outer)?, Pat::parse_single(input)?);
+        if let Some(other) = attributes.iter().find(|own| !own.path().is_ident("cfg")) {
+            return Err(Error::new_spanned(
+                other,
+                "expected `name in source`, with no attribute but `cfg`",
+            ));
+        }
         if input.parse::<Option<Token![:]>>()?.is_some() {
             let ty: Type = input.parse()?;
             let any = parse_quote!(::covary::__private::proptest::arbitrary::any::<#ty>());
-            return Ok((pattern, Source::Sample(any)));
+            return Ok((attributes, pattern, Source::Sample(any)));
         }
         input.parse::<Token![in]>()?;
-        Ok((pattern, Source::Either(input.parse()?)))
+        Ok((attributes, pattern, Source::Either(input.parse()?)))
     };
-    let parsed = content.parse_terminated(argument, Token![,])?.into_iter().enumerate();
-    let (members, patterns) = parsed
-        .map(|(index, (pattern, source))| {
+    let parsed = content.parse_terminated(argument, Token![,])?.into_iter();
+    let kept = parsed.filter(|(attributes, ..)| is_kept(attributes)).enumerate();
+    Ok(kept
+        .map(|(index, (_, pattern, source))| {
             (Member::of_pattern(index, &pattern, None, source), pattern)
         })
-        .unzip();
-    Ok(TestInputs { patterns, members })
+        .unzip())
 }
 
 fn configure(config: Option<&Expr>) -> TokenStream {
     config.map(|config| quote!(.config((#config).clone()))).unwrap_or_default()
 }
 
-fn run(
-    TestInputs { patterns, members }: &TestInputs,
-    attributes: &mut Vec<Attribute>,
-    defaults: &TokenStream,
-    body: Expr,
-    capture: Option<Token![move]>,
-) -> Result<TokenStream> {
+fn take_options(attributes: &mut Vec<Attribute>, members: &[Member]) -> Result<Options> {
     let mut options = Vec::new();
     for attribute in attributes.extract_if(.., |attribute| attribute.path().is_ident("covary")) {
         options.push(attribute.meta.require_list()?.tokens.clone());
     }
     let options = Options::parse(quote!(#(#options),*), members)?;
-    if let Some(block_on) = &options.block_on {
-        return Err(Error::new_spanned(block_on, "for an async body, use `#[covary::test]`"));
+    let Options { block_on, one_runtime, .. } = &options;
+    match quote!(#block_on #one_runtime) {
+        none if none.is_empty() => Ok(options),
+        option => Err(Error::new_spanned(option, "for an async body, use `#[covary::test]`")),
     }
-    let plan = plan::plan(members, attributes, &options, defaults)?;
-    let (result, body) = (body::case_result(), body::fallible(body));
-    Ok(quote! {
-        ::covary::Plan::run(&#plan, #capture |::covary::__private::Arguments((#(#patterns,)*))| -> #result #body)
+}
+
+/// The closure that binds `patterns` to `values`, and runs `body`.
+fn test(members: &[Member], patterns: &[Pat], values: Vec<TokenStream>, body: Expr) -> TokenStream {
+    let (arguments, result, body) =
+        (member::arguments_pattern(members), body::case_result(), body::fallible(body, None));
+    quote!(|#arguments| -> #result {
+        let (#(#patterns,)*) = (#(#values,)*);
+        #body
     })
 }

@@ -1,6 +1,6 @@
 //! `#[derive(Cover)]`
 
-use proc_macro2::{TokenStream, TokenTree};
+use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::{
@@ -8,8 +8,9 @@ use syn::{
     Result, Type, WherePredicate, parse_quote,
 };
 
-use crate::member::{self, Member, Source};
-use crate::rule;
+use crate::member::{self, Member, Source, is_for_another_derive};
+use crate::names::mentions;
+use crate::{declare, rule};
 
 const INDIRECT: [&str; 9] =
     ["Box", "Rc", "Arc", "Vec", "VecDeque", "BTreeMap", "BTreeSet", "HashMap", "HashSet"];
@@ -17,11 +18,11 @@ const INDIRECT: [&str; 9] =
 pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
     let mut derive = Derive { name: &input.ident, generics: input.generics.clone() };
     // A stub keeps one mistake from making an error at every use of the type.
-    let (space, error) = match derive.space(input) {
-        Ok(space) => (space, None),
+    let (Derived { space, is_uninhabited }, error) = match derive.space(input) {
+        Ok(derived) => (derived, None),
         Err(error) => {
-            let stub = quote!(::covary::__private::record(|_| ::core::unreachable!()));
-            (stub, Some(error.into_compile_error()))
+            let space = quote!(::covary::__private::record(|_| ::core::unreachable!()));
+            (Derived { space, is_uninhabited: quote!(false) }, Some(error.into_compile_error()))
         }
     };
     let Derive { name, mut generics } = derive;
@@ -36,6 +37,8 @@ pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
         #error
         #[automatically_derived]
         impl #impl_generics ::covary::Cover for #name #type_generics #where_clause {
+            const __IS_UNINHABITED: bool = #is_uninhabited;
+
             fn space() -> impl ::covary::Space<Value = Self> {
                 let space: ::covary::BoxedSpace<Self> = #space;
                 space
@@ -50,11 +53,18 @@ struct Derive<'a> {
     generics: Generics,
 }
 
+/// The code for a type or a variant.
+struct Derived {
+    space: TokenStream,
+    /// A constant expression.
+    is_uninhabited: TokenStream,
+}
+
 impl Derive<'_> {
-    fn space(&mut self, input: &DeriveInput) -> Result<TokenStream> {
+    fn space(&mut self, input: &DeriveInput) -> Result<Derived> {
         refuse(&input.attrs, &["sample", "arbitrary"], "this goes on a field")?;
         let size = size_option(&input.attrs)?;
-        let space = match &input.data {
+        let Derived { space, is_uninhabited } = match &input.data {
             Data::Struct(data) => self.fields(&quote!(Self), &data.fields, &input.attrs),
             Data::Enum(data) => {
                 let usage = "a constraint names fields, so put it on the variant that has them";
@@ -63,10 +73,11 @@ impl Derive<'_> {
             }
             Data::Union(data) => Err(Error::new_spanned(data.union_token, "a union has no levels")),
         }?;
-        Ok(match size {
+        let space = match size {
             Some(size) => quote!(::covary::__private::with_size(#space, #size)),
             None => space,
-        })
+        };
+        Ok(Derived { space, is_uninhabited })
     }
 
     /// The compiler cannot prove a bound that leads back to this type. Any such way passes through
@@ -93,32 +104,30 @@ impl Derive<'_> {
         }
     }
 
-    fn variants(&mut self, data: &DataEnum) -> Result<TokenStream> {
-        let (mut options, mut weights, mut negative) = (Vec::new(), Vec::new(), Vec::new());
+    fn variants(&mut self, data: &DataEnum) -> Result<Derived> {
+        let (mut variants, mut are_all_uninhabited) = (Vec::new(), quote!(true));
         for variant in &data.variants {
             refuse(&variant.attrs, &["sample", "arbitrary"], "this goes on a field")?;
-            let marks = Marks::parse(&variant.attrs)?;
-            if marks.is_skipped {
+            let Marks { weight, is_negative, is_skipped } = Marks::parse(&variant.attrs)?;
+            if is_skipped {
+                // It has values, which nothing must drop in silence.
+                are_all_uninhabited.extend(quote!(&&false));
                 continue;
             }
             let (name, label) = (&variant.ident, variant.ident.unraw().to_string());
-            let space = self.fields(&quote!(Self::#name), &variant.fields, &variant.attrs)?;
-            options.push(quote!((#label, #space)));
-            weights.push(marks.weight);
-            negative.extend(marks.is_negative.then_some(label));
+            let Derived { space, is_uninhabited } =
+                self.fields(&quote!(Self::#name), &variant.fields, &variant.attrs)?;
+            let weight = weight.unwrap_or(parse_quote!(1));
+            variants.push(quote! {
+                ::covary::__private::Variant { label: #label, space: #space, weight: #weight, is_negative: #is_negative }
+            });
+            are_all_uninhabited.extend(quote!(&& #is_uninhabited));
         }
-        if options.is_empty() {
+        if variants.is_empty() && !data.variants.is_empty() {
             return Err(Error::new_spanned(self.name, "this enum has no variant to cover"));
         }
-        let mut space = quote!(::covary::__private::alternatives(::std::vec![#(#options),*]));
-        if weights.iter().any(Option::is_some) {
-            let weights = weights.into_iter().map(|weight| weight.unwrap_or(parse_quote!(1)));
-            space = quote!(::covary::Space::weights(#space, [#(#weights),*]));
-        }
-        if !negative.is_empty() {
-            space = quote!(::covary::Space::negative(#space, [#(#negative),*]));
-        }
-        Ok(space)
+        let space = quote!(::covary::__private::derived_enum(::std::vec![#(#variants),*]));
+        Ok(Derived { space, is_uninhabited: are_all_uninhabited })
     }
 
     fn fields(
@@ -126,7 +135,7 @@ impl Derive<'_> {
         path: &TokenStream,
         fields: &Fields,
         attributes: &[Attribute],
-    ) -> Result<TokenStream> {
+    ) -> Result<Derived> {
         let mut members = Vec::new();
         for (index, field) in fields.iter().enumerate() {
             refuse(
@@ -152,7 +161,12 @@ impl Derive<'_> {
             (attributes.iter().filter(|attribute| attribute.path().is_ident("require")))
                 .map(|attribute| rule::constraint(attribute, &members))
                 .collect::<Result<Vec<_>>>()?;
-        Ok(constructed(path, &members, &fields.members().collect::<Vec<_>>(), &constraints))
+        let space =
+            constructed(path, &members, &fields.members().collect::<Vec<_>>(), &constraints);
+        let of_each = members.iter().filter(|member| matches!(member.source, Source::Each));
+        let types = of_each.map(|member| &member.ty);
+        let is_uninhabited = quote!((false #(|| <#types as ::covary::Cover>::__IS_UNINHABITED)*));
+        Ok(Derived { space, is_uninhabited })
     }
 }
 
@@ -165,15 +179,22 @@ pub(crate) fn constructed(
 ) -> TokenStream {
     let space = match (members, fields) {
         ([only], [syn::Member::Unnamed(_)]) => {
-            let space = only.space();
-            quote!(::covary::Space::cover_map(#space, #path))
+            let (space, value) = (only.space(), only.value());
+            let plain = only.plain(&quote!(#value));
+            quote!(::covary::__private::newtype(#space, |#value| #path(#plain)))
         }
-        _ => member::record(members, |values| quote!(#path { #(#fields: #values),* })),
+        _ => {
+            let spaces = members.iter().map(Member::space);
+            let space = member::record(members, true, |values| {
+                let values = members.iter().zip(&values).map(|(member, value)| member.plain(value));
+                quote!(#path { #(#fields: #values),* })
+            });
+            quote!(::covary::__private::uninhabited_if(false #(|| ::covary::__private::is_uninhabited(&#spaces))*, #space))
+        }
     };
     let require = |space, constraint| quote!(::covary::Space::require(#space, #constraint));
-    let (space, declarations) =
-        (constraints.iter().fold(space, require), members.iter().map(Member::declare));
-    quote!({ #(#declarations)* #space })
+    let (space, declarations) = (constraints.iter().fold(space, require), declare::all(members));
+    quote!({ #declarations #space })
 }
 
 /// A variant's `#[cover(..)]`.
@@ -221,22 +242,10 @@ fn size_option(attributes: &[Attribute]) -> Result<Option<Expr>> {
 fn refuse(attributes: &[Attribute], names: &[&str], message: &str) -> Result<()> {
     match attributes
         .iter()
+        .filter(|attribute| !is_for_another_derive(attribute))
         .find(|attribute| names.iter().any(|name| attribute.path().is_ident(name)))
     {
         Some(attribute) => Err(Error::new_spanned(attribute, message)),
         None => Ok(()),
     }
-}
-
-/// Whether a path in `tokens` starts with a wanted name.
-fn mentions(tokens: TokenStream, is_wanted: &dyn Fn(&Ident) -> bool) -> bool {
-    let mut follows_colon = false;
-    tokens.into_iter().any(|token| {
-        let is_colon = matches!(&token, TokenTree::Punct(mark) if mark.as_char() == ':');
-        match (token, std::mem::replace(&mut follows_colon, is_colon)) {
-            (TokenTree::Ident(name), false) => is_wanted(&name),
-            (TokenTree::Group(group), _) => mentions(group.stream(), is_wanted),
-            _ => false,
-        }
-    })
 }

@@ -3,20 +3,31 @@
 //! Each parses its input, checks it, and expands to calls of covary's builder.
 
 mod body;
+mod conditions;
 mod covertest;
+mod declare;
 mod derive;
+mod instances;
 mod member;
+mod names;
 mod options;
+mod parameter;
 mod plan;
 mod rule;
+mod runtime;
 mod should_panic;
+mod signature;
 mod test_fn;
+mod types;
 mod variants;
 
 use proc_macro::TokenStream;
+use proc_macro2::Delimiter;
 use quote::quote;
 use syn::Error;
+use syn::parse::Parser;
 
+use conditions::Versions;
 use plan::Framework;
 
 #[expect(missing_docs, reason = "rustdoc would append these to covary's own")]
@@ -51,13 +62,37 @@ pub fn require(_: TokenStream, item: TokenStream) -> TokenStream {
 #[expect(missing_docs, reason = "as above")]
 #[proc_macro]
 pub fn covertest(input: TokenStream) -> TokenStream {
-    finish(syn::parse::Parser::parse(covertest::expand, input))
+    finish(covertest::expand(input.into()))
 }
 
 #[expect(missing_docs, reason = "as above")]
 #[proc_macro]
 pub fn variants(input: TokenStream) -> TokenStream {
-    finish(syn::parse::Parser::parse(variants::expand, input))
+    expression(
+        quote!(variants),
+        variants::expand,
+        input,
+        &[Delimiter::Parenthesis, Delimiter::Brace],
+    )
+}
+
+#[expect(missing_docs, reason = "as above")]
+#[proc_macro]
+pub fn types(input: TokenStream) -> TokenStream {
+    expression(quote!(types), types::expand, input, &[])
+}
+
+/// Expands the macro `name`, once the conditions inside `delimiters` are settled.
+fn expression(
+    name: proc_macro2::TokenStream,
+    expand: impl Parser<Output = proc_macro2::TokenStream>,
+    input: TokenStream,
+    delimiters: &[Delimiter],
+) -> TokenStream {
+    match Versions::of(&input.clone().into(), delimiters) {
+        Some(versions) => versions.into_expression(|input| quote!(::covary::#name![#input])).into(),
+        None => finish(expand.parse(input)),
+    }
 }
 
 fn finish(expanded: syn::Result<proc_macro2::TokenStream>) -> TokenStream {

@@ -1,16 +1,22 @@
-//! A field or an argument, and the space that it takes its values from.
+//! A field, an argument or a generic parameter, and where its values come from.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Attribute, Error, Expr, Ident, Meta, Pat, Result, Type};
 
+use crate::parameter::Parameter;
+
 pub(crate) struct Member {
     pub(crate) name: String,
+    /// What the spaces of later members call it, if they may.
+    pub(crate) binding: Option<Ident>,
     /// `covertest!` and `variants!` do not spell it.
     pub(crate) ty: Option<Type>,
     pub(crate) source: Source,
+    /// Whether its type differs from row to row, so that its space holds it in a box.
+    pub(crate) is_erased: bool,
     index: usize,
 }
 
@@ -23,13 +29,16 @@ pub(crate) enum Source {
     Arbitrary(Span),
     /// A space if it is one, and else a strategy.
     Either(Expr),
+    Generic(Parameter),
 }
 
 impl Source {
     /// Takes the attribute that gives the source out of `attributes`.
     pub(crate) fn take(attributes: &mut Vec<Attribute>) -> Result<Self> {
-        let names = ["cover", "sample", "arbitrary"];
-        let is_own = |attribute: &mut Attribute| names.iter().any(|n| attribute.path().is_ident(n));
+        let is_own = |attribute: &mut Attribute| {
+            ["cover", "sample", "arbitrary"].iter().any(|name| attribute.path().is_ident(name))
+                && !is_for_another_derive(attribute)
+        };
         let own: Vec<Attribute> = attributes.extract_if(.., is_own).collect();
         let argument = |attribute: &Attribute, usage: &str| match &attribute.meta {
             Meta::List(list) if !list.tokens.is_empty() => list.parse_args(),
@@ -44,7 +53,7 @@ impl Source {
                 argument(own, "expected a strategy, as in `#[sample(any::<u8>())]`")
                     .map(Self::Sample)
             }
-            [own] => own.meta.require_path_only().map(|path| Self::Arbitrary(path.span())),
+            [own] => Ok(Self::Arbitrary(own.path().span())),
             [_, second, ..] => Err(Error::new_spanned(
                 second,
                 "give only one of `#[cover]`, `#[sample]` and `#[arbitrary]`",
@@ -52,11 +61,23 @@ impl Source {
         }
     }
 
+    pub(crate) fn expr(&self) -> Option<&Expr> {
+        match self {
+            Self::Cover(expr) | Self::Sample(expr) | Self::Either(expr) => Some(expr),
+            Self::Each | Self::Arbitrary(_) | Self::Generic(_) => None,
+        }
+    }
+
     pub(crate) fn is_random(&self) -> bool {
         matches!(self, Self::Sample(_) | Self::Arbitrary(_))
     }
 
-    pub(crate) fn has_classes(&self) -> bool {
+    pub(crate) fn is_labelled(&self) -> bool {
+        self.is_list("labelled")
+    }
+
+    /// Whether it is a call of the macro `name`.
+    pub(crate) fn is_list(&self, name: &str) -> bool {
         let (Self::Cover(expr) | Self::Either(expr)) = self else { return false };
         // `classes![..].weights([..])` is still the same factor.
         let mut expr = expr;
@@ -65,8 +86,13 @@ impl Source {
         {
             expr = &call.receiver;
         }
-        matches!(expr, Expr::Macro(call) if call.mac.path.segments.last().is_some_and(|s| s.ident == "classes"))
+        matches!(expr, Expr::Macro(call) if call.mac.path.segments.last().is_some_and(|s| s.ident == name))
     }
+}
+
+/// The `arbitrary` crate has `#[arbitrary(..)]`, and ours takes no list.
+pub(crate) fn is_for_another_derive(attribute: &Attribute) -> bool {
+    matches!(&attribute.meta, Meta::List(list) if list.path.is_ident("arbitrary"))
 }
 
 impl Member {
@@ -77,8 +103,9 @@ impl Member {
         ty: Option<Type>,
         source: Source,
     ) -> Self {
+        let binding = name.cloned();
         let name = name.map_or(index.to_string(), |name| name.unraw().to_string());
-        Self { name, ty, source, index }
+        Self { name, binding, ty, source, is_erased: false, index }
     }
 
     pub(crate) fn of_pattern(
@@ -91,7 +118,17 @@ impl Member {
         Self::new(index, name, ty, source)
     }
 
-    fn local(&self, role: &str) -> Ident {
+    /// For a macro in an expression, where a local of the same name must keep its meaning.
+    pub(crate) fn unseen_by_later_ones(mut self) -> Self {
+        self.binding = None;
+        self
+    }
+
+    pub(crate) fn parameter(&self) -> Option<&Parameter> {
+        if let Source::Generic(parameter) = &self.source { Some(parameter) } else { None }
+    }
+
+    pub(crate) fn local(&self, role: &str) -> Ident {
         format_ident!("{role}_{}", self.index, span = Span::mixed_site())
     }
 
@@ -100,58 +137,73 @@ impl Member {
         self.local("space")
     }
 
-    /// The local that holds a `PhantomData` of its type.
+    /// The local that holds a `PhantomData` of its space's values.
     pub(crate) fn marker(&self) -> Ident {
         self.local("_marker")
     }
 
-    /// Declares both locals.
-    pub(crate) fn declare(&self) -> TokenStream {
+    /// The local that holds one of those.
+    pub(crate) fn value(&self) -> Ident {
+        self.local("value")
+    }
+
+    /// Whether its space has `Labelled` values, and it has the type inside them.
+    fn drops_its_label(&self) -> bool {
+        let is_labelled = |ty: &Type| matches!(ty, Type::Path(own) if own.path.segments.last().is_some_and(|last| last.ident == "Labelled"));
+        self.source.is_labelled() && !self.ty.as_ref().is_some_and(is_labelled)
+    }
+
+    /// The type of its space's values, before any erasure.
+    pub(crate) fn held_type(&self) -> TokenStream {
         let ty = self.ty.as_ref().map_or(quote!(_), |ty| quote!(#ty));
-        let space = match &self.source {
-            Source::Each => quote_spanned!(ty.span()=> ::covary::each::<#ty>()),
-            Source::Cover(expr) => quote_spanned!(expr.span()=> ::covary::__private::space(#expr)),
-            Source::Sample(expr) => {
-                quote_spanned!(expr.span()=> ::covary::sample(::covary::__strategy!(#expr)))
-            }
-            Source::Arbitrary(span) => quote_spanned!(*span=> ::covary::arbitrary::<#ty>()),
-            Source::Either(expr) => {
-                let either = self.local("either");
-                let convert = quote_spanned!(expr.span()=> (&#either).covary_kind().space(#either));
-                quote!({
-                    use ::covary::__private::{SpaceKind as _, StrategyKind as _};
-                    let #either = #expr;
-                    #convert
-                })
-            }
-        };
-        let (local, marker) = (self.space(), self.marker());
-        quote! {
-            let #local: ::covary::BoxedSpace<#ty> = #space;
-            let #marker = ::covary::__private::marker(&#local);
-        }
+        if self.drops_its_label() { quote!(::covary::Labelled<#ty>) } else { ty }
+    }
+
+    /// A `value` of its space as one of its own type.
+    pub(crate) fn plain(&self, value: &TokenStream) -> TokenStream {
+        let held = self.held_type();
+        let value = if self.is_erased { quote!(#value.take::<#held>()) } else { value.clone() };
+        if self.drops_its_label() { quote!(::covary::Labelled::into_inner(#value)) } else { value }
     }
 }
 
-/// The space of declared `members`, whose values `construct` puts together.
+/// The space of declared `members`, whose values `construct` puts together. If it makes each
+/// the field of its name, a constraint on the whole is asked only about the fields that it reads.
 pub(crate) fn record(
     members: &[Member],
+    are_fields: bool,
     construct: impl FnOnce(Vec<TokenStream>) -> TokenStream,
 ) -> TokenStream {
-    let (layout, case) =
-        (Ident::new("_layout", Span::mixed_site()), Ident::new("_case", Span::mixed_site()));
+    let [layout, case, anatomy] =
+        ["_layout", "_case", "anatomy"].map(|name| Ident::new(name, Span::mixed_site()));
     let places = members.iter().map(|member| {
         let (build, space, name) = (member.local("build"), member.space(), &member.name);
         quote!(let #build = #layout.member("", ::covary::Space::named(#space.clone(), #name))?;)
     });
-    let builds = members.iter().map(|member| member.local("build"));
-    let value = construct(builds.map(|build| quote!(#build.get(#case))).collect());
+    let builds: Vec<_> = members.iter().map(|member| member.local("build")).collect();
+    let fields = members.iter().zip(&builds).filter(|_| are_fields).map(|(member, build)| {
+        let step = format!(".{}", member.name);
+        quote!(#build.field(#step))
+    });
+    let value = construct(builds.iter().map(|build| quote!(#build.get(#case))).collect());
     quote! {
         ::covary::__private::record(move |#layout| {
             #(#places)*
-            ::core::result::Result::Ok(::covary::__private::Build::new(move |#case| #value))
+            let #anatomy = ::std::vec![#(#fields),*];
+            ::core::result::Result::Ok(::covary::__private::Build::new(move |#case| #value).with_fields(#anatomy))
         })
     }
+}
+
+/// The space of declared `members` as a test's `Arguments`.
+pub(crate) fn arguments(members: &[Member]) -> TokenStream {
+    record(members, false, |values| quote!(::covary::__private::Arguments((#(#values,)*))))
+}
+
+/// The pattern that gives each of those its [`value`](Member::value).
+pub(crate) fn arguments_pattern(members: &[Member]) -> TokenStream {
+    let values = members.iter().map(Member::value);
+    quote!(::covary::__private::Arguments((#(#values,)*)))
 }
 
 /// The member that a constraint, an example or an option names.

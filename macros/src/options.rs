@@ -26,15 +26,16 @@ const VALUES: [&str; 14] = [
     "timeout",
 ];
 /// As those, and `name` alone means `name = true`.
-const SWITCHES: [&str; 3] = ["explain", "fork", "keep_going"];
+const SWITCHES: [&str; 4] = ["explain", "fork", "keep_going", "rows_only"];
 /// `name([a, b], strength)`
 const SUBSETS: [&str; 2] = ["group", "strength_of"];
-const OTHERS: [&str; 3] = ["strength", "exhaustive", "block_on"];
+const OTHERS: [&str; 4] = ["strength", "exhaustive", "block_on", "one_runtime"];
 
 #[derive(Default)]
 pub(crate) struct Options {
     depth: Option<DepthOption>,
     pub(crate) block_on: Option<Expr>,
+    pub(crate) one_runtime: Option<Ident>,
     calls: TokenStream,
 }
 
@@ -81,6 +82,10 @@ impl Options {
                 return Ok(());
             }
             "block_on" => return value().map(|value| self.block_on = Some(value)),
+            "one_runtime" => {
+                self.one_runtime = Some(name.clone());
+                return Ok(());
+            }
             text if SWITCHES.contains(&text) && !option.input.peek(Token![=]) => quote!(true),
             // The compiler names the missing feature for a path, but not for a method.
             "keep" | "suite_file" => {

@@ -6,7 +6,7 @@ use syn::{Attribute, Result};
 
 use crate::member::{self, Member};
 use crate::options::Options;
-use crate::rule;
+use crate::{declare, rule};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Framework {
@@ -32,9 +32,7 @@ pub(crate) fn plan(
             quote!(.example(#example))
         });
     }
-    let declarations = members.iter().map(Member::declare);
-    let space =
-        member::record(members, |values| quote!(::covary::__private::Arguments((#(#values,)*))));
-    let plan = options.plan(&space, defaults);
-    Ok(quote!({ #(#declarations)* #plan #rules }))
+    let (declarations, plan) =
+        (declare::all(members), options.plan(&member::arguments(members), defaults));
+    Ok(quote!({ #declarations #plan #rules }))
 }

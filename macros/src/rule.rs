@@ -1,12 +1,16 @@
 //! `#[require(..)]` and `#[example(..)]`, which both name members.
 
 use proc_macro2::{Span, TokenStream, TokenTree};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::ext::IdentExt;
 use syn::parse::ParseStream;
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, Expr, ExprClosure, Ident, Pat, Result, Token};
+use syn::{
+    Attribute, Error, Expr, ExprClosure, Ident, Lit, Pat, PatIdent, PatLit, Result, Token, Type,
+};
 
 use crate::member::{self, Member};
+use crate::names::mentions;
 
 /// A `covary::Constraint`.
 pub(crate) fn constraint(attribute: &Attribute, members: &[Member]) -> Result<TokenStream> {
@@ -24,31 +28,29 @@ pub(crate) fn constraint(attribute: &Attribute, members: &[Member]) -> Result<To
     let (mut parameters, mut bindings) = (Vec::new(), Vec::new());
     for input in &closure.inputs {
         let (pattern, ty) = match input {
-            Pat::Type(typed) => (&*typed.pat, Some(&typed.ty)),
+            Pat::Type(typed) => (&*typed.pat, Some(&*typed.ty)),
             pattern => (pattern, None),
         };
         let Pat::Ident(binding) = pattern else { return Err(Error::new_spanned(pattern, usage)) };
-        let member = member::find(members, &binding.ident)?;
-        if member.source.is_random() {
-            let message = format!(
-                "`{}` is only sampled, and constraints rule on levels; use `prop_assume!` or a \
-                 discard in the body, or split it with `classes!`",
-                member.name
-            );
-            return Err(Error::new_spanned(pattern, message));
-        }
-        let (own, name) = (member.marker(), &member.name);
-        let marker = match ty {
-            Some(ty) => quote!(::core::marker::PhantomData::<#ty>),
-            None if member.source.has_classes() => {
-                quote!(::core::marker::PhantomData::<::covary::Class>)
+        let name = binding.ident.unraw().to_string();
+        let spelt = match binding.subpat.as_ref().map(|(_, spelt)| &**spelt) {
+            None => name.clone(),
+            Some(Pat::Lit(PatLit { lit: Lit::Str(spelt), .. })) => spelt.value(),
+            Some(other) => {
+                return Err(Error::new_spanned(
+                    other,
+                    "expected a factor's name, as in `tls @ \"native-tls\"`",
+                ));
             }
-            None => quote!(#own),
         };
-        parameters.push(quote!(::covary::__private::RuleParameter::of(#name, #marker)));
-        bindings.push(
-            quote!(let #pattern = ::covary::__private::RuleParameter::take(#next(), #marker);),
-        );
+        let marker = marker(binding, &spelt, ty, members)?;
+        let plain = PatIdent { subpat: None, ..binding.clone() };
+        parameters
+            .push(quote!(::covary::__private::RuleParameter::of(#name, #marker).naming(#spelt)));
+        bindings.push(quote! {
+            #[allow(non_snake_case)]
+            let #plain = ::covary::__private::RuleParameter::take(#next(), #marker);
+        });
     }
     let body = &closure.body;
     Ok(quote! {
@@ -57,6 +59,42 @@ pub(crate) fn constraint(attribute: &Attribute, members: &[Member]) -> Result<To
             #body
         })
     })
+}
+
+/// A `PhantomData` of the type in which a rule's parameter gets what is called `name`.
+fn marker(
+    binding: &PatIdent,
+    name: &str,
+    ty: Option<&Type>,
+    members: &[Member],
+) -> Result<TokenStream> {
+    let of = |ty: TokenStream| Ok(quote!(::core::marker::PhantomData::<#ty>));
+    let refusal = |why: &str| Err(Error::new_spanned(binding, format!("`{name}` {why}")));
+    let has_subsets = |member: &Member| {
+        mentions(member.source.expr().to_token_stream(), &|name| name == "subsets")
+    };
+    match (members.iter().find(|member| member.name == name), ty) {
+        (Some(member), _) if member.source.is_random() => refusal(
+            "is only sampled, and constraints rule on levels; use `prop_assume!` or a discard in \
+             the body, or split it with `classes!`",
+        ),
+        (_, Some(ty)) => of(quote!(#ty)),
+        (Some(member), None) if member.is_erased => refusal(
+            "has a type that differs from row to row; rule on its generic parameters, or use \
+             `prop_assume!` in the body",
+        ),
+        (Some(member), None) if member.source.is_list("classes") || member.source.is_labelled() => {
+            of(quote!(::covary::Class))
+        }
+        (Some(member), None) => Ok(member.marker().into_token_stream()),
+        // It lies further inside, where only the running test can look for it.
+        (None, None) if binding.subpat.is_some() || members.iter().any(has_subsets) => {
+            of(quote!(bool))
+        }
+        (None, None) => {
+            member::find(members, &binding.ident).map(|own| own.marker().into_token_stream())
+        }
+    }
 }
 
 /// A `covary::Example`.
@@ -75,7 +113,7 @@ pub(crate) fn example(attribute: &Attribute, members: &[Member]) -> Result<Token
         }
         input.parse::<Token![=]>().map_err(|error| Error::new(error.span(), usage))?;
         let (value, marker): (Expr, _) = (input.parse()?, member.marker());
-        Ok(if name == member.name {
+        Ok(if name == member.name && !member.is_erased {
             let typed = quote_spanned!(value.span()=> ::covary::__private::typed(#marker, #value));
             quote!(.__value(#name, ::covary::__example_value!(#typed)))
         } else {

@@ -1,14 +1,17 @@
 //! `#[covary::test]` and `#[covary::quickcheck]`.
 
-use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote, quote_spanned};
+use proc_macro2::{Delimiter, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, FnArg, Ident, ItemFn, Meta, Result, ReturnType, parse_quote};
+use syn::{Attribute, Block, Error, ItemFn, Result, ReturnType, Signature, parse_quote};
 
-use crate::member::{Member, Source};
+use crate::conditions::Versions;
+use crate::names::mentions;
 use crate::options::Options;
 use crate::plan::{self, Framework};
-use crate::{body, should_panic};
+use crate::runtime::Runtime;
+use crate::signature::{Inputs, take_inputs};
+use crate::{body, instances, member, should_panic};
 
 pub(crate) fn expand(
     framework: Framework,
@@ -16,88 +19,119 @@ pub(crate) fn expand(
     item: TokenStream,
 ) -> Result<TokenStream> {
     let ItemFn { mut attrs, vis, mut sig, block, .. } = syn::parse2(item)?;
-    if !sig.generics.params.is_empty() {
-        return Err(Error::new_spanned(&sig.generics, "a test cannot be generic"));
+    if let Some(versions) = Versions::of(&sig.to_token_stream(), &[Delimiter::Parenthesis]) {
+        let ours = if framework == Framework::Proptest { quote!(test) } else { quote!(quickcheck) };
+        return Ok(versions
+            .into_items(|sig| quote!(#[::covary::#ours(#options)] #(#attrs)* #vis #sig #block)));
     }
-    let members = sig.inputs.iter_mut().enumerate().map(member).collect::<Result<Vec<_>>>()?;
+    let Inputs { members, call } = take_inputs(&mut sig)?;
     if members.iter().all(|member| member.source.is_random()) {
         let message = "this test has nothing to cover; add an argument whose type derives \
                        `Cover`, or list one's levels with `#[cover(values([..]))]`";
         return Err(Error::new(sig.ident.span(), message));
     }
     let options = Options::parse(options, &members)?;
-    attrs.retain(|attribute| !attribute.path().is_ident("test"));
-    let runtime = take_runtime(&mut attrs);
+    let is_wrapped = take_test_attribute(&mut attrs);
+    let runtime = Runtime::take(&mut attrs, &sig, &options)?;
     let whole_test = should_panic::whole_test(&mut attrs)?;
     let plan = plan::plan(&members, &mut attrs, &options, &whole_test)?;
 
-    let name = std::mem::replace(&mut sig.ident, Ident::new("covary_body", Span::mixed_site()));
-    let values = (0..members.len()).map(|i| format_ident!("value_{i}", span = Span::mixed_site()));
-    let (body_name, values) = (&sig.ident, values.collect::<Vec<_>>());
-    let call = quote!(#body_name(#(#values),*));
-    let call = match (&sig.asyncness, &options.block_on, &runtime) {
-        (None, None, None) | (Some(_), None, Some(_)) => call,
-        (Some(_), Some(block_on), None) => quote!((#block_on)(#call)),
-        (Some(keyword), None, None) => {
-            let message = "an async test needs a runtime; add `#[tokio::test]` below this \
-                           attribute, or the option `block_on = function`";
-            return Err(Error::new(keyword.span(), message));
+    let (name, returned) = (sig.ident.clone(), sig.output.span());
+    let body = body_of(&mut sig, *block, framework, is_wrapped)?;
+    let call = match &runtime {
+        Runtime::None(_) | Runtime::AroundEachCase(_) => call,
+        Runtime::BlockOn(block_on) => quote!(#block_on(#call)),
+        Runtime::AroundTheTest(_) | Runtime::BlockOnce(_) => quote!(#call.await),
+    };
+    let call = instances::dispatch(&members, &call);
+    let call = match (framework, &sig.output) {
+        (Framework::Proptest, ReturnType::Type(_, ty)) => {
+            quote_spanned!(ty.span()=> <#ty as ::covary::Returned>::into_result(#call))
         }
-        _ => {
-            let message = "give one runtime, and only to an `async fn`";
-            return Err(Error::new(name.span(), message));
+        _ => call,
+    };
+    let pattern = member::arguments_pattern(&members);
+    let run = match (framework, &options.one_runtime) {
+        (Framework::Proptest, None) => quote!(#plan.run(|#pattern| #call)),
+        (Framework::Quickcheck, None) => {
+            quote_spanned!(returned=> #plan.quickcheck(|#pattern| #call))
+        }
+        // The compiler names the missing feature for a path, but not for a method.
+        (Framework::Proptest, Some(option)) => {
+            let run = quote_spanned!(option.span()=> ::covary::__private::one_runtime::run);
+            quote!(#run(&#plan, async |#pattern| #call))
+        }
+        (Framework::Quickcheck, Some(option)) => {
+            return Err(Error::new(option.span(), "for `one_runtime`, use `#[covary::test]`"));
         }
     };
 
-    let mut body = body::traced((*block).clone());
-    let (run, call) = match (framework, &sig.output) {
-        (Framework::Quickcheck, output) => (quote_spanned!(output.span()=> quickcheck), call),
-        (Framework::Proptest, ReturnType::Default) => {
-            let result = body::case_result();
-            (body, sig.output) = (body::fallible(parse_quote!(#block)), parse_quote!(-> #result));
-            (quote!(run), call)
+    let plain_test = quote!(#[::core::prelude::v1::test]);
+    let (test, asyncness, around_body, run) = match runtime {
+        Runtime::None(Some(attribute)) => (quote!(#attribute), None, None, run),
+        Runtime::None(None) | Runtime::BlockOn(_) => (plain_test, None, None, run),
+        Runtime::AroundEachCase(attribute) => (plain_test, None, Some(attribute), run),
+        Runtime::AroundTheTest(attribute) => {
+            (quote!(#attribute), sig.asyncness, None, quote!(#run.await))
         }
-        (Framework::Proptest, ReturnType::Type(_, ty)) => {
-            let convert = quote_spanned!(ty.span()=> <#ty as ::covary::Returned>::into_result);
-            (quote!(run), quote!(#convert(#call)))
-        }
+        Runtime::BlockOnce(block_on) => (plain_test, None, None, quote!((#block_on)(#run))),
     };
+    // The body's function has the test's name too, since snapshots and logs are named after it.
     Ok(quote! {
-        #[::core::prelude::v1::test]
+        #test
         #(#attrs)*
-        #vis fn #name() {
-            #runtime
+        #vis #asyncness fn #name() {
+            #around_body
             #[allow(clippy::too_many_arguments, clippy::let_unit_value, clippy::diverging_sub_expression)]
+            #[allow(clippy::extra_unused_type_parameters)]
             #sig #body
 
-            #plan.#run(|::covary::__private::Arguments((#(#values,)*))| #call);
+            #run;
         }
     })
 }
 
-fn member((index, input): (usize, &mut FnArg)) -> Result<Member> {
-    let FnArg::Typed(input) = input else {
-        return Err(Error::new_spanned(input, "a test cannot take `self`"));
+/// Tells whether it was another macro's, such as `#[tokio::test]` above ours, which has then
+/// wrapped the body already.
+fn take_test_attribute(attributes: &mut Vec<Attribute>) -> bool {
+    let segments = |attribute: &Attribute| attribute.path().segments.len();
+    let is_test = |attribute: &mut Attribute| {
+        segments(attribute) != 2
+            && attribute.path().segments.last().is_some_and(|last| last.ident == "test")
     };
-    let source = Source::take(&mut input.attrs)?;
-    Ok(Member::of_pattern(index, &input.pat, Some((*input.ty).clone()), source))
+    attributes.extract_if(.., is_test).filter(|attribute| segments(attribute) > 2).count() > 0
 }
 
-/// Takes a runtime's attribute, such as `#[tokio::test]`, in the form that wraps any function:
-/// `#[tokio::main]`. Each case then gets a runtime of its own, as each test would.
-fn take_runtime(attributes: &mut Vec<Attribute>) -> Option<TokenStream> {
-    let is_runtime = |attribute: &Attribute| {
-        let segments = &attribute.path().segments;
-        segments.len() == 2 && (segments[1].ident == "test" || segments[1].ident == "main")
+/// The body of the inner function. If that must return proptest's result, `signature` then says so.
+fn body_of(
+    signature: &mut Signature,
+    block: Block,
+    framework: Framework,
+    is_wrapped: bool,
+) -> Result<TokenStream> {
+    let declared = match &signature.output {
+        ReturnType::Type(_, ty) => Some((**ty).clone()),
+        ReturnType::Default => None,
     };
-    let attribute = attributes.remove(attributes.iter().position(is_runtime)?);
-    let (runtime, kind) =
-        (&attribute.path().segments[0].ident, &attribute.path().segments[1].ident);
-    let options =
-        if let Meta::List(list) = &attribute.meta { list.tokens.clone() } else { quote!() };
-    // The two forms of tokio's differ in their default.
-    let needs_flavor =
-        runtime == "tokio" && kind == "test" && !options.to_string().contains("flavor");
-    let flavor = needs_flavor.then(|| quote!(flavor = "current_thread",));
-    Some(quote!(#[#runtime::main(#flavor #options)]))
+    let is_of_proptest = |name: &syn::Ident| name.to_string().starts_with("TestCase");
+    let keeps_its_type = match &declared {
+        _ if framework == Framework::Quickcheck => true,
+        Some(ty) => {
+            mentions(ty.to_token_stream(), &is_of_proptest) || !body::returns_by_proptest(&block)
+        }
+        None => is_wrapped,
+    };
+    if is_wrapped
+        && declared.is_none()
+        && mentions(block.to_token_stream(), &|name| name.to_string().starts_with("prop_ass"))
+    {
+        let message = "to use `prop_assert!` or `prop_assume!`, write `#[covary::test]` above the runtime's attribute";
+        return Err(Error::new(signature.ident.span(), message));
+    }
+    if keeps_its_type {
+        return Ok(body::traced(block));
+    }
+    let result = body::case_result();
+    signature.output = parse_quote!(-> #result);
+    Ok(body::fallible(parse_quote!(#block), declared.as_ref()))
 }

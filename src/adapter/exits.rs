@@ -53,12 +53,6 @@ pub fn stayed() {
     EXIT.set(None);
 }
 
-/// `marked(may_leave(), call!(..))` does both around an expression.
-pub fn marked<T>((): (), value: T) -> T {
-    stayed();
-    value
-}
-
 /// The failure of a body that has just returned `error`. A report shows it as `message`.
 pub(super) fn returned_error(error: &str, message: &str) -> Fault {
     let wording = Fault::unplaced(error).site;

@@ -1,5 +1,6 @@
 //! Test frameworks, each a thin layer over the one runner.
 
+mod case_error;
 mod entry;
 mod exits;
 #[cfg(feature = "row-per-test")]
@@ -10,7 +11,8 @@ mod quickcheck;
 #[cfg(feature = "row-per-test")]
 mod row_per_test;
 
-pub use exits::{Fallible, leaving, marked, may_leave, stayed};
+pub use case_error::{ConvertibleError, PrintableError, type_of};
+pub use exits::{Fallible, leaving, may_leave, stayed};
 pub(crate) use proptest::outcome;
 pub use proptest::{Returned, Verdict};
 #[cfg(feature = "quickcheck")]

@@ -5,6 +5,7 @@ use std::fmt::Debug;
 
 use proptest::test_runner::TestCaseError;
 
+use super::case_error::printed;
 use super::exits::returned_error;
 use crate::fault::Fault;
 use crate::plan::Plan;
@@ -57,7 +58,7 @@ impl<E: Debug + 'static> Returned for Result<(), E> {
     fn into_result(self) -> Result<(), TestCaseError> {
         self.map_err(|error| match (&error as &dyn Any).downcast_ref::<TestCaseError>() {
             Some(own) => own.clone(),
-            None => TestCaseError::fail(format!("returned an error: {error:?}")),
+            None => printed(&error),
         })
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use proptest::test_runner::Config;
 
 use crate::engine::{Generated, Request};
-use crate::env::Env;
+use crate::env::{Env, ProptestFork};
 use crate::error::Error;
 use crate::model::{Depth, Goal, Model, PartialRow, Row};
 use crate::solve::Solver;
@@ -50,7 +50,9 @@ pub(crate) struct RunSettings {
     pub(crate) config: Config,
     /// Whether `config` is the user's, and not proptest's default.
     pub(super) has_config: bool,
-    /// Whether its `fork` or `timeout` is the user's, and not from proptest's variables.
+    /// Its `fork` and `timeout`, which it has only with proptest's features of those names.
+    pub(crate) of_proptest: ProptestFork,
+    /// Whether those are the user's, and not from proptest's variables.
     pub(super) has_own_fork: bool,
     pub(crate) is_quickcheck: bool,
     /// Whether the plan is a test function, and not a closure inside one.
@@ -79,6 +81,7 @@ impl Default for RunSettings {
         Self {
             config: Config::default(),
             has_config: false,
+            of_proptest: ProptestFork::default(),
             has_own_fork: false,
             is_quickcheck: false,
             is_whole_test: false,
@@ -109,6 +112,7 @@ impl RunSettings {
         let explain = env.explain.unwrap_or(self.explain);
         Self {
             config,
+            of_proptest: env.proptest_fork.or(self.of_proptest),
             explain,
             keep_going: env.keep_going.unwrap_or(self.keep_going),
             ..self.clone()
@@ -116,17 +120,19 @@ impl RunSettings {
     }
 
     pub(crate) fn timeout(&self) -> Option<Duration> {
-        let milliseconds = Some(self.config.timeout).filter(|&ms| ms > 0 && self.may_fork());
+        let milliseconds = self.of_proptest.timeout.filter(|&ms| ms > 0 && self.may_fork());
         self.timeout.or(milliseconds.map(|ms| Duration::from_millis(ms.into())))
     }
 
     pub(crate) fn forks(&self) -> bool {
-        self.fork.unwrap_or(self.config.fork && self.may_fork()) || self.timeout().is_some()
+        self.fork.unwrap_or(self.of_proptest.fork == Some(true) && self.may_fork())
+            || self.timeout().is_some()
     }
 
     /// Whether proptest's variables ask for a fork that this plan does not make.
     pub(super) fn ignores_fork_variables(&self) -> bool {
-        !self.may_fork() && self.fork.is_none() && self.config.fork()
+        let ProptestFork { fork, timeout } = self.of_proptest;
+        !self.may_fork() && self.fork.is_none() && (fork == Some(true) || timeout > Some(0))
     }
 
     /// A closure may write to what it has captured, and in a child nobody would see that. So it is

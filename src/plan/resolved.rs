@@ -73,12 +73,12 @@ impl ResolvedPlan {
 
         let order = StableOrder::new(&layout, &examples);
         let shard = shard(env, &order, &source, &mut notices);
+        let settings = settings.under(env);
         if settings.ignores_fork_variables() {
             let notice = "PROPTEST_FORK and PROPTEST_TIMEOUT do not fork a closure; set `fork` or \
                           `timeout` on its plan";
             notices.push(notice.to_owned());
         }
-        let settings = settings.under(env);
         Ok(Self {
             layout,
             order,

@@ -7,16 +7,21 @@ use proptest::test_runner::Config;
 
 use super::builder::Plan;
 use super::options::ExpectedPanic;
+use crate::env::ProptestFork;
 
 impl<T> Plan<T> {
     /// Takes proptest's settings: `cases`, `fork`, `timeout`, `rng_seed`, and the limits on
-    /// rejects and shrinking. With `failure_persistence: None`, no failure is saved or loaded.
+    /// rejects and shrinking. With `failure_persistence: None`, or
+    /// `FileFailurePersistence::Off`, no failure is saved or loaded.
     ///
     /// As in `proptest!`, the `PROPTEST_` environment variables override them. `PROPTEST_FORK` and
     /// `PROPTEST_TIMEOUT` alone do not fork a closure, which may write to what it has captured.
     pub fn config(mut self, config: Config) -> Self {
-        let of_env = Config::default();
-        self.settings.has_own_fork = (config.fork, config.timeout) != (of_env.fork, of_env.timeout);
+        let [own, of_env] = [&config, &Config::default()].map(|own| (own.fork(), own.timeout()));
+        self.settings.has_own_fork = own != of_env;
+        // `fork()` also holds where there is only a timeout.
+        self.settings.of_proptest =
+            ProptestFork { fork: Some(own.0 && own.1 == 0), timeout: Some(own.1) };
         self.settings.config = proptest::test_runner::contextualize_config(config);
         self.settings.has_config = true;
         self
@@ -96,12 +101,10 @@ impl<T> Plan<T> {
         self
     }
 
-    /// The test has `#[should_panic]`, under a `cfg` that `is_on`.
+    /// The test has `#[should_panic]`.
     #[doc(hidden)]
-    pub fn __should_panic(mut self, is_on: bool, text: Option<&'static str>) -> Self {
-        if is_on {
-            self.settings.expected_panic = Some(ExpectedPanic { text });
-        }
+    pub fn __should_panic(mut self, text: Option<&'static str>) -> Self {
+        self.settings.expected_panic = Some(ExpectedPanic { text });
         self
     }
 }

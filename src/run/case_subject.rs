@@ -1,7 +1,7 @@
 //! A plan's body as a subject for a tester.
 
 use super::token::{self, TokenForm};
-use crate::error::Error;
+use crate::error::{Error, Lack};
 use crate::harness::{NestedFailure, inside_body, nested_failure};
 use crate::model::LevelId;
 use crate::panic;
@@ -48,18 +48,24 @@ impl<'a> CaseSubject<'a> {
         Self { plan, body, last_decoded: None }
     }
 
-    fn check(&self, case: &Case) -> Result<(), Error> {
+    /// Gives a reason to reject the case, if a dependent value has none for the earlier ones.
+    fn check(&self, case: &Case) -> Result<Option<String>, Error> {
         assert!(
             self.plan.layout.model.allows(&case.row),
             "covary made an invalid row; please report it"
         );
-        self.plan.layout.realize(case)
+        match self.plan.layout.realize(case) {
+            Err(error) if error.lacks(Lack::Draw) => Ok(Some(error.to_string())),
+            result => result.map(|()| None),
+        }
     }
 }
 
 impl Subject<Case> for CaseSubject<'_> {
     fn run(&mut self, case: &Case) -> Result<Outcome, Error> {
-        self.check(case)?;
+        if let Some(reason) = self.check(case)? {
+            return Ok(Outcome::Reject(reason));
+        }
         let result = inside_body(case.nested_seed, || panic::catch(|| self.body.run(case)));
         case.discard_unshrunk_trees();
         Ok(match (result.unwrap_or_else(|fault| Ok(Outcome::Fail(fault)))?, nested_failure()) {

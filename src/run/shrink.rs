@@ -6,7 +6,7 @@ use proptest::test_runner::Config;
 
 use super::case_runner::{CaseRunner, FailedCase};
 use crate::budget::{Budget, deadline_in};
-use crate::error::Error;
+use crate::error::{Error, Lack};
 use crate::space::Shrinker;
 use crate::tester::Outcome;
 
@@ -60,7 +60,9 @@ pub(super) fn shrink(
         }
         // A value that a constraint refuses must not hide the failure in hand.
         if let Err(error) = layout.realize(&case) {
-            shrunk.refusal.get_or_insert(error);
+            if !error.lacks(Lack::Draw) {
+                shrunk.refusal.get_or_insert(error);
+            }
             continue;
         }
         if config.max_shrink_iters == u32::MAX && shrunk.runs.is_multiple_of(RUNS_PER_WEIGHING) {

@@ -11,14 +11,15 @@ use std::rc::Rc;
 use itertools::Itertools;
 use proptest::test_runner::Config;
 
+use super::anatomy::{Anatomy, Footprint};
 use super::case::{Case, Datum};
 use super::domain::Domain;
-use super::layout::{Build, Footprint, Layout, LevelOrigin, Part, Rule, Sequence, joined};
+use super::layout::{Build, Dependency, Layout, LevelOrigin, Part, Rule, Sequence, joined};
 use super::sites::{Grower, Site, SiteSource, Sites, datum_of};
 use super::tabulate;
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Lack};
 use crate::model::{Cell, Factor, FactorId, Guard, LevelId, LevelSpec, MAX_LEVELS, Model};
-use crate::text::grouped;
+use crate::text::{brief, grouped};
 
 type Placer<T> = dyn Fn(&mut LayoutBuilder) -> Result<Build<T>, Error>;
 /// A constraint's names are looked up once the whole space is placed.
@@ -29,13 +30,26 @@ pub(super) type PendingRule = dyn FnOnce(&Layout) -> Result<Rule, Error>;
 pub struct BoxedSpace<T> {
     pub(super) name: Option<String>,
     pub(super) place: Rc<Placer<T>>,
+    /// Whether it is of a type that has no values, so that a variant that holds it is left out.
+    pub(super) is_uninhabited: bool,
+    pub(super) shortcut: Option<Shortcut<T>>,
+}
+
+/// A way to draw from a space without laying it out, for one that is made anew for each case.
+pub(super) enum Shortcut<T> {
+    /// One factor of plain values. `last` is the index of its last level, if it has any.
+    Listed {
+        last: Option<u128>,
+        nth: Rc<dyn Fn(u128) -> T>,
+    },
+    Sampled(Grower),
 }
 
 /// A space that places its own members. The macros build structs and argument lists with it.
 pub fn record<T>(
     place: impl Fn(&mut LayoutBuilder) -> Result<Build<T>, Error> + 'static,
 ) -> BoxedSpace<T> {
-    BoxedSpace { name: None, place: Rc::new(place) }
+    BoxedSpace { name: None, place: Rc::new(place), is_uninhabited: false, shortcut: None }
 }
 
 impl<T: 'static> BoxedSpace<T> {
@@ -45,11 +59,42 @@ impl<T: 'static> BoxedSpace<T> {
 
     /// `cover_map`, for a change that a report need not show.
     pub(super) fn convert<U>(self, convert: impl Fn(T) -> U + 'static) -> BoxedSpace<U> {
+        self.convert_with(convert, |_| Rc::default())
+    }
+
+    /// The same, where `fields` gives those of the new value from the old one's anatomy.
+    pub(super) fn convert_with<U>(
+        self,
+        convert: impl Fn(T) -> U + 'static,
+        fields: fn(Anatomy) -> Rc<[(String, Anatomy)]>,
+    ) -> BoxedSpace<U> {
         let convert = Rc::new(convert);
-        self.wrap(move |builder, inner| {
-            let (build, convert) = (inner.place(builder)?, Rc::clone(&convert));
-            Ok(Build::new(move |case| convert(build.get(case))))
-        })
+        let shortcut = match &self.shortcut {
+            Some(Shortcut::Listed { last, nth }) => {
+                let (nth, convert) = (Rc::clone(nth), Rc::clone(&convert));
+                Some(Shortcut::Listed { last: *last, nth: Rc::new(move |at| convert(nth(at))) })
+            }
+            _ => None,
+        };
+        let space = self.wrap(move |builder, inner| {
+            let (build, footprint) = builder.measure(|builder| inner.place(builder))?;
+            let (anatomy, convert) = (build.anatomy.clone(), Rc::clone(&convert));
+            let mut converted = Build::new(move |case| convert(build.get(case)));
+            converted.anatomy.fields = fields(Anatomy { footprint, ..anatomy });
+            Ok(converted)
+        });
+        BoxedSpace { shortcut, ..space }
+    }
+
+    /// A conversion that a report shows beside the members that it was made from.
+    pub(super) fn shown_as_mapped(self) -> Self {
+        let shortcut = self.shortcut.clone();
+        let space = self.wrap(|builder, inner| {
+            builder.maps += 1;
+            builder.is_mapped |= builder.depth == 1;
+            inner.place(builder)
+        });
+        Self { shortcut, ..space }
     }
 
     /// A space of the same name that does something around placing this one.
@@ -57,7 +102,8 @@ impl<T: 'static> BoxedSpace<T> {
         self,
         place: impl Fn(&mut LayoutBuilder, &Self) -> Result<Build<U>, Error> + 'static,
     ) -> BoxedSpace<U> {
-        BoxedSpace { name: self.name.clone(), place: Rc::new(move |builder| place(builder, &self)) }
+        let (name, is_uninhabited) = (self.name.clone(), self.is_uninhabited);
+        BoxedSpace { name, is_uninhabited, ..record(move |builder| place(builder, &self)) }
     }
 }
 
@@ -105,7 +151,18 @@ impl<T: Debug + 'static> BoxedSpace<T> {
 
 impl<T> Clone for BoxedSpace<T> {
     fn clone(&self) -> Self {
-        Self { name: self.name.clone(), place: Rc::clone(&self.place) }
+        let Self { name, place, is_uninhabited, shortcut } = self;
+        let (name, place, shortcut) = (name.clone(), Rc::clone(place), shortcut.clone());
+        Self { name, place, is_uninhabited: *is_uninhabited, shortcut }
+    }
+}
+
+impl<T> Clone for Shortcut<T> {
+    fn clone(&self) -> Self {
+        match self {
+            Self::Listed { last, nth } => Self::Listed { last: *last, nth: Rc::clone(nth) },
+            Self::Sampled(grower) => Self::Sampled(Rc::clone(grower)),
+        }
     }
 }
 
@@ -122,7 +179,8 @@ pub struct LayoutBuilder {
     pub(super) model: Model,
     origins: Vec<LevelOrigin>,
     pub(super) sites: Vec<Site>,
-    parts: Vec<Part>,
+    pub(super) parts: Vec<Part>,
+    pub(super) dependencies: Vec<Dependency>,
     pub(super) sequences: Vec<Sequence>,
     pub(super) rules: Vec<Box<PendingRule>>,
     /// Shared with the spaces that ask whether a row is negative, which may be placed first.
@@ -132,6 +190,7 @@ pub struct LayoutBuilder {
     pub(super) unsure_members: Option<String>,
     pub(super) is_exhaustive: bool,
     pub(super) survey: Option<Survey>,
+    pub(super) shows_negativity: bool,
     is_from_file: bool,
     is_mapped: bool,
 
@@ -140,7 +199,7 @@ pub struct LayoutBuilder {
     pub(super) guard: Option<Guard>,
     /// In a survey, how many named types it lies inside, apart from the first.
     pub(super) open_types: usize,
-    depth: usize,
+    pub(super) depth: usize,
 }
 
 /// A dry run of placing a type, to see whether it holds itself.
@@ -161,12 +220,14 @@ impl LayoutBuilder {
         let name = joined(&self.path, space.name.as_deref().unwrap_or(name));
         let outer = std::mem::replace(&mut self.path, name);
         self.depth += 1;
-        let (build, footprint) = self.measure(|builder| space.place(builder))?;
+        let (mut build, footprint) = self.measure(|builder| space.place(builder))?;
+        build.anatomy.footprint = footprint.clone();
         self.depth -= 1;
         let (for_value, for_text) = (build.clone(), build.clone());
         self.parts.push(Part {
             name: std::mem::replace(&mut self.path, outer),
             footprint,
+            anatomy: build.anatomy.clone(),
             depth: self.depth,
             guard: self.guard.clone(),
             type_id: TypeId::of::<T>(),
@@ -204,13 +265,19 @@ impl LayoutBuilder {
         Error::new(ErrorKind::Model, format!("`{}` {}", self.name(), what.as_ref()))
     }
 
+    /// The error for a space with no value. Inside an alternative, the others still have some.
+    pub(super) fn emptiness(&self, what: &str) -> Error {
+        let error = self.error(what);
+        if self.guard.is_none() { error.for_lack_of(Lack::Levels) } else { error }
+    }
+
     pub(super) fn factor(
         &mut self,
         labels: Vec<String>,
         origin: LevelOrigin,
     ) -> Result<FactorId, Error> {
         if labels.is_empty() {
-            return Err(self.error("has no levels; give it at least one"));
+            return Err(self.emptiness("has no levels; give it at least one"));
         }
         if labels.len() >= MAX_LEVELS {
             return Err(self.error(format!(
@@ -221,8 +288,9 @@ impl LayoutBuilder {
         }
         if let Some(label) = labels.iter().duplicates().next() {
             return Err(self.error(format!(
-                "has two levels that read `{label}`; remove one, or label them: `\"label\" => ..` \
-                 in `classes!` or `one_of!`"
+                "has two levels that read `{}`; remove one, or label them: `\"label\" => ..` in \
+                 `labelled!`, `classes!` or `one_of!`",
+                brief(label)
             )));
         }
         let factor = Factor::new(self.name(), labels.into_iter().map(LevelSpec::new).collect());
@@ -237,8 +305,16 @@ impl LayoutBuilder {
         factor: Option<FactorId>,
         growers: Vec<Grower>,
     ) -> Build<T> {
+        self.site_of_trees(factor, SiteSource::Strategies(growers))
+    }
+
+    pub(super) fn site_of_trees<T: 'static>(
+        &mut self,
+        factor: Option<FactorId>,
+        source: SiteSource,
+    ) -> Build<T> {
         let index = self.sites.len();
-        self.add_site::<T>(factor, SiteSource::Strategies(growers));
+        self.add_site::<T>(factor, source);
         Build::new(move |case| case.draws[index].value())
     }
 
@@ -266,11 +342,6 @@ impl LayoutBuilder {
         self.sites.push(Site { name, factor, guard, is_random: true, type_id, source });
     }
 
-    pub(super) fn note_mapped(&mut self) {
-        self.maps += 1;
-        self.is_mapped |= self.depth == 1;
-    }
-
     fn finish(self, config: Config) -> Result<Layout, Error> {
         let Self {
             model, origins, sites, parts, sequences, rules, is_from_file, is_mapped, ..
@@ -291,6 +362,8 @@ impl LayoutBuilder {
             is_mapped,
             sequences,
             rules: Vec::new(),
+            dependencies: self.dependencies,
+            shows_negativity: self.shows_negativity,
         };
         let rules = rules.into_iter().map(|bind| bind(&unruled)).try_collect()?;
         tabulate::with_rules(unruled, rules)

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use proptest::strategy::ValueTree;
 
 use super::whole::Whole;
-use crate::model::{LevelId, Row};
+use crate::model::Row;
 
 /// A row with its drawn values.
 #[derive(Debug, Clone)]
@@ -67,7 +67,8 @@ pub(crate) struct Draw {
 }
 
 struct GrownTree {
-    level: LevelId,
+    /// Tells the strategy that it grew from from the others of its site.
+    strategy: u64,
     path: ShrinkPath,
     /// What the tree answered to the last step.
     moved: bool,
@@ -206,7 +207,7 @@ impl Draw {
     /// Brings the shared tree to this recipe, and tells whether its last step changed anything.
     pub(super) fn realize<E>(
         &self,
-        level: LevelId,
+        strategy: u64,
         new_tree: impl FnOnce(u64) -> Result<Box<dyn AnyTree>, E>,
     ) -> Result<bool, E> {
         if self.given.is_some() {
@@ -214,9 +215,11 @@ impl Draw {
         }
         let mut slot = self.grown.borrow_mut();
         let mut grown = match slot.take() {
-            Some(grown) if grown.level == level && self.path.starts_with(&grown.path) => grown,
+            Some(grown) if grown.strategy == strategy && self.path.starts_with(&grown.path) => {
+                grown
+            }
             _ => GrownTree {
-                level,
+                strategy,
                 path: ShrinkPath::default(),
                 moved: true,
                 tree: new_tree(self.seed)?,

@@ -4,8 +4,8 @@ use std::fmt::Debug;
 
 use super::builder::BoxedSpace;
 use super::constraint::{self, Constraint};
-use super::marks;
 use super::strategy::RowStrategy;
+use super::{dependent, marks};
 
 /// A description of factors and their levels, which builds one value from each row.
 ///
@@ -28,7 +28,8 @@ use super::strategy::RowStrategy;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a space",
     label = "covary cannot tell this one's levels",
-    note = "list levels with `values([..])`, or keep a proptest strategy random with `sample(..)`"
+    note = "list levels with `values([..])`, or keep a proptest strategy random with `sample(..)`",
+    note = "a tuple has at most twelve members: nest it, as in `((a, b), (c, d))`, or derive `Cover` on a struct"
 )]
 pub trait Space: Sized {
     /// What a row builds.
@@ -50,10 +51,27 @@ pub trait Space: Sized {
         self,
         map: impl Fn(Self::Value) -> U + 'static,
     ) -> BoxedSpace<U> {
-        self.into_space().convert(map).wrap(|builder, inner| {
-            builder.note_mapped();
-            inner.place(builder)
-        })
+        self.into_space().convert(map).shown_as_mapped()
+    }
+
+    /// Makes a space from each value of this one, and gives the values of those.
+    ///
+    /// If this space has only levels, the levels of each space that `make` gives are covered, and a
+    /// value whose space is empty is left out. If it has classes or samples, `make` runs for each
+    /// case: a range or a list of values is then covered as the classes `first`, `last` and `any`,
+    /// a [`sample`](crate::sample) stays random, and a case whose space is empty is rejected.
+    ///
+    /// ```
+    /// use covary::prelude::*;
+    ///
+    /// let places = values([1, 3]).cover_flat_map(|len| (0..len).cover_map(move |at| (len, at)));
+    /// assert!(exhaustive(places).rows().eq([(1, 0), (3, 0), (3, 1), (3, 2)]));
+    /// ```
+    fn cover_flat_map<S: Space>(
+        self,
+        make: impl Fn(Self::Value) -> S + 'static,
+    ) -> BoxedSpace<S::Value> {
+        dependent::flat_map(self.into_space(), move |value| make(value).into_space())
     }
 
     /// Keeps the rows whose value satisfies `keep`. Messages call the constraint `name`.

@@ -19,10 +19,13 @@ macro_rules! tuples {
 
             fn into_space(self) -> BoxedSpace<Self::Value> {
                 let members = ($(self.$index.into_space(),)+);
-                record(move |builder| {
+                let is_uninhabited = $(members.$index.is_uninhabited)||+;
+                let space = record(move |builder| {
                     let builds = ($(builder.member(stringify!($index), members.$index.clone())?,)+);
-                    Ok(Build::new(move |case| ($(builds.$index.get(case),)+)))
-                })
+                    let fields = vec![$(builds.$index.field(concat!(".", $index))),+];
+                    Ok(Build::new(move |case| ($(builds.$index.get(case),)+)).with_fields(fields))
+                });
+                BoxedSpace { is_uninhabited, ..space }
             }
         }
     )*};
@@ -84,7 +87,10 @@ fn side_by_side<T: Debug + 'static>(members: Vec<BoxedSpace<T>>) -> BoxedSpace<V
             builder.member(&index.to_string(), member.clone())
         };
         let builds: Vec<_> = members.iter().enumerate().map(place).try_collect()?;
-        Ok(Build::new(move |case| builds.iter().map(|build| build.get(case)).collect()))
+        let field = |(index, build): (usize, &Build<T>)| build.field(&format!("[{index}]"));
+        let fields = builds.iter().enumerate().map(field).collect();
+        let all = Build::new(move |case| builds.iter().map(|build| build.get(case)).collect());
+        Ok(all.with_fields(fields))
     })
 }
 
@@ -94,17 +100,22 @@ impl<S: Space, const N: usize> Space for [S; N] {
 
     fn into_space(self) -> BoxedSpace<Self::Value> {
         side_by_side(self.map(Space::into_space).into())
-            .convert(|members| members.try_into().expect("N members"))
+            .convert_with(|members| members.try_into().expect("N members"), |own| own.fields)
     }
 }
 
-/// What [`one_of!`](crate::one_of!) and a derived enum expand to.
+/// What [`one_of!`](crate::one_of!) expands to. An alternative of a type with no values is left out.
 pub fn alternatives<T: Debug + 'static>(options: Vec<(&str, BoxedSpace<T>)>) -> BoxedSpace<T> {
     let (labels, spaces): (Vec<String>, Vec<_>) = options
         .into_iter()
+        .filter(|(_, space)| !space.is_uninhabited)
         .map(|(label, space)| (space.name.as_deref().unwrap_or(label).to_owned(), space))
         .unzip();
-    record(move |builder| {
+    let is_uninhabited = labels.is_empty();
+    let space = record(move |builder| {
+        if labels.is_empty() {
+            return Err(builder.emptiness("has no values, so no row can hold it"));
+        }
         let factor = builder.factor(labels.clone(), LevelOrigin::Written)?;
         let place = |(level, (label, space)): (LevelId, (&String, &BoxedSpace<T>))| {
             let guard = Guard { factor, levels: [level].into_iter().collect() };
@@ -112,7 +123,8 @@ pub fn alternatives<T: Debug + 'static>(options: Vec<(&str, BoxedSpace<T>)>) -> 
         };
         let builds: Vec<_> = (0..).zip(labels.iter().zip(&spaces)).map(place).try_collect()?;
         Ok(Build::new(move |case| builds[usize::from(case.row[factor])].get(case)))
-    })
+    });
+    BoxedSpace { is_uninhabited, ..space }
 }
 
 /// A choice between spaces of one type. The choice is a factor, and the factors of an alternative
@@ -131,18 +143,18 @@ pub fn alternatives<T: Debug + 'static>(options: Vec<(&str, BoxedSpace<T>)>) -> 
 /// ```
 #[macro_export]
 macro_rules! one_of {
-    ($($first:expr $(=> $space:expr)?),+ $(,)?) => {
-        $crate::__private::alternatives(::std::vec![$($crate::__labelled!(
-            __space; $first $(=> $space)?
-        )),+])
+    ($($entries:tt)+) => {
+        $crate::__entries!(__one_of; $($entries)+)
     };
 }
 
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __space {
-    ($space:expr) => {
-        $crate::Space::into_space($space)
+macro_rules! __one_of {
+    ($([$($attribute:tt)*] $label:expr => $space:expr;)*) => {
+        $crate::__private::alternatives(::std::vec![$(
+            $($attribute)* ($label, $crate::Space::into_space($space))
+        ),*])
     };
 }
 

@@ -7,17 +7,18 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::anatomy::{Extent, Footprint};
 use super::builder::{BoxedSpace, record};
-use super::layout::{Build, Footprint, Layout, LevelOrigin, Part, Rule, find_level, joined};
+use super::layout::{Build, Layout, LevelOrigin, Part, Rule, find_level, joined, with_parents};
 use crate::error::{Error, ErrorKind};
 use crate::model::{Guard, LevelSpec};
-use crate::text::suggestion;
+use crate::text::{listed, suggestion};
 
 /// A [`Constraint`] from a closure whose parameters name members of a space, with their types.
 ///
-/// The closure is asked about every combination of those members before anything runs, so it
-/// should name only those that it needs. A factor of [`classes!`](crate::classes!) is best taken
-/// as a [`Class`].
+/// Before anything runs, the closure is asked about every combination of what it reads: a whole
+/// member, or only `net.tls` if that is all it says of a derived struct or a tuple. A factor of
+/// [`classes!`](crate::classes!) or [`labelled!`](crate::labelled!) is best taken as a [`Class`].
 ///
 /// ```
 /// use covary::prelude::*;
@@ -26,17 +27,29 @@ use crate::text::suggestion;
 ///     .require(constraint!(|tls: bool, port: i32| tls == (port == 443)));
 /// assert!(exhaustive(space).rows().eq([(false, 80), (true, 443)]));
 /// ```
+///
+/// A parameter may also name a member further inside, if only one has that name, with `_` for each
+/// mark that an identifier cannot hold. `parameter @ "name"` spells a name out.
+///
+/// ```
+/// use covary::prelude::*;
+///
+/// let features = subsets(["native-tls", "rustls", "http/2"])
+///     .require(constraint!(|native_tls: bool, rustls: bool| !(native_tls && rustls)))
+///     .require(constraint!(|h2 @ "http/2": bool, rustls: bool| !h2 || rustls));
+/// assert_eq!(exhaustive(features).rows().count(), 4);
+/// ```
 #[macro_export]
 macro_rules! constraint {
-    ($(move)? |$($name:ident: $type:ty),+ $(,)?| $body:expr) => {
+    ($(move)? |$($name:ident $(@ $member:literal)?: $type:ty),+ $(,)?| $body:expr) => {
         $crate::Constraint::__new(
             ::core::stringify!($body),
             ::std::vec![$($crate::__private::RuleParameter::of::<$type>(
                 ::core::stringify!($name),
                 ::core::marker::PhantomData,
-            )),+],
+            )$(.naming($member))?),+],
             move |next| {
-                $(let $name: $type = $crate::__private::RuleParameter::take(next(), ::core::marker::PhantomData);)+
+                $(#[allow(non_snake_case)] let $name: $type = $crate::__private::RuleParameter::take(next(), ::core::marker::PhantomData);)+
                 $body
             },
         )
@@ -53,10 +66,12 @@ pub struct Constraint {
     holds: Rc<Predicate>,
 }
 
-/// A constraint's parameter.
+/// A parameter of a constraint's closure, or of one that makes a dependent space.
 #[derive(Debug, Clone)]
 pub struct RuleParameter {
-    name: &'static str,
+    /// What the closure calls it.
+    pub(super) name: &'static str,
+    member: &'static str,
     type_id: TypeId,
     type_name: &'static str,
 }
@@ -65,7 +80,12 @@ impl RuleParameter {
     /// The marker carries a type that a macro cannot spell.
     pub fn of<T: 'static>(name: &'static str, _: PhantomData<T>) -> Self {
         let name = name.strip_prefix("r#").unwrap_or(name);
-        Self { name, type_id: TypeId::of::<T>(), type_name: type_name::<T>() }
+        Self { name, member: name, type_id: TypeId::of::<T>(), type_name: type_name::<T>() }
+    }
+
+    /// For a member that has another name than the parameter.
+    pub fn naming(self, member: &'static str) -> Self {
+        Self { member, ..self }
     }
 
     /// Unboxes an argument.
@@ -75,7 +95,8 @@ impl RuleParameter {
 }
 
 /// How a constraint sees a factor of [`classes!`](crate::classes!): as the class, not as a value
-/// drawn from it, since sampling cannot decide a rule that cuts through a class.
+/// drawn from it, since sampling cannot decide a rule that cuts through a class. Any other factor
+/// can be seen in this way too, such as one of [`labelled!`](crate::labelled!) levels or of types.
 ///
 /// Compare it with a label: `size == "large"`. A label that the factor does not have panics, so a
 /// misspelt one cannot silently change what is covered.
@@ -99,7 +120,7 @@ impl Class {
 }
 
 /// One factor whose levels are only names.
-pub(crate) fn labelled(labels: Vec<String>) -> BoxedSpace<Class> {
+pub(crate) fn names(labels: Vec<String>) -> BoxedSpace<Class> {
     record(move |builder| {
         let factor = builder.factor(
             labels.clone(),
@@ -149,27 +170,28 @@ impl Constraint {
 
     fn bind(self, layout: &Layout, path: &str, guard: Option<Guard>) -> Result<Rule, Error> {
         let name = format!("`{}`", self.name.split_whitespace().join(" "));
-        let (mut factors, mut sites, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut read, mut built, mut arguments) =
+            (Extent::default(), Extent::default(), Vec::new());
         for parameter in &self.parameters {
-            let (argument, footprint) = find_member(layout, path, guard.as_ref(), parameter.name)
-                .and_then(|part| argument(layout, part, parameter))
+            let argument = find_member(layout, path, guard.as_ref(), parameter.member)
+                .and_then(|part| argument(layout, part, parameter, self.name))
                 .map_err(|what| {
                     Error::new(ErrorKind::Constraint, format!("the constraint {name} {what}"))
                 })?;
-            factors.extend(footprint.factors);
-            sites.extend(footprint.sites);
-            arguments.push(argument);
+            read.merge(&argument.read);
+            built.merge(&argument.built);
+            arguments.push(argument.value);
         }
         let holds = Build::new(move |case| {
             let mut arguments = arguments.iter();
             (self.holds)(&mut || arguments.next().expect("one for each parameter").get(case))
         });
-        let factors = factors.into_iter().sorted_unstable().dedup().collect();
-        Ok(Rule { name, guard, factors, sites, holds })
+        Ok(Rule { name, guard, read, built, holds, tie: None })
     }
 }
 
-/// The member called `name` of the space at `path`, or that space itself.
+/// The member called `name` of the space at `path`, or that space itself. Failing those, the one
+/// part inside it whose name ends so.
 fn find_member<'a>(
     layout: &'a Layout,
     path: &str,
@@ -179,43 +201,77 @@ fn find_member<'a>(
     // A payload is no member: it is not always there.
     let chooser = |guard: Option<&Guard>| guard.map(|guard| guard.factor);
     let visible = layout.parts.iter().filter(|part| chooser(part.guard.as_ref()) == chooser(guard));
-    let last_name = |part: &'a Part| part.name.rsplit('.').next().unwrap_or_default();
-    let members = visible
-        .filter(|part| part.name == path || part.name == joined(path, last_name(part)))
-        .filter(|part| !part.name.is_empty())
+    let start = joined(path, "");
+    let inside = visible
+        .filter(|part| {
+            !part.name.is_empty() && (part.name == path || part.name.starts_with(&start))
+        })
         .collect_vec();
-    members.iter().copied().find(|part| last_name(part) == name).ok_or_else(|| {
-        let hint = suggestion(name, members.iter().map(|part| last_name(part)));
-        format!("names `{name}`, which is no member of its space; {hint}")
-    })
+    let last_name = |part: &'a Part| part.name.rsplit('.').next().unwrap_or_default();
+    let is_member =
+        |part: &&'a Part| part.name == path || part.name == joined(path, last_name(part));
+    let members = inside.iter().copied().filter(is_member).collect_vec();
+    if let Some(member) = members.iter().find(|part| last_name(part) == name) {
+        return Ok(member);
+    }
+    let ends_so = |part: &Part, spell: fn(&str) -> String| {
+        let starts = part.name.match_indices('.').map(|(dot, _)| dot + 1).chain([0]);
+        starts.map(|start| &part.name[start..]).any(|ending| spell(ending) == name)
+    };
+    let as_identifier = |name: &str| name.replace(|mark: char| !mark.is_alphanumeric(), "_");
+    for spell in [str::to_owned, as_identifier] {
+        match inside.iter().copied().filter(|part| ends_so(part, spell)).collect_vec()[..] {
+            [] => {}
+            [only] => return Ok(only),
+            ref several => {
+                return Err(format!(
+                    "names `{name}`, which may be {}; say which, as in `{name} @ {:?}`",
+                    listed(several.iter().map(|part| format!("`{}`", part.name))),
+                    several[0].name
+                ));
+            }
+        }
+    }
+    let known = members.iter().chain(&inside).map(|part| last_name(part)).unique().collect_vec();
+    Err(format!("names `{name}`, which is no member of its space; {}", suggestion(name, known)))
+}
+
+struct RuleArgument {
+    value: Build<Box<dyn Any>>,
+    read: Extent,
+    built: Extent,
 }
 
 fn argument(
     layout: &Layout,
     part: &Part,
     parameter: &RuleParameter,
-) -> Result<(Build<Box<dyn Any>>, Footprint), String> {
-    let name = parameter.name;
-    if part.footprint.factors.is_empty() {
+    source: &str,
+) -> Result<RuleArgument, String> {
+    let (name, factors) = (parameter.member, &part.footprint.factors);
+    if factors.is_empty() {
         return Err(format!(
             "names `{name}`, which has no levels. Constraints rule on levels; for a condition on \
              a sampled value, use `prop_assume!` in the body"
         ));
     }
-    let factor = part.footprint.factors.start;
-    let has_classes = layout.sites.of_factor(factor).is_some();
-    if parameter.type_id == TypeId::of::<Class>()
-        && has_classes
-        && part.footprint.factors.len() == 1
-    {
+    if parameter.type_id == TypeId::of::<Class>() && factors.len() == 1 {
+        let (factor, read) = (factors.start, Footprint { factors: factors.clone(), sites: 0..0 });
         let levels = layout.model.factors[factor].levels.as_slice().into();
         let class = Class { name: name.into(), levels, index: 0 };
-        let build = Build::new(move |case| {
+        let value = Build::new(move |case| {
             Box::new(Class { index: case.row[factor].into(), ..class.clone() }) as Box<dyn Any>
         });
-        Ok((build, Footprint { sites: 0..0, ..part.footprint.clone() }))
+        Ok(RuleArgument { value, read: Extent::from(&read), built: Extent::from(&read) })
     } else if parameter.type_id == part.type_id {
-        Ok((part.value.clone(), part.footprint.clone()))
+        let built = with_parents(&layout.dependencies, Extent::from(&part.footprint));
+        let read = match layout.shows_negativity {
+            true => built.clone(),
+            false => {
+                with_parents(&layout.dependencies, part.anatomy.read_by(source, parameter.name))
+            }
+        };
+        Ok(RuleArgument { value: part.value.clone(), read, built })
     } else {
         Err(format!("takes `{name}` as `{}`, but it is `{}`", parameter.type_name, part.type_name))
     }
@@ -230,11 +286,13 @@ pub(super) fn filter<T: 'static>(
     space.wrap(move |builder, inner| {
         let (build, footprint) = builder.measure(|builder| inner.place(builder))?;
         let (keep, value) = (Rc::clone(&keep), build.clone());
+        let read = with_parents(&builder.dependencies, Extent::from(&footprint));
         let rule = Rule {
             name: format!("`{name}`"),
             guard: builder.guard.clone(),
-            factors: footprint.factors.collect(),
-            sites: footprint.sites.collect(),
+            built: read.clone(),
+            read,
+            tie: None,
             holds: Build::new(move |case| keep(&value.get(case))),
         };
         builder.rules.push(Box::new(|_| Ok(rule)));

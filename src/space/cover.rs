@@ -2,6 +2,7 @@
 
 use std::any::type_name;
 use std::cmp::{Ordering, Reverse};
+use std::convert::Infallible;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::ops::Bound;
@@ -38,11 +39,16 @@ use super::ordinary::place_named_type;
     message = "`{Self}` has no levels that covary knows of",
     label = "needs levels",
     note = "for a type of your own, add `#[derive(Cover)]`; for another crate's enum, write `#[cover(variants![..])]`",
-    note = "else list levels with `#[cover(values([..]))]` or `#[cover(classes![..])]`, or keep it random with `#[sample(any::<{Self}>())]`"
+    note = "else list levels with `#[cover(values([..]))]` or `#[cover(classes![..])]`, or keep it random with `#[sample(any::<{Self}>())]`",
+    note = "a tuple has at most twelve members: nest it, as in `((A, B), (C, D))`, or derive on a struct"
 )]
 pub trait Cover: Debug + Sized + 'static {
     /// The levels of the type, simplest first. Use it through [`each`].
     fn space() -> impl Space<Value = Self>;
+
+    /// Whether the type has no values. It is known without `space`, which may hold the type itself.
+    #[doc(hidden)]
+    const __IS_UNINHABITED: bool = false;
 }
 
 /// Every value of `T`, or every class of its values.
@@ -53,7 +59,7 @@ pub trait Cover: Debug + Sized + 'static {
 /// assert!(exhaustive(each::<Option<bool>>()).rows().eq([None, Some(false), Some(true)]));
 /// ```
 pub fn each<T: Cover>() -> BoxedSpace<T> {
-    record(|builder| {
+    let space = record(|builder| {
         // A cycle of types passes through a named one, and is best cut there and not at its `Box`.
         let name = type_name::<T>();
         let is_standard =
@@ -62,7 +68,8 @@ pub fn each<T: Cover>() -> BoxedSpace<T> {
             true => T::space().into_space().place(builder),
             false => place_named_type(builder, || T::space().into_space()),
         }
-    })
+    });
+    BoxedSpace { is_uninhabited: T::__IS_UNINHABITED, ..space }
 }
 
 fn constant<T: 'static>(make: fn() -> T) -> BoxedSpace<T> {
@@ -78,6 +85,14 @@ impl Cover for () {
 impl<T: ?Sized + 'static> Cover for PhantomData<T> {
     fn space() -> impl Space<Value = Self> {
         constant(|| PhantomData)
+    }
+}
+
+impl Cover for Infallible {
+    const __IS_UNINHABITED: bool = true;
+
+    fn space() -> impl Space<Value = Self> {
+        alternatives(Vec::new())
     }
 }
 
@@ -100,6 +115,8 @@ impl<T: Cover> Cover for Option<T> {
 }
 
 impl<T: Cover, E: Cover> Cover for Result<T, E> {
+    const __IS_UNINHABITED: bool = T::__IS_UNINHABITED && E::__IS_UNINHABITED;
+
     fn space() -> impl Space<Value = Self> {
         alternatives(vec![("Ok", each().convert(Ok)), ("Err", each().convert(Err))])
     }
@@ -116,27 +133,37 @@ impl<T: Cover> Cover for Bound<T> {
 }
 
 impl<T: Cover, const N: usize> Cover for [T; N] {
+    const __IS_UNINHABITED: bool = N > 0 && T::__IS_UNINHABITED;
+
     fn space() -> impl Space<Value = Self> {
         std::array::from_fn::<_, N, _>(|_| each::<T>())
     }
 }
 
-macro_rules! wrappers {
-    ($($wrapper:ident by $wrap:expr),*) => {$(
-        impl<T: Cover> Cover for $wrapper<T> {
+impl<T: Cover> Cover for Reverse<T> {
+    fn space() -> impl Space<Value = Self> {
+        each().convert(Reverse)
+    }
+}
+
+macro_rules! pointers {
+    ($($pointer:ident)*) => {$(
+        impl<T: Cover> Cover for $pointer<T> {
             fn space() -> impl Space<Value = Self> {
-                each().convert($wrap)
+                each().convert_with($pointer::new, |own| own.fields)
             }
         }
     )*};
 }
-wrappers!(Box by Box::new, Rc by Rc::new, Arc by Arc::new, Reverse by Reverse);
+pointers!(Box Rc Arc);
 
 /// For the tuple of the members in brackets and the next one, and then for each longer one.
 macro_rules! tuples {
     ([$($member:ident)*]) => {};
     ([$($member:ident)*] $next:ident $($rest:ident)*) => {
         impl<$($member: Cover,)* $next: Cover> Cover for ($($member,)* $next,) {
+            const __IS_UNINHABITED: bool = $($member::__IS_UNINHABITED ||)* $next::__IS_UNINHABITED;
+
             fn space() -> impl Space<Value = Self> {
                 ($(each::<$member>(),)* each::<$next>(),)
             }

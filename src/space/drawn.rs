@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use proptest::strategy::{BoxedStrategy, Strategy};
 
-use super::builder::{BoxedSpace, LayoutBuilder, record};
+use super::builder::{BoxedSpace, LayoutBuilder, Shortcut, record};
 use super::layout::{Build, LevelOrigin};
 use super::sites::{Grower, grower};
 use crate::error::Error;
@@ -28,7 +28,11 @@ use crate::error::Error;
 /// ```
 pub fn sample<S: Strategy + 'static>(strategy: S) -> BoxedSpace<S::Value> {
     let grower = grower(strategy);
-    record(move |builder| Ok(builder.site(None, vec![Rc::clone(&grower)])))
+    let shortcut = Some(Shortcut::Sampled(Rc::clone(&grower)));
+    BoxedSpace {
+        shortcut,
+        ..record(move |builder| Ok(builder.site(None, vec![Rc::clone(&grower)])))
+    }
 }
 
 /// A factor whose levels are fixed values that shrink: each strategy always draws the same.
@@ -69,21 +73,18 @@ pub fn classes<T: Debug + 'static>(classes: Vec<(&str, BoxedStrategy<T>)>) -> Bo
 /// ```
 #[macro_export]
 macro_rules! classes {
-    ($($first:expr $(=> $strategy:expr)?),+ $(,)?) => {
-        $crate::__private::classes(::std::vec![$($crate::__labelled!(
-            __strategy; $first $(=> $strategy)?
-        )),+])
+    ($($entries:tt)+) => {
+        $crate::__entries!(__classes; $($entries)+)
     };
 }
 
 #[doc(hidden)]
 #[macro_export]
-macro_rules! __labelled {
-    ($convert:ident; $label:expr => $item:expr) => {
-        ($label, $crate::$convert!($item))
-    };
-    ($convert:ident; $item:expr) => {
-        (::core::stringify!($item), $crate::$convert!($item))
+macro_rules! __classes {
+    ($([$($attribute:tt)*] $label:expr => $strategy:expr;)*) => {
+        $crate::__private::classes(::std::vec![$(
+            $($attribute)* ($label, $crate::__strategy!($strategy))
+        ),*])
     };
 }
 

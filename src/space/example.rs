@@ -162,7 +162,7 @@ impl Example {
         for &(site, _) in &row.given {
             let name = &layout.sites[site].name;
             let Some(factor) = layout.sites[site].factor else { continue };
-            let is_ruled = layout.rules.iter().any(|(rule, _)| rule.factors.contains(&factor));
+            let is_ruled = layout.rules.iter().any(|(rule, _)| rule.read.factors.contains(&factor));
             if is_ruled && row.cells[factor].is_none() {
                 return Err(error(format!(
                     "a constraint rules on the class of `{name}`, so say which class its value \
@@ -214,6 +214,10 @@ impl ExampleRow {
             }
             Some((_, drawn)) if drawn == part.type_id => {
                 Err(format!("`{name}` is `{}`, but its value is `{type_name}`", part.type_name))
+            }
+            // Its value cannot be built without its parents, but its labels are known.
+            _ if layout.dependencies.iter().any(|own| own.dependent == part.footprint) => {
+                level_of(&given.text)
             }
             _ => LevelSearch::new(layout, part, &given.text, is_equal.as_deref()).run(),
         }

@@ -6,40 +6,48 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
+use super::anatomy::{Anatomy, Extent, Footprint};
 use super::case::Case;
 use super::sites::Sites;
 use crate::debug_text::comparable;
-use crate::error::{Error, ErrorKind};
-use crate::model::{FactorId, Formula, Guard, LevelId, LevelSpec, Model};
+use crate::error::{Error, ErrorKind, Lack};
+use crate::model::{Cell, FactorId, Formula, Guard, LevelId, LevelSpec, Model};
 use crate::text::{listed, suggestion};
 
 /// Reads a value back from a case.
 #[expect(missing_debug_implementations, reason = "only the macros name it")]
-pub struct Build<T>(Rc<dyn Fn(&Case) -> T>);
+pub struct Build<T> {
+    read: Rc<dyn Fn(&Case) -> T>,
+    pub(super) anatomy: Anatomy,
+}
 
 impl<T> Build<T> {
     /// From a function of the case.
-    pub fn new(build: impl Fn(&Case) -> T + 'static) -> Self {
-        Self(Rc::new(build))
+    pub fn new(read: impl Fn(&Case) -> T + 'static) -> Self {
+        Self { read: Rc::new(read), anatomy: Anatomy::default() }
     }
 
     /// The value in `case`, whose draws must have been realized.
     pub fn get(&self, case: &Case) -> T {
-        (self.0)(case)
+        (self.read)(case)
+    }
+
+    /// This member's value as a field that `step` reaches, such as `.tls`.
+    pub fn field(&self, step: &str) -> (String, Anatomy) {
+        (step.to_owned(), self.anatomy.clone())
+    }
+
+    /// Promises that the value holds each of `fields` as it was built.
+    pub fn with_fields(mut self, fields: Vec<(String, Anatomy)>) -> Self {
+        self.anatomy.fields = fields.into();
+        self
     }
 }
 
 impl<T> Clone for Build<T> {
     fn clone(&self) -> Self {
-        Self(Rc::clone(&self.0))
+        Self { read: Rc::clone(&self.read), anatomy: self.anatomy.clone() }
     }
-}
-
-/// The factors and sites that one space added. They are always contiguous.
-#[derive(Debug, Clone)]
-pub(crate) struct Footprint {
-    pub(crate) factors: Range<FactorId>,
-    pub(crate) sites: Range<usize>,
 }
 
 /// A named member of a space: an argument, a field, a payload.
@@ -54,6 +62,13 @@ pub(crate) struct Part {
     pub(super) type_name: &'static str,
     pub(super) value: Build<Box<dyn Any>>,
     pub(super) text: Build<String>,
+    pub(super) anatomy: Anatomy,
+}
+
+/// A space that was made from the values of earlier ones.
+pub(super) struct Dependency {
+    pub(super) dependent: Footprint,
+    pub(super) parents: Extent,
 }
 
 /// A sequence, from which shrinking can remove an element.
@@ -67,10 +82,20 @@ pub(super) struct Rule {
     pub(super) name: String,
     /// It applies only to the rows where this holds.
     pub(super) guard: Option<Guard>,
-    /// In rising order.
-    pub(super) factors: Vec<FactorId>,
-    pub(super) sites: Vec<usize>,
+    /// What decides its answer.
+    pub(super) read: Extent,
+    /// What its arguments are made of, which is more where it reads only some of their fields.
+    pub(super) built: Extent,
     pub(super) holds: Build<bool>,
+    /// For a rule of covary's own, which need not be asked.
+    pub(super) tie: Option<Tie>,
+}
+
+/// Keeps a dependent space to the levels that it has for the levels of its parents.
+pub(super) struct Tie {
+    pub(super) formula: Formula,
+    /// The parents' levels for which making the space failed. Another constraint must refuse them.
+    pub(super) failures: Vec<(Vec<Cell>, Error)>,
 }
 
 /// What another process can count on about the order of a factor's levels.
@@ -111,6 +136,19 @@ pub(crate) struct Layout {
     pub(super) is_mapped: bool,
     pub(crate) sequences: Vec<Sequence>,
     pub(super) rules: Vec<(Rule, Formula)>,
+    pub(super) dependencies: Vec<Dependency>,
+    /// Whether a value tells if its row is negative, and so depends on more than its footprint.
+    pub(super) shows_negativity: bool,
+}
+
+/// `extent`, and all that its dependent spaces were made from.
+pub(super) fn with_parents(dependencies: &[Dependency], mut extent: Extent) -> Extent {
+    for Dependency { dependent, parents } in dependencies {
+        if extent.meets(dependent) {
+            extent.merge(parents);
+        }
+    }
+    extent
 }
 
 impl Layout {
@@ -162,11 +200,24 @@ impl Rule {
         layout: &Layout,
         row: &[LevelId],
     ) -> impl Iterator<Item = usize> {
-        self.sites.iter().copied().filter(|&site| layout.sites[site].is_active(row))
+        self.read.sites.iter().copied().filter(|&site| layout.sites[site].is_active(row))
     }
 
     pub(super) fn sees_draws(&self, layout: &Layout, row: &[LevelId]) -> bool {
         self.drawn_sites(layout, row).next().is_some()
+    }
+
+    /// Draws what its arguments hold. Tells whether each dependent value among them has one.
+    pub(super) fn realize(&self, layout: &Layout, case: &Case) -> Result<bool, Error> {
+        for &site in &self.built.sites {
+            match layout.sites[site].is_active(&case.row).then(|| layout.sites.realize(case, site))
+            {
+                Some(Err(error)) if error.lacks(Lack::Draw) => return Ok(false),
+                Some(Err(error)) => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(true)
     }
 
     /// The constraint refuses `case`, and allows other values of the same classes.

@@ -96,7 +96,7 @@ impl<'a> LevelSearch<'a> {
         let is_drawn = footprint.sites.clone().any(|site| layout.sites[site].is_active(row));
         let is_valid = (layout.rules.iter())
             .filter(|(rule, _)| {
-                rule.factors.iter().all(|factor| footprint.factors.contains(factor))
+                rule.read.factors.iter().all(|factor| footprint.factors.contains(factor))
             })
             .all(|(_, formula)| formula.holds(row));
         (is_valid && !is_drawn).then(|| self.part.text.get(&self.case))

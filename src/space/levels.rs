@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::builder::{BoxedSpace, record};
+use super::builder::{BoxedSpace, Shortcut, record};
 use super::combinators::Space;
 use super::layout::{Build, LevelOrigin};
 use crate::model::MAX_LEVELS;
@@ -19,23 +19,55 @@ use crate::model::MAX_LEVELS;
 ///
 /// assert_eq!(exhaustive(values([1, 2, 8])).rows().sum::<u8>(), 11);
 /// ```
+///
+/// A space owns its levels, so take those of a local list with `values(list.iter().cloned())`, or
+/// take [its places](crate::Labelled). The closure form of `covertest!` can borrow: `values(&list)`.
 pub fn values<T: Clone + Debug + 'static>(levels: impl IntoIterator<Item = T>) -> BoxedSpace<T> {
-    let is_literal = !type_name::<T>().replace("core::option::", "").contains("::");
-    let origin = LevelOrigin::Collected { is_hashed: is_hashed(&levels), is_literal };
+    let origin = collected_origin(&levels);
     one_factor(levels, origin)
 }
 
-fn one_factor<T: Clone + Debug + 'static>(
+pub(super) fn collected_origin<T>(levels: &impl IntoIterator<Item = T>) -> LevelOrigin {
+    let is_literal = !type_name::<T>().replace("core::option::", "").contains("::");
+    LevelOrigin::Collected { is_hashed: is_hashed(levels), is_literal }
+}
+
+pub(super) fn one_factor<T: Clone + Debug + 'static>(
     levels: impl IntoIterator<Item = T>,
     origin: LevelOrigin,
 ) -> BoxedSpace<T> {
     // Enough to refuse an endless list.
-    let levels: Rc<[T]> = levels.into_iter().take(MAX_LEVELS).collect();
-    record(move |builder| {
-        let labels = levels.iter().map(|level| format!("{level:?}")).collect();
-        let (factor, levels) = (builder.factor(labels, origin.clone())?, Rc::clone(&levels));
-        Ok(Build::new(move |case| levels[usize::from(case.row[factor])].clone()))
-    })
+    let levels: Vec<T> = levels.into_iter().take(MAX_LEVELS).collect();
+    let last = levels.len().checked_sub(1).map(|last| last as u128);
+    printed_levels(last, move |at| levels[at as usize].clone(), origin)
+}
+
+fn printed_levels<T: Debug + 'static>(
+    last: Option<u128>,
+    nth: impl Fn(u128) -> T + 'static,
+    origin: LevelOrigin,
+) -> BoxedSpace<T> {
+    let nth = Rc::new(nth);
+    let same = Rc::clone(&nth);
+    listed_levels(last, move |at| format!("{:?}", same(at)), move |at| nth(at), origin)
+}
+
+/// One factor, whose levels are numbered from 0 to `last`.
+pub(super) fn listed_levels<T: 'static>(
+    last: Option<u128>,
+    label: impl Fn(u128) -> String + 'static,
+    nth: impl Fn(u128) -> T + 'static,
+    origin: LevelOrigin,
+) -> BoxedSpace<T> {
+    let nth: Rc<dyn Fn(u128) -> T> = Rc::new(nth);
+    let shortcut = Some(Shortcut::Listed { last, nth: Rc::clone(&nth) });
+    let space = record(move |builder| {
+        let count = last.map_or(0, |last| last.saturating_add(1).min(MAX_LEVELS as u128));
+        let labels = (0..count).map(&label).collect();
+        let (factor, nth) = (builder.factor(labels, origin.clone())?, Rc::clone(&nth));
+        Ok(Build::new(move |case| nth(case.row[factor].into())))
+    });
+    BoxedSpace { shortcut, ..space }
 }
 
 /// Whether `items` come straight from a hash set or a hash map, so that their order means nothing.
@@ -71,7 +103,7 @@ pub fn boundaries<T: Integer>(range: impl RangeBounds<T>) -> BoxedSpace<T> {
     let ends = [low, low.and_then(T::after), high.and_then(T::before), high];
     let near_zero = [Some(T::ZERO), T::ZERO.after(), T::ZERO.before()];
     let inside = ends.into_iter().chain(near_zero).flatten().filter(|value| range.contains(value));
-    let levels = inside.sorted_by_key(|&value| (value.magnitude(), value < T::ZERO)).dedup();
+    let levels = inside.sorted_by_key(|&value| (value.distance(T::ZERO), value < T::ZERO)).dedup();
     one_factor(levels, LevelOrigin::Written)
 }
 
@@ -82,7 +114,9 @@ pub trait Integer: Copy + Ord + Debug + 'static {
     const ZERO: Self;
     fn after(self) -> Option<Self>;
     fn before(self) -> Option<Self>;
-    fn magnitude(self) -> u128;
+    fn distance(self, other: Self) -> u128;
+    /// The sum must fit.
+    fn plus(self, distance: u128) -> Self;
 }
 
 macro_rules! integers {
@@ -100,17 +134,21 @@ macro_rules! integers {
                 self.checked_sub(1)
             }
 
-            fn magnitude(self) -> u128 {
-                self.abs_diff(0) as u128
+            fn distance(self, other: Self) -> u128 {
+                self.abs_diff(other) as u128
+            }
+
+            fn plus(self, distance: u128) -> Self {
+                self.wrapping_add(distance as Self)
             }
         }
     )*};
 }
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
-fn each_integer<T: Integer>(first: T, range: impl RangeBounds<T>) -> BoxedSpace<T> {
-    let integers = std::iter::successors(Some(first), |value| value.after());
-    one_factor(integers.take_while(|value| range.contains(value)), LevelOrigin::Written)
+fn each_integer<T: Integer>(first: T, last: Option<T>) -> BoxedSpace<T> {
+    let last = last.filter(|last| first <= *last).map(|last| last.distance(first));
+    printed_levels(last, move |at| first.plus(at), LevelOrigin::Written)
 }
 
 /// Every integer in the range is a level.
@@ -118,7 +156,7 @@ impl<T: Integer> Space for Range<T> {
     type Value = T;
 
     fn into_space(self) -> BoxedSpace<T> {
-        each_integer(self.start, self)
+        each_integer(self.start, self.end.before())
     }
 }
 
@@ -127,6 +165,6 @@ impl<T: Integer> Space for RangeInclusive<T> {
     type Value = T;
 
     fn into_space(self) -> BoxedSpace<T> {
-        each_integer(*self.start(), self)
+        each_integer(*self.start(), (!self.is_empty()).then(|| *self.end()))
     }
 }

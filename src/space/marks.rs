@@ -19,6 +19,7 @@ use crate::text::counted;
 /// ```
 pub fn row_is_negative() -> BoxedSpace<bool> {
     record(|builder| {
+        builder.shows_negativity = true;
         let cells = Rc::clone(&builder.negative_cells);
         Ok(Build::new(move |case| {
             cells.borrow().iter().any(|&(factor, level)| case.row[factor] == level)

@@ -4,6 +4,7 @@
 //! finished space, which the `builder` makes. A `domain` is a type whose values covary draws itself,
 //! as `data`; `ordinary` has those. The rest is what users write.
 
+mod anatomy;
 mod builder;
 mod case;
 mod combinators;
@@ -12,11 +13,20 @@ mod constraint;
 mod cover;
 mod data;
 mod data_shrink;
+mod dependent;
+mod derived;
 mod describe;
 mod domain;
 mod drawn;
+#[cfg(feature = "macros")]
+pub(crate) mod either;
+mod entries;
 mod example;
+mod generic;
+mod labelled;
 mod layout;
+#[cfg(feature = "macros")]
+pub mod lending;
 mod level_search;
 mod levels;
 mod marks;
@@ -36,15 +46,19 @@ pub use builder::{BoxedSpace, record};
 pub(crate) use case::{Case, Draw, GivenValue, ShrinkPath, ShrinkStep};
 pub use combinators::Space;
 pub use compose::{alternatives, sequences, subsets};
-pub(crate) use constraint::labelled;
+pub(crate) use constraint::names;
 pub use constraint::{Class, Constraint, RuleParameter};
 pub use cover::{Cover, each};
 pub(crate) use data::{owed_case, styled_case};
+pub use dependent::{Intent, dependent};
+pub use derived::{Variant, derived_enum, is_uninhabited, newtype, uninhabited_if};
 pub(crate) use describe::describe;
 pub(crate) use drawn::shrinking_levels;
 pub use drawn::{ClassStrategy, OtherClassStrategy, classes, sample};
 pub(crate) use example::ExampleRow;
 pub use example::{Comparable, Example, ExampleValue, Incomparable};
+pub use generic::{Erased, converted, erased, instance_label, type_names};
+pub use labelled::{Labelled, labelled};
 pub use layout::Build;
 pub(crate) use layout::{Layout, LevelOrigin};
 pub use levels::{boundaries, values};

@@ -68,7 +68,7 @@ impl Refusals {
             confirm(layout, rule, refused, &smaller)?;
         }
         let chooser = rule.guard.as_ref().map(|guard| guard.factor);
-        for factor in rule.factors.iter().copied().chain(chooser) {
+        for factor in rule.read.factors.iter().copied().chain(chooser) {
             self.witnesses.entry((factor, refused.row[factor])).or_insert_with(|| refused.clone());
         }
         Ok(())
@@ -116,8 +116,7 @@ impl Refusals {
 /// Fails if `rule` allows `other`, which has the row of `refused`. A value that cannot be built,
 /// or that makes the rule panic, says nothing.
 fn confirm(layout: &Layout, rule: &Rule, refused: &Case, other: &Case) -> Result<(), Error> {
-    let is_drawn = |site| layout.sites.realize(other, site).is_ok();
-    let is_allowed = rule.drawn_sites(layout, &other.row).all(is_drawn)
+    let is_allowed = rule.realize(layout, other) == Ok(true)
         && panic::catch(|| rule.holds.get(other)) == Ok(true);
     if is_allowed { Err(rule.disagreement(layout, refused)) } else { Ok(()) }
 }

@@ -1,6 +1,7 @@
 //! Draws values: the places where a space has a strategy, and what each gives for a case.
 
 use std::any::TypeId;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -8,10 +9,11 @@ use itertools::Itertools;
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
+use super::anatomy::Extent;
 use super::case::{AnyTree, Case, Datum, Draw};
 use super::domain::Domain;
 use super::pool::Pool;
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, Lack};
 use crate::model::{FactorId, Guard, LevelId, Row};
 use crate::panic;
 use crate::random::Random;
@@ -54,6 +56,61 @@ pub(super) enum SiteSource {
     Strategies(Vec<Grower>),
     /// With the `Debug` text of the value.
     Data(Rc<dyn Domain>, Box<dyn Fn(&Case) -> String>),
+    Dependent(DependentSource),
+}
+
+/// A strategy that is made from other values of the case.
+pub(super) struct DependentSource {
+    pub(super) parents: Extent,
+    /// The strategy of a class, or `None` if it has no value.
+    pub(super) grower: Box<DependentGrower>,
+}
+
+type DependentGrower = dyn Fn(&Case, LevelId) -> Result<Option<Grower>, Error>;
+
+/// Draws one value of a case. Tells whether the last step of its path changed anything.
+pub(super) fn realize(
+    sites: &[Site],
+    config: &Config,
+    case: &Case,
+    index: usize,
+) -> Result<bool, Error> {
+    let (site, draw) = (&sites[index], &case.draws[index]);
+    let class = site.class_in(&case.row);
+    match &site.source {
+        SiteSource::Data(..) => Ok(false),
+        SiteSource::Strategies(growers) => site.guarded(|| {
+            draw.realize(class.into(), |seed| growers[usize::from(class)](seed, config))
+        }),
+        SiteSource::Dependent(DependentSource { parents, grower }) => {
+            for &parent in parents.sites.iter().filter(|&&own| sites[own].is_active(&case.row)) {
+                realize(sites, config, case, parent)?;
+            }
+            // An empty range panics, in proptest's code or in the subtraction before it.
+            let mut mistake = None;
+            let new_tree = |seed| match grower(case, class) {
+                Ok(grower) => grower.ok_or("its space is empty")?(seed, config),
+                Err(error) => Err(mistake.insert(error).to_string()),
+            };
+            let strategy = recipes_hash(sites, case, parents) ^ u64::from(class);
+            let has_moved = site.guarded(|| draw.realize(strategy, new_tree));
+            has_moved.map_err(|error| mistake.unwrap_or(error.for_lack_of(Lack::Draw)))
+        }
+    }
+}
+
+/// The same for two cases only if they have the same values in `extent`, whatever those print.
+fn recipes_hash(sites: &[Site], case: &Case, extent: &Extent) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    extent.factors.iter().for_each(|&factor| case.row[factor].hash(&mut hasher));
+    for &site in extent.sites.iter().filter(|&&site| sites[site].is_active(&case.row)) {
+        let (Draw { seed, path, given, datum, .. }, mut words) = (&case.draws[site], Vec::new());
+        if let Some((domain, datum)) = sites[site].domain().zip(datum.as_ref()) {
+            domain.encode(datum, &mut words);
+        }
+        (seed, path.letters(), given.as_ref().map(Rc::as_ptr), words).hash(&mut hasher);
+    }
+    hasher.finish()
 }
 
 /// The datum that `draw` holds, or else the one that its seed gives in `class`.
@@ -68,6 +125,11 @@ impl Site {
 
     pub(crate) fn domain(&self) -> Option<&Rc<dyn Domain>> {
         if let SiteSource::Data(domain, _) = &self.source { Some(domain) } else { None }
+    }
+
+    /// What its strategy is made from, if that is other values of the case.
+    pub(crate) fn parents(&self) -> Option<&Extent> {
+        if let SiteSource::Dependent(own) = &self.source { Some(&own.parents) } else { None }
     }
 
     pub(super) fn class_in(&self, row: &[LevelId]) -> LevelId {
@@ -180,12 +242,8 @@ impl Sites {
         Some((domain, datum_of(&**domain, own.class_in(&case.row), draw)))
     }
 
-    /// Draws one value of a case. Tells whether the last step of its path changed anything.
-    pub(super) fn realize(&self, case: &Case, index: usize) -> Result<bool, Error> {
-        let (site, class) = (&self[index], self[index].class_in(&case.row));
-        let SiteSource::Strategies(growers) = &site.source else { return Ok(false) };
-        let new_tree = |seed| growers[usize::from(class)](seed, &self.config);
-        site.guarded(|| case.draws[index].realize(class, new_tree))
+    pub(super) fn realize(&self, case: &Case, site: usize) -> Result<bool, Error> {
+        realize(self, &self.config, case, site)
     }
 
     /// Simplifies one value of `case` by up to `steps` steps, and tells how many moved it.
@@ -218,7 +276,7 @@ impl Sites {
         self.realize(case, site)?;
         self[site].guarded(|| match &self[site].source {
             SiteSource::Data(_, text) => Ok(text(case)),
-            SiteSource::Strategies(_) => Ok(case.draws[site].text()),
+            _ => Ok(case.draws[site].text()),
         })
     }
 

@@ -13,9 +13,12 @@ use super::case::Case;
 use super::data::styled_case;
 use super::layout::{Build, Layout};
 use super::shrink::Shrinker;
-use crate::error::Error;
+use crate::error::{Error, Lack};
 use crate::random::Random;
 use crate::solve::Solver;
+
+/// How often a case is drawn anew while a dependent value has none for the earlier ones.
+const TRIES: usize = 1024;
 
 /// Random valid rows of a space, for plain `proptest!` and its combinators.
 ///
@@ -62,10 +65,17 @@ impl<T: Debug + 'static> RowStrategy<T> {
     pub(crate) fn tree_from(&self, seed: u64) -> Result<RowTree<T>, Error> {
         let shared = self.0.clone()?;
         let (layout, mut random) = (&shared.layout, Random::new(seed));
-        let row =
-            shared.solver.borrow_mut().complete(&[], &layout.model.random_levels(&mut random));
-        let case = styled_case(layout, row.expect("a solver's model has a valid row"), &mut random);
-        layout.realize(&case)?;
+        let mut tries = 0..TRIES;
+        let case = loop {
+            let row =
+                shared.solver.borrow_mut().complete(&[], &layout.model.random_levels(&mut random));
+            let case =
+                styled_case(layout, row.expect("a solver's model has a valid row"), &mut random);
+            match layout.realize(&case) {
+                Err(error) if error.lacks(Lack::Draw) && tries.next().is_some() => {}
+                result => break result.map(|()| case)?,
+            }
+        };
         Ok(RowTree { shrinker: Shrinker::new(layout, case), shared, candidate: None })
     }
 }

@@ -6,11 +6,12 @@
 use itertools::Itertools;
 
 use super::case::Case;
-use super::layout::{Layout, Rule};
+use super::layout::{Layout, Rule, Tie};
 use super::refusals::Refusals;
 use crate::error::{Error, ErrorKind};
 use crate::model::{FactorId, Formula, Guard, LevelId, Model, NamedFormula, Row};
 use crate::random::Random;
+use crate::solve::Solver;
 use crate::text::grouped;
 
 /// The most combinations that one closure is asked about.
@@ -31,21 +32,49 @@ pub(super) fn with_rules(mut layout: Layout, rules: Vec<Rule>) -> Result<Layout,
         layout.rules.push((rule, formula));
         all_refusals.push(refusals);
     }
-    for (index, refusals) in all_refusals.iter().enumerate().filter(|(_, own)| !own.is_empty()) {
-        let (rule, _) = &layout.rules[index];
-        let caution = refusals.check_removed_levels(&layout, rule)?;
-        layout.judged_by_draws.push(rule.name.clone());
-        layout.cautions.extend(caution);
+    for (index, refusals) in all_refusals.iter().enumerate() {
+        check_tie(&layout, index)?;
+        if !refusals.is_empty() {
+            let (rule, _) = &layout.rules[index];
+            let caution = refusals.check_removed_levels(&layout, rule)?;
+            layout.judged_by_draws.push(rule.name.clone());
+            layout.cautions.extend(caution);
+        }
     }
     Ok(layout)
 }
 
+/// Fails if a dependent space could not be made for levels that the other constraints allow.
+fn check_tie(layout: &Layout, rule: usize) -> Result<(), Error> {
+    let tie = layout.rules[rule].0.tie.as_ref();
+    let Some(Tie { failures, .. }) = tie.filter(|tie| !tie.failures.is_empty()) else {
+        return Ok(());
+    };
+    let mut others = layout.model.clone();
+    others.constraints.remove(rule);
+    let mut solver = Solver::new(&others)?;
+    let failure = failures.iter().find(|(cells, _)| solver.is_feasible(cells));
+    failure.map_or(Ok(()), |(_, error)| Err(error.clone()))
+}
+
 fn tabulate(layout: &Layout, rule: &Rule) -> Result<(Formula, Refusals), Error> {
-    let combinations = count_combinations(&layout.model, &rule.factors);
+    let (tree, refusals) = match &rule.tie {
+        Some(tie) => (tie.formula.clone(), Refusals::new(0)),
+        None => ask_all(layout, rule)?,
+    };
+    let formula = match &rule.guard {
+        Some(guard) => Formula::Any(vec![!Formula::In(guard.factor, guard.levels.clone()), tree]),
+        None => tree,
+    };
+    Ok((formula, refusals))
+}
+
+fn ask_all(layout: &Layout, rule: &Rule) -> Result<(Formula, Refusals), Error> {
+    let combinations = count_combinations(&layout.model, &rule.read.factors);
     if combinations > MAX_COMBINATIONS {
         let message = format!(
             "the constraint {} ranges over {}{} combinations, past the limit of {}; split it \
-             into rules that each name fewer factors",
+             into rules that each name fewer factors, or read single fields, as in `net.tls`",
             rule.name,
             if combinations == u128::MAX { "more than " } else { "" },
             grouped(combinations),
@@ -56,22 +85,19 @@ fn tabulate(layout: &Layout, rule: &Rule) -> Result<(Formula, Refusals), Error> 
 
     // One draw stands for a class. Several that must agree show most rules that cut through one,
     // also where the rule refuses the class and no run would ever draw from it.
-    let draws = if rule.sites.is_empty() { 1 } else { (16_384 / combinations).clamp(2, 32) };
+    let draws = if rule.read.sites.is_empty() { 1 } else { (16_384 / combinations).clamp(2, 32) };
     let (mut random, row) = (Random::new(0), first_row(&layout.model, rule.guard.as_ref()));
     let cases = (0..draws).map(|_| layout.sites.unsettled_case(row.clone(), &mut random)).collect();
     let earlier = (layout.rules.iter())
         .filter(|(earlier, _)| is_decided_within(&layout.model, earlier, rule))
         .map(|(_, formula)| formula)
-        .collect();
+        .collect_vec();
+    let has_choice = !earlier.is_empty() && rule.built.factors != rule.read.factors;
+    let solver = has_choice.then(|| Solver::new(&layout.model)).transpose()?;
 
     let refusals = Refusals::new(draws as usize / 2);
-    let mut tabulator = Tabulator { layout, rule, earlier, cases, refusals };
-    let tree = tabulator.decide(&rule.factors)?;
-    let formula = match &rule.guard {
-        Some(guard) => Formula::Any(vec![!Formula::In(guard.factor, guard.levels.clone()), tree]),
-        None => tree,
-    };
-    Ok((formula, tabulator.refusals))
+    let mut tabulator = Tabulator { layout, rule, earlier, solver, cases, refusals };
+    Ok((tabulator.decide(&rule.read.factors)?, tabulator.refusals))
 }
 
 /// Whether the factors and guards of `rule` settle the answer of `earlier`. The other cells of the
@@ -82,9 +108,10 @@ fn is_decided_within(model: &Model, earlier: &Rule, rule: &Rule) -> bool {
             own.factor == guard.factor
                 && own.levels.levels().iter().all(|&level| guard.levels.contains(level))
         };
-        rule.factors.contains(&guard.factor) || guards(model, rule.guard.as_ref()).any(implies)
+        rule.built.factors.contains(&guard.factor)
+            || guards(model, rule.guard.as_ref()).any(implies)
     };
-    earlier.factors.iter().all(|factor| rule.factors.contains(factor))
+    earlier.read.factors.iter().all(|factor| rule.built.factors.contains(factor))
         && earlier.guard.as_ref().is_none_or(is_known)
 }
 
@@ -132,6 +159,8 @@ struct Tabulator<'a> {
     /// Earlier constraints on the same factors. A value that they refuse is never built, since
     /// the code that builds it may rely on them.
     earlier: Vec<&'a Formula>,
+    /// To find levels that those allow for the fields that are built but not read.
+    solver: Option<Solver>,
     cases: Vec<Case>,
     refusals: Refusals,
 }
@@ -169,26 +198,39 @@ impl Tabulator<'_> {
         }
     }
 
+    /// Tells whether the levels that the rule reads lie in a row that the earlier constraints allow,
+    /// and moves the others there.
+    fn make_valid(&mut self) -> bool {
+        let (rule, row) = (self.rule, &self.cases[0].row);
+        if self.earlier.iter().all(|formula| formula.holds(row)) {
+            return true;
+        }
+        let choosers = guards(&self.layout.model, rule.guard.as_ref()).map(|guard| guard.factor);
+        let fixed = rule.read.factors.iter().copied().chain(choosers);
+        let fixed = fixed.map(|factor| (factor, row[factor])).sorted().dedup().collect_vec();
+        let valid = self.solver.as_mut().and_then(|solver| solver.complete(&fixed, row));
+        let Some(valid) = valid else { return false };
+        rule.built.factors.iter().for_each(|&factor| self.set(factor, valid[factor]));
+        true
+    }
+
     fn ask(&mut self) -> Result<bool, Error> {
-        let (layout, rule, row) = (self.layout, self.rule, &self.cases[0].row);
-        if !self.earlier.iter().all(|formula| formula.holds(row)) {
+        if !self.make_valid() {
             return Ok(true);
         }
-        if !rule.sees_draws(layout, row) {
-            return Ok(rule.holds.get(&self.cases[0]));
+        let (layout, rule) = (self.layout, self.rule);
+        if !rule.sees_draws(layout, &self.cases[0].row) {
+            return Ok(!rule.realize(layout, &self.cases[0])? || rule.holds.get(&self.cases[0]));
         }
-        let mut refused = Vec::new();
+        let (mut refused, mut allowed) = (Vec::new(), 0);
         for case in &self.cases {
-            for site in rule.drawn_sites(layout, row) {
-                layout.sites.realize(case, site)?;
-            }
-            if !rule.holds.get(case) {
-                refused.push(case);
+            if rule.realize(layout, case)? {
+                if rule.holds.get(case) { allowed += 1 } else { refused.push(case) }
             }
         }
         match refused.first() {
             None => Ok(true),
-            Some(case) if refused.len() < self.cases.len() => Err(rule.disagreement(layout, case)),
+            Some(case) if allowed > 0 => Err(rule.disagreement(layout, case)),
             Some(case) => self.refusals.check(layout, rule, case).map(|()| false),
         }
     }

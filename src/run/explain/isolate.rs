@@ -92,8 +92,11 @@ impl Experiments<'_, '_> {
             return Ok(Some(row));
         }
         let sites = &self.runner.layout.sites;
-        let pinned =
-            culprit.values.iter().filter_map(|&(site, _)| sites[site].factor).collect_vec();
+        let needed = |&(site, _): &(usize, _)| {
+            let parents = sites[site].parents().into_iter().flat_map(|own| own.factors.clone());
+            parents.chain(sites[site].factor)
+        };
+        let pinned = culprit.values.iter().flat_map(needed).collect_vec();
         // Payloads go before the factor that chooses them, which is free only once they are.
         let loose = |region: &Region| {
             region.0.keys().rev().copied().filter(|factor| !pinned.contains(factor)).collect_vec()
@@ -145,7 +148,16 @@ impl Experiments<'_, '_> {
         for factor in sites[site].factor.into_iter().chain(guard) {
             self.fix(region, &culprit.lead, factor);
         }
-        Ok(())
+        // With other parents, the same recipe would give another value.
+        let Some(parents) = sites[site].parents() else { return Ok(()) };
+        let row = culprit.lead.case.row.clone();
+        for &factor in &parents.factors {
+            if self.runner.layout.model.factors[factor].level(row[factor]).is_some() {
+                self.fix(region, &culprit.lead, factor);
+            }
+        }
+        let mut drawn = parents.sites.iter().filter(|&&parent| sites[parent].is_active(&row));
+        drawn.try_for_each(|&parent| self.pin(culprit, region, parent))
     }
 
     /// How many other values of a site failed too, if none passed. The simplest goes first, since

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use itertools::Itertools;
+use proptest::test_runner::FileFailurePersistence;
 
 use super::format::{self, ReadCase};
 use crate::debug_text::fingerprint;
@@ -53,7 +54,12 @@ pub(in crate::run) enum Saving {
 impl SavedFolder {
     /// `None` if the run saves nothing.
     pub(in crate::run) fn of(invocation: &Invocation, settings: &RunSettings) -> Option<Self> {
-        settings.config.failure_persistence.as_ref().filter(|_| !invocation.is_nested)?;
+        let persistence = settings.config.failure_persistence.as_ref()?;
+        if invocation.is_nested
+            || persistence.as_any().downcast_ref() == Some(&FileFailurePersistence::Off)
+        {
+            return None;
+        }
         let file = invocation.location.file();
         let package =
             package_root(&invocation.env, settings.compiled_root, file).unwrap_or_default();

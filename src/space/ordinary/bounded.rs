@@ -205,7 +205,7 @@ impl<T: Ordinary> Space for Bounded<T> {
                     }
                     return build;
                 }
-                _ => return Err(builder.error("has bounds that leave it no value")),
+                _ => return Err(builder.emptiness("has bounds that leave it no value")),
             };
             builder.data(domain, |datum| T::from_datum(DatumOf(datum, None)))
         })

@@ -1,0 +1,128 @@
+//! Gives each member's space a local, in terms of the members before it.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{Expr, Ident, parse_quote_spanned};
+
+use crate::instances;
+use crate::member::{Member, Source};
+use crate::names::{free_variables, mentions};
+
+/// Declares the [space](Member::space) and the [marker](Member::marker) of each.
+pub(crate) fn all(members: &[Member]) -> TokenStream {
+    let declare = |(index, member): (usize, &Member)| {
+        let space = match &parents(member, &members[..index])[..] {
+            [] => own_space(member),
+            parents => dependent(member, parents),
+        };
+        let (local, marker) = (member.space(), member.marker());
+        quote! {
+            let #local = #space;
+            let #marker = ::covary::__private::marker(&#local);
+        }
+    };
+    members.iter().enumerate().map(declare).collect()
+}
+
+/// The earlier members that its space is made from.
+fn parents<'a>(member: &Member, earlier: &'a [Member]) -> Vec<&'a Member> {
+    if member.parameter().is_some() {
+        return Vec::new();
+    }
+    let expr = member.source.expr();
+    let (variables, ty) = (expr.map(free_variables).unwrap_or_default(), &member.ty);
+    // Generic parameters come first, and the types of the later parents may name them too.
+    let (mut parents, mut code) = (Vec::new(), quote!(#ty #expr));
+    for candidate in earlier.iter().rev() {
+        match candidate.parameter() {
+            Some(parameter) if mentions(code.clone(), &|name| *name == parameter.name) => {
+                code.extend(parameter.sources());
+            }
+            None if candidate.binding.is_some() && variables.contains(&candidate.name) => {
+                candidate.ty.to_tokens(&mut code);
+            }
+            _ => continue,
+        }
+        parents.insert(0, candidate);
+    }
+    parents
+}
+
+fn dependent(member: &Member, parents: &[&Member]) -> TokenStream {
+    let next = Ident::new("next", Span::mixed_site());
+    let (mut parameters, mut values, mut bindings) = (Vec::new(), quote!(), quote!());
+    for parent in parents {
+        let (name, marker, value) = (&parent.name, parent.marker(), parent.value());
+        parameters.push(quote!(::covary::__private::RuleParameter::of(#name, #marker)));
+        values.extend(
+            quote!(let #value = ::covary::__private::RuleParameter::take(#next(), #marker);),
+        );
+        if parent.parameter().is_none() {
+            let (binding, plain) = (&parent.binding, parent.plain(&quote!(#value)));
+            bindings.extend(quote!(let #binding = #plain;));
+        }
+    }
+    let intent = match member.source {
+        Source::Sample(_) | Source::Arbitrary(_) => quote!(Sample),
+        Source::Either(_) => quote!(Either),
+        Source::Each | Source::Cover(_) | Source::Generic(_) => quote!(Cover),
+    };
+    let (text, space) = (member.source.expr().to_token_stream().to_string(), own_space(member));
+    let space = instances::dispatch(parents.iter().copied(), &quote!({ #bindings #space }));
+    let held =
+        if member.is_erased { quote!(::covary::__private::Erased) } else { member.held_type() };
+    quote! {
+        ::covary::__private::dependent::<#held>(
+            #text,
+            ::std::vec![#(#parameters),*],
+            ::covary::__private::Intent::#intent,
+            move |#next| { #values #space },
+        )
+    }
+}
+
+fn own_space(member: &Member) -> TokenStream {
+    let (ty, local) = (member.held_type(), Ident::new("space", Span::mixed_site()));
+    let space = match &member.source {
+        Source::Each => quote_spanned!(ty.span()=> ::covary::each::<#ty>()),
+        Source::Cover(expr) => {
+            let mut typed = expr.clone();
+            if member.source.is_labelled() {
+                give_type(&mut typed, &ty);
+            }
+            quote_spanned!(expr.span()=> ::covary::__private::space(#typed))
+        }
+        Source::Sample(expr) => {
+            quote_spanned!(expr.span()=> ::covary::sample(::covary::__strategy!(#expr)))
+        }
+        Source::Arbitrary(span) => quote_spanned!(*span=> ::covary::arbitrary::<#ty>()),
+        Source::Either(expr) => {
+            let convert = quote_spanned!(expr.span()=> (&#local).covary_kind().space(#local));
+            quote!({
+                use ::covary::__private::{SpaceKind as _, StrategyKind as _};
+                let #local = #expr;
+                #convert
+            })
+        }
+        Source::Generic(parameter) => parameter.space(),
+    };
+    let result =
+        if member.is_erased { quote!(::covary::__private::erased(#local)) } else { quote!(#local) };
+    quote!({
+        let #local: ::covary::BoxedSpace<#ty> = #space;
+        #result
+    })
+}
+
+/// Tells a `labelled!` the type to which its levels are coerced, also before `.weights(..)`.
+fn give_type(expr: &mut Expr, ty: &TokenStream) {
+    match expr {
+        Expr::MethodCall(call) => give_type(&mut call.receiver, ty),
+        _ => {
+            *expr = parse_quote_spanned! {expr.span()=>
+                ::core::convert::identity::<::covary::BoxedSpace<#ty>>(#expr)
+            };
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! What the derive and `variants!` build their spaces with.
+
+use std::fmt::Debug;
+
+use super::builder::BoxedSpace;
+use super::combinators::Space;
+use super::compose::alternatives;
+
+/// The space of a struct or a variant that `wrap` makes of its one unnamed field.
+pub fn newtype<T: 'static, U: 'static>(field: BoxedSpace<T>, wrap: fn(T) -> U) -> BoxedSpace<U> {
+    field.convert_with(wrap, |own| [(".0".to_owned(), own)].into()).shown_as_mapped()
+}
+
+/// Whether `space` is of a type that has no values.
+pub fn is_uninhabited<T>(space: &BoxedSpace<T>) -> bool {
+    space.is_uninhabited
+}
+
+/// `space`, which has no values if one of its fields has none.
+pub fn uninhabited_if<T>(is_uninhabited: bool, space: BoxedSpace<T>) -> BoxedSpace<T> {
+    BoxedSpace { is_uninhabited, ..space }
+}
+
+/// A variant of a derived enum.
+#[expect(missing_debug_implementations, reason = "only the macros name it")]
+pub struct Variant<T> {
+    /// Its name.
+    pub label: &'static str,
+    /// Its values.
+    pub space: BoxedSpace<T>,
+    /// From `#[cover(weight = N)]`.
+    pub weight: u32,
+    /// From `#[cover(negative)]`.
+    pub is_negative: bool,
+}
+
+/// What a derived enum expands to.
+pub fn derived_enum<T: Debug + 'static>(mut variants: Vec<Variant<T>>) -> BoxedSpace<T> {
+    variants.retain(|own| !own.space.is_uninhabited);
+    let mut space =
+        alternatives(variants.iter().map(|own| (own.label, own.space.clone())).collect());
+    if variants.iter().any(|own| own.weight != 1) {
+        space = space.weights(variants.iter().map(|own| own.weight));
+    }
+    if variants.iter().any(|own| own.is_negative) {
+        space = space.negative(variants.iter().filter(|own| own.is_negative).map(|own| own.label));
+    }
+    space
+}
