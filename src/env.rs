@@ -18,11 +18,12 @@ pub(crate) const CHILD: &str = "COVARY_CHILD";
 pub(crate) const PATH: &str = "COVARY_PATH";
 pub(crate) const REPLAY: &str = "COVARY_REPLAY";
 
-const KNOWN: [&str; 9] = [
+const KNOWN: [&str; 10] = [
     "COVARY_EXPLAIN",
     "COVARY_KEEP_GOING",
     PATH,
     REPLAY,
+    "COVARY_ROWS",
     "COVARY_SEED",
     "COVARY_SHARD",
     "COVARY_STRENGTH",
@@ -40,6 +41,8 @@ pub(crate) struct Env {
     /// A pattern that selects some of a fixture's combinations.
     pub(crate) path: Option<String>,
     pub(crate) replay: Option<String>,
+    /// Whether to print each case with its outcome.
+    pub(crate) rows: bool,
     pub(crate) seed: Option<u64>,
     pub(crate) shard: Option<Shard>,
     pub(crate) summary: bool,
@@ -137,6 +140,7 @@ impl Env {
             "COVARY_KEEP_GOING" => self.keep_going = Some(switch(value)?),
             PATH => self.path = Some(value.to_owned()),
             REPLAY => self.replay = Some(value.to_owned()),
+            "COVARY_ROWS" => self.rows = switch(value)?,
             "COVARY_SEED" => {
                 self.seed = Some(value.parse().map_err(|_| "expected a whole number, such as 7")?);
             }

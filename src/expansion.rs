@@ -11,9 +11,9 @@ pub use crate::adapter::{
 use crate::space::{BoxedSpace, Space};
 pub use crate::space::{
     Build, ClassStrategy, Comparable, Erased, ExampleValue, Incomparable, Intent,
-    OtherClassStrategy, RuleParameter, Variant, alternatives, classes, converted, dependent,
-    derived_enum, erased, instance_label, is_uninhabited, labelled, newtype, record, type_names,
-    uninhabited_if, with_size,
+    OtherClassStrategy, RuleParameter, ValuesOf, Variant, WithoutLevels, alternatives, classes,
+    converted, dependent, derived_enum, erased, instance_label, is_uninhabited, labelled, newtype,
+    record, type_names, uninhabited_if, with_size,
 };
 #[cfg(feature = "macros")]
 pub use crate::space::{

@@ -26,7 +26,7 @@
 //! | To | See |
 //! |---|---|
 //! | write a test | [`test`](macro@test), [`covertest!`], or the builder under both: [`Plan`] |
-//! | describe its inputs | [`Space`], [`Cover`](macro@Cover), [`values`], [`bounded`], [`classes!`], [`sample`] |
+//! | describe its inputs | [`Space`], [`Cover`](macro@Cover), [`values`], [`bounded`], [`classes!`], [`labelled!`], [`types!`], [`sample`] |
 //! | rule rows out or in | [`constraint!`], [`example!`] |
 //! | read a failure as data | [`Failure`], [`Cause`] |
 //!
@@ -36,7 +36,8 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `macros` (default) | The derive, the test attributes, `covertest!` and `variants!` |
+//! | `macros` (default) | The derive, the test attributes, `covertest!`, `types!` and `variants!` |
+//! | `async` | Plans and fixtures that can be awaited, so that all their cases share one runtime |
 //! | `quickcheck` | Properties and arguments in quickcheck's terms |
 //! | `row-per-test` | Each row as a named test, for `cargo test` and cargo-nextest |
 //! | `fixture` | States of a shared context, with undo, and complete tables of expectations |
@@ -50,7 +51,13 @@
 #![cfg_attr(docsrs, feature(doc_cfg))]
 // The core has helpers for the optional modules. A build with all of them finds what is unused.
 #![cfg_attr(
-    not(all(feature = "fixture", feature = "order", feature = "pict", feature = "row-per-test")),
+    not(all(
+        feature = "async",
+        feature = "fixture",
+        feature = "order",
+        feature = "pict",
+        feature = "row-per-test"
+    )),
     allow(dead_code, unused_imports)
 )]
 
@@ -92,7 +99,7 @@ pub use adapter::{Returned, Verdict};
 pub use engine::{Effort, Progress};
 pub use error::{Error, ErrorKind};
 pub use plan::{Plan, Rows, covering, exhaustive, pairwise};
-pub use run::{Cause, Evidence, Failure, Summary};
+pub use run::{Cause, Evidence, Failure, Summary, row_label};
 pub use space::{
     Bounded, BoxedSpace, Class, Constraint, Cover, Example, Labelled, RowStrategy, Space,
     boundaries, bounded, each, row_is_negative, sample, sequences, subsets, values,
@@ -123,6 +130,8 @@ pub mod prelude {
 
 #[doc(hidden)]
 pub mod __private {
+    #[cfg(feature = "async")]
+    pub use crate::adapter::awaited as one_runtime;
     pub use crate::expansion::*;
 }
 
@@ -139,11 +148,15 @@ mod manual {
 
     pages! {
         Readme = "../README.md",
+        #[cfg(all(feature = "async", feature = "fixture"))]
+        Async = "../docs/async.md",
         Constructions = "../docs/constructions.md",
         Coverage = "../docs/coverage.md",
+        Dependent = "../docs/dependent.md",
         Engine = "../docs/engine.md",
         #[cfg(feature = "fixture")]
         Fixtures = "../docs/fixtures.md",
+        Generics = "../docs/generics.md",
         #[cfg(feature = "learn")]
         Learn = "../docs/learn.md",
         #[cfg(feature = "pict")]
@@ -154,6 +167,7 @@ mod manual {
         Quickcheck = "../docs/quickcheck.md",
         #[cfg(feature = "row-per-test")]
         SlowTests = "../docs/slow-tests.md",
+        SnapshotTests = "../docs/snapshot-tests.md",
         Spaces = "../docs/spaces.md",
         Types = "../docs/types.md",
         #[cfg(feature = "suite")]

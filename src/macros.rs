@@ -8,7 +8,7 @@
 /// | On | Attribute | Meaning |
 /// |---|---|---|
 /// | a field | none | The levels or classes of its type, which implements `Cover`. |
-/// | a field | `#[cover(SPACE)]` | The values of that [`Space`](crate::Space). |
+/// | a field | `#[cover(SPACE)]` | The values of that [`Space`](crate::Space), which may name earlier fields. |
 /// | a field | `#[sample(STRATEGY)]` | Random, from that proptest strategy. |
 /// | a field | `#[arbitrary]` | Random, from quickcheck's `Arbitrary`. |
 /// | a struct or variant | `#[require(CLOSURE)]` | A constraint over the fields that it names. |
@@ -34,7 +34,8 @@ pub use covary_macros::Cover;
 ///
 /// An argument `in` a [`Space`](crate::Space) is covered. One `in` a strategy stays random, and
 /// so do a range and `name: Type`, as they are in `proptest!`. A function takes the `#[require]`
-/// and `#[example]` of [`test`](macro@crate::test), and its options as `#[covary(..)]`.
+/// and `#[example]` of [`test`](macro@crate::test), and its options as `#[covary(..)]`. The
+/// closure form, `covertest!(|(n in 0..limit)| ..)`, may borrow locals.
 ///
 /// ```
 /// use covary::prelude::*;
@@ -96,11 +97,13 @@ pub use covary_macros::require;
 /// }
 /// ```
 ///
-/// An argument takes the attributes of a [derived](macro@crate::Cover) field. The body may panic,
+/// An argument takes the attributes of a [derived](macro@crate::Cover) field, and its space may
+/// name earlier arguments. A generic parameter lists its types or constants, as in
+/// `fn t<#[cover(u8, i64)] T, #[cover(1, 16)] const N: usize>(..)`. The body may panic,
 /// use `prop_assert!`, `prop_assume!` and `?`, or return a `Result<(), E>`.
 ///
 /// `#[require]` is a closure whose parameters name arguments, which it takes by value. An argument
-/// of `classes!` reaches it as a [`Class`](crate::Class). `#[example]` takes the entries of
+/// of `classes!` or `labelled!`, and a type, reach it as a [`Class`](crate::Class). `#[example]` takes the entries of
 /// [`example!`](crate::example!).
 ///
 /// # Options
@@ -113,11 +116,12 @@ pub use covary_macros::require;
 /// | `keep`, `suite_file` | The same, with the feature `suite`. |
 /// | `cases`, `config`, `timeout`, `name`, `regressions` | `= value`, as on `Plan`. |
 /// | `explain_runs`, `explain_time` | `= value`, as on `Plan`. |
-/// | `explain`, `fork`, `keep_going` | `= true` or `= false`, as on `Plan`. Alone, each means `true`. |
+/// | `explain`, `fork`, `keep_going`, `rows_only` | `= true` or `= false`, as on `Plan`. Alone, each means `true`. |
 /// | `block_on = function` | Runs the future of an `async fn`. |
+/// | `one_runtime` | All cases share one runtime. It needs the feature `async`. |
 ///
 /// An `async fn` may instead have its runtime's attribute, such as `#[tokio::test]`, below this
-/// one. Each case then gets a new runtime.
+/// one. Each case then gets a new runtime, unless `one_runtime` is set.
 pub use covary_macros::test;
 /// Types and constants as factors, for the builder. Each value is the expression after `=>`, with
 /// the names standing for one row's levels, as a [`Labelled`](crate::Labelled).

@@ -6,9 +6,12 @@
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
+use std::future::poll_fn;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
+use std::pin::pin;
 use std::sync::Once;
+use std::task::Poll;
 
 use crate::fault::Fault;
 
@@ -33,6 +36,29 @@ pub(crate) fn catch<R>(run: impl FnOnce() -> R) -> Result<R, Fault> {
 pub(crate) fn catch_and_trace<R>(run: impl FnOnce() -> R) -> Result<R, (Fault, bool)> {
     HAS_RAISED.set(false);
     catch(run).map_err(|fault| (fault, HAS_RAISED.get()))
+}
+
+/// [`catch_and_trace`], around each poll of `future`.
+pub(crate) async fn catch_each_poll<R>(
+    future: impl Future<Output = R>,
+) -> Result<R, (Fault, bool)> {
+    let mut future = pin!(future);
+    poll_fn(|context| match catch_and_trace(|| future.as_mut().poll(context)) {
+        Ok(poll) => poll.map(Ok),
+        Err(panic) => Poll::Ready(Err(panic)),
+    })
+    .await
+}
+
+/// Whether a thread is inside [`catch`], and inside [`loudly`].
+#[derive(Default)]
+pub(crate) struct Catching(bool, bool);
+
+impl Catching {
+    /// Trades places with the thread's.
+    pub(crate) fn swap(&mut self) {
+        *self = Self(IS_CATCHING.replace(self.0), IS_LOUD.replace(self.1));
+    }
 }
 
 /// Lets the panics that are caught inside `run` print too, with their backtraces.

@@ -41,6 +41,12 @@ pub(crate) fn cut(text: &str, most: usize) -> String {
     )
 }
 
+/// An error's message under a heading, with its later lines indented. It may quote long values.
+pub(crate) fn indented(message: &str, indent: &str) -> String {
+    let lines = message.trim_end().split('\n').map(|line| cut(line, 2_000));
+    cut(&lines.format(&format!("\n{indent}")).to_string(), 20_000)
+}
+
 /// `a`, `a and b`, `a, b and c`. A long list is cut, and says how much is left out.
 pub(crate) fn listed(items: impl IntoIterator<Item: Display>) -> String {
     const SHOWN: usize = 8;

@@ -165,7 +165,10 @@ impl Derive<'_> {
             constructed(path, &members, &fields.members().collect::<Vec<_>>(), &constraints);
         let of_each = members.iter().filter(|member| matches!(member.source, Source::Each));
         let types = of_each.map(|member| &member.ty);
-        let is_uninhabited = quote!((false #(|| <#types as ::covary::Cover>::__IS_UNINHABITED)*));
+        let is_uninhabited = quote!(({
+            use ::covary::__private::WithoutLevels as _;
+            false #(|| <::covary::__private::ValuesOf<#types>>::ARE_NONE)*
+        }));
         Ok(Derived { space, is_uninhabited })
     }
 }

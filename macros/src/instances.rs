@@ -45,9 +45,10 @@ pub(crate) fn dispatch<'a>(
             arms.extend(levels.iter().map(|level @ Level { attributes, source }| {
                 let label = level.label();
                 let (condition, alias) = match ty {
-                    Some(ty) => {
-                        (quote!(<#ty>::eq(&#value, &#source)), quote!(const #name: #ty = #source;))
-                    }
+                    Some(ty) => (
+                        quote!(#value == ::core::convert::identity::<#ty>(#source)),
+                        quote!(const #name: #ty = #source;),
+                    ),
                     None => (quote!(#value.label() == #label), quote!(type #name = #source;)),
                 };
                 [

@@ -23,6 +23,11 @@ pub(crate) fn mentions(tokens: TokenStream, is_wanted: &dyn Fn(&Ident) -> bool) 
     })
 }
 
+/// Whether the text of `code` holds `part`, in a path or anywhere else.
+pub(crate) fn spells(code: &impl ToTokens, part: &str) -> bool {
+    code.to_token_stream().to_string().contains(part)
+}
+
 /// The variables that `expr` uses and does not bind itself.
 pub(crate) fn free_variables(expr: &Expr) -> Vec<String> {
     let mut variables = Variables::default();

@@ -10,7 +10,7 @@ use syn::{
 };
 
 use crate::member::{self, Member};
-use crate::names::mentions;
+use crate::names::spells;
 
 /// A `covary::Constraint`.
 pub(crate) fn constraint(attribute: &Attribute, members: &[Member]) -> Result<TokenStream> {
@@ -70,9 +70,7 @@ fn marker(
 ) -> Result<TokenStream> {
     let of = |ty: TokenStream| Ok(quote!(::core::marker::PhantomData::<#ty>));
     let refusal = |why: &str| Err(Error::new_spanned(binding, format!("`{name}` {why}")));
-    let has_subsets = |member: &Member| {
-        mentions(member.source.expr().to_token_stream(), &|name| name == "subsets")
-    };
+    let has_subsets = |member: &Member| spells(&member.source.expr(), "subsets");
     match (members.iter().find(|member| member.name == name), ty) {
         (Some(member), _) if member.source.is_random() => refusal(
             "is only sampled, and constraints rule on levels; use `prop_assume!` or a discard in \

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Block, Error, ItemFn, Result, ReturnType, Signature, parse_quote};
 
 use crate::conditions::Versions;
-use crate::names::mentions;
+use crate::names::spells;
 use crate::options::Options;
 use crate::plan::{self, Framework};
 use crate::runtime::Runtime;
@@ -113,18 +113,12 @@ fn body_of(
         ReturnType::Type(_, ty) => Some((**ty).clone()),
         ReturnType::Default => None,
     };
-    let is_of_proptest = |name: &syn::Ident| name.to_string().starts_with("TestCase");
     let keeps_its_type = match &declared {
         _ if framework == Framework::Quickcheck => true,
-        Some(ty) => {
-            mentions(ty.to_token_stream(), &is_of_proptest) || !body::returns_by_proptest(&block)
-        }
+        Some(ty) => spells(ty, "TestCase") || !body::returns_by_proptest(&block),
         None => is_wrapped,
     };
-    if is_wrapped
-        && declared.is_none()
-        && mentions(block.to_token_stream(), &|name| name.to_string().starts_with("prop_ass"))
-    {
+    if is_wrapped && declared.is_none() && spells(&block, "prop_ass") {
         let message = "to use `prop_assert!` or `prop_assume!`, write `#[covary::test]` above the runtime's attribute";
         return Err(Error::new(signature.ident.span(), message));
     }

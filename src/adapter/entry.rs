@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 
 use super::exits;
+use crate::error::Error;
 use crate::fault::Fault;
 use crate::harness::{Invocation, NestedFailure, nested_failure, note_end};
 use crate::panic::{catch_and_trace, or_panic};
@@ -31,10 +32,15 @@ impl<T: Debug + 'static> Plan<T> {
         invocation: &Invocation,
         test: impl FnMut(T) -> Outcome,
     ) -> Result<Summary, Failure> {
-        let (plan, build) = self
-            .resolve(&invocation.env)
-            .inspect_err(|_| note_end(Some(NestedFailure::OfThePlan)))?;
+        let (plan, build) = self.resolve_for(invocation)?;
         run_resolved(&plan, &build, invocation, Duty::All, test)
+    }
+
+    pub(super) fn resolve_for(
+        &self,
+        invocation: &Invocation,
+    ) -> Result<(ResolvedPlan, Build<T>), Error> {
+        self.resolve(&invocation.env).inspect_err(|_| note_end(Some(NestedFailure::OfThePlan)))
     }
 }
 
@@ -57,7 +63,10 @@ pub(super) fn run_resolved<T>(
 }
 
 /// An error that the body returns counts as a panic, as it does under `proptest!`.
-fn judge_panic(expected: ExpectedPanic, result: Result<Outcome, (Fault, bool)>) -> Outcome {
+pub(super) fn judge_panic(
+    expected: ExpectedPanic,
+    result: Result<Outcome, (Fault, bool)>,
+) -> Outcome {
     let (fault, was_raised_by_covary) = match result {
         Ok(Outcome::Pass) => {
             return Outcome::Fail(Fault::plain("the test should panic, and did not"));

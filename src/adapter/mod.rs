@@ -1,5 +1,7 @@
 //! Test frameworks, each a thin layer over the one runner.
 
+#[cfg(feature = "async")]
+pub mod awaited;
 mod case_error;
 mod entry;
 mod exits;

@@ -154,6 +154,17 @@ impl Invocation {
         }
     }
 
+    /// Puts a heading into the test's own output, which its harness shows if it fails.
+    pub(crate) fn mark_output(&self, heading: &str) {
+        if !self.is_nested {
+            println!("---- covary: {heading} ----");
+            // nextest shows the two streams apart.
+            if self.env.nextest_run.is_some() {
+                eprintln!("---- covary: {heading} ----");
+            }
+        }
+    }
+
     /// The token in the environment, if there is one and it is this run's.
     pub(crate) fn replay_token(&self) -> Result<Option<ReplayToken<'_>>, Error> {
         let Some(word) = &self.env.replay else { return Ok(None) };

@@ -9,7 +9,7 @@ mod progress;
 mod thread_stack;
 
 pub(crate) use invocation::{Invocation, ReplayToken, slug};
-pub(crate) use nesting::{NestedFailure, inside_body, nested_failure, note_end};
+pub(crate) use nesting::{NestedFailure, inside_body, nested_failure, note_end, swap_nested_seed};
 pub(crate) use notice::notice;
 pub(crate) use package::package_root;
 pub(crate) use progress::ProgressTicker;

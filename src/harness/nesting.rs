@@ -41,6 +41,11 @@ pub(crate) fn inside_body<R>(seed: u64, body: impl FnOnce() -> R) -> R {
     result
 }
 
+/// Trades the seed of the thread's next nested plan for `seed`.
+pub(crate) fn swap_nested_seed(seed: &mut Option<u64>) {
+    *seed = NEXT_SEED.replace(*seed);
+}
+
 /// For each plan to call as it ends.
 pub(crate) fn note_end(failure: Option<NestedFailure>) {
     LAST_FAILURE.set(failure);

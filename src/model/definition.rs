@@ -7,7 +7,7 @@ use super::family::Family;
 use super::formula::{Formula, LevelSet};
 use crate::error::{Error, ErrorKind};
 use crate::random::Random;
-use crate::text::{counted, grouped};
+use crate::text::{brief, counted, grouped};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Model {
@@ -166,7 +166,7 @@ impl Model {
     pub(crate) fn describe(&self, cells: impl IntoIterator<Item = Cell>) -> String {
         let named = |(factor, level): Cell| {
             let factor = &self.factors[factor];
-            Some(format!("{} = {}", factor.name, factor.level(level)?.label))
+            Some(format!("{} = {}", factor.name, brief(&factor.level(level)?.label)))
         };
         cells.into_iter().filter_map(named).join(", ")
     }

@@ -64,6 +64,7 @@ pub(crate) struct RunSettings {
     pub(super) timeout: Option<Duration>,
     pub(crate) name: Option<String>,
     pub(crate) regressions: Option<PathBuf>,
+    pub(crate) rows_only: bool,
     pub(crate) keep_going: bool,
     pub(crate) explain: bool,
     pub(crate) explain_runs: usize,
@@ -92,6 +93,7 @@ impl Default for RunSettings {
             timeout: None,
             name: None,
             regressions: None,
+            rows_only: false,
             keep_going: false,
             explain: true,
             explain_runs: 5_000,
@@ -114,7 +116,7 @@ impl RunSettings {
             config,
             of_proptest: env.proptest_fork.or(self.of_proptest),
             explain,
-            keep_going: env.keep_going.unwrap_or(self.keep_going),
+            keep_going: self.rows_only || env.keep_going.unwrap_or(self.keep_going),
             ..self.clone()
         }
     }

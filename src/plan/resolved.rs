@@ -48,12 +48,16 @@ impl ResolvedPlan {
         env: &Env,
         selection: Option<NamedFormula>,
     ) -> Result<Self, Error> {
+        let mut notices = layout.cautions.clone();
+        let env = &match settings.rows_only {
+            true => with_fixed_rows(env, options, &mut notices),
+            false => env.clone(),
+        };
         // A stored suite is that of the whole space at the plan's own strength.
         let file =
             options.suite_file.clone().filter(|_| selection.is_none() && env.depth.is_none());
         layout.model.constraints.extend(selection);
         add_families(&mut layout, options)?;
-        let mut notices = layout.cautions.clone();
         let goal = goal(&layout.model, options.depth, env.depth, &mut notices)?;
         let source = match (&goal, file) {
             (None, _) => RowSource::Exhaustive,
@@ -233,6 +237,14 @@ impl ResolvedPlan {
             (None, true) => "exhaustive over classes".to_owned(),
         }
     }
+}
+
+/// `env`, for a body that knows only the rows and the values that its own options give.
+fn with_fixed_rows(env: &Env, options: &RowOptions, notices: &mut Vec<String>) -> Env {
+    if env.depth.is_some() || env.seed.is_some() {
+        notices.push("COVARY_STRENGTH and COVARY_SEED are ignored under `rows_only`".to_owned());
+    }
+    Env { depth: None, seed: Some(options.seed.unwrap_or(0)), ..env.clone() }
 }
 
 fn add_families(layout: &mut Layout, options: &RowOptions) -> Result<(), Error> {

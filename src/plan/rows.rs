@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Debug};
 
-use super::builder::Plan;
+use super::builder::{Plan, exhaustive};
 use super::resolved::ResolvedPlan;
 use super::sources::PlannedRows;
 use crate::env::Env;
@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::harness::notice;
 use crate::panic::or_panic;
 use crate::random::Random;
-use crate::space::Build;
+use crate::space::{BoxedSpace, Build};
 
 /// The values of a plan's rows, from [`Plan::rows`].
 #[must_use = "iterators do nothing unless consumed"]
@@ -45,6 +45,18 @@ impl<T: Debug + 'static> Plan<T> {
         plan.layout.cautions.iter().for_each(|caution| notice(caution));
         let (rows, random) = (plan.rows()?, Random::new(plan.request.seed));
         Ok(Rows { plan, build, left: rows.total, rows, random })
+    }
+}
+
+/// Every value of the space, as `exhaustive(space).rows()` gives them. So `each::<Mode>()` can stand
+/// wherever a list of levels does, as in a fixture.
+impl<T: Debug + 'static> IntoIterator for BoxedSpace<T> {
+    type Item = T;
+    type IntoIter = Rows<T>;
+
+    #[track_caller]
+    fn into_iter(self) -> Rows<T> {
+        exhaustive(self).rows()
     }
 }
 

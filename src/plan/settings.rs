@@ -75,6 +75,16 @@ impl<T> Plan<T> {
         self
     }
 
+    /// Runs each planned row once, and nothing else. It is for a body that knows only those rows,
+    /// as one with a snapshot for each does; see [`row_label`](crate::row_label).
+    ///
+    /// Nothing is shrunk, explained or saved, and drawn values are the same in each run. All rows
+    /// run even after one fails, and the report says what those that failed share.
+    pub fn rows_only(mut self, rows_only: bool) -> Self {
+        self.settings.rows_only = rows_only;
+        self
+    }
+
     /// Whether to look for the causes of a failure, which is the default. `COVARY_EXPLAIN`
     /// overrides it.
     pub fn explain(mut self, explain: bool) -> Self {

@@ -2,11 +2,11 @@
 
 use crate::error::Error;
 use crate::fault::Fault;
-use crate::harness::ProgressTicker;
+use crate::harness::{Invocation, ProgressTicker};
 use crate::plan::ResolvedPlan;
 use crate::random::Random;
 use crate::solve::Solver;
-use crate::space::{Case, Layout};
+use crate::space::{Case, Layout, describe};
 use crate::tester::{OnOutcome, Outcome, Tester};
 
 /// A case that failed.
@@ -19,6 +19,7 @@ pub(super) struct FailedCase {
 pub(super) struct CaseRunner<'a> {
     pub(super) plan: &'a ResolvedPlan,
     pub(super) layout: &'a Layout,
+    pub(super) invocation: &'a Invocation,
     pub(super) solver: Solver,
     /// For all drawn values.
     pub(super) seed: u64,
@@ -33,10 +34,21 @@ impl<'a> CaseRunner<'a> {
         plan: &'a ResolvedPlan,
         tester: &'a mut dyn Tester<Case>,
         seed: u64,
-        progress: ProgressTicker<'a>,
+        invocation: &'a Invocation,
     ) -> Self {
         let (layout, solver, random) = (&plan.layout, plan.solver(), Random::new(seed));
-        Self { plan, layout, solver, seed, random, progress, tester, is_isolating: false }
+        let progress = ProgressTicker::new(invocation);
+        Self {
+            plan,
+            layout,
+            invocation,
+            solver,
+            seed,
+            random,
+            progress,
+            tester,
+            is_isolating: false,
+        }
     }
 
     pub(super) fn test(&mut self, case: &Case) -> Result<Outcome, Error> {
@@ -48,6 +60,28 @@ impl<'a> CaseRunner<'a> {
             (Outcome::Pass | Outcome::Reject(_), Some(fault)) => Outcome::Fail(fault),
             (outcome, _) => outcome,
         })
+    }
+
+    /// [`test`](Self::test), for a case that the user may ask to see. `name` says which it is.
+    pub(super) fn test_in_view(
+        &mut self,
+        case: &Case,
+        name: &dyn Fn() -> String,
+    ) -> Result<Outcome, Error> {
+        // No row runs again, so this is the one chance to tell its output from the others'.
+        if self.plan.settings.rows_only {
+            self.invocation.mark_output(&format!("{}: {}", name(), describe(self.layout, case)));
+        }
+        let outcome = self.test(case)?;
+        if self.invocation.env.rows {
+            let end = match outcome {
+                Outcome::Pass => "passed",
+                Outcome::Reject(_) => "was rejected",
+                Outcome::Fail(_) => "FAILED",
+            };
+            self.invocation.tell(format!("{} {end}: {}", name(), describe(self.layout, case)));
+        }
+        Ok(outcome)
     }
 
     /// Tests `cases` in any order, until `on_outcome` says no.

@@ -1,5 +1,8 @@
 //! A plan's body as a subject for a tester.
 
+use std::rc::Rc;
+
+use super::row_label::LevelNames;
 use super::token::{self, TokenForm};
 use crate::error::{Error, Lack};
 use crate::harness::{NestedFailure, inside_body, nested_failure};
@@ -39,13 +42,14 @@ impl<F: FnMut(&Case) -> Outcome> Body for F {
 pub(super) struct CaseSubject<'a> {
     plan: &'a ResolvedPlan,
     body: &'a mut dyn Body,
+    names: Rc<LevelNames>,
     /// In a child, the case before. Shrinking mostly asks for a step on from there.
     last_decoded: Option<Case>,
 }
 
 impl<'a> CaseSubject<'a> {
     pub(super) fn new(plan: &'a ResolvedPlan, body: &'a mut dyn Body) -> Self {
-        Self { plan, body, last_decoded: None }
+        Self { plan, body, names: LevelNames::of(plan), last_decoded: None }
     }
 
     /// Gives a reason to reject the case, if a dependent value has none for the earlier ones.
@@ -66,7 +70,8 @@ impl Subject<Case> for CaseSubject<'_> {
         if let Some(reason) = self.check(case)? {
             return Ok(Outcome::Reject(reason));
         }
-        let result = inside_body(case.nested_seed, || panic::catch(|| self.body.run(case)));
+        let body = || inside_body(case.nested_seed, || panic::catch(|| self.body.run(case)));
+        let result = self.names.during(self.plan, case, body);
         case.discard_unshrunk_trees();
         Ok(match (result.unwrap_or_else(|fault| Ok(Outcome::Fail(fault)))?, nested_failure()) {
             (Outcome::Fail(fault), Some(NestedFailure::OfACase(site))) => {

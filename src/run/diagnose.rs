@@ -3,6 +3,7 @@
 use super::case_runner::{CaseRunner, FailedCase};
 use super::explain::{self, ExplainEnd, Explanation};
 use super::record::RunRecord;
+use super::shared_cells::SharedCells;
 use super::shrink::{Reach, Shrunk, shrink};
 use crate::budget::Budget;
 use crate::error::Error;
@@ -19,6 +20,10 @@ pub(super) enum Diagnosis {
     },
     /// It did not fail in the same way again, but passed, or else failed like this.
     Unsteady(Option<Fault>),
+    /// It fails again, but so does a case that had passed.
+    SharedState,
+    /// Nothing more may run.
+    OfRowsOnly(SharedCells),
 }
 
 /// For the first failure in `record`.
@@ -29,6 +34,9 @@ pub(super) fn diagnose(
     runner: &mut CaseRunner<'_>,
     record: &mut RunRecord,
 ) -> Result<Diagnosis, Error> {
+    if runner.plan.settings.rows_only {
+        return Ok(Diagnosis::OfRowsOnly(SharedCells::new(&runner.layout.model, record)));
+    }
     let diagnosis = diagnose_once(runner, record)?;
     if !runner.can_isolate() || holds_afresh(runner, &diagnosis)? {
         return Ok(diagnosis);
@@ -41,6 +49,11 @@ fn diagnose_once(runner: &mut CaseRunner<'_>, record: &mut RunRecord) -> Result<
     let (_, first) = &record.failures[0];
     if let Some(unsteady) = repeat(runner, first)? {
         return Ok(unsteady);
+    }
+    if let Some(control) = &record.first_passed
+        && runner.test(control)?.fails_like(&first.fault)
+    {
+        return Ok(Diagnosis::SharedState);
     }
     let shrunk = shrink(runner, first.clone(), Reach::AnyRow, Budget::new(u64::MAX))?;
     if let Some(unsteady) = repeat(runner, &shrunk.minimal)? {

@@ -3,6 +3,8 @@
 //! It knows no value types and no test framework. An adapter hands it a resolved plan and a body.
 //! Each search returns data, and only `report` puts that in words.
 
+#[cfg(feature = "async")]
+pub(crate) mod awaited;
 mod case_runner;
 mod case_subject;
 mod diagnose;
@@ -11,14 +13,17 @@ mod owed;
 mod random_cases;
 mod record;
 mod report;
+mod row_label;
 mod row_loop;
 mod saved;
 mod session;
+mod shared_cells;
 mod shrink;
 mod stand_ins;
 mod token;
 
 pub(crate) use case_subject::Body;
 pub use report::{Cause, Evidence, Failure, Summary};
+pub use row_label::row_label;
 pub(crate) use row_loop::Duty;
 pub(crate) use session::{has_saved_cases, run};

@@ -10,6 +10,7 @@ use crate::model::{Cell, Row};
 use crate::plan::PlannedRows;
 use crate::space::Case;
 use crate::tester::Outcome;
+use crate::text::grouped;
 
 /// The most failed and rejected rows that are remembered, as an exhaustive run must not grow.
 pub(super) const REMEMBERED: usize = 10_000;
@@ -29,6 +30,20 @@ pub(super) enum Origin {
     /// For some operations in a row, or a constructor in a position.
     Owed,
     Random,
+}
+
+impl Origin {
+    /// In a plan of `total` rows.
+    fn text(&self, total: usize) -> String {
+        match self {
+            Self::Row(number) => format!("row {} of {}", grouped(number), grouped(total)),
+            Self::Replay => "replayed case".to_owned(),
+            Self::Saved { .. } => "saved case".to_owned(),
+            Self::StandIn => "stand-in".to_owned(),
+            Self::Owed => "planned list or tree".to_owned(),
+            Self::Random => "random case".to_owned(),
+        }
+    }
 }
 
 /// No case failed, and yet the test must not pass.
@@ -74,8 +89,9 @@ pub(super) struct RunRecord {
     /// Whether other runs have the rest of the suite.
     pub(super) is_part: bool,
     pub(super) deadline: Option<Instant>,
-    /// Not kept in an exhaustive run.
+    /// Not kept in an exhaustive run, unless that runs only its rows.
     pub(super) passed: Vec<Row>,
+    pub(super) first_passed: Option<Case>,
     /// With each row's index in the suite.
     pub(super) rejected: Vec<(usize, Row)>,
     pub(super) last_rejection: String,
@@ -99,6 +115,7 @@ impl RunRecord {
             is_part,
             deadline: None,
             passed,
+            first_passed: None,
             rejected,
             last_rejection,
             failures,
@@ -122,8 +139,11 @@ impl RunRecord {
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             return Err(EarlyEnd::OutOfTime);
         }
-        match runner.test(case)? {
-            Outcome::Pass => self.cases_passed += 1,
+        match runner.test_in_view(case, &|| origin.text(self.planned.total))? {
+            Outcome::Pass => {
+                self.cases_passed += 1;
+                self.first_passed.get_or_insert_with(|| case.clone());
+            }
             Outcome::Reject(reason) => {
                 self.last_rejection = reason;
                 return Ok(false);

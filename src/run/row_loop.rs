@@ -7,7 +7,6 @@ use super::record::{EarlyEnd, Origin, REMEMBERED, RunRecord, Shortfall};
 use super::saved::SavedCase;
 use super::{owed, stand_ins};
 use crate::engine;
-use crate::harness::Invocation;
 use crate::model::{LevelId, Row};
 use crate::panic;
 use crate::random::Random;
@@ -34,7 +33,6 @@ pub(crate) enum Duty {
 pub(super) struct RowLoop<'r, 'a> {
     pub(super) runner: &'r mut CaseRunner<'a>,
     pub(super) record: &'r mut RunRecord,
-    pub(super) invocation: &'r Invocation,
 }
 
 impl RowLoop<'_, '_> {
@@ -49,7 +47,9 @@ impl RowLoop<'_, '_> {
         for SavedCase { path, case, is_whole } in saved {
             let origin = Origin::Saved { path: path.clone(), is_whole: *is_whole };
             if !self.record.attempt(self.runner, case, origin)? {
-                self.invocation.tell(format!("{}: kept, but the test rejects it", path.display()));
+                self.runner
+                    .invocation
+                    .tell(format!("{}: kept, but the test rejects it", path.display()));
             }
         }
         let (plan, total, mut last_row) = (self.runner.plan, self.record.planned.total, None);
@@ -66,6 +66,9 @@ impl RowLoop<'_, '_> {
         if duty == Duty::All && plan.goal.is_none() {
             engine::check_long_list(&plan.layout.model, total)?;
         }
+        if plan.settings.rows_only {
+            return stand_ins::cover_rejected(self.runner, self.record);
+        }
         if !plan.layout.sites.has_data() {
             stand_ins::cover_rejected(self.runner, self.record)?;
             return self.run_rest(duty, last_row);
@@ -77,7 +80,7 @@ impl RowLoop<'_, '_> {
         self.run_rest(duty, last_row)?;
         stand_ins::cover_rejected(self.runner, self.record)?;
         for remark in &self.record.left_out {
-            self.invocation.tell(remark.clone());
+            self.runner.invocation.tell(remark.clone());
         }
         Ok(())
     }
@@ -113,7 +116,7 @@ impl RowLoop<'_, '_> {
             if plan.goal.is_some() || self.record.rejected.len() < REMEMBERED {
                 self.record.rejected.push((index, row.clone()));
             }
-        } else if plan.goal.is_some() {
+        } else if plan.goal.is_some() || plan.settings.rows_only {
             self.record.count_as_covered(row.clone());
         }
         Ok(())

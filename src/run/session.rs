@@ -13,7 +13,7 @@ use super::token;
 use crate::budget::deadline_in;
 use crate::env::{REPLAY, Shard};
 use crate::error::Error;
-use crate::harness::{Invocation, ProgressTicker, note_end};
+use crate::harness::{Invocation, note_end};
 use crate::plan::{PlannedRows, ResolvedPlan, RunSettings};
 use crate::random::Random;
 use crate::space::Case;
@@ -37,8 +37,8 @@ pub(crate) fn run(
     });
     let summary = with_tester(&mut CaseSubject::new(plan, body), invocation, forking, |tester| {
         plan.notices.iter().for_each(|notice| invocation.tell(notice));
-        let runner = CaseRunner::new(plan, tester, seed, ProgressTicker::new(invocation));
-        Session::new(runner, invocation, duty)?.run()
+        let runner = CaseRunner::new(plan, tester, seed, invocation);
+        Session::new(runner, duty)?.run()
     });
     note_end(summary.as_ref().err().map(Failure::as_nested));
     let nothing = || RunRecord::new(PlannedRows::new(0, std::iter::empty()), true);
@@ -51,7 +51,6 @@ pub(crate) fn has_saved_cases(invocation: &Invocation, settings: &RunSettings) -
 
 struct Session<'a> {
     runner: CaseRunner<'a>,
-    invocation: &'a Invocation,
     duty: Duty,
     replayed: Option<Case>,
     folder: Option<SavedFolder>,
@@ -59,8 +58,8 @@ struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    fn new(runner: CaseRunner<'a>, invocation: &'a Invocation, duty: Duty) -> Result<Self, Error> {
-        let plan = runner.plan;
+    fn new(runner: CaseRunner<'a>, duty: Duty) -> Result<Self, Error> {
+        let (plan, invocation) = (runner.plan, runner.invocation);
         let stale = "the token fits no case of this test; have its levels changed since?";
         let replayed = match invocation.replay_token()?.map(|token| token::replayed(plan, &token)) {
             Some(None) if invocation.test_name().is_some() => {
@@ -80,11 +79,11 @@ impl<'a> Session<'a> {
                 folder.load(plan, &mut Random::new(!runner.seed), &|what| invocation.tell(what))
             })
             .collect();
-        Ok(Self { runner, invocation, duty, replayed, folder, saved })
+        Ok(Self { runner, duty, replayed, folder, saved })
     }
 
     fn run(mut self) -> Result<Summary, Failure> {
-        let (plan, invocation) = (self.runner.plan, self.invocation);
+        let (plan, invocation) = (self.runner.plan, self.runner.invocation);
         let mut record = self.new_record()?;
         self.announce(record.planned.total);
         let mut result = self.run_cases(&mut record);
@@ -130,9 +129,11 @@ impl<'a> Session<'a> {
     /// Says so if this run is less than the whole test.
     fn announce(&self, total: usize) {
         if self.replayed.is_some() {
-            self.invocation.tell(format!("{REPLAY} runs one case, and none of the test's rows"));
+            self.runner
+                .invocation
+                .tell(format!("{REPLAY} runs one case, and none of the test's rows"));
         } else if let Some(Shard { number, count }) = self.runner.plan.shard {
-            self.invocation.tell(format!(
+            self.runner.invocation.tell(format!(
                 "shard {number} of {count} runs {} of {}; this is only a part of the coverage",
                 grouped((total + count - number) / count),
                 counted(total, "row")
@@ -141,8 +142,7 @@ impl<'a> Session<'a> {
     }
 
     fn run_cases(&mut self, record: &mut RunRecord) -> Result<(), EarlyEnd> {
-        let mut row_loop =
-            RowLoop { runner: &mut self.runner, record, invocation: self.invocation };
+        let mut row_loop = RowLoop { runner: &mut self.runner, record };
         match &self.replayed {
             Some(case) => row_loop.run_replay(case),
             None => row_loop.run(self.duty, &self.saved),
@@ -154,13 +154,34 @@ impl<'a> Session<'a> {
         let (origin, first) = &record.failures[0];
         let failed = match &diagnosis {
             Diagnosis::Repeats { shrunk, .. } => &shrunk.minimal,
-            Diagnosis::Unsteady(_) => first,
+            Diagnosis::Unsteady(_) | Diagnosis::SharedState | Diagnosis::OfRowsOnly(_) => first,
         };
         let saving = match (origin, &self.folder) {
+            _ if matches!(diagnosis, Diagnosis::SharedState) => None,
             (Origin::Saved { path, is_whole: true }, _) => Some(Saving::Saved(path.clone())),
             (_, Some(folder)) => Some(folder.save(&mut self.runner, failed)?),
             (_, None) => None,
         };
-        Ok(report::of_failure(self.runner.plan, self.invocation, &record, &diagnosis, saving))
+        if matches!(diagnosis, Diagnosis::Repeats { .. }) {
+            self.show_output(&failed.case);
+        }
+        Ok(report::of_failure(
+            self.runner.plan,
+            self.runner.invocation,
+            &record,
+            &diagnosis,
+            saving,
+        ))
+    }
+
+    /// Runs the minimal case once more, so that what it prints stands just above the report.
+    fn show_output(&mut self, minimal: &Case) {
+        let invocation = self.runner.invocation;
+        if !invocation.returns_result && !invocation.is_nested {
+            invocation.mark_output("the minimal case runs once more; what it prints follows");
+            // The report is ready, whatever becomes of this run.
+            let _ = self.runner.test(minimal);
+            invocation.mark_output("end of what the minimal case printed");
+        }
     }
 }

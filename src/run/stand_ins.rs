@@ -55,6 +55,9 @@ struct StandIns<'r, 'a> {
 
 impl StandIns<'_, '_> {
     fn run(mut self, goal: &Goal) -> Result<(), EarlyEnd> {
+        if self.runner.plan.settings.rows_only {
+            return self.only_verify(goal);
+        }
         self.run_kept_rows()?;
         let missing =
             if self.runner.layout.sites.has_data() { self.missing(goal)? } else { Vec::new() };
@@ -81,6 +84,22 @@ impl StandIns<'_, '_> {
             ));
         }
         Ok(())
+    }
+
+    /// Where no row may stand in for another.
+    fn only_verify(&mut self, goal: &Goal) -> Result<(), EarlyEnd> {
+        let kept = &self.runner.plan.request.keep;
+        if let Some(&(index, _)) =
+            self.record.rejected.iter().find(|(index, _)| *index < kept.len())
+        {
+            return Err(EarlyEnd::Short(Shortfall::KeptRow {
+                index,
+                cells: fixed_cells(&kept[index]),
+            }));
+        }
+        let missing = self.missing(goal)?;
+        let (count, named) = (missing.len(), missing.into_iter().take(NAMED).collect());
+        if count == 0 { Ok(()) } else { Err(EarlyEnd::Short(Shortfall::Tuples { named, count })) }
     }
 
     /// Tries each tuple that has a class of an ordinary type, and gives those that were not taken.

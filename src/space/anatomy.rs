@@ -44,9 +44,11 @@ pub(crate) struct Extent {
 #[derive(Debug, Clone, Default)]
 pub struct Anatomy {
     pub(super) footprint: Footprint,
-    /// Each by how it is reached: `.tls`, `.0` or `[2]`.
-    pub(super) fields: Rc<[(String, Anatomy)]>,
+    pub(super) fields: Fields,
 }
+
+/// Each by how it is reached: `.tls`, `.0` or `[2]`.
+pub(super) type Fields = Rc<[(String, Anatomy)]>;
 
 impl Extent {
     pub(super) fn merge(&mut self, other: &Self) {

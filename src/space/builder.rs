@@ -11,7 +11,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 use proptest::test_runner::Config;
 
-use super::anatomy::{Anatomy, Footprint};
+use super::anatomy::{Anatomy, Fields, Footprint};
 use super::case::{Case, Datum};
 use super::domain::Domain;
 use super::layout::{Build, Dependency, Layout, LevelOrigin, Part, Rule, Sequence, joined};
@@ -66,7 +66,7 @@ impl<T: 'static> BoxedSpace<T> {
     pub(super) fn convert_with<U>(
         self,
         convert: impl Fn(T) -> U + 'static,
-        fields: fn(Anatomy) -> Rc<[(String, Anatomy)]>,
+        fields: fn(Anatomy) -> Fields,
     ) -> BoxedSpace<U> {
         let convert = Rc::new(convert);
         let shortcut = match &self.shortcut {

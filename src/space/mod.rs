@@ -51,8 +51,10 @@ pub use constraint::{Class, Constraint, RuleParameter};
 pub use cover::{Cover, each};
 pub(crate) use data::{owed_case, styled_case};
 pub use dependent::{Intent, dependent};
-pub use derived::{Variant, derived_enum, is_uninhabited, newtype, uninhabited_if};
-pub(crate) use describe::describe;
+pub use derived::{
+    ValuesOf, Variant, WithoutLevels, derived_enum, is_uninhabited, newtype, uninhabited_if,
+};
+pub(crate) use describe::{describe, describe_in_full};
 pub(crate) use drawn::shrinking_levels;
 pub use drawn::{ClassStrategy, OtherClassStrategy, classes, sample};
 pub(crate) use example::ExampleRow;

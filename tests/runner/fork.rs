@@ -42,7 +42,8 @@ fn a_crash_is_shrunk_and_explained() {
     let report = failure.unwrap_err().to_string();
     assert!(
         report.contains(
-            "minimal case: io = Direct, flag = false, n = 3\ncause: io = Direct, n = 3\n"
+            "minimal case: io = Direct, flag = false, n = 3\nerror: the process ended (exit status: 3)\n\
+             cause: io = Direct, n = 3\n"
         ),
         "{report}"
     );

@@ -1,16 +1,24 @@
 //! The runner, through each of its front ends.
 
 mod attributes;
+#[cfg(feature = "async")]
+mod awaited;
+mod dependent;
 mod environment;
 mod explain;
 mod fork;
+mod generics;
 mod identity;
+mod labelled;
+mod ordinary_rust;
+mod output;
 #[path = "../../benches/explain/planted.rs"]
 mod planted;
 #[cfg(feature = "quickcheck")]
 mod quickcheck;
 mod reports;
 mod rows;
+mod rows_only;
 mod saved;
 mod should_panic;
 mod shrink;

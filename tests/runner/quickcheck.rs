@@ -7,7 +7,7 @@ use crate::{Codec, Io, lines_with, numbered, run_ignored, unsaved};
 #[covary::quickcheck(strength = 2, config = unsaved())]
 #[require(|io, codec| io != Io::Mmap || codec == Codec::None)]
 #[should_panic(
-    expected = "minimal case: io = Direct, codec = Lz4, data = [0, 0]\ncause: io = Direct, codec = Lz4, data = [0, 0]"
+    expected = "minimal case: io = Direct, codec = Lz4, data = [0, 0]\nerror: the property does not hold\ncause: io = Direct, codec = Lz4, data = [0, 0]"
 )]
 fn rows_and_arguments_both_shrink(io: Io, codec: Codec, #[arbitrary] data: Vec<u8>) -> bool {
     io != Io::Direct || codec != Codec::Lz4 || data.len() < 2

@@ -173,3 +173,14 @@ fn a_flat_mapped_value_is_rebuilt_whatever_the_number_of_cases() {
         assert_eq!(saved.minimal_case().unwrap(), format!("0 = \"a\", 1 = {:?}", first.1));
     }
 }
+
+#[test]
+fn persistence_that_is_off_saves_nothing() {
+    let folder = TempDir::new().unwrap();
+    let config =
+        ProptestConfig::with_failure_persistence(prop::test_runner::FileFailurePersistence::Off);
+    let failure =
+        exhaustive(0..2).regressions(folder.path()).config(config).try_run(|n| assert_eq!(n, 0));
+    assert!(lines_with(&failure.unwrap_err().to_string(), "saved: ").is_empty());
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}

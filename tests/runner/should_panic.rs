@@ -78,8 +78,11 @@ fn subject_that_expects_its_place(_flag: bool) {
 #[test]
 fn nothing_else_satisfies_it() {
     for (test, said) in [
-        ("under_a_condition", "minimal case: flag = true\ncause: flag = true\n"),
-        ("under_a_condition", "error: the test should panic, and did not"),
+        (
+            "under_a_condition",
+            "minimal case: flag = true\nerror: the test should panic, and did not",
+        ),
+        ("under_a_condition", "\ncause: flag = true\n"),
         (
             "with_another_message",
             "error: the test should panic with \"must be positive\", but panicked",

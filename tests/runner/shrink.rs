@@ -34,15 +34,15 @@ fn the_report_names_the_row_the_case_the_cause_and_the_replay() {
             lines[0].starts_with("round_trips failed on ") && lines[0].ends_with(" (strength 2)")
         );
         assert_eq!(
-            lines[1..4],
+            [lines[1], lines[3], lines[4]],
             [
                 "minimal case: io = Direct, codec = None, threads = 1, size = 4097, data = [0, 0]",
                 "cause: io = Direct, size = 4097 (in 4096..1_000_000usize), data = [0, 0]",
                 "  fails for all 18 combinations of codec and threads",
             ]
         );
-        assert!(lines[4].starts_with("error: panicked at tests/runner/shrink.rs:"), "{report}");
-        assert!(lines[4].ends_with(": torn write"));
+        assert!(lines[2].starts_with("error: panicked at tests/runner/shrink.rs:"), "{report}");
+        assert!(lines[2].ends_with(": torn write"));
         assert!(lines[5].starts_with("replay: COVARY_REPLAY=round_trips/1."), "{report}");
     }
 }
@@ -148,7 +148,10 @@ fn a_cause_cuts_a_long_value_short() {
     let space = (each::<bool>().named("flag"), sample("a{0,400}").named("text"));
     let failure =
         failure_of(pairwise(space).seed(0), |(flag, text)| assert!(!flag || text.len() < 300));
-    let expected = format!("cause: flag = true, text = \"{}…", "a".repeat(199));
+    let (start, end) = ("a".repeat(99), "a".repeat(49));
+    let expected = format!(
+        "cause: flag = true, text = \"{start}…(152 more characters, hash b3abdff9)…{end}\""
+    );
     assert_eq!(lines_with(&failure.to_string(), "cause:"), [expected]);
 }
 

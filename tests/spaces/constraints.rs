@@ -72,7 +72,8 @@ fn a_rule_over_too_many_combinations_is_refused_before_it_is_asked() {
     assert_eq!(
         error_of(pairwise(space)),
         "the constraint `wide` ranges over 1,073,741,824 combinations, past the limit of \
-         1,000,000; split it into rules that each name fewer factors"
+         1,000,000; split it into rules that each name fewer factors, or read single fields, as \
+         in `net.tls`"
     );
 }
 
@@ -96,9 +97,14 @@ fn a_rule_sees_a_class_as_its_class() {
 }
 
 #[test]
-fn only_a_factor_of_classes_is_a_class() {
-    let error = error_of(pairwise(switches().require(constraint!(|a: Class| a.index() == 0))));
-    assert!(error.contains("takes `a` as `") && error.ends_with("but it is `bool`"), "{error}");
+fn only_a_single_factor_is_a_class() {
+    let first_level = constraint!(|a: Class| a.index() == 0);
+    assert_eq!(all(each::<bool>().named("a").require(first_level.clone())), [false]);
+    let error = error_of(pairwise(each::<[bool; 2]>().named("a").require(first_level)));
+    assert!(
+        error.contains("takes `a` as `") && error.ends_with("but it is `[bool; 2]`"),
+        "{error}"
+    );
 }
 
 #[test]

@@ -73,3 +73,69 @@ fn variants_lists_a_foreign_enum() {
     let codecs = variants![Codec::None, Codec::Lz4, Codec::Zstd { level: values([3]), dict }];
     assert_eq!(all(codecs)[3], Codec::Zstd { level: 3, dict: true });
 }
+
+#[derive(Debug, Cover)]
+enum Never {}
+
+#[derive(Debug, Cover)]
+#[expect(dead_code, reason = "only the rows are counted")]
+enum Reply<E> {
+    #[cover(weight = 2)]
+    Done(bool),
+    #[cover(negative)]
+    Broken { retry: bool, error: (E, bool) },
+}
+
+#[test]
+fn a_variant_with_no_values_is_left_out() {
+    assert_eq!(all(each::<Reply<Never>>()).len(), 2);
+    assert_eq!(all(each::<Option<Result<Never, std::convert::Infallible>>>()).len(), 1);
+    assert_eq!(all(each::<Reply<()>>()).len(), 2 + 4);
+    assert_eq!(format!("{:?}", all(each::<Option<Vec<Never>>>())), "[None, Some([])]");
+    assert!(crate::error_of(exhaustive(each::<Never>())).contains("has no values"));
+}
+
+#[test]
+fn the_attributes_of_the_arbitrary_crate_are_left_alone() {
+    #[derive(Debug, Cover)]
+    #[arbitrary(bound = "")]
+    struct Fuzzed(#[arbitrary(default)] bool);
+    assert!(all(each::<Fuzzed>()).iter().map(|own| own.0).eq([false, true]));
+}
+
+#[test]
+fn every_list_takes_cfg() {
+    #[derive(Debug, Clone, PartialEq)]
+    enum Engine {
+        Steam,
+        #[cfg(not(test))]
+        Warp,
+        Diesel {
+            #[cfg(not(test))]
+            gone: Gone,
+            turbo: bool,
+        },
+    }
+    let engines = variants![
+        Engine::Steam,
+        #[cfg(not(test))]
+        Engine::Warp,
+        Engine::Diesel {
+            #[cfg(not(test))]
+            gone,
+            #[cfg(test)]
+            turbo
+        }
+    ];
+    assert_eq!(all(engines).len(), 3);
+    assert_eq!(all(one_of![0..1, #[cfg(not(test))] gone(), #[cfg(test)] "kept" => 1..2]), [0, 1]);
+    assert_eq!(
+        all(classes![
+            #[cfg(not(test))]
+            gone(),
+            #[cfg(test)]
+            1..2
+        ]),
+        [1]
+    );
+}

@@ -5,6 +5,7 @@ mod constraints;
 mod derive;
 mod examples;
 mod kinds;
+mod nested_rules;
 mod options;
 mod strategy;
 

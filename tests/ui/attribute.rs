@@ -34,4 +34,29 @@ async fn no_runtime(a: bool) {}
 #[covary::test]
 fn generic<T>(a: T) {}
 
+#[covary::test]
+fn too_many_instances<
+    #[cover(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10)] const A: u8,
+    #[cover(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10)] const B: u8,
+    #[cover(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10)] const C: u8,
+>() {
+}
+
+#[covary::test]
+#[require(|n| n > 0)]
+fn rule_on_a_generic_value<#[cover(u8, u16)] T>(n: T) {}
+
+#[covary::test]
+fn values_of_rstest(#[values(1, 2)] n: u8) {}
+
+#[covary::test]
+#[sqlx::test]
+async fn runtime_with_no_main(a: bool) {}
+
+#[tokio::test]
+#[covary::test]
+async fn runtime_above(a: bool) {
+    proptest::prop_assert!(a);
+}
+
 fn main() {}

@@ -34,7 +34,10 @@ struct Twice {
 }
 
 #[derive(Debug, Cover)]
-enum Empty {}
+enum AllSkipped {
+    #[cover(skip)]
+    Only,
+}
 
 fn main() {
     // A type with a mistake still has a space, so its uses add no errors.

@@ -369,7 +369,7 @@ impl Experiments<'_, '_> {
 mod tests {
     use super::*;
     use crate::error::Error;
-    use crate::harness::{Invocation, ProgressTicker};
+    use crate::harness::Invocation;
     use crate::run::case_runner::CaseRunner;
     use crate::run::case_subject::CaseSubject;
     use crate::tester::with_tester;
@@ -390,8 +390,7 @@ mod tests {
             };
             let found =
                 with_tester(&mut CaseSubject::new(&plan, &mut body), &invocation, None, |tester| {
-                    let mut runner =
-                        CaseRunner::new(&plan, tester, 0, ProgressTicker::new(&invocation));
+                    let mut runner = CaseRunner::new(&plan, tester, 0, &invocation);
                     let (mut experiments, mut core) =
                         (Experiments::new(&mut runner, &[]), Region::default());
                     let contrast = experiments.first_contrast(&lead, &core).ok().flatten().unwrap();

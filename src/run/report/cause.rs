@@ -9,7 +9,7 @@ use crate::run::case_runner::FailedCase;
 use crate::run::explain::{Check, Culprit};
 use crate::run::record::Origin;
 use crate::space::Layout;
-use crate::text::{counted, grouped, listed};
+use crate::text::{brief, counted, grouped, indented, listed};
 
 /// A combination that makes a test fail, from [`Failure::causes`](crate::Failure::causes).
 ///
@@ -95,10 +95,7 @@ impl Cause {
         lines.extend(rows.map(|rows| format!("failed {rows}")));
         let message = culprit.lead.fault.message.clone();
         if !culprit.lead.fault.is_like(shown) {
-            lines.push(format!(
-                "with another error: {}",
-                message.trim_end().replace('\n', "\n    ")
-            ));
+            lines.push(format!("with another error: {}", indented(&message, "    ")));
         }
         Self { levels, values, evidence, message, text: lines.join("\n  ") }
     }
@@ -136,10 +133,14 @@ fn condition(
         let is_data = layout.sites.iter().any(|site| site.domain().is_some() && site.name == *name);
         match (values.iter().find(|(own, _)| own == name), &labels[..]) {
             (Some((_, value)), _) if is_data => format!("{name} = {}", brief(value)),
-            (Some((_, value)), _) => format!("{name} = {} (in {})", brief(value), labels[0]),
-            (None, [label]) if has_classes => format!("{name} in {label}"),
-            (None, [label]) => format!("{name} = {label}"),
-            (None, _) => format!("{name} in {{{}}}", labels.join(", ")),
+            (Some((_, value)), _) => {
+                format!("{name} = {} (in {})", brief(value), brief(&labels[0]))
+            }
+            (None, [label]) if has_classes => format!("{name} in {}", brief(label)),
+            (None, [label]) => format!("{name} = {}", brief(label)),
+            (None, _) => {
+                format!("{name} in {{{}}}", labels.iter().map(|own| brief(own)).join(", "))
+            }
         }
     });
     let sampled = values.iter().filter(|(name, _)| levels.iter().all(|(own, _)| own != name));
@@ -158,15 +159,6 @@ pub(super) fn rows_text<'a>(
     let numbers = failures.filter_map(number).dedup().collect_vec();
     let noun = if numbers.len() == 1 { "row" } else { "rows" };
     (!numbers.is_empty()).then(|| format!("{noun} {}", listed(numbers)))
-}
-
-/// The minimal case has the whole value, and a cause must stay a line that can be read.
-fn brief(value: &str) -> String {
-    const SHOWN: usize = 200;
-    match value.char_indices().nth(SHOWN) {
-        Some((end, _)) => format!("{}…", &value[..end]),
-        None => value.to_owned(),
-    }
 }
 
 fn checked(layout: &Layout, check: &Check, evidence: Evidence) -> String {

@@ -44,7 +44,7 @@ impl Failure {
         self.0.site.clone().map_or(NestedFailure::OfThePlan, NestedFailure::OfACase)
     }
 
-    /// The shrunk case, as the report prints it, if a case failed and did so again.
+    /// The shrunk case, if a case failed and did so again. It is the report's text, with no value cut.
     pub fn minimal_case(&self) -> Option<&str> {
         self.0.minimal_case.as_deref()
     }

@@ -13,13 +13,18 @@ use crate::run::diagnose::Diagnosis;
 use crate::run::explain::{ExplainEnd, Explanation};
 use crate::run::record::{Origin, RunRecord, Shortfall};
 use crate::run::saved::{Saving, shown};
+use crate::run::shared_cells::SharedCells;
 use crate::run::shrink::Shrunk;
 use crate::run::token::{self, TokenForm};
-use crate::space::describe;
-use crate::text::{counted, grouped};
+use crate::space::{describe, describe_in_full};
+use crate::text::{counted, cut, grouped, indented, listed};
 
 /// A longer token gives way to that of the unshrunk case, which shrinks to the same.
 const LONGEST_TOKEN: usize = 200;
+
+const SHARED_STATE: &str = "note: a case that had passed now fails too, so the cases share state and \
+    this one may be innocent. It is not shrunk or saved, and the replay line runs it alone. If each \
+    case has a new async runtime, that ends the tasks of earlier ones: set `one_runtime`";
 
 pub(in crate::run) fn of_failure(
     plan: &ResolvedPlan,
@@ -31,6 +36,12 @@ pub(in crate::run) fn of_failure(
     let (_, first) = &record.failures[0];
     let mut lines = vec![format!("{} failed on {}", invocation.name, place(plan, record))];
     let mut parts = FailureParts::default();
+    let as_it_failed = || {
+        [
+            format!("case: {}", describe(&plan.layout, &first.case)),
+            error_line("error", &first.fault),
+        ]
+    };
     let shown = match diagnosis {
         Diagnosis::Repeats { shrunk, explanation } => {
             // Only a run that keeps going has failed rows to group.
@@ -38,27 +49,35 @@ pub(in crate::run) fn of_failure(
             let cause = |(culprit, positions)| {
                 Cause::new(&plan.layout, culprit, positions, &shrunk.minimal.fault, failures)
             };
-            let case = describe(&plan.layout, &shrunk.minimal.case);
+            let FailedCase { case, fault } = &shrunk.minimal;
+            parts.minimal_case = Some(describe_in_full(&plan.layout, case));
             parts.causes =
                 folded(&plan.layout, &explanation.culprits).into_iter().map(cause).collect();
-            lines.push(format!("minimal case: {case}"));
+            lines.push(format!("minimal case: {}", describe(&plan.layout, case)));
+            lines.push(error_line("error", fault));
             lines.extend(parts.causes.iter().map(ToString::to_string));
             lines.extend(unexplained(failures, explanation));
             lines.extend(notes(shrunk, explanation).map(|note| format!("note: {note}")));
-            parts.minimal_case = Some(case);
             &shrunk.minimal
         }
         Diagnosis::Unsteady(other) => {
-            lines.push(format!("case: {}", describe(&plan.layout, &first.case)));
+            lines.extend(as_it_failed());
+            lines.extend(other.iter().map(|other| error_line("then", other)));
             lines.push(unsteady(other.is_some()).to_owned());
             parts.is_flaky = other.is_none();
             first
         }
+        Diagnosis::SharedState => {
+            lines.extend(as_it_failed());
+            lines.push(SHARED_STATE.to_owned());
+            first
+        }
+        Diagnosis::OfRowsOnly(shared) => {
+            lines.extend(as_it_failed());
+            lines.extend(shared_lines(plan, record, shared));
+            first
+        }
     };
-    lines.push(error_line("error", &shown.fault));
-    if let Diagnosis::Unsteady(Some(other)) = diagnosis {
-        lines.push(error_line("then", other));
-    }
     lines.extend(saving.map(saving_line));
     if !invocation.is_nested {
         lines.push(format!("replay: {}", replay_line(plan, invocation, shown, first)));
@@ -76,7 +95,7 @@ pub(in crate::run) fn of_shortfall(
     record: &RunRecord,
     shortfall: Shortfall,
 ) -> Failure {
-    let (name, reason) = (&invocation.name, &record.last_rejection);
+    let (name, reason) = (&invocation.name, cut(&record.last_rejection, 2_000));
     let uncovered = |count: usize, noun| format!("left {} uncovered", counted(count, noun));
     let (what, named, count) = match shortfall {
         Shortfall::Tuples { named, count } => (uncovered(count, "tuple"), named, count),
@@ -140,6 +159,26 @@ fn unsteady(has_failed_again: bool) -> &'static str {
     }
 }
 
+fn shared_lines(plan: &ResolvedPlan, record: &RunRecord, shared: &SharedCells) -> Vec<String> {
+    let described = |cells: &Vec<_>| plan.layout.model.describe(cells.iter().copied());
+    let mut lines = Vec::new();
+    if record.failures.len() > 1 {
+        lines.extend(rows_text(record.failures.iter()).map(|rows| format!("failed: {rows}")));
+        lines.push(match described(&shared.by_all) {
+            none if none.is_empty() => "shared by the failed rows: no level".to_owned(),
+            cells => format!("shared by the failed rows: {cells}"),
+        });
+    }
+    let suspects = shared.suspects.iter().map(|cells| format!("`{}`", described(cells)));
+    lines.extend(
+        (!shared.suspects.is_empty())
+            .then(|| format!("in no row that passed: {}", listed(suspects))),
+    );
+    lines
+        .push("note: only the planned rows ran, so nothing was shrunk, proved or saved".to_owned());
+    lines
+}
+
 /// The failed rows that no cause accounts for, by their error.
 fn unexplained(failures: &[(Origin, FailedCase)], explanation: &Explanation) -> Vec<String> {
     let is_open = |failed| !explanation.culprits.iter().any(|culprit| culprit.accounts_for(failed));
@@ -177,7 +216,7 @@ fn notes(shrunk: &Shrunk, explanation: &Explanation) -> impl Iterator<Item = Str
 }
 
 fn error_line(label: &str, fault: &Fault) -> String {
-    format!("{label}: {}", fault.message.trim_end().replace('\n', "\n  "))
+    format!("{label}: {}", indented(&fault.message, "  "))
 }
 
 fn saving_line(saving: Saving) -> String {

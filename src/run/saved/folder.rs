@@ -56,6 +56,7 @@ impl SavedFolder {
     pub(in crate::run) fn of(invocation: &Invocation, settings: &RunSettings) -> Option<Self> {
         let persistence = settings.config.failure_persistence.as_ref()?;
         if invocation.is_nested
+            || settings.rows_only
             || persistence.as_any().downcast_ref() == Some(&FileFailurePersistence::Off)
         {
             return None;

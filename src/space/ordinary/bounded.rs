@@ -16,6 +16,7 @@ use crate::space::builder::{BoxedSpace, record};
 use crate::space::case::Datum;
 use crate::space::combinators::Space;
 use crate::space::domain::Domain;
+use crate::space::layout::Build;
 
 /// A number, a text or a collection, with the classes that [`each`](crate::each) gives it, and with
 /// bounds to be added. Its least and greatest values, and its long ones, are then those of the bounds.
@@ -194,6 +195,12 @@ impl<T: Ordinary> Space for Bounded<T> {
                 LimitsOf::Lists { keeps, longest, elements: of_type, survey } => {
                     let elements =
                         elements.as_ref().map_or_else(of_type, |(own, _)| Rc::clone(own));
+                    if survey.is_uninhabited {
+                        let empty = Datum::List(Rc::default());
+                        return Ok(Build::new(move |_| {
+                            T::from_datum(DatumOf(&empty, Some(&elements)))
+                        }));
+                    }
                     let elements = Rc::clone(nested.insert(elements));
                     let build = builder
                         .data(Rc::new(Lists { elements, keeps, longest }), move |datum| {

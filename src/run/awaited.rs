@@ -1,0 +1,194 @@
+//! The one runner, for a body that must be awaited.
+//!
+//! The runner is ordinary blocking code, and cannot move to a thread since plans are not `Send`. So
+//! it runs as a coroutine, on a stack of its own. It suspends with each request for the body, which
+//! the caller's task then awaits. So the body may borrow, and uses the caller's runtime.
+
+use std::future::poll_fn;
+use std::pin::pin;
+
+use corosensei::stack::DefaultStack;
+use corosensei::{Coroutine, CoroutineResult, Yielder};
+
+use super::case_subject::Body;
+use super::report::{Failure, Summary};
+use super::row_label::RunningRows;
+use super::row_loop::Duty;
+use super::session;
+use crate::error::{Error, ErrorKind};
+use crate::harness::{Invocation, swap_nested_seed};
+use crate::model::{LevelId, Row};
+use crate::panic::{Catching, catch_each_poll};
+use crate::plan::ResolvedPlan;
+use crate::space::Case;
+use crate::tester::Outcome;
+
+/// As much as a main thread has. Only the pages that are used take memory.
+const STACK_BYTES: usize = 8 << 20;
+
+/// [`Body`], with steps that are awaited.
+pub(crate) trait AsyncBody {
+    async fn run(&mut self, case: &Case) -> Result<Outcome, Error>;
+
+    fn cost_key(&self, _row: &[LevelId]) -> Vec<usize> {
+        Vec::new()
+    }
+
+    fn can_reset(&self) -> bool {
+        false
+    }
+
+    async fn reset(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
+}
+
+impl<F: AsyncFnMut(&Case) -> Outcome> AsyncBody for F {
+    async fn run(&mut self, case: &Case) -> Result<Outcome, Error> {
+        Ok(self(case).await)
+    }
+}
+
+pub(crate) async fn run(
+    plan: ResolvedPlan,
+    invocation: Invocation,
+    body: &mut impl AsyncBody,
+) -> Result<Summary, Failure> {
+    let mut runner = SuspendedRunner::new(plan, invocation, body.can_reset())?;
+    let mut reply = BodyReply::Ended(Ok(Outcome::Pass));
+    loop {
+        reply = match runner.resume(reply) {
+            CoroutineResult::Return(result) => return result,
+            CoroutineResult::Yield(BodyRequest::CostKey(row)) => {
+                BodyReply::CostKey(body.cost_key(&row))
+            }
+            CoroutineResult::Yield(BodyRequest::Reset) => {
+                BodyReply::Ended(runner.state.around(body.reset()).await.map(|()| Outcome::Pass))
+            }
+            CoroutineResult::Yield(BodyRequest::Run(case)) => {
+                let result = runner.state.around(catch_each_poll(body.run(&case))).await;
+                BodyReply::Ended(result.unwrap_or_else(|(fault, _)| Ok(Outcome::Fail(fault))))
+            }
+        };
+    }
+}
+
+enum BodyRequest {
+    Run(Case),
+    CostKey(Row),
+    Reset,
+}
+
+enum BodyReply {
+    Ended(Result<Outcome, Error>),
+    CostKey(Vec<usize>),
+    /// The future was dropped.
+    Cancelled,
+}
+
+struct SuspendedRunner {
+    coroutine: Coroutine<BodyReply, BodyRequest, Result<Summary, Failure>>,
+    state: TaskState,
+}
+
+impl SuspendedRunner {
+    fn new(plan: ResolvedPlan, invocation: Invocation, can_reset: bool) -> Result<Self, Error> {
+        let stack = DefaultStack::new(STACK_BYTES).map_err(|cause| {
+            Error::new(ErrorKind::Io, format!("cannot allocate a stack: {cause}"))
+        })?;
+        // A coroutine's closure may hold at most a kilobyte.
+        let job = Box::new((plan, invocation));
+        let coroutine = Coroutine::with_stack(stack, move |yielder, _| {
+            let (plan, invocation) = *{ job };
+            session::run(&plan, &invocation, Duty::All, &mut RemoteBody { yielder, can_reset })
+        });
+        let state = TaskState { rows: RunningRows::of_thread(), ..TaskState::default() };
+        Ok(Self { coroutine, state })
+    }
+
+    fn resume(
+        &mut self,
+        reply: BodyReply,
+    ) -> CoroutineResult<BodyRequest, Result<Summary, Failure>> {
+        self.state.during(|| self.coroutine.resume(reply))
+    }
+}
+
+/// Left to itself, the coroutine would be unwound, which the runner would take for a failing case.
+impl Drop for SuspendedRunner {
+    fn drop(&mut self) {
+        while self.coroutine.started() && !self.coroutine.done() {
+            self.resume(BodyReply::Cancelled);
+        }
+    }
+}
+
+/// The body, as the coroutine sees it.
+struct RemoteBody<'a> {
+    yielder: &'a Yielder<BodyReply, BodyRequest>,
+    can_reset: bool,
+}
+
+impl RemoteBody<'_> {
+    fn ask(&self, request: BodyRequest) -> Result<Outcome, Error> {
+        match self.yielder.suspend(request) {
+            BodyReply::Ended(result) => result,
+            _ => Err(Error::new(ErrorKind::Setting, "the test was cancelled")),
+        }
+    }
+}
+
+impl Body for RemoteBody<'_> {
+    fn run(&mut self, case: &Case) -> Result<Outcome, Error> {
+        self.ask(BodyRequest::Run(case.clone()))
+    }
+
+    fn cost_key(&self, row: &[LevelId]) -> Vec<usize> {
+        match self.yielder.suspend(BodyRequest::CostKey(row.to_vec())) {
+            BodyReply::CostKey(key) => key,
+            _ => Vec::new(),
+        }
+    }
+
+    fn can_reset(&self) -> bool {
+        self.can_reset
+    }
+
+    fn reset(&mut self) -> Result<(), Error> {
+        self.ask(BodyRequest::Reset).map(drop)
+    }
+}
+
+/// What the runner keeps in thread-local values around a body. The thread's other tasks must not
+/// see it: their panics would go unprinted, and their plans would count as nested.
+#[derive(Default)]
+struct TaskState {
+    catching: Catching,
+    nested_seed: Option<u64>,
+    rows: RunningRows,
+}
+
+impl TaskState {
+    fn swap(&mut self) {
+        self.catching.swap();
+        swap_nested_seed(&mut self.nested_seed);
+        self.rows.swap();
+    }
+
+    fn during<R>(&mut self, run: impl FnOnce() -> R) -> R {
+        struct SwapBack<'a>(&'a mut TaskState);
+        impl Drop for SwapBack<'_> {
+            fn drop(&mut self) {
+                self.0.swap();
+            }
+        }
+        self.swap();
+        let _even_if_it_panics = SwapBack(self);
+        run()
+    }
+
+    async fn around<R>(&mut self, future: impl Future<Output = R>) -> R {
+        let mut future = pin!(future);
+        poll_fn(|context| self.during(|| future.as_mut().poll(context))).await
+    }
+}

@@ -1,0 +1,132 @@
+//! Gives a test's body a name for its row.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use crate::debug_text::fingerprint;
+use crate::model::{FactorId, LevelId, Row};
+use crate::plan::ResolvedPlan;
+use crate::space::Case;
+
+/// With a test's name and an extension, a label must still fit a file's name.
+const LONGEST: usize = 120;
+
+/// The rows whose bodies are running, the outermost first.
+#[derive(Clone, Default)]
+pub(super) struct RunningRows(Vec<RunningRow>);
+
+#[derive(Clone)]
+struct RunningRow {
+    names: Rc<LevelNames>,
+    row: Row,
+    /// The names and texts of an example's own values.
+    given: Vec<(String, String)>,
+}
+
+/// Each factor's name and labels, as every process has them.
+pub(super) struct LevelNames(Vec<(String, Vec<String>)>);
+
+thread_local!(static RUNNING: RefCell<RunningRows> = RefCell::default());
+
+/// A name for the row that the calling body runs, such as `codec=Zstd,level=22`. It is made for
+/// snapshots: it can be part of a file's name on any system, and each row has its own.
+///
+/// It holds the labels of the row's levels, and nothing that is drawn. So it stays the same when
+/// other levels are added or reordered. A long one is cut, and ends in a hash.
+///
+/// ```
+/// use covary::prelude::*;
+///
+/// let mut labels = Vec::new();
+/// let space = (values(["a/b"]).named("path"), each::<bool>().named("deep"));
+/// exhaustive(space).rows_only(true).run(|_| labels.push(covary::row_label()));
+/// assert_eq!(labels, ["path=a_b,deep=false", "path=a_b,deep=true"]);
+/// ```
+///
+/// # Panics
+///
+/// If this thread is not running a test's body.
+#[track_caller]
+pub fn row_label() -> String {
+    let label = RUNNING.with_borrow(|rows| rows.0.iter().flat_map(RunningRow::terms).join(","));
+    assert!(!label.is_empty(), "`row_label` is for the body of a covary test, on its own thread");
+    if label.len() <= LONGEST {
+        return label;
+    }
+    format!("{}-{:08x}", &label[..LONGEST - 9], fingerprint(&label))
+}
+
+impl LevelNames {
+    pub(super) fn of(plan: &ResolvedPlan) -> Rc<Self> {
+        let (model, order) = (&plan.layout.model, &plan.order);
+        let names = |factor: FactorId| {
+            let labels = (0..).map_while(|level| order.label(model, factor, level));
+            (order.name(factor).to_owned(), labels.map(str::to_owned).collect())
+        };
+        Rc::new(Self((0..model.factors.len()).map(names).collect()))
+    }
+
+    /// Runs `body`, which must not unwind, as that of `case`.
+    pub(super) fn during<R>(
+        self: &Rc<Self>,
+        plan: &ResolvedPlan,
+        case: &Case,
+        body: impl FnOnce() -> R,
+    ) -> R {
+        let mut given = Vec::new();
+        for (site, draw) in plan.layout.sites.iter().zip(&case.draws) {
+            if let Some(value) = &draw.given {
+                given.push((site.name.clone(), value.text.clone()));
+            }
+        }
+        let row = RunningRow { names: Rc::clone(self), row: case.row.clone(), given };
+        RUNNING.with_borrow_mut(|rows| rows.0.push(row));
+        let result = body();
+        RUNNING.with_borrow_mut(|rows| rows.0.pop());
+        result
+    }
+}
+
+impl RunningRows {
+    pub(super) fn of_thread() -> Self {
+        RUNNING.with_borrow(Self::clone)
+    }
+
+    /// Trades places with the thread's.
+    pub(super) fn swap(&mut self) {
+        RUNNING.with_borrow_mut(|own| std::mem::swap(own, self));
+    }
+}
+
+impl RunningRow {
+    fn terms(&self) -> impl Iterator<Item = String> {
+        let of_level = |((name, labels), &level): (&(String, Vec<String>), &LevelId)| {
+            let label = labels.get(usize::from(level))?;
+            let word = file_safe(label);
+            // Some file systems do not tell letter cases apart.
+            let is_shared = labels
+                .iter()
+                .any(|other| other != label && file_safe(other).eq_ignore_ascii_case(&word));
+            let term = format!("{}={word}", file_safe(name));
+            Some(if is_shared { format!("{term}-{:08x}", fingerprint(label)) } else { term })
+        };
+        let of_given = |(name, text): &(String, String)| {
+            format!("{}=example-{:08x}", file_safe(name), fingerprint(text))
+        };
+        self.names
+            .0
+            .iter()
+            .zip(&self.row)
+            .filter_map(of_level)
+            .chain(self.given.iter().map(of_given))
+    }
+}
+
+/// `Some("a b")` as `Some_a_b`.
+fn file_safe(text: &str) -> String {
+    let words =
+        text.split(|letter: char| !letter.is_ascii_alphanumeric() && !"_-+.".contains(letter));
+    words.filter(|word| !word.is_empty()).join("_")
+}
