@@ -144,10 +144,7 @@ impl Env {
             "COVARY_SEED" => {
                 self.seed = Some(value.parse().map_err(|_| "expected a whole number, such as 7")?);
             }
-            "COVARY_SHARD" => {
-                self.shard =
-                    Some(shard(value).ok_or("expected i/n with i from 1 to n, as in 2/4")?);
-            }
+            "COVARY_SHARD" => self.shard = Some(value.parse()?),
             "COVARY_STRENGTH" if value.eq_ignore_ascii_case("exhaustive") => {
                 self.depth = Some(Depth::Exhaustive);
             }
@@ -233,8 +230,16 @@ fn switch(value: &str) -> Result<bool, &'static str> {
     }
 }
 
-fn shard(value: &str) -> Option<Shard> {
-    let (number, count) = value.split_once('/')?;
-    let (number, count) = (number.trim().parse().ok()?, count.trim().parse().ok()?);
-    (1..=count).contains(&number).then_some(Shard { number, count })
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let numbers = text.split('/').map(|number| number.trim().parse()).collect_tuple();
+        match numbers {
+            Some((Ok(number), Ok(count))) if (1..=count).contains(&number) => {
+                Ok(Self { number, count })
+            }
+            _ => Err("expected i/n with i from 1 to n, as in 2/4"),
+        }
+    }
 }

@@ -52,10 +52,9 @@
 // The core has helpers for the optional modules. A build with all of them finds what is unused.
 #![cfg_attr(
     not(all(
+        feature = "__command",
         feature = "async",
         feature = "fixture",
-        feature = "order",
-        feature = "pict",
         feature = "row-per-test"
     )),
     allow(dead_code, unused_imports)
@@ -63,6 +62,8 @@
 
 mod adapter;
 mod budget;
+#[cfg(feature = "__command")]
+mod command;
 mod coverage;
 mod debug_text;
 mod engine;
@@ -132,6 +133,8 @@ pub mod prelude {
 pub mod __private {
     #[cfg(feature = "async")]
     pub use crate::adapter::awaited as one_runtime;
+    #[cfg(feature = "__command")]
+    pub use crate::command::exports as command;
     pub use crate::expansion::*;
 }
 

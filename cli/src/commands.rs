@@ -1,19 +1,14 @@
 //! `generate`, `coverage` and `sizes`.
 
-use std::io::stdin;
-use std::path::Path;
 use std::process::ExitCode;
 
-use covary::pict::{Reader, Row};
-use covary::suite::Table;
-use covary::{Effort, Plan, covering, pairwise};
+use covary::{Effort, Plan};
 
-use crate::args::{CoverageArgs, GenerateArgs, ModelArgs, SearchArgs, SizesArgs, Strength};
+use crate::args::{CoverageArgs, GenerateArgs, SizesArgs};
 use crate::error::CommandError;
+use crate::model_args::SearchArgs;
 use crate::output::{print, say, warn};
 use crate::progress::{Spinner, stop_on_interrupt};
-
-const STDIN: &str = "<stdin>";
 
 pub(crate) fn generate(args: &GenerateArgs) -> Result<ExitCode, CommandError> {
     let SearchArgs { effort, time, .. } = args.search;
@@ -70,43 +65,4 @@ pub(crate) fn sizes(args: &SizesArgs) -> Result<ExitCode, CommandError> {
         std::fs::write(path, sizes.plot()).map_err(unwritable)?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn is_stdin(path: &Path) -> bool {
-    path == Path::new("-")
-}
-
-impl ModelArgs {
-    fn reader(&self) -> Reader {
-        let reader = Reader::new().separator(self.separator).alias(self.alias);
-        reader.negative(self.negative).case_sensitive(self.case_sensitive)
-    }
-
-    fn plan(&self) -> Result<Plan<Row>, CommandError> {
-        let model = match &self.model {
-            path if is_stdin(path) => self.reader().read(STDIN, stdin())?,
-            path => self.reader().load(path)?,
-        };
-        warn(model.warnings());
-        let plan = match self.strength {
-            None => pairwise(&model),
-            Some(Strength::Of(strength)) => covering(&model, strength),
-            Some(Strength::Max) => covering(&model, model.max_strength()),
-        };
-        Ok(self.max_tuples.into_iter().fold(plan, Plan::max_tuples))
-    }
-
-    fn table(&self, path: &Path) -> Result<Table, CommandError> {
-        if is_stdin(path) && is_stdin(&self.model) {
-            return Err("the model and the rows cannot both be standard input".into());
-        }
-        let table = if is_stdin(path) { Table::read(STDIN, stdin()) } else { Table::load(path) };
-        Ok(self.reader().table(table?))
-    }
-}
-
-impl SearchArgs {
-    fn apply(&self, plan: Plan<Row>) -> Plan<Row> {
-        self.time.into_iter().fold(plan.seed(self.seed), Plan::time)
-    }
 }

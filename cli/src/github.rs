@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::error::CommandError;
 
 /// The most jobs that GitHub makes of one matrix.
-const MAX_JOBS: usize = 256;
+pub(crate) const MAX_JOBS: usize = 256;
 
 /// A suite's rows, with the booleans that a matrix written in YAML would have. As a string,
 /// `false` would be true in a condition.

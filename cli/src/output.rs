@@ -26,3 +26,10 @@ pub(crate) fn say(line: impl Display) {
 pub(crate) fn warn(warnings: impl IntoIterator<Item: Display>) {
     warnings.into_iter().for_each(|warning| say(format_args!("warning: {warning}")));
 }
+
+/// The last lines of what a program printed, as far as a report shows them.
+pub(crate) fn tail(printed: &str) -> String {
+    const SHOWN: usize = 40;
+    let lines = Vec::from_iter(printed.trim_end().lines());
+    lines[lines.len().saturating_sub(SHOWN)..].join("\n")
+}

@@ -11,6 +11,7 @@ use covary::Progress;
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use crate::error::CommandError;
+use crate::process;
 
 /// Work that ends sooner shows nothing.
 const DELAY: Duration = Duration::from_millis(400);
@@ -72,10 +73,9 @@ impl Drop for Spinner {
 /// A flag that the first Ctrl-C sets. The second ends the process, since the first complete
 /// suite of a large model may still be far off.
 pub(crate) fn stop_on_interrupt() -> Result<Arc<AtomicBool>, CommandError> {
-    const ENDED_BY_SIGINT: i32 = 130;
     ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(ENDED_BY_SIGINT);
+            std::process::exit(process::INTERRUPTED.into());
         }
     })?;
     Ok(Arc::clone(&INTERRUPTED))

@@ -14,8 +14,6 @@
 //! So one AND and one count score a whole word of tuples, and one AND-NOT covers them. At
 //! strength 2 the one stem is empty.
 
-use bitvec::vec::BitVec;
-
 use super::draft::{OPEN, Piece, WORD, pieces_under};
 use super::layout::{ANCHOR, ColumnLayout, Numbering, Term, binomial};
 use crate::model::LevelId;
@@ -31,7 +29,7 @@ pub(super) struct OpenSlots<'a> {
     /// The length of a line.
     words: usize,
     /// By stem, then word, then level, so that scoring reads neighbours.
-    lines: BitVec,
+    lines: Vec<usize>,
     /// For each `lowest` that a stem can have, the pieces of a row that lie under it.
     pieces: Box<[usize]>,
     /// The first `stem_count` are the stems of the selected row that can have open slots.
@@ -88,7 +86,7 @@ impl<'a> OpenSlots<'a> {
             numbering,
             width,
             words,
-            lines: BitVec::from_vec(lines),
+            lines,
             pieces: pieces.into(),
             shorter_stems: stems.clone(),
             stems,
@@ -140,8 +138,7 @@ impl<'a> OpenSlots<'a> {
 
     #[inline(always)]
     fn score_as(&mut self, words: usize, width: usize, row: &[Piece], scores: &mut [u32]) {
-        let (lines, stems, scores) =
-            (self.lines.as_raw_slice(), &mut *self.stems, &mut scores[..width]);
+        let (lines, stems, scores) = (&*self.lines, &mut *self.stems, &mut scores[..width]);
         let (mut next, mut useful) = (0, 0);
         while next < self.stem_count {
             let stem = stems[next];
@@ -177,7 +174,7 @@ impl<'a> OpenSlots<'a> {
 
     /// Closes the slots that the selected row covers with `level`.
     pub(super) fn cover(&mut self, row: &[Piece], level: LevelId) {
-        let (lines, words, width) = (self.lines.as_raw_mut_slice(), self.words, self.width);
+        let (lines, words, width) = (&mut *self.lines, self.words, self.width);
         let mut stems = &self.stems[..self.stem_count];
         while let [stem, rest @ ..] = stems {
             let mut piece = self.pieces[stem.lowest];
@@ -191,12 +188,12 @@ impl<'a> OpenSlots<'a> {
     }
 
     pub(super) fn count_open(&self) -> usize {
-        self.lines.count_ones()
+        self.lines.iter().map(|word| word.count_ones() as usize).sum()
     }
 
     /// Every stem that has an open slot, with its number.
     pub(super) fn open_stems(&self) -> Vec<(usize, Box<StemCells>)> {
-        let mut stems = self.lines.as_raw_slice().chunks(self.width * self.words).enumerate();
+        let mut stems = self.lines.chunks(self.width * self.words).enumerate();
         let mut open = Vec::new();
         each_stem(
             self.layout,
@@ -216,7 +213,7 @@ impl<'a> OpenSlots<'a> {
 
     /// The first low atom from `least` on whose slot is open.
     pub(super) fn next_open(&self, stem: usize, level: LevelId, least: usize) -> Option<usize> {
-        let line = &self.lines.as_raw_slice()[stem * self.words * self.width + level as usize..];
+        let line = &self.lines[stem * self.words * self.width + level as usize..];
         let (mut word, mut wanted) = (least / WORD, usize::MAX << (least % WORD));
         while word < self.words {
             let open = line[word * self.width] & wanted;

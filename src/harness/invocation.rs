@@ -50,9 +50,20 @@ pub(crate) struct Invocation {
     pub(crate) test_seed: u64,
     /// For drawn values, where the user gives none.
     pub(crate) seed: u64,
+    /// Set where a command of covary's own made the call, and no test.
+    pub(crate) command_line: Option<CommandLine>,
     /// How many of the test's earlier runs had the same name.
     namesakes: usize,
     is_test_thread: OnceCell<bool>,
+}
+
+/// The words of a command that runs the same job again, between which `--replay TOKEN` goes.
+#[derive(Debug, Clone)]
+pub struct CommandLine {
+    /// From the program's name on.
+    pub before: Vec<String>,
+    /// From `--` on, if it has that.
+    pub after: Vec<String>,
 }
 
 /// `TEST/HEADER@CALLER/FIRST/SECOND`. Each kind of run gives the three parts its own meaning.
@@ -101,6 +112,21 @@ impl Invocation {
         Self { is_test_thread: true.into(), ..invocation }
     }
 
+    /// A run that a command has started. `env` holds what its flags say.
+    pub(crate) fn of_command(
+        name: &str,
+        command_line: CommandLine,
+        env: Env,
+    ) -> Result<Self, Error> {
+        let invocation = Self::new(Some(name), None, Location::caller(), env);
+        let invocation = Self { command_line: Some(command_line), ..invocation };
+        // No other test can be meant.
+        match invocation.env.replay.is_some() && invocation.replay_token()?.is_none() {
+            true => Err(invocation.replay_error(&format!("the token is not one of `{name}`"))),
+            false => Ok(invocation),
+        }
+    }
+
     fn new(
         given_name: Option<&str>,
         thread_name: Option<&str>,
@@ -133,6 +159,7 @@ impl Invocation {
                 returns_result: true,
                 test_seed,
                 seed: nested_seed.unwrap_or(Random::new(test_seed ^ u64::from(run)).bits()),
+                command_line: None,
                 namesakes,
                 is_test_thread: OnceCell::new(),
             }
@@ -178,12 +205,22 @@ impl Invocation {
 
     pub(crate) fn replay_error(&self, what: &str) -> Error {
         let word = self.env.replay.as_deref().unwrap_or_default();
-        Error::new(ErrorKind::Setting, format!("{REPLAY}={word}: {what}"))
+        let separator = if self.command_line.is_some() { ' ' } else { '=' };
+        Error::new(ErrorKind::Setting, format!("{}{separator}{word}: {what}", self.replay_option()))
+    }
+
+    /// What the user set to ask for a replay.
+    pub(crate) fn replay_option(&self) -> &'static str {
+        if self.command_line.is_some() { "--replay" } else { REPLAY }
     }
 
     /// A shell line that runs this test again with a token of these parts.
     pub(crate) fn replay_line(&self, [header, first, second]: [&str; 3]) -> String {
         let word = format!("{}/{header}@{}/{first}/{second}", slug(&self.name), self.caller());
+        if let Some(CommandLine { before, after }) = &self.command_line {
+            let option = [self.replay_option().to_owned(), word];
+            return [before, &option[..], after].concat().iter().map(|word| quoted(word)).join(" ");
+        }
         format!(
             "{REPLAY}={} {}",
             quoted(&word),
@@ -194,6 +231,9 @@ impl Invocation {
     /// Tells this run from others of its name. A line moves with each edit, so it counts only
     /// where no test's name is known.
     fn caller(&self) -> String {
+        if self.command_line.is_some() {
+            return "0".to_owned();
+        }
         let test = match self.test_name() {
             Some(test) => test.to_owned(),
             None => format!("{}:{}", self.location.line(), self.location.column()),

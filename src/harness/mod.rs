@@ -8,6 +8,7 @@ mod package;
 mod progress;
 mod thread_stack;
 
+pub use invocation::CommandLine;
 pub(crate) use invocation::{Invocation, ReplayToken, slug};
 pub(crate) use nesting::{NestedFailure, inside_body, nested_failure, note_end, swap_nested_seed};
 pub(crate) use notice::notice;

@@ -1,7 +1,8 @@
 //! The one place that picks how a set of orders is made, and has it verified.
 
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
+use super::few_rules::RuledItems;
 use super::precedence::{Order, Precedence, positions};
 use super::search::OrderSearch;
 use super::{neighbours, triples, verify};
@@ -13,8 +14,11 @@ use crate::random::Random;
 use crate::text::{counted, grouped};
 
 pub(super) const MAX_ITEMS: usize = 5_000;
-/// `n` adjacent orders of `n` items take `n^3` steps under rules.
-const MAX_ADJACENT_ITEMS: usize = 500;
+/// `n` adjacent orders of `n` items take `n^2` words, and `n^3` steps if rules name many of them.
+const MAX_ADJACENT_ITEMS: usize = 2_000;
+const MAX_RULED_ADJACENT_ITEMS: usize = 500;
+/// Each layer of rules costs all the formula's orders again, so a deep one is left to the search.
+const FEW_LAYERS: usize = 3;
 /// The most that `items ^ strength` may be where no formula applies. Each takes 12 bytes.
 const MAX_SLOTS: u64 = 1 << 25;
 /// A formula's orders are verified, and perhaps improved, up to this many slots.
@@ -85,15 +89,20 @@ fn permutations(precedence: &Precedence) -> Result<Vec<Order>, Error> {
 }
 
 fn adjacent(precedence: &Precedence, request: &Request) -> Result<Vec<Order>, Error> {
-    let items = precedence.items();
-    if items > MAX_ADJACENT_ITEMS {
+    let (items, ruled) = (precedence.items(), RuledItems::new(precedence));
+    if items > if ruled.are_few() { MAX_ADJACENT_ITEMS } else { MAX_RULED_ADJACENT_ITEMS } {
         return Err(limit(format!(
-            "adjacent orders take at most {MAX_ADJACENT_ITEMS} items, not {}; use `order::covering`",
+            "adjacent orders take at most {} items, or {MAX_RULED_ADJACENT_ITEMS} if rules name \
+             over a quarter of them, not {}; use `order::covering`, or check tests at strength 2",
+            grouped(MAX_ADJACENT_ITEMS),
             grouped(items)
         )));
     }
     let orders = if precedence.is_free() {
         neighbours::zigzag(items)
+    } else if ruled.are_few() && items.pow(3) as u64 > CHEAP_SLOTS {
+        let start = chain!([(0..items).collect()], ruled.most_neighbours()).unique().collect();
+        neighbours::greedy(precedence, start, &mut Random::new(request.seed))
     } else {
         let (mut random, work) = (Random::new(request.seed), items.pow(3) as u64 * 10);
         let mut budget = budget(request, work);
@@ -102,7 +111,8 @@ fn adjacent(precedence: &Precedence, request: &Request) -> Result<Vec<Order>, Er
             !budget.is_spent()
         });
         let tries = [0].into_iter().chain(more_tries);
-        let tries = tries.map(|_| neighbours::greedy(precedence, &mut random));
+        let tries =
+            tries.map(|_| neighbours::greedy(precedence, vec![(0..items).collect()], &mut random));
         tries.min_by_key(Vec::len).expect("there is a first try")
     };
     assert!(verify::holds_neighbours(precedence, &orders), "covary missed pairs; please report it");
@@ -140,11 +150,16 @@ fn sequences(
     let (items, is_free) = (precedence.items(), precedence.is_free());
     let declared = (0..items).collect_vec();
     let slots = (items as u64).saturating_pow(strength as u32);
+    let ruled = RuledItems::new(precedence);
+    let is_search_slow = slots > if ruled.layers() <= FEW_LAYERS { CHEAP_SLOTS } else { MAX_SLOTS };
     let start = match strength {
         0 | 1 => return Ok(vec![declared]),
         2 if is_free => return Ok(vec![declared, (0..items).rev().collect()]),
         _ if strength == items => return permutations(precedence),
         3 if is_free && slots > CHEAP_SLOTS => return Ok(declared_first(triples::orders(items))),
+        2 | 3 if !is_free && ruled.are_few() && is_search_slow => {
+            return ruled.triples(|few| sequences(few, 3, request));
+        }
         // A few rules spoil little of the formula, and the rest is filled in.
         3 if slots <= MAX_SLOTS && precedence.ruled_items() * 4 <= items => {
             triples::orders(items).into_iter().map(|order| precedence.completed(order)).collect()
@@ -153,7 +168,7 @@ fn sequences(
         _ => {
             return Err(limit(format!(
                 "{} at strength {strength} are past the limit of {} for items ^ strength; lower \
-                 the strength (strength 3 has no such limit without `before` rules)",
+                 the strength (strength 3 has no such limit if `before` rules name few of them)",
                 counted(items, "item"),
                 grouped(MAX_SLOTS)
             )));

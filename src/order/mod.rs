@@ -15,7 +15,8 @@
 //!
 //! A [`Checker`] runs named tests in such orders, and says which of them disturb which.
 
-mod checker;
+pub(crate) mod checker;
+mod few_rules;
 mod generate;
 mod narrow;
 mod neighbours;

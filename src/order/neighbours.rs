@@ -26,24 +26,32 @@ pub(super) fn zigzag(items: usize) -> Vec<Order> {
     (0..size).map(order).unique().collect()
 }
 
-pub(super) fn greedy(precedence: &Precedence, random: &mut Random) -> Vec<Order> {
+/// Adds to `orders`, which are valid.
+pub(super) fn greedy(
+    precedence: &Precedence,
+    mut orders: Vec<Order>,
+    random: &mut Random,
+) -> Vec<Order> {
     let items = precedence.items();
     let can_touch = |a: usize, b: usize| {
         a != b
             && !precedence.requires(b, a)
-            && !(a..b)
-                .any(|between| precedence.requires(a, between) && precedence.requires(between, b))
+            && !(precedence.requires(a, b)
+                && (a..b).any(|between| {
+                    precedence.requires(a, between) && precedence.requires(between, b)
+                }))
     };
     let is_open =
         (0..items).map(|a| (0..items).map(|b| can_touch(a, b)).collect_vec()).collect_vec();
     let left = is_open.iter().map(|row| row.iter().filter(|&&is_open| is_open).count()).collect();
     let mut pairs = Pairs { is_open, left };
-    let mut orders = vec![(0..items).collect_vec()];
-    loop {
-        pairs.close(&orders[orders.len() - 1]);
-        let Some(pair) = pairs.neediest() else { return orders };
-        orders.push(pairs.order_around(pair, precedence, random));
+    orders.iter().for_each(|order| pairs.close(order));
+    while let Some(pair) = pairs.neediest() {
+        let order = pairs.order_around(pair, precedence, random);
+        pairs.close(&order);
+        orders.push(order);
     }
+    orders
 }
 
 struct Pairs {

@@ -62,6 +62,12 @@ impl<'a> CaseRunner<'a> {
         })
     }
 
+    /// [`test`](Self::test), to see whether a failure repeats.
+    pub(super) fn test_again(&mut self, case: &Case) -> Result<Outcome, Error> {
+        self.tester.forget(case);
+        self.test(case)
+    }
+
     /// [`test`](Self::test), for a case that the user may ask to see. `name` says which it is.
     pub(super) fn test_in_view(
         &mut self,

@@ -22,6 +22,12 @@ pub(crate) trait Body {
         Vec::new()
     }
 
+    /// As [`Subject::foresee`].
+    fn foresee(&mut self, _cases: &[Case]) {}
+
+    /// As [`Subject::forget`].
+    fn forget(&mut self, _case: &Case) {}
+
     /// As [`Subject::can_reset`].
     fn can_reset(&self) -> bool {
         false
@@ -102,6 +108,14 @@ impl Subject<Case> for CaseSubject<'_> {
         let mut order: Vec<usize> = (0..cases.len()).collect();
         order.sort_by_cached_key(|&index| self.body.cost_key(&cases[index].row));
         order
+    }
+
+    fn foresee(&mut self, cases: &[Case]) {
+        self.body.foresee(cases);
+    }
+
+    fn forget(&mut self, case: &Case) {
+        self.body.forget(case);
     }
 
     fn can_reset(&self) -> bool {

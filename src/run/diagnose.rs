@@ -70,7 +70,7 @@ fn diagnose_once(runner: &mut CaseRunner<'_>, record: &mut RunRecord) -> Result<
 /// `None` if the case fails in the same way each time.
 fn repeat(runner: &mut CaseRunner<'_>, failed: &FailedCase) -> Result<Option<Diagnosis>, Error> {
     for _ in 0..REPEATS {
-        match runner.test(&failed.case)? {
+        match runner.test_again(&failed.case)? {
             Outcome::Fail(fault) if fault.may_be_like(&failed.fault) => {}
             Outcome::Fail(fault) => return Ok(Some(Diagnosis::Unsteady(Some(fault)))),
             Outcome::Pass | Outcome::Reject(_) => return Ok(Some(Diagnosis::Unsteady(None))),

@@ -62,7 +62,7 @@ impl<'a> Session<'a> {
         let (plan, invocation) = (runner.plan, runner.invocation);
         let stale = "the token fits no case of this test; have its levels changed since?";
         let replayed = match invocation.replay_token()?.map(|token| token::replayed(plan, &token)) {
-            Some(None) if invocation.test_name().is_some() => {
+            Some(None) if invocation.test_name().is_some() || invocation.command_line.is_some() => {
                 return Err(invocation.replay_error(stale));
             }
             // Two doctests may agree in all else.
@@ -129,9 +129,10 @@ impl<'a> Session<'a> {
     /// Says so if this run is less than the whole test.
     fn announce(&self, total: usize) {
         if self.replayed.is_some() {
+            let option = self.runner.invocation.replay_option();
             self.runner
                 .invocation
-                .tell(format!("{REPLAY} runs one case, and none of the test's rows"));
+                .tell(format!("{option} runs one case, and none of the test's rows"));
         } else if let Some(Shard { number, count }) = self.runner.plan.shard {
             self.runner.invocation.tell(format!(
                 "shard {number} of {count} runs {} of {}; this is only a part of the coverage",

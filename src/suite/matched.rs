@@ -10,7 +10,7 @@ use super::results::UNDECIDED;
 use super::table::{Dialect, Places, Table};
 use crate::error::{Error, ErrorKind};
 use crate::input::{Warnings, quoted};
-use crate::model::{Factor, FactorId, LevelId, Model, PartialRow, fixed_cells};
+use crate::model::{Factor, FactorId, LevelId, Model, PartialRow, Row, fixed_cells};
 use crate::solve::{Solver, why_infeasible};
 use crate::text::{closest, counted, grouped, listed, suggestion};
 
@@ -224,6 +224,40 @@ fn is_blank(record: &[RecordField]) -> bool {
 }
 
 impl Table {
+    /// Each row in full, with its level of `extra`: a column that is no factor. `None` if the table
+    /// has no such column.
+    pub(crate) fn rows_with(
+        &self,
+        model: &Model,
+        extra: Factor,
+    ) -> Result<Option<Vec<Row>>, Error> {
+        let mut wider = model.clone();
+        wider.factors.push(extra);
+        let (matched, mut solver) = (MatchedTable::new(&wider, self)?, Solver::new(&wider)?);
+        if !matched.columns.contains(&Some(model.factors.len())) {
+            return Ok(None);
+        }
+        if let Some(lacking) = matched.lacking_columns() {
+            return Err(matched.places.error(0, format!("there is no column for {lacking}")));
+        }
+        let mut whole = |row: &MatchedRow| {
+            if !matched.is_valid(row, &mut solver) {
+                return Err(matched.fault(row));
+            }
+            let mut cells = wider.factors.iter().zip(&row.cells);
+            if let Some((open, _)) =
+                cells.find(|(factor, cell)| cell.is_none() && !factor.is_result)
+            {
+                return Err(matched
+                    .places
+                    .error(row.offset, format!("the row has no {}", quoted(&open.name))));
+            }
+            let near = vec![0; wider.factors.len()];
+            Ok(solver.complete(&fixed_cells(&row.cells), &near).expect("the row is valid"))
+        };
+        matched.rows.iter().map(&mut whole).try_collect().map(Some)
+    }
+
     /// The rows to keep. An invalid one is an error, unless this is a seed file of PICT's.
     pub(crate) fn kept_rows(
         &self,

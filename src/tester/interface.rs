@@ -19,6 +19,13 @@ pub(crate) trait Subject<C> {
         (0..cases.len()).collect()
     }
 
+    /// These cases may be asked for next, so one that can run several at once may begin. It
+    /// replaces the last such hint.
+    fn foresee(&mut self, _cases: &[C]) {}
+
+    /// If it remembers outcomes, the next run of `case` is to be a real one.
+    fn forget(&mut self, _case: &C) {}
+
     /// Whether a case that fails may leave state behind which [`reset`](Self::reset) removes.
     fn can_reset(&self) -> bool {
         false
@@ -37,6 +44,9 @@ pub(crate) trait Tester<C> {
     /// and ends the batch.
     fn test_batch(&mut self, cases: &[C], on_outcome: &mut OnOutcome<'_>) -> Result<(), Error>;
 
+    /// As [`Subject::forget`].
+    fn forget(&mut self, _case: &C) {}
+
     /// Whether [`start_afresh`](Self::start_afresh) changes anything.
     fn can_start_afresh(&self) -> bool;
 
@@ -49,12 +59,17 @@ pub(super) struct InProcess<'a, C>(pub(super) &'a mut dyn Subject<C>);
 
 impl<C> Tester<C> for InProcess<'_, C> {
     fn test_batch(&mut self, cases: &[C], on_outcome: &mut OnOutcome<'_>) -> Result<(), Error> {
+        self.0.foresee(cases);
         for index in self.0.cheapest_order(cases) {
             if !on_outcome(index, self.0.run(&cases[index])?) {
                 break;
             }
         }
         Ok(())
+    }
+
+    fn forget(&mut self, case: &C) {
+        self.0.forget(case);
     }
 
     fn can_start_afresh(&self) -> bool {

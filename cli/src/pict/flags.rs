@@ -50,6 +50,13 @@ impl PictFlags {
             seen.push(letter);
             let argument = match letters.as_str() {
                 "" => None,
+                // PICT takes a number that has no colon before it, as in `/r=5`, for 0.
+                rest if "rx".contains(letter)
+                    && !rest.starts_with(':')
+                    && rest.chars().count() > 1 =>
+                {
+                    Some("0")
+                }
                 rest => Some(rest.strip_prefix(':').filter(|a| !a.is_empty()).ok_or_else(unknown)?),
             };
             options.set(letter, argument).ok_or_else(unknown)?;

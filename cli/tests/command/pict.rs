@@ -8,6 +8,7 @@ fn flags_take_either_mark_and_either_case() {
     };
     assert_eq!(["/o:1", "-O:1.9", "/o:max", "/o:3 /C /p /x:5 /f:text"].map(rows), [2, 2, 8, 8]);
     assert_eq!(folder.run("pict model.pict /r:65543").succeeds().err, "Used seed: 7\n");
+    assert_eq!(folder.run("pict model.pict /r=5").succeeds().err, "Used seed: 0\n");
     for flag in
         ["/o:0", "/o:MAX", "/o1", "--o:1", "o:1", "/d:,,", "/n:tab", "/r:", "/c:", "/f", "/z"]
     {

@@ -1,4 +1,4 @@
-//! A checker as users describe it, and the steps of its run.
+//! A checker as users describe it.
 
 use std::cmp::Ordering;
 use std::fmt::{self, Debug};
@@ -6,18 +6,16 @@ use std::time::Duration;
 
 use itertools::Itertools;
 
-use super::inquiry::Inquiry;
+use super::check::check;
 use super::report::{Failure, Summary};
-use super::schedule::{OrdersRun, Schedule, ScheduleOptions, Sorting};
-use super::subject::{OrderStep, OrderSubject, Tests};
-use super::trials::Trials;
+use super::schedule::{ScheduleOptions, Sorting};
+use super::subject::{OrderSubject, Tests};
 use crate::adapter::Verdict;
 use crate::debug_text::fingerprint;
 use crate::engine::Effort;
-use crate::env::REPLAY;
-use crate::harness::{Invocation, ProgressTicker};
+use crate::harness::Invocation;
 use crate::panic::or_panic;
-use crate::tester::{Forking, Tester, with_tester};
+use crate::tester::{Forking, with_tester};
 
 /// Runs named tests in many orders, and says which of them depend on which.
 ///
@@ -188,44 +186,13 @@ impl<'a, S> Checker<'a, S> {
             is_essential: true,
         });
         let mut subject = OrderSubject { tests, names, seed: invocation.seed, state: None };
-        with_tester(&mut subject, invocation, forking, |tester| self.check(tester, invocation))
+        with_tester(&mut subject, invocation, forking, |tester| {
+            check(&self.options, tester, invocation, self.forks())
+        })
     }
 
     fn forks(&self) -> bool {
         self.fork || self.timeout.is_some()
-    }
-
-    fn check(
-        &self,
-        tester: &mut dyn Tester<OrderStep>,
-        invocation: &Invocation,
-    ) -> Result<Summary, Failure> {
-        let schedule = Schedule::new(&self.options, &invocation.env)?;
-        let mut trials = Trials::new(tester, &schedule, ProgressTicker::new(invocation));
-        if let Some(order) = schedule.replayed(invocation)? {
-            invocation.tell(format!("{REPLAY} runs one order, and none of the others"));
-            Failure::of_replay(invocation, &schedule, &trials.run(&order)?)?;
-            return Ok(Summary { tests: order.len(), orders: 1, extent: OrdersRun::Replay });
-        }
-
-        let (orders, extent) = schedule.orders(&self.options, invocation)?;
-        let mut runs = Vec::new();
-        if !self.options.is_once {
-            // Backward, so that state which `start` fails to reset cannot hide a brittle test.
-            for test in (0..schedule.names.len()).rev() {
-                runs.push(trials.run(&schedule.precedence.completed([test]))?);
-            }
-        }
-        for order in &orders {
-            trials.run_to_the_end(order, &mut runs)?;
-        }
-        let summary = Summary { tests: schedule.names.len(), orders: orders.len(), extent };
-        let diagnoses = Inquiry::new(trials, runs).conclude()?;
-        Failure::of_check(invocation, &schedule, &summary, &diagnoses, self.forks())?;
-        if invocation.env.summary {
-            invocation.tell(summary.to_string());
-        }
-        Ok(summary)
     }
 }
 

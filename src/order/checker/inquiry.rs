@@ -159,8 +159,13 @@ impl<'a> Inquiry<'a> {
     fn cleaners(&mut self, cause: &[usize]) -> Result<Order, InquiryEnd> {
         let (precedence, known) = (&self.schedule.precedence, self.with_needs(cause));
         let victim = self.test;
+        let schedule = self.schedule;
         let is_free = |&other: &usize| {
-            other != victim && !known.contains(&other) && !precedence.requires(victim, other)
+            let is_between = cause.iter().all(|&own| own < other) && other < victim;
+            (is_between || !schedule.is_fixed)
+                && other != victim
+                && !known.contains(&other)
+                && !precedence.requires(victim, other)
         };
         let mut cleaners = Order::new();
         for other in (0..precedence.items()).filter(is_free) {

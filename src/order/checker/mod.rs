@@ -1,6 +1,7 @@
 //! Finds tests that depend on their order.
 
 mod builder;
+mod check;
 mod fresh_thread;
 mod inquiry;
 mod report;
@@ -9,4 +10,7 @@ mod subject;
 mod trials;
 
 pub use builder::Checker;
+pub(crate) use check::{check, estimate};
 pub use report::{Failure, Finding, Summary};
+pub(crate) use schedule::ScheduleOptions;
+pub(crate) use subject::OrderStep;

@@ -42,6 +42,9 @@ impl fmt::Display for Summary {
         match self.extent {
             OrdersRun::Replay => write!(f, "ran {tests} in {orders} (replayed)"),
             OrdersRun::Forward => write!(f, "ran {tests} in {orders} (forward)"),
+            OrdersRun::Subsets => {
+                write!(f, "ran {tests} alone and in {orders} (parts of the forward one)")
+            }
             OrdersRun::Strength(t) => write!(f, "ran {tests} alone and in {orders} (strength {t})"),
         }
     }

@@ -22,15 +22,17 @@ const STRENGTH: usize = 3;
 const TOKEN_VERSION: &str = "order.1";
 
 #[derive(Default)]
-pub(super) struct ScheduleOptions<'a> {
-    pub(super) names: Vec<String>,
-    pub(super) rules: Vec<(String, String)>,
+pub(crate) struct ScheduleOptions<'a> {
+    pub(crate) names: Vec<String>,
+    pub(crate) rules: Vec<(String, String)>,
     pub(super) first: Vec<String>,
     pub(super) last: Vec<String>,
     pub(super) sorting: Sorting<'a>,
     pub(super) is_once: bool,
-    pub(super) strength: Option<usize>,
-    pub(super) request: Request,
+    /// Whether tests can only be left out of the forward order, and not moved.
+    pub(crate) is_fixed: bool,
+    pub(crate) strength: Option<usize>,
+    pub(crate) request: Request,
 }
 
 type Compare<'a> = dyn Fn(&str, &str) -> Ordering + 'a;
@@ -48,6 +50,8 @@ pub(super) enum Sorting<'a> {
 pub(super) enum OrdersRun {
     Replay,
     Forward,
+    /// Parts of the forward order, and each test alone.
+    Subsets,
     /// Each test alone too.
     Strength(usize),
 }
@@ -58,6 +62,7 @@ pub(super) struct Schedule {
     /// Where each was declared.
     pub(super) declared: Vec<usize>,
     pub(super) precedence: Precedence,
+    pub(super) is_fixed: bool,
     request: Request,
 }
 
@@ -84,6 +89,7 @@ impl Schedule {
             names,
             declared,
             precedence,
+            is_fixed: options.is_fixed,
             request: Request { seed, ..options.request.clone() },
         })
     }
@@ -104,6 +110,9 @@ impl Schedule {
             }
             return Ok((vec![forward], OrdersRun::Forward));
         }
+        if self.is_fixed {
+            return Ok((self.subsets()?, OrdersRun::Subsets));
+        }
         let planned = options.strength.unwrap_or(STRENGTH.min(tests));
         let strength = match invocation.env.depth {
             Some(Depth::Exhaustive) => tests,
@@ -123,6 +132,25 @@ impl Schedule {
         };
         let orders = chain!([forward, self.reversed()], covering, adjacent).unique().collect();
         Ok((orders, OrdersRun::Strength(strength)))
+    }
+
+    /// The forward order, and parts of it in which any two tests run without any one between them.
+    fn subsets(&self) -> Result<Vec<Order>, Error> {
+        if !self.declared.is_sorted() {
+            let message = "the tests cannot be moved here, and a `before` rule needs another order than that of their names";
+            return Err(Error::new(ErrorKind::Constraint, message));
+        }
+        // A test's number differs from that of each of two others in some bit. So one part leaves out
+        // the tests that agree with it in both of those bits, and keeps the two.
+        let tests = self.names.len();
+        let bits = 0..tests.next_power_of_two().ilog2();
+        let sides = bits.cartesian_product([0, 1]).collect_vec();
+        let without = |[(a, a_side), (b, b_side)]: [(u32, usize); 2]| {
+            let kept = (0..tests).filter(|test| test >> a & 1 != a_side || test >> b & 1 != b_side);
+            self.precedence.completed(kept).into_iter().sorted_unstable().collect_vec()
+        };
+        let parts = sides.into_iter().array_combinations_with_replacement().map(without);
+        Ok(chain!([(0..tests).collect()], parts.filter(|part| part.len() > 1)).unique().collect())
     }
 
     /// As far back to front as the rules allow.

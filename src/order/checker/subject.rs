@@ -12,7 +12,7 @@ use crate::tester::{Outcome, Subject};
 type TestBody<'a, S> = dyn Fn(&mut S, &str, u64) -> std::io::Result<Outcome> + 'a;
 
 #[derive(Debug, Clone, Copy)]
-pub(super) enum OrderStep {
+pub(crate) enum OrderStep {
     MakeState,
     /// By its place among the declared ones.
     Test(usize),

@@ -61,7 +61,8 @@ impl Memory {
 
 impl<'r, 'a> Experiments<'r, 'a> {
     pub(super) fn new(runner: &'r mut CaseRunner<'a>, passed: &[Row]) -> Self {
-        let (regions, settings) = (Regions::new(&runner.layout.model), &runner.plan.settings);
+        let settings = &runner.plan.settings;
+        let regions = Regions::new(&runner.layout.model, settings.explain_runs);
         let budget = Budget::new(settings.explain_runs as u64)
             .until(deadline_in(Some(settings.explain_time)));
         let (leads, told_apart, plain, drawn) = Default::default();

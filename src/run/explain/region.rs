@@ -8,8 +8,10 @@ use crate::engine::{self, Effort, Exhaustive, Request};
 use crate::model::{Factor, FactorId, Formula, Goal, LevelId, Model, NamedFormula, Row};
 use crate::solve::{RowCount, Solver};
 
-/// Up to this many rows are all run. More are covered by an array.
-const FEW: u128 = 256;
+/// Up to this many rows are all run, unless they would take over this share of the budget. More are
+/// covered by an array.
+const FEW: usize = 256;
+const BUDGET_SHARES: usize = 16;
 /// Planning is not counted in runs, so it is bounded by this.
 const MAX_TUPLES: u64 = 500_000;
 
@@ -43,10 +45,13 @@ pub(super) struct Spread {
 }
 
 /// The valid rows of a model, with no level or factor preferred.
-pub(super) struct Regions(Model);
+pub(super) struct Regions {
+    model: Model,
+    few: u128,
+}
 
 impl Regions {
-    pub(super) fn new(model: &Model) -> Self {
+    pub(super) fn new(model: &Model, budget: usize) -> Self {
         let mut plain = Model { constraints: model.constraints.clone(), ..Model::default() };
         let mut negatives = Vec::new();
         for (id, factor) in model.factors.iter().enumerate() {
@@ -61,18 +66,18 @@ impl Regions {
         }
         let not_both = |[a, b]: [Formula; 2]| unnamed(Formula::Any(vec![!a, !b]));
         plain.constraints.extend(negatives.into_iter().array_combinations().map(not_both));
-        Self(plain)
+        Self { model: plain, few: FEW.min(budget / BUDGET_SHARES).max(1) as u128 }
     }
 
     fn narrowed(&self, formulas: impl IntoIterator<Item = Formula>) -> Model {
-        let mut model = self.0.clone();
+        let mut model = self.model.clone();
         model.constraints.extend(formulas.into_iter().map(unnamed));
         model
     }
 
     pub(super) fn rows_inside(&self, region: &Region) -> Spread {
         let model = self.narrowed([region.formula()]);
-        let covered = || spread(&model, 2).or_else(|| spread(&model, 1));
+        let covered = || spread(&model, 2, self.few).or_else(|| spread(&model, 1, self.few));
         // With no valid row inside, there is nothing to run.
         covered().unwrap_or(Spread { rows: Vec::new(), strength: None })
     }
@@ -83,7 +88,7 @@ impl Regions {
         strength: usize,
     ) -> Vec<Row> {
         let model = self.narrowed(regions.map(|region| !region.formula()));
-        spread(&model, strength).map_or(Vec::new(), |spread| spread.rows)
+        spread(&model, strength, self.few).map_or(Vec::new(), |spread| spread.rows)
     }
 
     /// Drops the levels of `region` whose rows all lie in `others`. Tells whether a row is left.
@@ -108,8 +113,8 @@ fn unnamed(formula: Formula) -> NamedFormula {
 }
 
 /// `None` if the model has no valid row, or too many tuples.
-fn spread(model: &Model, strength: usize) -> Option<Spread> {
-    if matches!(engine::count_rows(model, FEW).ok()?, RowCount::Exact(count) if count <= FEW) {
+fn spread(model: &Model, strength: usize, few: u128) -> Option<Spread> {
+    if matches!(engine::count_rows(model, few).ok()?, RowCount::Exact(count) if count <= few) {
         return Some(Spread { rows: Exhaustive::new(model).ok()?.collect(), strength: None });
     }
     let goal = Goal::new(model, Some(strength.min(Goal::max_strength(model)))).ok()?;

@@ -57,7 +57,8 @@ pub(in crate::run) fn of_failure(
             lines.push(error_line("error", fault));
             lines.extend(parts.causes.iter().map(ToString::to_string));
             lines.extend(unexplained(failures, explanation));
-            lines.extend(notes(shrunk, explanation).map(|note| format!("note: {note}")));
+            lines
+                .extend(notes(invocation, shrunk, explanation).map(|note| format!("note: {note}")));
             &shrunk.minimal
         }
         Diagnosis::Unsteady(other) => {
@@ -191,11 +192,18 @@ fn unexplained(failures: &[(Origin, FailedCase)], explanation: &Explanation) -> 
     open.iter().map(|(_, failed)| &failed.fault.site).unique().filter_map(line).collect()
 }
 
-fn notes(shrunk: &Shrunk, explanation: &Explanation) -> impl Iterator<Item = String> {
+fn notes(
+    invocation: &Invocation,
+    shrunk: &Shrunk,
+    explanation: &Explanation,
+) -> impl Iterator<Item = String> {
+    let [shrink_limits, explain_limits] = match invocation.command_line {
+        Some(_) => ["`--explain-runs` or `--explain-time`"; 2],
+        None => ["`max_shrink_iters` or `max_shrink_time`", "`explain_runs` or `explain_time`"],
+    };
     let of_shrinking = (!shrunk.is_done).then(|| {
         format!(
-            "shrinking stopped after {}, so the case may not be minimal; raise \
-             `max_shrink_iters` or `max_shrink_time`",
+            "shrinking stopped after {}, so the case may not be minimal; raise {shrink_limits}",
             counted(shrunk.runs, "run")
         )
     });
@@ -203,7 +211,7 @@ fn notes(shrunk: &Shrunk, explanation: &Explanation) -> impl Iterator<Item = Str
         ExplainEnd::Error(error) => format!("explaining stopped: {error}"),
         ExplainEnd::BudgetIsSpent => format!(
             "explaining stopped after {}, so causes may be missing or too narrow; raise \
-             `explain_runs` or `explain_time`",
+             {explain_limits}",
             counted(explanation.runs, "run")
         ),
         ExplainEnd::Unsteady(_) | ExplainEnd::MinimalIsUnsteady(_) => {

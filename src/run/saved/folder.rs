@@ -61,6 +61,10 @@ impl SavedFolder {
         {
             return None;
         }
+        if invocation.command_line.is_some() {
+            let path = settings.regressions.as_ref()?.join(portable(slug(&invocation.name)));
+            return Some(Self { path, former_path: None });
+        }
         let file = invocation.location.file();
         let package =
             package_root(&invocation.env, settings.compiled_root, file).unwrap_or_default();

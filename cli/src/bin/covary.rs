@@ -1,0 +1,5 @@
+//! The `covary` command.
+
+fn main() -> std::process::ExitCode {
+    covary_cli::covary()
+}

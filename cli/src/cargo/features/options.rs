@@ -1,0 +1,123 @@
+//! Which features to vary. The names are cargo-hack's, as flags and in `[package.metadata.covary]`.
+
+use std::convert::Infallible;
+use std::num::NonZeroUsize;
+
+use cargo_metadata::Package;
+use clap::Args;
+use covary::__private::command::suggestion;
+use serde::Deserialize;
+
+/// The names of one flag or one inner array.
+#[derive(Clone, Deserialize)]
+#[serde(transparent)]
+pub(super) struct NameList(pub(super) Vec<String>);
+
+#[derive(Clone, Default, Args, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+#[command(next_help_heading = "Features (also in [package.metadata.covary])")]
+pub(super) struct FeatureOptions {
+    /// Turn these on in every build
+    #[arg(short = 'F', long, value_name = "FEATURES", value_delimiter = ',')]
+    pub(super) features: Vec<String>,
+    /// Never ask for these
+    #[arg(long, visible_alias = "skip", value_name = "FEATURES", value_delimiter = ',')]
+    #[serde(alias = "skip")]
+    pub(super) exclude_features: Vec<String>,
+    /// Vary only these
+    #[arg(long, value_name = "FEATURES", value_delimiter = ',')]
+    pub(super) include_features: Vec<String>,
+    /// Take these as one feature; may be repeated
+    #[arg(long, value_name = "FEATURES", value_parser = name_list)]
+    pub(super) group_features: Vec<NameList>,
+    /// Never have two of these on; may be repeated
+    #[arg(long, value_name = "FEATURES", value_parser = name_list)]
+    pub(super) mutually_exclusive_features: Vec<NameList>,
+    /// Always have one of these on; may be repeated
+    #[arg(long, value_name = "FEATURES", value_parser = name_list)]
+    pub(super) at_least_one_of: Vec<NameList>,
+    /// Also vary the features that optional dependencies make, or only these of them
+    #[arg(long, value_name = "DEPS", value_delimiter = ',', num_args = 0..=1)]
+    pub(super) optional_deps: Option<Vec<String>>,
+    /// Build every valid combination of any N features, on and off [default: 3]
+    #[arg(short, long, value_name = "N")]
+    pub(super) strength: Option<NonZeroUsize>,
+}
+
+fn name_list(text: &str) -> Result<NameList, Infallible> {
+    Ok(NameList(words([text])))
+}
+
+/// cargo parts features by spaces too.
+fn words(lists: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
+    let words = |list: &str| {
+        Vec::from_iter(list.split([',', ' ']).filter(|word| !word.is_empty()).map(str::to_owned))
+    };
+    lists.into_iter().flat_map(|list| words(list.as_ref())).collect()
+}
+
+impl FeatureOptions {
+    /// These, added to those in the package's manifest.
+    pub(super) fn with_those_of(&self, package: &Package) -> Result<Self, String> {
+        let place = |what: String| {
+            format!("{}: in [package.metadata.covary]: {what}", package.manifest_path)
+        };
+        let table = package.metadata.get("covary").map(Self::deserialize).transpose();
+        let own = table.map_err(|cause| place(cause.to_string()))?.unwrap_or_default();
+        own.check_names(&[package]).map_err(place)?;
+        let flags = self.clone();
+        Ok(Self {
+            features: words([flags.features, own.features].concat()),
+            exclude_features: words([flags.exclude_features, own.exclude_features].concat()),
+            include_features: words([flags.include_features, own.include_features].concat()),
+            group_features: [flags.group_features, own.group_features].concat(),
+            mutually_exclusive_features: [
+                flags.mutually_exclusive_features,
+                own.mutually_exclusive_features,
+            ]
+            .concat(),
+            at_least_one_of: [flags.at_least_one_of, own.at_least_one_of].concat(),
+            optional_deps: flags.optional_deps.or(own.optional_deps).map(words),
+            strength: flags.strength.or(own.strength),
+        })
+    }
+
+    /// Those that an option asks to vary or to turn on.
+    pub(super) fn wanted(&self) -> Vec<String> {
+        let lists = [&self.group_features, &self.at_least_one_of]
+            .into_iter()
+            .flatten()
+            .flat_map(|list| &list.0);
+        words(
+            lists
+                .chain(&self.features)
+                .chain(&self.include_features)
+                .chain(self.optional_deps.iter().flatten()),
+        )
+    }
+
+    /// A slip in a name would quietly change what is built.
+    pub(super) fn check_names(&self, packages: &[&Package]) -> Result<(), String> {
+        let known = Vec::from_iter(
+            packages.iter().flat_map(|package| package.features.keys()).map(String::as_str),
+        );
+        let others = self
+            .mutually_exclusive_features
+            .iter()
+            .flat_map(|list| &list.0)
+            .chain(&self.exclude_features);
+        // `dependency/feature` is for cargo to check.
+        let is_of_a_dependency =
+            |name: &String| name.contains('/') && words(&self.features).contains(name);
+        match [self.wanted(), words(others)]
+            .concat()
+            .into_iter()
+            .find(|name| !known.contains(&&**name) && !is_of_a_dependency(name))
+        {
+            Some(name) => {
+                Err(format!("there is no feature `{name}`; {}", suggestion(&name, &known)))
+            }
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! `cargo covary`: checks of a package as it is, with no change to its source.
+
+mod features;
+mod order;
+mod packages;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::error::CommandError;
+use crate::process::catch_interrupts;
+
+/// Find the sets of features, and the orders of tests, in which a package breaks.
+#[derive(Parser)]
+#[command(name = "cargo-covary", bin_name = "cargo covary", version, after_help = EXIT_CODES)]
+enum CargoCommand {
+    /// Build few sets of features that hold every triple; name the cause of each failure
+    Features(Box<features::FeaturesArgs>),
+    /// Run the tests in many orders, and say which depend on which
+    Order(Box<order::OrderArgs>),
+}
+
+const EXIT_CODES: &str =
+    "Exit codes: 0 for success, 1 for a failure that was found, 2 for an error.";
+
+pub(crate) fn run() -> Result<ExitCode, CommandError> {
+    let mut words = Vec::from_iter(std::env::args_os());
+    if let Some(result) = order::stand_in(&words[1..]) {
+        return result;
+    }
+    // cargo repeats the subcommand's name.
+    if words.get(1).is_some_and(|word| word == "covary") {
+        words.remove(1);
+    }
+    let command = CargoCommand::parse_from(words);
+    catch_interrupts()?;
+    let has_failed = match command {
+        CargoCommand::Features(args) => features::run(&args)?,
+        CargoCommand::Order(args) => order::run(&args)?,
+    };
+    Ok(ExitCode::from(u8::from(has_failed)))
+}

@@ -1,0 +1,128 @@
+//! The options that say which model to cover and how. The comments here are help text.
+
+use std::io::stdin;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use covary::pict::{Reader, Row};
+use covary::suite::Table;
+use covary::{Effort, Plan, covering, pairwise};
+
+use crate::error::CommandError;
+use crate::output::warn;
+
+const STDIN: &str = "<stdin>";
+
+/// What to cover.
+#[derive(Args)]
+pub(crate) struct ModelArgs {
+    /// The model file; `-` is standard input
+    #[arg(index = 1)]
+    pub(crate) model: PathBuf,
+    /// Cover every combination of any N parameters, or of all with `max` [default: 2]
+    #[arg(short, long, value_name = "N", value_parser = strength)]
+    pub(crate) strength: Option<Strength>,
+    /// Refuse a model with more tuples than this [default: 200000000]
+    #[arg(long, value_name = "N")]
+    pub(crate) max_tuples: Option<u64>,
+    /// The mark between values: one character, `space` or `tab`
+    #[arg(long, value_name = "MARK", default_value = ",", value_parser = mark, help_heading = SYNTAX)]
+    pub(crate) separator: char,
+    /// The mark between the names of one value
+    #[arg(long, value_name = "MARK", default_value = "|", value_parser = mark, help_heading = SYNTAX)]
+    pub(crate) alias: char,
+    /// The mark before a negative value
+    #[arg(long, value_name = "MARK", default_value = "~", value_parser = mark, help_heading = SYNTAX)]
+    pub(crate) negative: char,
+    /// Tell names and values apart by their letter case
+    #[arg(long, help_heading = SYNTAX)]
+    pub(crate) case_sensitive: bool,
+}
+
+const SYNTAX: &str = "Model syntax";
+
+/// How to look for a suite.
+#[derive(Args)]
+pub(crate) struct SearchArgs {
+    /// How hard to look for few rows; Ctrl-C ends `best` with its smallest suite so far
+    #[arg(short, long, value_parser = effort())]
+    pub(crate) effort: Option<Effort>,
+    /// How long `best` searches
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub(crate) time: Option<Duration>,
+    /// Another seed gives another suite of the same coverage
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub(crate) seed: u64,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Strength {
+    Of(usize),
+    Max,
+}
+
+fn strength(text: &str) -> Result<Strength, &'static str> {
+    match text {
+        "max" => Ok(Strength::Max),
+        _ => text.parse().map(Strength::Of).or(Err("expected a whole number or `max`")),
+    }
+}
+
+fn effort() -> impl TypedValueParser<Value = Effort> {
+    PossibleValuesParser::new(["fast", "default", "best"]).map(|name| match name.as_str() {
+        "fast" => Effort::Fast,
+        "best" => Effort::Best,
+        _ => Effort::Default,
+    })
+}
+
+pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("expected a number of seconds, such as 5 or 0.5")
+}
+
+fn mark(text: &str) -> Result<char, &'static str> {
+    crate::pict::mark(text).ok_or("expected one character, `space` or `tab`")
+}
+
+pub(crate) fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+impl ModelArgs {
+    fn reader(&self) -> Reader {
+        let reader = Reader::new().separator(self.separator).alias(self.alias);
+        reader.negative(self.negative).case_sensitive(self.case_sensitive)
+    }
+
+    pub(crate) fn plan(&self) -> Result<Plan<Row>, CommandError> {
+        let model = match &self.model {
+            path if is_stdin(path) => self.reader().read(STDIN, stdin())?,
+            path => self.reader().load(path)?,
+        };
+        warn(model.warnings());
+        let plan = match self.strength {
+            None => pairwise(&model),
+            Some(Strength::Of(strength)) => covering(&model, strength),
+            Some(Strength::Max) => covering(&model, model.max_strength()),
+        };
+        Ok(self.max_tuples.into_iter().fold(plan, Plan::max_tuples))
+    }
+
+    pub(crate) fn table(&self, path: &Path) -> Result<Table, CommandError> {
+        if is_stdin(path) && is_stdin(&self.model) {
+            return Err("the model and the rows cannot both be standard input".into());
+        }
+        let table = if is_stdin(path) { Table::read(STDIN, stdin()) } else { Table::load(path) };
+        Ok(self.reader().table(table?))
+    }
+}
+
+impl SearchArgs {
+    pub(crate) fn apply(&self, plan: Plan<Row>) -> Plan<Row> {
+        self.time.into_iter().fold(plan.seed(self.seed), Plan::time)
+    }
+}

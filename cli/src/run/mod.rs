@@ -1,0 +1,90 @@
+//! `covary run`: a command for each row of a model.
+
+mod args;
+mod journal;
+mod pool;
+mod reports;
+mod template;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use covary::__private::command::{CommandLine, RowJob, Suspects};
+use covary::Plan;
+use covary::pict::Row;
+
+pub(crate) use args::RunArgs;
+use journal::Journal;
+use pool::Pool;
+
+use crate::error::CommandError;
+use crate::model_args::is_stdin;
+use crate::output::{print, say};
+use crate::process::{catch_interrupts, is_interrupted};
+
+pub(crate) fn run(args: &RunArgs) -> Result<ExitCode, CommandError> {
+    let plan =
+        args.search.apply(args.target.plan()?).effort(args.search.effort.unwrap_or_default());
+    if let Some(results) = &args.results {
+        let suspects =
+            Suspects::new(&plan, &args.target.table(results)?, args.result_column.as_deref())?;
+        print(|out| writeln!(out, "{suspects}"))?;
+        return Ok(ExitCode::from(u8::from(suspects.has_failures())));
+    }
+    let kept = args.keep.as_deref().map(|path| args.target.table(path)).transpose()?;
+    run_rows(args, kept.into_iter().fold(plan, Plan::keep).keep_going(args.keep_going))
+}
+
+fn run_rows(args: &RunArgs, plan: Plan<Row>) -> Result<ExitCode, CommandError> {
+    catch_interrupts()?;
+    let model = Some(&args.target.model).filter(|path| !is_stdin(path));
+    let stem = model
+        .and_then(|path| path.file_stem())
+        .map_or("model".into(), |stem| stem.to_string_lossy());
+    let name = args.name.clone().unwrap_or(stem.into_owned());
+    let beside_model =
+        model.and_then(|path| path.parent()).unwrap_or(Path::new("")).join("covary-regressions");
+    let job = RowJob {
+        name: name.clone(),
+        command_line: command_line(),
+        regressions: (!args.no_save).then(|| args.regressions.clone().unwrap_or(beside_model)),
+        replay: args.replay.clone(),
+        shard: args.shard.clone(),
+        lists_rows: !args.quiet,
+        explain_runs: args.explain_runs,
+        explain_time: args.explain_time,
+    };
+    let mut pool = Pool::new(args, Journal::open(args, &name)?);
+    let result = job.run(plan, &mut pool);
+    let (planned, mut journal) = pool.close();
+    if is_interrupted() {
+        say("interrupted; run the same command with --resume to go on");
+        return Ok(ExitCode::FAILURE);
+    }
+    reports::write(args, &name, &planned, &journal, &result)?;
+    let report = match &result {
+        Err(failure) if failure.error().is_some() => return Err(failure.clone().into()),
+        Err(failure) => failure.to_string(),
+        Ok(summary) => summary.to_string(),
+    };
+    journal.finish()?;
+    print(|out| writeln!(out, "{report}"))?;
+    Ok(ExitCode::from(u8::from(result.is_err())))
+}
+
+/// This command as it was typed, without the options that are about this one run of it.
+fn command_line() -> CommandLine {
+    const SWITCHES: [&str; 2] = ["--resume", "--keep-going"];
+    const WITH_VALUES: [&str; 4] = ["--replay", "--shard", "--junit", "--json"];
+    let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).peekable();
+    let mut before = Vec::new();
+    while let Some(word) = words.next_if(|word| word != "--") {
+        match word.split_once('=') {
+            None if WITH_VALUES.contains(&&*word) => drop(words.next()),
+            None if SWITCHES.contains(&&*word) => {}
+            Some((name, _)) if WITH_VALUES.contains(&name) => {}
+            _ => before.push(word),
+        }
+    }
+    CommandLine { before, after: words.collect() }
+}

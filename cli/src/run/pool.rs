@@ -1,0 +1,165 @@
+//! Runs the command for the rows that the runner asks for, and meanwhile for those that it may ask
+//! for next. So the report is the same for any number of jobs.
+
+use std::collections::VecDeque;
+
+use covary::__private::command::{RowEnd, RowProgram};
+use covary::pict::Row;
+
+use super::args::RunArgs;
+use super::journal::{Entry, Journal, RowKey, Verdict, key};
+use super::template;
+use crate::output::{tail, warn};
+use crate::process::{Process, ProcessEnd, pause};
+
+/// As in `git bisect run`.
+const REJECTED: i32 = 125;
+/// How much of the end of a row's output the failure pattern sees, and how much a report may show.
+const SEARCHED_BYTES: u64 = 16 << 20;
+pub(super) const SHOWN_BYTES: u64 = 16 << 10;
+
+pub(super) struct Pool<'a> {
+    args: &'a RunArgs,
+    journal: Journal,
+    planned: Vec<Row>,
+    /// What to start in a free slot: first the foreseen rows, and then the rest of the plan.
+    foreseen: VecDeque<Row>,
+    unstarted: VecDeque<Row>,
+    running: Vec<Running>,
+    /// The row that must have run twice before it is answered for.
+    doubted: Option<RowKey>,
+    is_checked: bool,
+}
+
+struct Running {
+    row: RowKey,
+    process: Process,
+    log: String,
+}
+
+impl<'a> Pool<'a> {
+    pub(super) fn new(args: &'a RunArgs, journal: Journal) -> Self {
+        let (planned, foreseen, unstarted, running) = Default::default();
+        Self {
+            args,
+            journal,
+            planned,
+            foreseen,
+            unstarted,
+            running,
+            doubted: None,
+            is_checked: false,
+        }
+    }
+
+    /// Ends what still runs, and gives the plan's rows.
+    pub(super) fn close(self) -> (Vec<Row>, Journal) {
+        (self.planned, self.journal)
+    }
+
+    fn is_answered(&self, row: &RowKey) -> bool {
+        self.journal.runs_of(row).len() > usize::from(self.doubted.as_ref() == Some(row))
+    }
+
+    /// Starts `wanted`, and other rows in the slots that are left.
+    fn fill_slots(&mut self, wanted: &Row) -> Result<(), String> {
+        let mut wanted = Some(wanted.clone());
+        while self.running.len() < self.args.jobs.get()
+            && let Some(next) = wanted
+                .take()
+                .or_else(|| self.foreseen.pop_front())
+                .or_else(|| self.unstarted.pop_front())
+        {
+            let row = key(&next);
+            if !self.is_answered(&row) && self.running.iter().all(|own| own.row != row) {
+                let ((file, log), mut command) =
+                    (self.journal.new_log()?, template::command(&self.args.command, &next));
+                command.stdout(file.try_clone().map_err(|cause| cause.to_string())?).stderr(file);
+                self.running.push(Running {
+                    row,
+                    process: Process::start(command, self.args.timeout)?,
+                    log,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    fn collect_ended(&mut self) -> Result<(), String> {
+        for at in (0..self.running.len()).rev() {
+            let Some(end) = self.running[at].process.poll()? else { continue };
+            let Running { row, process, log } = self.running.remove(at);
+            let seconds = process.started.elapsed().as_secs_f64();
+            drop(process);
+            let (verdict, end) = self.judge(end, &log);
+            self.journal.add(Entry { row, verdict, end, seconds, log })?;
+        }
+        Ok(())
+    }
+
+    fn judge(&self, end: ProcessEnd, log: &str) -> (Verdict, String) {
+        let found = || {
+            let pattern = self.args.failure_pattern.as_ref()?;
+            let printed = self.journal.read(log, SEARCHED_BYTES);
+            let groups = pattern.captures(&printed)?;
+            Some(format!("{end}, with {:?}", groups.get(1).map_or(&groups[0], |own| own.as_str())))
+        };
+        match end.code() {
+            Some(0) => (Verdict::Passed, end.to_string()),
+            Some(REJECTED) => (Verdict::Rejected, end.to_string()),
+            _ => (Verdict::Failed, found().unwrap_or(end.to_string())),
+        }
+    }
+
+    fn message(&self, Entry { end, log, .. }: &Entry) -> String {
+        match tail(&self.journal.read(log, SHOWN_BYTES)) {
+            nothing if nothing.is_empty() => end.clone(),
+            printed => format!("{end}; {} ends:\n{printed}", self.journal.path_of(log).display()),
+        }
+    }
+}
+
+impl RowProgram for Pool<'_> {
+    fn begin(&mut self, rows: Vec<Row>) {
+        (self.unstarted, self.planned) = (rows.clone().into(), rows);
+    }
+
+    fn foresee(&mut self, rows: Vec<Row>) {
+        self.foreseen = rows.into();
+    }
+
+    fn confirm(&mut self, row: &Row) {
+        self.doubted = Some(key(row));
+    }
+
+    fn run(&mut self, row: &Row) -> Result<RowEnd, String> {
+        if !std::mem::replace(&mut self.is_checked, true) {
+            warn(template::check(&self.args.command, row)?);
+        }
+        let wanted = key(row);
+        while !self.is_answered(&wanted) {
+            self.fill_slots(row)?;
+            pause(
+                self.running
+                    .iter()
+                    .map(|own| own.process.started.elapsed())
+                    .min()
+                    .unwrap_or_default(),
+            )?;
+            self.collect_ended()?;
+        }
+        // Once a row has failed, only a run that asks whether it does so again hears of a pass.
+        let runs = self.journal.runs_of(&wanted);
+        let entry = &runs[usize::from(self.doubted.take() == Some(wanted))];
+        Ok(match entry.verdict {
+            Verdict::Passed => RowEnd::Passed,
+            Verdict::Rejected => RowEnd::Rejected(self.message(entry)),
+            Verdict::Failed => {
+                if !self.args.keep_going {
+                    self.unstarted.clear();
+                }
+                RowEnd::Failed { kind: entry.end.clone(), message: self.message(entry) }
+            }
+        })
+    }
+}

@@ -1,0 +1,31 @@
+//! The sets of features that fail in one way.
+
+use super::rules::{FeatureSet, all_on};
+use crate::model::Formula;
+
+/// Some features fail together, unless others are on too.
+#[derive(Debug, Clone)]
+pub struct FeatureCause {
+    /// A smallest set that fails.
+    pub on: FeatureSet,
+    /// With all of any one of these added, it passes.
+    pub unless: Vec<FeatureSet>,
+    /// The largest set inside the cause that was seen to fail so, if the search came to its end.
+    pub widest: Option<FeatureSet>,
+    /// Which error it is.
+    pub(super) error: String,
+    /// Whether it has failed among nearly all other features, and would hide other errors there.
+    pub(super) is_stubborn: bool,
+}
+
+impl FeatureCause {
+    pub(super) fn holds(&self, set: &FeatureSet) -> bool {
+        self.on.is_subset(set) && !self.unless.iter().any(|cure| cure.is_subset(set))
+    }
+
+    pub(super) fn formula(&self) -> Formula {
+        Formula::All(
+            self.unless.iter().map(|cure| !all_on(cure)).chain([all_on(&self.on)]).collect(),
+        )
+    }
+}

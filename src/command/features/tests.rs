@@ -1,0 +1,104 @@
+//! The search against brute force, on made-up crates.
+
+use itertools::Itertools;
+
+use super::*;
+use crate::random::Random;
+
+/// It fails where all of `on` are on, and none of `off` is.
+struct Planted {
+    on: FeatureSet,
+    off: FeatureSet,
+}
+
+fn some_of(count: usize, most: usize, random: &mut Random) -> FeatureSet {
+    (0..random.below(most + 1)).map(|_| random.below(count)).collect()
+}
+
+fn random_rules(count: usize, random: &mut Random) -> FeatureRules {
+    let mut rules = FeatureRules::default();
+    for feature in 0..count {
+        let parent = (feature > 0 && random.below(3) == 0).then(|| random.below(feature));
+        let implied = parent.map(|parent| rules.implied[parent].clone()).unwrap_or_default();
+        rules.implied.push(&implied | &[feature].into());
+    }
+    rules.conflicts.extend((random.below(3) == 0).then(|| [count - 1, count - 2]));
+    rules.choices.extend((random.below(4) == 0).then(|| [0, 1].into()));
+    rules
+}
+
+fn valid_sets(rules: &FeatureRules) -> Vec<FeatureSet> {
+    let is_valid = |set: &FeatureSet| {
+        set.iter().all(|&own| rules.implied[own].is_subset(set))
+            && !rules.conflicts.iter().any(|pair| pair.iter().all(|own| set.contains(own)))
+            && rules.choices.iter().all(|choice| !choice.is_disjoint(set))
+    };
+    (0..rules.count()).powerset().map(FeatureSet::from_iter).filter(is_valid).collect()
+}
+
+fn search(rules: FeatureRules) -> FeatureSearch {
+    FeatureSearch { rules, strength: 3, explain_builds: 500 }
+}
+
+#[test]
+fn a_plan_is_valid_and_holds_every_triple_and_each_feature_alone() {
+    for seed in 0..20 {
+        let search = search(random_rules(8, &mut Random::new(seed)));
+        let (plan, valid) = (search.plan().unwrap(), valid_sets(&search.rules));
+        assert!(plan.iter().all(|set| valid.contains(set)) && plan.iter().all_unique());
+        for triple in (0..8).array_combinations::<3>() {
+            let kinds = |sets: &[FeatureSet]| {
+                sets.iter().map(|set| triple.map(|own| set.contains(&own))).unique().count()
+            };
+            assert_eq!(kinds(&plan), kinds(&valid), "seed {seed}");
+        }
+        let alone = search.rules.implied.iter().filter(|set| valid.contains(set));
+        assert!(alone.into_iter().all(|set| plan.contains(set)), "seed {seed}");
+    }
+}
+
+#[test]
+fn planted_failures_are_found_and_no_set_is_built_twice() {
+    let (mut planted_in_all, mut found_in_all, mut exact, mut lone) = (0, 0, 0, 0);
+    for seed in 0..150 {
+        let mut random = Random::new(seed);
+        let search = search(random_rules(9, &mut random));
+        let plant = |_| Planted { on: some_of(9, 2, &mut random), off: some_of(9, 3, &mut random) };
+        let planted = (0..1 + seed % 3).map(plant).collect_vec();
+        let error_of = |set: &FeatureSet| {
+            planted.iter().position(|own| own.on.is_subset(set) && own.off.is_disjoint(set))
+        };
+        let mut built = Vec::new();
+        let findings = search.run(&mut |set| {
+            built.push(set.clone());
+            Ok(error_of(set).map(|error| error.to_string()))
+        });
+        let (findings, valid) = (findings.unwrap(), valid_sets(&search.rules));
+        assert!(built.iter().all_unique() && built.iter().all(|set| valid.contains(set)));
+        assert_eq!(built.len(), findings.search_builds + findings.explain_builds);
+        assert!(!findings.is_cut_short, "seed {seed}");
+
+        planted_in_all += valid.iter().filter_map(error_of).unique().count();
+        found_in_all += findings.failures.len();
+        if let ([failure], 1) = (&findings.failures[..], planted.len()) {
+            let is_blamed = |set: &FeatureSet| failure.causes.iter().any(|cause| cause.holds(set));
+            lone += 1;
+            exact += usize::from(valid.iter().all(|set| is_blamed(set) == error_of(set).is_some()));
+        }
+    }
+    assert!(found_in_all * 100 >= planted_in_all * 97, "{found_in_all} of {planted_in_all}");
+    assert!(lone > 20 && exact == lone, "{exact} of {lone}");
+}
+
+#[test]
+fn a_search_with_no_budget_still_names_each_error() {
+    let rules = FeatureRules {
+        implied: (0..6).map(|own| [own].into()).collect(),
+        ..FeatureRules::default()
+    };
+    let search = FeatureSearch { explain_builds: 0, ..search(rules) };
+    let findings =
+        search.run(&mut |set| Ok(set.is_superset(&[1, 4].into()).then(String::new))).unwrap();
+    assert!(findings.is_cut_short && findings.explain_builds == 0);
+    assert!(findings.failures[0].smallest.is_superset(&[1, 4].into()));
+}

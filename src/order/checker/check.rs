@@ -1,0 +1,63 @@
+//! The steps of a check, whatever runs its tests.
+
+use super::inquiry::Inquiry;
+use super::report::{Failure, Summary};
+use super::schedule::{OrdersRun, Schedule, ScheduleOptions};
+use super::subject::OrderStep;
+use super::trials::Trials;
+use crate::error::Error;
+use crate::harness::{Invocation, ProgressTicker};
+use crate::tester::Tester;
+use crate::text::{counted, grouped};
+
+pub(crate) fn check(
+    options: &ScheduleOptions<'_>,
+    tester: &mut dyn Tester<OrderStep>,
+    invocation: &Invocation,
+    has_forked: bool,
+) -> Result<Summary, Failure> {
+    let schedule = Schedule::new(options, &invocation.env)?;
+    let mut trials = Trials::new(tester, &schedule, ProgressTicker::new(invocation));
+    if let Some(order) = schedule.replayed(invocation)? {
+        invocation
+            .tell(format!("{} runs one order, and none of the others", invocation.replay_option()));
+        Failure::of_replay(invocation, &schedule, &trials.run(&order)?)?;
+        return Ok(Summary { tests: order.len(), orders: 1, extent: OrdersRun::Replay });
+    }
+
+    let (orders, extent) = schedule.orders(options, invocation)?;
+    let mut runs = Vec::new();
+    if !options.is_once {
+        // Backward, so that state which `start` fails to reset cannot hide a brittle test.
+        for test in (0..schedule.names.len()).rev() {
+            runs.push(trials.run(&schedule.precedence.completed([test]))?);
+        }
+    }
+    for order in &orders {
+        trials.run_to_the_end(order, &mut runs)?;
+    }
+    let summary = Summary { tests: schedule.names.len(), orders: orders.len(), extent };
+    let diagnoses = Inquiry::new(trials, runs).conclude()?;
+    Failure::of_check(invocation, &schedule, &summary, &diagnoses, has_forked)?;
+    if invocation.env.summary {
+        invocation.tell(summary.to_string());
+    }
+    Ok(summary)
+}
+
+/// What [`check`] runs if no test fails.
+pub(crate) fn estimate(
+    options: &ScheduleOptions<'_>,
+    invocation: &Invocation,
+) -> Result<String, Error> {
+    let schedule = Schedule::new(options, &invocation.env)?;
+    let (tests, (orders, _)) = (schedule.names.len(), schedule.orders(options, invocation)?);
+    let alone = (0..tests).map(|test| 1 + schedule.precedence.earlier(test).count());
+    Ok(format!(
+        "{} alone and in {}: {} of a test, in {} processes",
+        counted(tests, "test"),
+        counted(orders.len(), "order"),
+        counted(alone.chain(orders.iter().map(Vec::len)).sum::<usize>(), "run"),
+        grouped(tests + orders.len())
+    ))
+}
