@@ -4,7 +4,7 @@ use super::case_runner::CaseRunner;
 use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
 use crate::model::Row;
 use crate::solve::Solver;
-use crate::space::styled_case;
+use crate::space::FreshCases;
 
 /// Goes on to this part's share of `cases`, on `only` or on random rows.
 pub(super) fn run_random(
@@ -30,13 +30,13 @@ pub(super) fn run_random(
     // What is drawn must not depend on the order of the levels, which a retry may change.
     let order = &runner.plan.order;
     let model = order.stable_model(&layout.model);
-    let mut solver = Solver::new(&model)?;
+    let (mut solver, mut cases) = (Solver::new(&model)?, FreshCases::default());
     while record.cases_passed < wanted && record.failures.is_empty() {
         let row = only.clone().unwrap_or_else(|| {
             let near = model.random_levels(&mut runner.random);
             order.declared_row(&solver.complete(&[], &near).expect("the model has a valid row"))
         });
-        let case = styled_case(layout, row, &mut runner.random);
+        let case = cases.draw(layout, row, &mut runner.random);
         if record.attempt(runner, &case, Origin::Random)? {
             if layout.sites.has_data() && !record.rejected.is_empty() {
                 record.count_as_covered(case.row);

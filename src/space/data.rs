@@ -57,10 +57,10 @@ pub(super) fn with_datum(layout: &Layout, case: &Case, site: usize, datum: Datum
 }
 
 /// A case on the levels of `row`, whose data are drawn in one style, whatever their classes there.
-pub(crate) fn styled_case(layout: &Layout, row: Row, random: &mut Random) -> Case {
+pub(super) fn styled_case(layout: &Layout, row: Row, random: &mut Random) -> Case {
     let case = layout.sites.unsettled_case(row, random);
     match layout.sites.has_data() {
-        true => settled_freely(layout, case, None, &mut Pool::new(random.bits())),
+        true => case_in_style(layout, case, None, &mut Pool::new(random.bits())),
         false => case,
     }
 }
@@ -75,12 +75,13 @@ pub(crate) fn owed_case(
 ) -> Option<Case> {
     let (mut case, mut pool) = (layout.sites.unsettled_case(row, random), Pool::new(random.bits()));
     set_datum(layout, &mut case, site, (owed.draw)(&mut pool));
-    let case = settled_freely(layout, case, Some(site), &mut pool);
+    let case = case_in_style(layout, case, Some(site), &mut pool);
     (layout.model.allows(&case.row) && is_admitted(layout, &case)).then_some(case)
 }
 
-/// Falls back on the classes of the row where the constraints refuse those that were drawn.
-fn settled_freely(layout: &Layout, case: Case, done: Option<usize>, pool: &mut Pool) -> Case {
+/// `case` with data from `pool` at each site but `done`. It falls back on the classes of the row
+/// where the constraints refuse those that were drawn.
+pub(super) fn case_in_style(layout: &Layout, case: Case, done: Option<usize>, pool: &mut Pool) -> Case {
     let sites = layout
         .sites
         .drawing_order(&case.row, pool)

@@ -22,6 +22,7 @@ mod drawn;
 pub(crate) mod either;
 mod entries;
 mod example;
+mod fresh_cases;
 mod generic;
 mod labelled;
 mod layout;
@@ -49,7 +50,7 @@ pub use compose::{alternatives, sequences, subsets};
 pub(crate) use constraint::names;
 pub use constraint::{Class, Constraint, RuleParameter};
 pub use cover::{Cover, each};
-pub(crate) use data::{owed_case, styled_case};
+pub(crate) use data::owed_case;
 pub use dependent::{Intent, dependent};
 pub use derived::{
     ValuesOf, Variant, WithoutLevels, derived_enum, is_uninhabited, newtype, uninhabited_if,
@@ -59,6 +60,7 @@ pub(crate) use drawn::shrinking_levels;
 pub use drawn::{ClassStrategy, OtherClassStrategy, classes, sample};
 pub(crate) use example::ExampleRow;
 pub use example::{Comparable, Example, ExampleValue, Incomparable};
+pub(crate) use fresh_cases::FreshCases;
 pub use generic::{Erased, converted, erased, instance_label, type_names};
 pub use labelled::{Labelled, labelled};
 pub use layout::Build;

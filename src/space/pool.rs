@@ -12,6 +12,8 @@ use crate::random::Random;
 
 /// The most elements that the lists of one case have together.
 const ROOM: usize = 5_000;
+/// The cases in one round of the styles.
+pub(super) const TURNS: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Style {
@@ -63,14 +65,20 @@ pub(crate) struct Pool {
 
 impl Pool {
     pub(super) fn new(seed: u64) -> Self {
+        let mut random = Random::new(seed);
+        Self::in_turn(random.bits(), random.below(TURNS))
+    }
+
+    /// Any few turns in a row have several styles, and a whole round has each in its share.
+    pub(super) fn in_turn(seed: u64, turn: usize) -> Self {
         let mut pool = Self::in_style(seed, Style::Plain);
-        pool.style = match pool.below(16) {
-            0..3 => Style::Plain,
-            3..7 => Style::Small(pool.pick(&[2, 3, 4, 4, 6, 8, 16, 64])),
-            7..9 => Style::Classes,
-            9..13 => Style::Related,
-            13 => Style::Cluster,
-            _ => Style::Rising,
+        pool.style = match turn % TURNS {
+            0 | 4 | 8 | 12 => Style::Plain,
+            1 | 5 | 9 | 13 => Style::Related,
+            2 | 7 | 11 => Style::Small(pool.pick(&[2, 3, 4, 4, 6, 8, 16, 64])),
+            3 | 10 => Style::Rising,
+            6 | 14 => Style::Classes,
+            _ => Style::Cluster,
         };
         pool
     }
@@ -93,6 +101,11 @@ impl Pool {
             is_first_field,
             serial: 0,
         }
+    }
+
+    /// How many the case has so far.
+    pub(super) fn elements(&self) -> usize {
+        ROOM - self.room
     }
 
     pub(super) fn below(&mut self, bound: usize) -> usize {
