@@ -81,7 +81,12 @@ pub(crate) fn owed_case(
 
 /// `case` with data from `pool` at each site but `done`. It falls back on the classes of the row
 /// where the constraints refuse those that were drawn.
-pub(super) fn case_in_style(layout: &Layout, case: Case, done: Option<usize>, pool: &mut Pool) -> Case {
+pub(super) fn case_in_style(
+    layout: &Layout,
+    case: Case,
+    done: Option<usize>,
+    pool: &mut Pool,
+) -> Case {
     let sites = layout
         .sites
         .drawing_order(&case.row, pool)

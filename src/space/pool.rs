@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::case::Elements;
+use super::case::{Datum, Elements};
 use super::whole::Whole;
 use crate::model::Cell;
 use crate::random::Random;
@@ -41,6 +41,16 @@ pub(super) enum Keys {
     All,
 }
 
+/// How a node of a tree shares its nodes among its children.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Growth {
+    Even,
+    /// Among those of its own type. The others, such as annotations, stay as small as they can be.
+    Lean,
+    /// All go to the child in this place, or else to any one.
+    Spine(Option<usize>),
+}
+
 pub(crate) struct Pool {
     pub(super) random: Random,
     pub(super) style: Style,
@@ -50,9 +60,14 @@ pub(crate) struct Pool {
     pub(super) texts: Vec<Rc<str>>,
     /// Each with the identity of its elements' layout.
     pub(super) lists: Vec<(usize, Elements)>,
+    /// Each with the identity of its nodes' layout, and the most nodes that it has.
+    pub(super) trees: Vec<(usize, usize, Datum)>,
+    pub(super) growth: Growth,
+    /// A bit for each constructor that the tree in hand seldom has.
+    pub(super) shunned: u64,
     /// How many lists and trees the next value lies inside.
     pub(super) depth: usize,
-    /// How many more elements the case may have.
+    /// How many more elements and nodes the case may have.
     pub(super) room: usize,
     /// Inside a tree: how many nodes the next value may have.
     pub(super) nodes: Option<usize>,
@@ -84,7 +99,7 @@ impl Pool {
     }
 
     pub(super) fn in_style(seed: u64, style: Style) -> Self {
-        let (wholes, lengths, floats, texts, lists, route) = Default::default();
+        let (wholes, lengths, floats, texts, lists, trees, route) = Default::default();
         let (random, is_first_field) = (Random::new(seed), false);
         Self {
             random,
@@ -94,6 +109,9 @@ impl Pool {
             floats,
             texts,
             lists,
+            trees,
+            growth: Growth::Even,
+            shunned: 0,
             depth: 0,
             room: ROOM,
             nodes: None,

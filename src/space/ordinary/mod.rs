@@ -10,6 +10,7 @@ mod nested;
 mod operations;
 mod scalars;
 mod text;
+mod tree_draws;
 mod trees;
 
 pub use bounded::{Bounded, bounded};

@@ -12,6 +12,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::nested::Nested;
+use super::tree_draws::{draw_tree, earlier_tree};
 use crate::error::{Error, ErrorKind};
 use crate::model::{Cell, LevelId, MAX_LEVELS};
 use crate::space::builder::{BoxedSpace, LayoutBuilder, Survey};
@@ -19,7 +20,7 @@ use crate::space::case::{Case, Datum};
 use crate::space::data::{is_admitted, map_data};
 use crate::space::domain::{DatumVisitor, Domain, OwedValue, Simpler};
 use crate::space::layout::Build;
-use crate::space::pool::{Pool, Style};
+use crate::space::pool::Pool;
 
 /// The most nodes of a drawn tree, unless its type says otherwise.
 const DEFAULT_SIZE: usize = 40;
@@ -193,22 +194,12 @@ impl Domain for Trees {
             pool.depth -= 1;
             return drawn.filter(|own| self.admits(own)).unwrap_or_else(|| shape.clone());
         }
-        // Most faults show in a small tree, and a large one is seldom well formed.
-        let most = self.size.unwrap_or(DEFAULT_SIZE);
-        let size = pool.nodes.unwrap_or_else(|| {
-            let bound = if pool.depth > 0 { 5 } else { pool.pick(&[4, 6, 8, 8, 12, 20, most]) };
-            let bound = if pool.style == Style::Plain && pool.depth == 0 { most } else { bound };
-            1 + pool.below(bound.clamp(1, most.max(1))).max(pool.below(bound.clamp(1, most.max(1))))
-        });
-        // A number or a text in a tree is often a name, which means nothing unless it comes again.
-        let (style, is_root) = (pool.style, pool.nodes.is_none() && pool.depth == 0);
-        if is_root && style != Style::Plain && pool.percent(40) {
-            pool.style = Style::Small(pool.pick(&[1, 2, 2, 3]));
-        }
-        let outer = pool.nodes.replace(size.saturating_sub(1));
-        let node = self.nodes.draw(self.constructor(class), pool);
-        (pool.nodes, pool.style) = (outer, style);
-        Datum::Tree(Rc::new(node))
+        let is_fit = |own: &Datum| class.is_none_or(|class| self.fits(class, own));
+        let wants_earlier = pool.route.is_empty() && pool.wants_relation();
+        let earlier = wants_earlier.then(|| earlier_tree(&self.nodes, pool)).flatten();
+        earlier.filter(is_fit).unwrap_or_else(|| {
+            draw_tree(&self.nodes, self.constructor(class), self.size.unwrap_or(DEFAULT_SIZE), pool)
+        })
     }
 
     fn simplest(&self, class: Option<LevelId>) -> Datum {

@@ -6,7 +6,7 @@ use super::space::{FlatField, Nested};
 use crate::model::{Cell, Factor, FactorId, LevelId};
 use crate::space::case::{Case, Draw};
 use crate::space::data::set_datum;
-use crate::space::pool::Pool;
+use crate::space::pool::{Growth, Pool};
 
 /// The commonest long lists are of such elements, and the general way takes several times as long.
 /// Nothing rules on their classes, so the row leaves those out.
@@ -60,24 +60,12 @@ impl Nested {
             .active(&case.row)
             .filter(|&site| layout.sites[site].domain().is_some())
             .collect_vec();
-        let mut children =
-            budget.map_or(0, |_| sites.iter().filter(|&&site| self.branches()[site]).count());
-        let least = |site: usize| {
-            layout.sites[site].domain().and_then(|own| own.least_nodes()).unwrap_or(0)
-        };
-        let mut nodes_left = budget
-            .map_or(0, |nodes| nodes.saturating_sub(sites.iter().map(|&site| least(site)).sum()));
+        let mut shares = budget.map_or(Vec::new(), |nodes| self.shares(&sites, nodes, pool));
         for (place, &site) in sites.iter().enumerate() {
             let own = &layout.sites[site];
             let class = fixed.filter(|cell| Some(cell.0) == own.factor).map(|cell| cell.1);
             if budget.is_some() && self.branches()[site] {
-                let share = if children == 1 {
-                    nodes_left
-                } else {
-                    pool.below(2 * nodes_left / children + 1).min(nodes_left)
-                };
-                (pool.nodes, nodes_left, children) =
-                    (Some(least(site) + share), nodes_left - share, children - 1);
+                pool.nodes = shares.pop();
             }
             if class.is_some() {
                 pool.route = std::mem::take(&mut route);
@@ -87,6 +75,38 @@ impl Nested {
         }
         (pool.depth, pool.nodes) = (pool.depth - 1, budget);
         case
+    }
+
+    /// How many of `nodes` each child among `sites` gets, the last child first.
+    fn shares(&self, sites: &[usize], nodes: usize, pool: &mut Pool) -> Vec<usize> {
+        let children = sites.iter().rev().filter(|&&site| self.branches()[site]);
+        let children =
+            children.filter_map(|&site| self.layout().sites[site].domain()).collect_vec();
+        let mut shares = children.iter().map(|own| own.least_nodes().unwrap_or(0)).collect_vec();
+        let mut spare = nodes.saturating_sub(shares.iter().sum());
+        let mut takers =
+            children.iter().positions(|own| own.identity() == self.identity()).collect_vec();
+        if takers.is_empty() || pool.growth == Growth::Even {
+            takers = (0..children.len()).collect();
+        }
+        if takers.is_empty() {
+            return shares;
+        }
+        // A share that no constructor can spend would be lost.
+        let step = self.node_costs(0).iter().flatten().copied().filter(|&cost| cost > 0).min();
+        let step = step.unwrap_or(1);
+        while spare > 0 {
+            let (taker, share) = match pool.growth {
+                Growth::Spine(Some(place)) => (takers[place.min(takers.len() - 1)], spare),
+                Growth::Spine(None) => (pool.pick(&takers), spare),
+                Growth::Even | Growth::Lean => {
+                    (pool.pick(&takers), step * (1 + pool.below(spare / step / 2 + 1)))
+                }
+            };
+            let share = if share + step > spare { spare } else { share };
+            (shares[taker], spare) = (shares[taker] + share, spare - share);
+        }
+        shares
     }
 
     /// In the pool's style, unless a constraint refuses the class that this gives.
@@ -112,10 +132,13 @@ impl Nested {
             .unwrap_or(usize::MAX)
             .max(costs.iter().flatten().min().copied().unwrap_or(0));
         let prefers_branches = pool.nodes.is_some_and(|nodes| nodes > 1);
+        let shunned = pool.shunned;
         let weight = |level: usize| match costs[level] {
             Some(cost) if cost <= nodes => {
+                let is_shunned = id == 0 && cost == 0 && shunned >> (level % 64) & 1 == 1;
                 factor.levels[level].weight as usize
-                    * if prefers_branches && cost > 0 { 8 } else { 1 }
+                    * if prefers_branches && cost > 0 { 256 } else { 1 }
+                    * if is_shunned { 1 } else { 16 }
             }
             _ => 0,
         };
