@@ -56,6 +56,23 @@ pub(super) fn with_datum(layout: &Layout, case: &Case, site: usize, datum: Datum
     (layout.model.allows(&case.row) && is_admitted(layout, &case)).then_some(case)
 }
 
+/// `case` with one of its numbers or texts drawn again, as a comparison or a hash may overlook it.
+pub(super) fn with_one_scalar_changed(
+    layout: &Layout,
+    case: &Case,
+    pool: &mut Pool,
+) -> Option<Case> {
+    let scalars = all_data(layout, case).iter().filter(|(_, own)| !own.is_composite()).count();
+    let (chosen, mut seen) = (pool.below(scalars) + 1, 0);
+    pool.depth += 1;
+    let changed = map_data(layout, case, &mut |domain, datum| {
+        seen += usize::from(!datum.is_composite());
+        (!datum.is_composite() && seen == chosen).then(|| domain.draw(None, pool))
+    });
+    pool.depth -= 1;
+    changed.filter(|case| is_admitted(layout, case))
+}
+
 /// A case on the levels of `row`, whose data are drawn in one style, whatever their classes there.
 pub(super) fn styled_case(layout: &Layout, row: Row, random: &mut Random) -> Case {
     let case = layout.sites.unsettled_case(row, random);

@@ -5,7 +5,7 @@
 
 use std::rc::Rc;
 
-use super::case::{Datum, Elements};
+use super::case::{Case, Elements};
 use super::whole::Whole;
 use crate::model::Cell;
 use crate::random::Random;
@@ -58,10 +58,12 @@ pub(crate) struct Pool {
     pub(super) lengths: Vec<usize>,
     pub(super) floats: Vec<f64>,
     pub(super) texts: Vec<Rc<str>>,
+    /// What all the short texts of the case are made of, once the first has been drawn.
+    pub(super) pieces: Vec<String>,
     /// Each with the identity of its elements' layout.
     pub(super) lists: Vec<(usize, Elements)>,
     /// Each with the identity of its nodes' layout, and the most nodes that it has.
-    pub(super) trees: Vec<(usize, usize, Datum)>,
+    pub(super) trees: Vec<(usize, usize, Rc<Case>)>,
     pub(super) growth: Growth,
     /// A bit for each constructor that the tree in hand seldom has.
     pub(super) shunned: u64,
@@ -99,7 +101,7 @@ impl Pool {
     }
 
     pub(super) fn in_style(seed: u64, style: Style) -> Self {
-        let (wholes, lengths, floats, texts, lists, trees, route) = Default::default();
+        let (wholes, lengths, floats, texts, pieces, lists, trees, route) = Default::default();
         let (random, is_first_field) = (Random::new(seed), false);
         Self {
             random,
@@ -108,6 +110,7 @@ impl Pool {
             lengths,
             floats,
             texts,
+            pieces,
             lists,
             trees,
             growth: Growth::Even,

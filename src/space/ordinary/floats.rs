@@ -117,6 +117,14 @@ impl Scalar for Floats {
         matches!(kind, Zero | NegativeZero | Least | Greatest | NotANumber)
     }
 
+    fn weight(kind: FloatKind) -> usize {
+        match kind {
+            FloatKind::Huge | FloatKind::Fraction => 3,
+            _ if Self::has_one_value(kind) => 1,
+            _ => 2,
+        }
+    }
+
     fn is_of(&self, kind: FloatKind, datum: &Datum) -> bool {
         let (&Datum::Float(own), [_, _, tiny, huge, _]) = (datum, self.landmarks()) else {
             return false;

@@ -70,10 +70,12 @@ impl Integers {
     /// Most uniform values are huge, so half of these have a uniform number of digits.
     fn any(&self, pool: &mut Pool) -> Whole {
         let bits = pool.below(self.bits()) + 1;
-        match pool.below(10) {
-            0 => {
-                let power = self.with_a_sign(10_u128.pow((bits * 3 / 10) as u32), pool);
-                power.offset(pool.pick(&[-1, 0, 0, 1]))
+        match pool.below(12) {
+            // Rounding, digit counts and units turn at a round decimal number.
+            0 | 10 => {
+                let digit = pool.pick(&[1, 1, 1, 1, 2, 3, 5, 9, 15, 25]);
+                let round = 10_u128.pow((bits * 3 / 10) as u32).saturating_mul(digit);
+                self.with_a_sign(round, pool).offset(pool.pick(&[-1, 0, 0, 1]))
             }
             1 => self.greatest.offset(-1 - pool.below(3) as i8),
             2 => self.least.offset(1 + pool.below(3) as i8),
@@ -113,6 +115,14 @@ impl Scalar for Integers {
             kind,
             IntegerKind::Zero | IntegerKind::One | IntegerKind::Least | IntegerKind::Greatest
         )
+    }
+
+    fn weight(kind: IntegerKind) -> usize {
+        match kind {
+            IntegerKind::NearAPower | IntegerKind::Any => 3,
+            IntegerKind::Small => 2,
+            _ => 1,
+        }
     }
 
     fn is_of(&self, kind: IntegerKind, datum: &Datum) -> bool {
@@ -199,13 +209,16 @@ impl Scalar for Integers {
                 pool.wholes[at]
             }
         };
-        Some(Datum::Whole(match pool.below(20) {
+        Some(Datum::Whole(match pool.below(21) {
             0..11 => whole,
             11..14 => whole.offset(1),
             14..17 => whole.offset(-1),
             17 => whole.offset(pool.pick(&[-2, 2])),
             18 if self.least.is_negative => whole.negated(),
-            18 => whole.plus(whole),
+            18 | 20 => Whole::signed(
+                whole.is_negative,
+                whole.magnitude.saturating_mul(pool.pick(&[2, 2, 3, 4, 10])),
+            ),
             // Their sum just fits, or just does not.
             _ => self.greatest.minus(whole).offset(pool.pick(&[0, 1])),
         }))

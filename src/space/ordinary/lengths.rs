@@ -4,13 +4,17 @@ use std::ops::Range;
 
 use crate::space::pool::Pool;
 
+const ROUND: [usize; 6] = [50, 100, 200, 500, 1_000, 2_000];
+
 /// At least `least`. Buffers, nodes and length fields end at a power of two, so this is at one,
-/// just past it, or anywhere before the next. Each power is half as likely as the one before.
+/// just past it, or anywhere before the next. Pages and batches end at a round decimal number.
 pub(super) fn past_a_threshold(least: usize, pool: &mut Pool) -> usize {
     let doublings = pool.pick(&[0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 5, 6]);
     let power = (least.saturating_sub(1).next_power_of_two() << doublings).min(4_096);
     let anywhere = power + pool.below(power);
-    pool.pick(&[power - 1, power, power, power + 1, power + 1, anywhere, anywhere])
+    let round = ROUND.into_iter().find(|&round| round >= power).unwrap_or(power);
+    let threshold = pool.pick(&[power, power, power, round]);
+    pool.pick(&[threshold - 1, threshold, threshold, threshold + 1, threshold + 1, anywhere])
         .clamp(least, 4_200)
 }
 

@@ -1,10 +1,12 @@
 //! Classes for the types that have too many values to list: numbers, text, collections and trees.
 
 mod bounded;
+mod bytes;
 mod floats;
 mod impls;
 mod integers;
 mod lengths;
+mod list_draws;
 mod lists;
 mod nested;
 mod operations;

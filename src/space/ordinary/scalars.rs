@@ -20,6 +20,8 @@ pub(super) trait Scalar {
     /// With their labels, the narrowest first. Together they hold every value.
     fn kinds(&self) -> Vec<(Self::Kind, &'static str)>;
     fn has_one_value(kind: Self::Kind) -> bool;
+    /// How much there is to try in a kind. 1 for a single value.
+    fn weight(kind: Self::Kind) -> usize;
     fn is_of(&self, kind: Self::Kind, datum: &Datum) -> bool;
     fn admits(&self, datum: &Datum) -> bool;
     fn simpler(&self, datum: &Datum, number: usize) -> Simpler;
@@ -40,6 +42,8 @@ pub(super) struct ScalarDomain<S: Scalar> {
     /// Each kind that has a value within the bounds, with one of them. The user's own values are
     /// classes of no kind, and come last.
     classes: Vec<(Option<S::Kind>, String, Datum)>,
+    /// Each class as many times as its weight.
+    tickets: Vec<usize>,
 }
 
 impl<S: Scalar> ScalarDomain<S> {
@@ -51,8 +55,15 @@ impl<S: Scalar> ScalarDomain<S> {
             Some((Some(kind), label.to_owned(), witness))
         };
         let own = special.into_iter().map(|(label, datum)| (None, label, datum));
-        let classes = scalar.kinds().into_iter().filter_map(with_witness).chain(own).collect();
-        Self { scalar, classes }
+        let classes = scalar.kinds().into_iter().filter_map(with_witness).chain(own).collect_vec();
+        let weights = classes.iter().map(|(kind, ..)| kind.map_or(1, S::weight));
+        let tickets = weights.enumerate().flat_map(|(class, weight)| vec![class; weight]).collect();
+        Self { scalar, classes, tickets }
+    }
+
+    /// The rows have had each argument in each class, so a class with more to give comes more often.
+    fn pick_class(&self, pool: &mut Pool) -> usize {
+        if pool.depth == 0 { pool.pick(&self.tickets) } else { pool.below(self.classes.len()) }
     }
 
     fn in_class(&self, class: usize, pool: &mut Pool) -> Datum {
@@ -103,7 +114,7 @@ impl<S: Scalar> Domain for ScalarDomain<S> {
         }
         let styled = |pool: &mut Pool| self.scalar.in_style(pool).filter(is_fit);
         let datum = datum.or_else(|| styled(pool)).unwrap_or_else(|| {
-            let class = class.map_or_else(|| pool.below(self.classes.len()), usize::from);
+            let class = class.map_or_else(|| self.pick_class(pool), usize::from);
             self.in_class(class, pool)
         });
         match &datum {

@@ -78,6 +78,23 @@ const PIECES: [(TextKind, &[&str]); 8] = [
     ),
 ];
 
+/// The kinds of piece that are mixed with a letter or a digit, each as often as it has pieces to try.
+const COMPANY: [TextKind; 10] = {
+    use TextKind::{Blanks, LineEnds, Punctuation, Quotes, SeveralBytes, Word};
+    [
+        Word,
+        Blanks,
+        LineEnds,
+        Quotes,
+        Quotes,
+        SeveralBytes,
+        SeveralBytes,
+        Punctuation,
+        Punctuation,
+        Punctuation,
+    ]
+};
+
 fn kind_of(letter: char) -> TextKind {
     match letter {
         '\n' | '\r' => TextKind::LineEnds,
@@ -125,21 +142,53 @@ impl Texts {
         (0..count).map(piece).collect()
     }
 
+    /// A few digits, or a number at the end of an integer type.
+    fn digits(&self, pool: &mut Pool) -> String {
+        if pool.percent(25) {
+            let end = 1_u128 << pool.pick(&[7, 8, 15, 16, 31, 32, 32, 63, 64]);
+            return (end - pool.pick(&[0, 1])).to_string();
+        }
+        let count = pool.pick(&[1, 1, 1, 2, 2, 3, 5, 10, 20]);
+        (0..count).map(|_| self.piece(TextKind::Number, pool)).collect()
+    }
+
     fn number(&self, pool: &mut Pool) -> String {
-        let digits = |pool: &mut Pool| {
-            let count = pool.pick(&[1, 1, 1, 2, 2, 3, 5, 10, 20]);
-            (0..count).map(|_| self.piece(TextKind::Number, pool)).join("")
+        if self.is_char {
+            return self.digits(pool);
+        }
+        let mut text = pool.pick(&["", "", "", "-", "-", "+"]).to_owned() + &self.digits(pool);
+        if pool.percent(35) {
+            text = text + "." + &self.digits(pool);
+        }
+        if pool.percent(25) {
+            text = text + pool.pick(&["e", "e-", "e-", "E+"]) + &self.digits(pool);
+        }
+        text
+    }
+
+    /// A parser gives up early on noise, and gets far into a number or a word with one flaw: a
+    /// piece of `kind` at its start, at its end or inside it.
+    fn flawed(&self, kind: TextKind, pool: &mut Pool) -> String {
+        let mut letters = match pool.below(3) {
+            0 => self.number(pool),
+            1 => self.digits(pool),
+            _ => (0..1 + pool.below(5)).map(|_| self.piece(TextKind::Word, pool)).collect(),
         };
-        let first = match pool.below(5) {
-            0 => (1_u128 << pool.pick(&[7, 8, 15, 16, 31, 32, 63, 64]))
-                .saturating_sub(pool.pick(&[0, 1]))
-                .to_string(),
-            _ => digits(pool),
-        };
-        let (sign, between) =
-            (pool.pick(&["", "", "", "-", "-", "+"]), pool.pick(&["", "", "", ".", ".", "e"]));
-        let rest = if between.is_empty() { String::new() } else { digits(pool) };
-        if self.is_char { first } else { format!("{sign}{first}{between}{rest}") }
+        let ends = letters.char_indices().map(|(at, _)| at).chain([letters.len()]).collect_vec();
+        letters.insert_str(pool.pick(&ends), &self.piece(kind, pool));
+        letters
+    }
+
+    /// Texts of the same few pieces often overlap and hold each other, and soon have had those
+    /// pieces in every order.
+    fn of_few_pieces(&self, count: usize, pool: &mut Pool) -> String {
+        if pool.pieces.is_empty() {
+            let first = pool.pick(&[TextKind::Word, TextKind::Word, TextKind::Number]);
+            let mut kinds = vec![first];
+            kinds.extend((0..pool.pick(&[1, 1, 2])).map(|_| pool.pick(&COMPANY)));
+            pool.pieces = kinds.into_iter().map(|kind| self.piece(kind, pool)).collect();
+        }
+        (0..count).map(|_| &*pool.pieces[pool.random.below(pool.pieces.len())]).collect()
     }
 
     fn any_letter(&self, pool: &mut Pool) -> char {
@@ -190,6 +239,14 @@ impl Scalar for Texts {
 
     fn has_one_value(kind: TextKind) -> bool {
         kind == TextKind::Empty
+    }
+
+    fn weight(kind: TextKind) -> usize {
+        match kind {
+            TextKind::Punctuation | TextKind::SeveralBytes => 3,
+            TextKind::Number | TextKind::Quotes | TextKind::Long => 2,
+            _ => 1,
+        }
     }
 
     fn is_of(&self, kind: TextKind, datum: &Datum) -> bool {
@@ -257,22 +314,23 @@ impl Scalar for Texts {
                 pool.room = pool.room.saturating_sub(length / 8);
                 unit.chars().cycle().take(length).collect()
             }
+            _ if !self.is_char && pool.percent(35) => self.flawed(kind, pool),
             _ => self.around(kind, count, pool),
         })
     }
 
     fn in_style(&self, pool: &mut Pool) -> Option<Datum> {
-        let (length, plain) = (pool.below(LONG).max(self.is_char.into()), self.plain_letters());
-        let style = pool.style;
-        Some(self.cut(&match style {
-            Style::Plain => (0..length).map(|_| self.any_letter(pool)).collect::<String>(),
-            // Texts of two letters often overlap, and hold each other. But a lone text has nothing to
-            // meet, and is better spent on its classes.
-            Style::Small(bound) if pool.depth > 0 || pool.percent(50) => {
-                let length = (length % bound.min(8)).max(self.is_char.into());
-                (0..length).map(|_| pool.pick(&plain[..plain.len().min(2)])).collect()
-            }
+        let bound = match pool.style {
+            Style::Plain => LONG,
+            Style::Small(bound) => bound.min(8),
+            Style::Cluster => 6,
+            Style::Rising if pool.depth == 0 => 6,
             _ => return None,
+        };
+        let length = pool.below(bound).max(self.is_char.into());
+        Some(self.cut(&match pool.style {
+            Style::Plain => (0..length).map(|_| self.any_letter(pool)).collect(),
+            _ => self.of_few_pieces(length, pool),
         }))
     }
 

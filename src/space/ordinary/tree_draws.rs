@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use super::nested::Nested;
 use crate::model::Cell;
-use crate::space::case::Datum;
+use crate::space::case::Case;
+use crate::space::data::with_one_scalar_changed;
 use crate::space::pool::{Growth, Pool, Style};
 
 /// A tree of about `most` nodes or fewer, with `constructor` at its root.
@@ -13,23 +14,28 @@ pub(super) fn draw_tree(
     constructor: Option<Cell>,
     most: usize,
     pool: &mut Pool,
-) -> Datum {
+) -> Rc<Case> {
     let outer = (pool.nodes, pool.style, pool.growth, pool.shunned);
     let size = pool.nodes.unwrap_or_else(|| plan_root(most.max(1), pool));
     pool.nodes = Some(size.saturating_sub(1));
     pool.room = pool.room.saturating_sub(1);
-    let tree = Datum::Tree(Rc::new(nodes.draw(constructor, pool)));
+    let root = Rc::new(nodes.draw(constructor, pool));
     (pool.nodes, pool.style, pool.growth, pool.shunned) = outer;
-    pool.trees.push((nodes.identity(), size, tree.clone()));
-    tree
+    pool.trees.push((nodes.identity(), size, Rc::clone(&root)));
+    root
 }
 
-/// An earlier tree or subtree of the same type that fits here, as in `x - x`.
-pub(super) fn earlier_tree(nodes: &Nested, pool: &mut Pool) -> Option<Datum> {
+/// An earlier tree or subtree of the same type that fits here, as in `x - x`. A whole tree
+/// often differs from it in one number or text.
+pub(super) fn earlier_tree(nodes: &Nested, pool: &mut Pool) -> Option<Rc<Case>> {
     let at = pool.earlier(pool.trees.len())?;
-    let (identity, size, tree) = &pool.trees[at];
-    (*identity == nodes.identity() && pool.nodes.is_none_or(|room| *size == room))
-        .then(|| tree.clone())
+    let (identity, size, root) = pool.trees[at].clone();
+    match (pool.nodes, pool.percent(40)) {
+        _ if identity != nodes.identity() => None,
+        (Some(room), _) => (size == room).then_some(root),
+        (None, true) => Some(root),
+        (None, false) => with_one_scalar_changed(nodes.layout(), &root, pool).map(Rc::new),
+    }
 }
 
 /// Sets the growth and the style of a whole tree, and gives its size.
@@ -51,7 +57,7 @@ fn plan_root(most: usize, pool: &mut Pool) -> usize {
         (_, Style::Small(_), _) | (_, _, ..65) if pool.style != Style::Rising => {
             (pool.growth, pool.style) = (Growth::Lean, Style::Small(pool.pick(&[1, 1, 2, 2, 3])));
             pool.shunned = pool.random.bits();
-            most.min(pool.pick(&[4, 5, 6, 6, 7, 7, 7, 8, 9]))
+            most.min(pool.pick(&[3, 4, 5, 6, 6, 7, 7, 7, 8, 9]))
         }
         _ => up_to(pool.pick(&[4, 6, 8, 8, 12, 20, most]), pool),
     }

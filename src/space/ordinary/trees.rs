@@ -197,8 +197,9 @@ impl Domain for Trees {
         let is_fit = |own: &Datum| class.is_none_or(|class| self.fits(class, own));
         let wants_earlier = pool.route.is_empty() && pool.wants_relation();
         let earlier = wants_earlier.then(|| earlier_tree(&self.nodes, pool)).flatten();
-        earlier.filter(is_fit).unwrap_or_else(|| {
-            draw_tree(&self.nodes, self.constructor(class), self.size.unwrap_or(DEFAULT_SIZE), pool)
+        earlier.map(Datum::Tree).filter(is_fit).unwrap_or_else(|| {
+            let most = self.size.unwrap_or(DEFAULT_SIZE);
+            Datum::Tree(draw_tree(&self.nodes, self.constructor(class), most, pool))
         })
     }
 

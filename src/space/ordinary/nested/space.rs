@@ -15,7 +15,7 @@ use crate::model::{Cell, Factor, FactorId, LevelId, Row};
 use crate::panic::or_panic;
 use crate::solve::Solver;
 use crate::space::builder::BoxedSpace;
-use crate::space::case::Case;
+use crate::space::case::{Case, Datum};
 use crate::space::domain::Domain;
 use crate::space::layout::{Build, Layout};
 use crate::space::sites::Site;
@@ -45,6 +45,8 @@ pub(super) struct LaidOutSpace {
     pub(super) has_strategies: bool,
     /// What each factor is, if none has a guard, a rule or a weight, and each site is a scalar.
     pub(super) flat: Option<Vec<FlatField>>,
+    /// Whether it is one number, of just the values that a byte has.
+    is_byte: bool,
 }
 
 pub(super) enum FlatField {
@@ -108,11 +110,13 @@ impl Nested {
                         .map_or(FlatField::Levels(factor.levels.len()), FlatField::Scalar)
                 })
             };
-            let flat: Option<_> = layout.model.factors.iter().enumerate().map(field).collect();
+            let flat: Option<Vec<_>> = layout.model.factors.iter().enumerate().map(field).collect();
             let flat = flat.filter(|_| {
                 is_free && layout.sites.iter().all(|site| site.guard.is_none() && is_scalar(site))
             });
-            Ok(LaidOutSpace { layout, build, solver, data_sites, has_strategies, flat })
+            let is_byte = matches!(flat.as_deref(), Some([FlatField::Scalar(own)])
+                if (0..=256).all(|number| own.admits(&Datum::Whole(number.into())) == (number < 256)));
+            Ok(LaidOutSpace { layout, build, solver, data_sites, has_strategies, flat, is_byte })
         })
     }
 
@@ -122,6 +126,10 @@ impl Nested {
 
     pub(in crate::space) fn layout(&self) -> &Layout {
         &self.ready().layout
+    }
+
+    pub(in crate::space) fn is_byte(&self) -> bool {
+        self.ready().is_byte
     }
 
     /// Tells whether this was the first check.
