@@ -17,6 +17,10 @@ use super::whole::Whole;
 
 /// Numbers this close may be related.
 const NEAR: u128 = 2;
+/// Each part of a group of equal scalars is tried, for up to so many after its first, and for so
+/// many simplifications.
+const MOST_IN_GROUP: usize = 4;
+const TRIES_PER_PART: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum DataPass {
@@ -27,10 +31,13 @@ enum DataPass {
     /// A scalar moves with those that are related to it.
     Together,
     Alone,
+    /// A scalar moves with only some of its equals. The others are equal by chance, as a capacity
+    /// of 2 is to a key of 2, and would hold it back.
+    Parts,
 }
 
-const PASSES: [DataPass; 4] =
-    [DataPass::Structure, DataPass::Ranks, DataPass::Together, DataPass::Alone];
+const PASSES: [DataPass; 5] =
+    [DataPass::Structure, DataPass::Ranks, DataPass::Together, DataPass::Alone, DataPass::Parts];
 
 /// What else changes with a datum.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -41,6 +48,8 @@ enum Company {
     /// Numbers that could have been indices into it.
     Indices,
     Equals,
+    /// Of the equal scalars after it, those that have a bit here.
+    SomeEquals(usize),
     Neighbours,
 }
 
@@ -97,6 +106,7 @@ impl DataShrinker {
         data: &[(Rc<dyn Domain>, Datum)],
     ) -> Option<Option<Case>> {
         let (domain, old) = &data[self.target];
+        let parts;
         let companies: &[Company] = match (PASSES[self.pass], old) {
             (DataPass::Ranks, _) if (self.target, self.attempt) == (0, 1) => {
                 return Some(ranked(layout, best, data));
@@ -114,6 +124,15 @@ impl DataShrinker {
                 &[Company::None, Company::Lengths, Company::Indices]
             }
             (DataPass::Alone, Datum::Whole(_) | Datum::Float(_)) => &[Company::None],
+            // It takes many runs, so it waits until nothing else helps.
+            (DataPass::Parts, _) if !self.has_progressed => {
+                let later =
+                    data[self.target + 1..].iter().filter(|(_, own)| old.is_same_scalar(own));
+                let count =
+                    Some(later.count()).filter(|count| (1..=MOST_IN_GROUP).contains(count))?;
+                parts = (1..1 << count).rev().map(Company::SomeEquals).collect_vec();
+                (self.attempt <= parts.len() * TRIES_PER_PART).then_some(&parts)?
+            }
             _ => return None,
         };
         let (number, company) =
@@ -124,20 +143,32 @@ impl DataShrinker {
             _ => return Some(None),
         };
         // A replaced datum is not entered, so the places after it are no longer those of `data`.
-        let (mut place, mut has_company) = (0, company == Company::None);
+        let (mut place, mut equals, mut has_company) = (0, 0, company == Company::None);
         let case = map_data(layout, best, &mut |own, datum| {
             place += 1;
             if place == self.target + 1 {
                 return Some(new.clone());
             }
-            let is_twin = company == Company::Equals
-                && old.is_composite()
-                && place > self.target
-                && own.identity() == domain.identity()
-                && domain.compare(datum, old).is_eq();
+            let is_later = place > self.target;
+            let is_twin = match company {
+                Company::Equals if old.is_composite() => {
+                    is_later
+                        && own.identity() == domain.identity()
+                        && domain.compare(datum, old).is_eq()
+                }
+                Company::SomeEquals(part) if is_later && datum.is_same_scalar(old) => {
+                    equals += 1;
+                    part >> (equals - 1) & 1 == 1
+                }
+                _ => false,
+            };
             let follower =
                 if is_twin { Some(new.clone()) } else { follow(company, datum, old, &new) };
-            follower.filter(|follower| own.admits(follower)).inspect(|_| has_company = true)
+            // If an earlier number could grow, `-1, 0` and `0, 1` would lead to each other for ever.
+            let magnitude = |datum: &Datum| datum.whole().map(|own| own.magnitude);
+            follower
+                .filter(|new| own.admits(new) && (is_later || magnitude(new) <= magnitude(datum)))
+                .inspect(|_| has_company = true)
         });
         Some(case.filter(|_| has_company))
     }

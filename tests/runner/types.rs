@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::ops::Range;
+use std::time::Duration;
 
 use covary::prelude::*;
 use itertools::{Itertools, iproduct};
@@ -136,6 +138,77 @@ fn equal_keys_shrink_together() {
         (&*minimal, causes),
         (r#"ops = [Put(101, ""), Delete(101)]"#, vec![minimal.clone()])
     );
+}
+
+/// The minimal case, when the saved case of these `lines` is the first to fail.
+#[track_caller]
+fn shrunk<S: Space>(space: S, lines: &str, fails: impl Fn(&S::Value) -> bool) -> String {
+    let folder = TempDir::new().unwrap();
+    let saved = folder.path().join("tests/runner/types/t");
+    fs::create_dir_all(&saved).unwrap();
+    fs::write(saved.join("case.txt"), format!("covary saved case, format 2\n{lines}")).unwrap();
+    let plan = pairwise(space).name("t").regressions(folder.path());
+    let report = plan.try_run(|value| assert!(!fails(&value))).unwrap_err().to_string();
+    assert!(report.contains("failed on the case saved in"), "{report}");
+    lines_with(&report, "minimal case: ")[0][14..].to_owned()
+}
+
+#[test]
+fn a_value_that_is_equal_by_chance_holds_no_others_back() {
+    let space = (each::<u32>().named("capacity"), each::<Vec<u32>>().named("keys"));
+    let case = "level capacity = small\nlevel keys = two\nvalue capacity = 9\nrecipe capacity = :9\n\
+                value keys = [9, 9]\nrecipe keys = :l2:9:9\n";
+    let minimal =
+        shrunk(space, case, |(capacity, keys)| *capacity >= 9 && !keys.iter().all_unique());
+    assert_eq!(minimal, "capacity = 9, keys = [0, 0]");
+}
+
+#[test]
+fn ranges_that_meet_shrink_together() {
+    let case =
+        "level spans = a few\nvalue spans = [0..5, 5..7, 0..5]\nrecipe spans = :l3:0:5:5:7:0:5\n";
+    let minimal = shrunk(
+        each::<Vec<Range<u32>>>().named("spans"),
+        case,
+        |spans| matches!(&spans[..], [a, b, c] if a.end == b.start && !a.is_empty() && !b.is_empty() && c.len() >= 5),
+    );
+    assert_eq!(minimal, "spans = [0..1, 1..2, 0..5]");
+}
+
+#[test]
+fn shrinking_never_goes_round_in_a_circle() {
+    let pair = (each::<i32>().named("a"), each::<i32>().named("b"));
+    let ordered = failure_of(pairwise(pair), |(a, b)| assert!(a >= b));
+    let floats = bounded::<f64>().range(0.0..1e300);
+    let exact = failure_of(pairwise(floats), |x| assert!(x + 1.0 != x));
+    for report in [ordered.to_string(), exact.to_string()] {
+        assert!(!report.contains("shrinking stopped"), "{report}");
+    }
+}
+
+#[test]
+fn other_values_of_the_same_inputs_are_no_new_cause() {
+    for seed in 0..4 {
+        let plan = pairwise((each::<i32>().named("a"), each::<i32>().named("b"))).seed(seed);
+        let failure = failure_of(plan, |(a, b)| assert!(a.checked_add(b).is_some()));
+        assert_eq!(causes(&failure), ["a in greatest, b in {one, greatest, small}"], "{failure}");
+    }
+}
+
+#[test]
+fn six_collections_are_explained_in_few_runs() {
+    type Six = (Vec<u8>, Vec<String>, BTreeMap<u32, String>, BTreeSet<u64>, Vec<i32>, Vec<bool>);
+    let plan = pairwise(each::<Six>()).explain_runs(400).explain_time(Duration::from_secs(600));
+    let failure = failure_of(plan, |(_, _, map, ..)| assert!(map.len() < 2));
+    assert_eq!(causes(&failure), [r#"2 = {0: "", 1: ""}"#]);
+    assert!(!failure.to_string().contains("explaining stopped"), "{failure}");
+}
+
+#[test]
+fn random_cases_seldom_repeat() {
+    let mut seen = Vec::new();
+    pairwise(each::<i64>()).seed(0).run(|number| seen.push(number));
+    assert!(seen.iter().duplicates().count() <= 8, "{seen:?}");
 }
 
 #[test]

@@ -140,6 +140,24 @@ fn a_strategy_of_a_type_gives_related_values_and_plain_ones() {
 }
 
 #[test]
+fn lists_fall_have_long_runs_and_end_at_round_lengths() {
+    let lists = drawn(each::<Vec<u32>>(), 2_000);
+    let falls = |list: &Vec<u32>| {
+        list.len() > 16 && list.is_sorted_by(|a, b| a >= b) && !list.iter().all_equal()
+    };
+    assert!(lists.iter().any(falls));
+    assert!(lists.iter().any(|list| list.len() > 255 && list.iter().all_equal()));
+    assert!(lists.iter().any(|list| list.len() == 100));
+}
+
+#[test]
+fn bytes_are_sometimes_text() {
+    let texts = drawn(each::<Vec<u8>>(), 400).into_iter().flat_map(String::from_utf8).collect_vec();
+    assert!(texts.iter().any(|text| text.contains("\r\n")));
+    assert!(texts.iter().any(|text| text.chars().any(|letter| letter.len_utf8() > 2)));
+}
+
+#[test]
 fn a_constraint_holds_inside_a_list() {
     #[derive(Debug, Cover)]
     #[require(|read, write| read || write)]
@@ -181,6 +199,27 @@ fn an_exhaustive_plan_has_every_shape_up_to_the_size_smallest_first() {
 fn a_drawn_tree_keeps_to_its_size() {
     let leaves = set_of(&drawn(each::<Tree<u8>>(), 300), |own| own.shape().matches('.').count());
     assert!(leaves.into_iter().eq(1..=4));
+}
+
+#[test]
+fn trees_are_sometimes_deep_and_sometimes_differ_in_one_leaf() {
+    #[derive(Debug, Cover)]
+    enum Sum {
+        Term(u64),
+        Add(Box<Sum>, Box<Sum>),
+    }
+    /// Each with its depth.
+    fn leaves(sum: &Sum, depth: usize) -> Vec<(usize, u64)> {
+        match sum {
+            Sum::Term(term) => vec![(depth, *term)],
+            Sum::Add(left, right) => [leaves(left, depth + 1), leaves(right, depth + 1)].concat(),
+        }
+    }
+    let pairs = drawn(each::<(Sum, Sum)>(), 1_000);
+    let pairs = pairs.iter().map(|(a, b)| (leaves(a, 0), leaves(b, 0))).collect_vec();
+    assert!(pairs.iter().any(|(a, _)| a.iter().any(|&(depth, _)| depth > 16)));
+    let differences = |a: &[_], b: &[_]| a.iter().zip(b).filter(|(a, b)| a != b).count();
+    assert!(pairs.iter().any(|(a, b)| a.len() > 5 && a.len() == b.len() && differences(a, b) == 1));
 }
 
 #[test]

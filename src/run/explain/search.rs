@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::culprit::Culprit;
 use super::experiments::{Experiments, ExplainEnd};
-use crate::model::Row;
+use crate::model::{FactorId, Row};
 use crate::run::case_runner::{CaseRunner, FailedCase};
 use crate::run::record::RunRecord;
 use crate::run::shrink::{Reach, shrink};
@@ -15,6 +15,10 @@ const SEARCH_STRENGTHS: [usize; 2] = [2, 3];
 const REPEATS: usize = 8;
 /// The suite's remaining rows are tried this many at a time.
 const BATCH: usize = 256;
+/// Rows of data are drawn this many at a time, since those after a failure are drawn in vain.
+const DRAWN_AHEAD: usize = 4;
+/// Collections and trees are slow to draw, so a search that takes more of them than this is left out.
+const MOST_COLLECTIONS: usize = 1_500;
 
 #[derive(Default)]
 pub(in crate::run) struct Explanation {
@@ -66,10 +70,13 @@ impl CauseSearch<'_, '_> {
             let mut rows = rows.collect_vec();
             while self.find_new_cause(&mut rows)? {}
         }
+        let domains = self.experiments.runner.layout.sites.iter().filter_map(|site| site.domain());
+        let collections = domains.filter(|domain| domain.identity() != 0).count();
         let mut strengths = SEARCH_STRENGTHS.iter();
         while let Some(&strength) = strengths.next() {
             let known = self.culprits.iter().map(|culprit| &culprit.region);
-            if self.find_new_cause(&mut self.experiments.regions.rows_outside(known, strength))? {
+            let mut rows = self.experiments.regions.rows_outside(known, strength);
+            if rows.len() * collections <= MOST_COLLECTIONS && self.find_new_cause(&mut rows)? {
                 strengths = SEARCH_STRENGTHS.iter();
             }
         }
@@ -78,9 +85,12 @@ impl CauseSearch<'_, '_> {
 
     /// Uses up `rows` until one leads to a new cause, and tells whether one did.
     fn find_new_cause(&mut self, rows: &mut Vec<Row>) -> Result<bool, ExplainEnd> {
+        let has_data = self.experiments.runner.layout.sites.has_data();
+        let at_once = if has_data { DRAWN_AHEAD } else { usize::MAX };
         while !rows.is_empty() {
             rows.retain(|row| !self.culprits.iter().any(|culprit| culprit.region.contains(row)));
-            *rows = self.experiments.run_until_failure(std::mem::take(rows))?;
+            let batch = rows.drain(..rows.len().min(at_once)).collect();
+            rows.splice(..0, self.experiments.run_until_failure(batch)?);
             if self.follow_leads()? {
                 return Ok(true);
             }
@@ -108,13 +118,36 @@ impl CauseSearch<'_, '_> {
                 }
             }
             let isolated = experiments.isolate(lead, &mut culprit);
-            self.culprits.extend(culprit);
+            let is_example = culprit.as_ref().is_some_and(|own| self.fold_example(own));
+            self.culprits.extend(culprit.filter(|_| !is_example));
             isolated?;
+            if is_example {
+                continue;
+            }
             self.drop_refuted();
             self.drop_confused();
             is_new = true;
         }
         Ok(is_new)
+    }
+
+    /// A sum overflows for countless pairs, and each shrinks to a pair of its own. So a culprit that
+    /// only gives other values to the inputs of a known cause is one more example of that cause.
+    fn fold_example(&mut self, culprit: &Culprit) -> bool {
+        let sites = &self.experiments.runner.layout.sites;
+        let is_data = |factor: &FactorId| sites.of_data_factor(*factor).is_some();
+        let blames_the_same = |known: &&mut Culprit| {
+            let mut pairs = known.region.0.iter().zip(&culprit.region.0);
+            known.lead.fault.is_like(&culprit.lead.fault)
+                && known.region.0.keys().eq(culprit.region.0.keys())
+                && pairs.all(|(own, other)| is_data(own.0) || own == other)
+        };
+        let known = self.culprits.iter_mut().find(blames_the_same);
+        let Some(known) = known.filter(|_| culprit.shrunk.iter().any(is_data)) else {
+            return false;
+        };
+        known.shrunk.extend(culprit.region.0.keys().copied().filter(is_data));
+        true
     }
 
     fn next_lead(&mut self) -> Option<usize> {

@@ -167,13 +167,14 @@ impl Scalar for Floats {
             64.. => return Simpler::End,
             _ => own,
         };
-        // Rounding up is simpler only if it really drops digits.
+        // Rounding up is simpler only if it really drops digits. A whole value never is, as the steps
+        // toward zero would undo it again and again.
         let new = self.rounded(simpler);
         let digits = |value: f64| {
             if self.is_single { format!("{:e}", value as f32) } else { format!("{value:e}") }.len()
         };
-        let is_worse =
-            (4..10).contains(&number) && (!simpler.is_finite() || digits(simpler) >= digits(own));
+        let has_grown = own.fract() == 0.0 && simpler.abs() > own.abs();
+        let is_worse = (4..10).contains(&number) && (has_grown || digits(simpler) >= digits(own));
         if is_worse || new.is_same_scalar(datum) { Simpler::Skip } else { Simpler::Is(new) }
     }
 

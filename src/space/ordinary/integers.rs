@@ -8,6 +8,8 @@ use crate::space::whole::Whole;
 
 /// The largest magnitude that is "small".
 const SMALL: u128 = 16;
+/// Up to this distance from its origin, a value shrinks by trying each that is nearer.
+const EACH_TRIED: u128 = 8;
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Integers {
@@ -149,11 +151,16 @@ impl Scalar for Integers {
         matches!(*datum, Datum::Whole(own) if self.least <= own && own <= self.greatest && (self.has_zero || own.magnitude > 0))
     }
 
-    /// The origin, the value without its sign, and then ever shorter steps toward the origin.
+    /// The origin, the value without its sign, and then ever shorter steps toward the origin. A
+    /// small value tries each smaller one, since it may only have to differ from some others.
     fn simpler(&self, datum: &Datum, number: usize) -> Simpler {
         let (own, origin) = (datum.whole().unwrap_or(Whole::ZERO), self.origin());
         let distance = own.minus(origin);
-        let step = distance.magnitude.checked_shr(number.saturating_sub(1) as u32).unwrap_or(0);
+        let tried = number.saturating_sub(1);
+        let step = match distance.magnitude {
+            small @ ..=EACH_TRIED => small.saturating_sub(tried as u128),
+            large => large.checked_shr(tried as u32).unwrap_or(0),
+        };
         match number {
             _ if step == 0 => Simpler::End,
             0 => Simpler::Is(Datum::Whole(origin)),

@@ -30,7 +30,7 @@ impl Lists {
         pool.lengths.push(length);
         let mut list = self.draw_elements(length, pool);
         match pattern {
-            Some(ListKind::Sorted) => list.sort_by(|first, second| self.order(first, second)),
+            Some(ListKind::Sorted) => list.sort_by(|first, second| self.order()(first, second)),
             Some(ListKind::Repeated) => {
                 let start = pool.below(length - 1) * pool.pick(&[0, 1]);
                 let (element, end) = (Rc::clone(&list[start]), pool.pick(&[start + 2, length]));
@@ -130,13 +130,13 @@ impl Lists {
             pool.style = pool.pick(&[Style::Plain, Style::Rising, Style::Small(length)]);
         }
         pool.nodes = nodes.map(|nodes| nodes / length.max(1));
-        let mut list: Vec<Rc<Case>> = Vec::with_capacity(length);
+        let (mut list, order) = (Vec::<Rc<Case>>::with_capacity(length), self.order());
         for attempt in 0..length * 4 {
             let variant = (!favoured.is_empty()).then(|| (0, pool.pick(&favoured)));
             let element = Rc::new(self.elements.draw(variant, pool));
             match self.keeps {
                 Keeps::All => list.push(element),
-                _ => match list.binary_search_by(|own| self.order(own, &element)) {
+                _ => match list.binary_search_by(|own| order(own, &element)) {
                     Err(at) => list.insert(at, element),
                     Ok(_) if attempt >= length => pool.style = Style::Plain,
                     Ok(_) => {}

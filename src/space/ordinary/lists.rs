@@ -67,18 +67,20 @@ impl Lists {
         self.kinds().nth(class.into()).expect("a class is one of the kinds").0
     }
 
-    pub(super) fn order(&self, first: &Case, second: &Case) -> Ordering {
-        let key = self.elements.layout().arguments().first().map(|key| key.footprint.factors.end);
-        self.elements.compare(
-            first,
-            second,
-            key.filter(|_| self.keeps == Keeps::DistinctKeys).unwrap_or(usize::MAX),
-        )
+    /// Compares elements, and those of a map by their keys.
+    pub(super) fn order(&self) -> impl Fn(&Case, &Case) -> Ordering {
+        let factors = match self.keeps {
+            Keeps::DistinctKeys => {
+                self.elements.layout().arguments().first().map(|key| key.footprint.factors.end)
+            }
+            Keeps::All | Keeps::Distinct => None,
+        };
+        move |first, second| self.elements.compare(first, second, factors.unwrap_or(usize::MAX))
     }
 
     pub(super) fn is_of(&self, kind: ListKind, list: &[Rc<Case>]) -> bool {
         let mut neighbours =
-            list.iter().tuple_windows().map(|(first, second)| self.order(first, second));
+            list.iter().tuple_windows().map(|(first, second)| self.order()(first, second));
         match kind {
             ListKind::Lengths(least, most) => (least..=most).contains(&list.len()),
             ListKind::Sorted => list.len() >= 3 && neighbours.all(Ordering::is_le),

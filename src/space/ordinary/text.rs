@@ -283,10 +283,19 @@ impl Scalar for Texts {
         let (mut letters, plain) = (text.chars().collect_vec(), self.plain_letters());
         let rank =
             |letter: char| plain.iter().position(|&own| own == letter).unwrap_or(plain.len());
+        let is_short = (2..=3).contains(&letters.len());
         match run_to_remove(letters.len(), number) {
             Ok(run) => drop(letters.drain(run)),
             Err(0) if letters.iter().any(|&own| rank(own) > 0) => letters.fill(plain[0]),
+            Err(0) if is_short => return Simpler::Skip,
             Err(0) => return Simpler::End,
+            // A key may only have to differ from the others, and `"aa"` has no other way to `"b"`.
+            Err(rest) if is_short && rest > letters.len() * plain.len() => {
+                match plain.get(rest - letters.len() * plain.len()) {
+                    Some(&letter) => letters = vec![letter],
+                    None => return Simpler::End,
+                }
+            }
             Err(rest) => match letters.get_mut((rest - 1) / plain.len()) {
                 Some(letter) if (rest - 1) % plain.len() < rank(*letter) => {
                     *letter = plain[(rest - 1) % plain.len()]
