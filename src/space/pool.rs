@@ -144,8 +144,8 @@ impl Pool {
     /// Whether the next value is to be made from an earlier one.
     pub(super) fn wants_relation(&mut self) -> bool {
         self.percent(match self.style {
-            Style::Plain | Style::Keys(_) => 0,
-            Style::Rising if self.depth > 0 => 0,
+            Style::Plain | Style::Keys(_) => return false,
+            Style::Rising if self.depth > 0 => return false,
             Style::Small(_) | Style::Cluster if self.depth > 0 => 5,
             Style::Classes => 15,
             Style::Small(_) | Style::Cluster => 30,

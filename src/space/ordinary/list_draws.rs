@@ -30,7 +30,10 @@ impl Lists {
         pool.lengths.push(length);
         let mut list = self.draw_elements(length, pool);
         match pattern {
-            Some(ListKind::Sorted) => list.sort_by(|first, second| self.order()(first, second)),
+            Some(ListKind::Sorted) => {
+                let order = self.order();
+                list.sort_by(|first, second| order(first, second));
+            }
             Some(ListKind::Repeated) => {
                 let start = pool.below(length - 1) * pool.pick(&[0, 1]);
                 let (element, end) = (Rc::clone(&list[start]), pool.pick(&[start + 2, length]));
@@ -73,7 +76,7 @@ impl Lists {
             (None, 0, _) if related.is_some() => related.unwrap_or(0),
             (None, 0, _) if pool.style == Style::Plain => pool.below(100),
             (None, 0, ..40) | (None, _, ..10) => pool.below(9),
-            (None, 0, ..90) | (None, _, ..13) => 4 + pool.below(40),
+            (None, 0, ..92) | (None, _, ..13) => 4 + pool.below(40),
             (None, 0, _) => past_a_threshold(32, pool),
             (None, _, _) => pool.below(4),
         };
@@ -110,7 +113,8 @@ impl Lists {
         }
         // One long run, or a short period, is what fills a counter or finds a match at every place.
         let may_repeat = is_free && pool.nodes.is_none() && pool.style != Style::Plain;
-        let is_periodic = may_repeat && length >= 64 && pool.percent(25);
+        let is_periodic =
+            may_repeat && length >= 64 && pool.percent(if length > 250 { 50 } else { 20 });
         let distinct = if is_periodic { pool.pick(&[1, 1, 1, 2, 3, 7]) } else { length };
         let mut list = self.draw_each(distinct, pool);
         // A set may have fewer values than its length.

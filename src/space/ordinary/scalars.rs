@@ -151,9 +151,10 @@ impl<S: Scalar> Domain for ScalarDomain<S> {
 
     fn compare(&self, first: &Datum, second: &Datum) -> Ordering {
         match (first, second) {
+            (Datum::Whole(first), Datum::Whole(second)) => first.cmp(second),
             (Datum::Float(first), Datum::Float(second)) => first.total_cmp(second),
             (Datum::Text(first), Datum::Text(second)) => first.cmp(second),
-            _ => first.whole().cmp(&second.whole()),
+            _ => Ordering::Equal,
         }
     }
 

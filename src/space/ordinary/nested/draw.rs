@@ -11,7 +11,11 @@ use crate::space::pool::{Growth, Pool};
 /// The commonest long lists are of such elements, and the general way takes several times as long.
 /// Nothing rules on their classes, so the row leaves those out.
 fn draw_flat(fields: &[FlatField], pool: &mut Pool) -> Case {
-    let mut case = Case { row: vec![0; fields.len()], draws: Vec::new(), nested_seed: 0 };
+    let mut case = Case {
+        row: vec![0; fields.len()],
+        draws: Vec::with_capacity(fields.len()),
+        nested_seed: 0,
+    };
     pool.depth += 1;
     let mut place = 0;
     while place < fields.len() {

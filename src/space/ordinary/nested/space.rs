@@ -54,6 +54,24 @@ pub(super) enum FlatField {
     Scalar(Rc<dyn Domain>),
 }
 
+/// Sorting a long list spends most of its time here, and the general way takes several times as long.
+fn compare_flat(fields: &[FlatField], first: &Case, second: &Case) -> Ordering {
+    let (mut place, mut site, mut order) = (0, 0, Ordering::Equal);
+    while place < fields.len() && matches!(order, Ordering::Equal) {
+        if let FlatField::Scalar(domain) = &fields[place] {
+            if let (Some(own), Some(other)) = (&first.draws[site].datum, &second.draws[site].datum)
+            {
+                order = domain.compare(own, other);
+            }
+            site += 1;
+        } else {
+            order = first.row[place].cmp(&second.row[place]);
+        }
+        place += 1;
+    }
+    order
+}
+
 impl Nested {
     pub(in crate::space) fn new<T: Debug + 'static>(
         space: impl Fn() -> BoxedSpace<T> + 'static,
@@ -248,6 +266,9 @@ impl Nested {
         second: &Case,
         factors: usize,
     ) -> Ordering {
+        if let Some(fields) = &self.ready().flat {
+            return compare_flat(&fields[..factors.min(fields.len())], first, second);
+        }
         let sites = &self.layout().sites;
         let by_factor = |factor: FactorId| match self.data_of(factor) {
             Some((site, domain)) if sites[site].is_active(&first.row) => {
