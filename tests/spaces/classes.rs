@@ -223,6 +223,19 @@ fn trees_are_sometimes_deep_and_sometimes_differ_in_one_leaf() {
 }
 
 #[test]
+fn a_large_size_makes_no_tree_too_deep_for_the_stack() {
+    #[derive(Debug, Cover)]
+    #[cover(size = 5000)]
+    enum Chain {
+        End,
+        Link(#[expect(dead_code)] Box<Chain>),
+    }
+    let depth = |chain: &Chain| format!("{chain:?}").matches("Link").count();
+    let deepest = drawn(each::<Chain>(), 200).iter().map(depth).max().unwrap();
+    assert!((64..128).contains(&deepest), "{deepest}");
+}
+
+#[test]
 fn generic_types_may_hold_each_other() {
     #[derive(Debug, Cover)]
     struct Folder<T> {

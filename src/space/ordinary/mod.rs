@@ -12,6 +12,7 @@ mod nested;
 mod operations;
 mod scalars;
 mod text;
+mod text_draws;
 mod tree_draws;
 mod trees;
 

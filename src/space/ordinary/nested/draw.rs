@@ -8,6 +8,9 @@ use crate::space::case::{Case, Draw};
 use crate::space::data::set_datum;
 use crate::space::pool::{Growth, Pool};
 
+/// From this depth on, leaves are as likely as branches, so that a tree ends before the stack does.
+const DEEP: usize = 64;
+
 /// The commonest long lists are of such elements, and the general way takes several times as long.
 /// Nothing rules on their classes, so the row leaves those out.
 fn draw_flat(fields: &[FlatField], pool: &mut Pool) -> Case {
@@ -135,7 +138,7 @@ impl Nested {
             .nodes
             .unwrap_or(usize::MAX)
             .max(costs.iter().flatten().min().copied().unwrap_or(0));
-        let prefers_branches = pool.nodes.is_some_and(|nodes| nodes > 1);
+        let prefers_branches = pool.nodes.is_some_and(|nodes| nodes > 1) && pool.depth < DEEP;
         let shunned = pool.shunned;
         let weight = |level: usize| match costs[level] {
             Some(cost) if cost <= nodes => {
