@@ -47,7 +47,7 @@ pub(super) enum Growth {
     Even,
     /// Among those of its own type. The others, such as annotations, stay as small as they can be.
     Lean,
-    /// All go to the child in this place, or else to any one.
+    /// All go to one child: that in this place from the last, or else any.
     Spine(Option<usize>),
 }
 
@@ -65,7 +65,7 @@ pub(crate) struct Pool {
     /// Each with the identity of its nodes' layout, and the most nodes that it has.
     pub(super) trees: Vec<(usize, usize, Rc<Case>)>,
     pub(super) growth: Growth,
-    /// A bit for each constructor that the tree in hand seldom has.
+    /// A bit for each kind of leaf that the tree in hand seldom has, as one bad leaf spoils a tree.
     pub(super) shunned: u64,
     /// How many lists and trees the next value lies inside.
     pub(super) depth: usize,

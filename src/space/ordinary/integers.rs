@@ -69,19 +69,19 @@ impl Integers {
         self.with_a_sign(1 << exponent.min(127), pool).offset(pool.pick(&[-1, 0, 0, 1]))
     }
 
-    /// Most uniform values are huge, so half of these have a uniform number of digits.
+    /// Most uniform values are huge, so a third of these have a uniform number of digits.
     fn any(&self, pool: &mut Pool) -> Whole {
         let bits = pool.below(self.bits()) + 1;
         match pool.below(12) {
             // Rounding, digit counts and units turn at a round decimal number.
-            0 | 10 => {
+            0..2 => {
                 let digit = pool.pick(&[1, 1, 1, 1, 2, 3, 5, 9, 15, 25]);
                 let round = 10_u128.pow((bits * 3 / 10) as u32).saturating_mul(digit);
                 self.with_a_sign(round, pool).offset(pool.pick(&[-1, 0, 0, 1]))
             }
-            1 => self.greatest.offset(-1 - pool.below(3) as i8),
-            2 => self.least.offset(1 + pool.below(3) as i8),
-            3..7 => self.with_a_sign(bits_up_to(u128::MAX >> (128 - bits), pool), pool),
+            2 => self.greatest.offset(-1 - pool.below(3) as i8),
+            3 => self.least.offset(1 + pool.below(3) as i8),
+            4..8 => self.with_a_sign(bits_up_to(u128::MAX >> (128 - bits), pool), pool),
             _ => self.uniform(pool),
         }
     }
@@ -222,7 +222,7 @@ impl Scalar for Integers {
             14..17 => whole.offset(-1),
             17 => whole.offset(pool.pick(&[-2, 2])),
             18 if self.least.is_negative => whole.negated(),
-            18 | 20 => Whole::signed(
+            18..20 => Whole::signed(
                 whole.is_negative,
                 whole.magnitude.saturating_mul(pool.pick(&[2, 2, 3, 4, 10])),
             ),

@@ -58,7 +58,7 @@ impl Lists {
         })
     }
 
-    /// Whether it can be sorted or repeated, and the opposite.
+    /// Whether `sorted` and `repeated` are among its classes.
     pub(super) fn has_patterns(&self) -> bool {
         self.keeps == Keeps::All && self.longest >= 3
     }

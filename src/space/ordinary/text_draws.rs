@@ -59,7 +59,7 @@ const PIECES: [(TextKind, &[&str]); 8] = [
     ),
 ];
 
-/// The kinds of piece that are mixed with a letter or a digit, each as often as it has pieces to try.
+/// The kinds of piece that are mixed with a letter or a digit, the richest most often.
 const COMPANY: [TextKind; 10] = {
     use TextKind::{Blanks, LineEnds, Punctuation, Quotes, SeveralBytes, Word};
     [

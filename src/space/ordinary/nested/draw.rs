@@ -133,7 +133,8 @@ impl Nested {
         if let Some(key) = pool.key().filter(|key| costs[key % count] == Some(0)) {
             return (key % count) as LevelId;
         }
-        // With nodes to spend a leaf would waste them, and with none only the cheapest will do.
+        // With nodes to spend a leaf would waste them, and with none only the cheapest will do. A
+        // shunned leaf stays possible, since the tree may shun them all.
         let nodes = pool
             .nodes
             .unwrap_or(usize::MAX)
