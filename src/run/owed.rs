@@ -4,6 +4,7 @@
 use itertools::Itertools;
 
 use super::case_runner::CaseRunner;
+use super::random_cases::run_first_round;
 use super::record::{EarlyEnd, Origin, RunRecord};
 use crate::space::owed_case;
 use crate::text::counted;
@@ -17,15 +18,19 @@ pub(super) fn run_owed(
 ) -> Result<(), EarlyEnd> {
     let (layout, strength) =
         (runner.layout, runner.plan.goal.as_ref().map_or(2, |goal| goal.strength));
-    for &site in &layout.sites.by_name {
-        let Some(domain) = layout.sites[site].domain() else { continue };
+    let owed_at = |&site: &usize| Some((site, layout.sites[site].domain()?.owed(strength)));
+    let all = layout.sites.by_name.iter().filter_map(owed_at).collect_vec();
+    if all.iter().any(|(_, values)| !values.is_empty()) {
+        run_first_round(runner, record)?;
+    }
+    for (site, values) in all {
         let choices = layout.sites[site]
             .guard
             .iter()
             .map(|own| (own.factor, own.levels.levels()[0]))
             .collect_vec();
         let mut refused = Vec::new();
-        'values: for owed in domain.owed(strength) {
+        'values: for owed in values {
             for _ in 0..ATTEMPTS {
                 let near = layout.model.random_levels(&mut runner.random);
                 let Some(row) = runner.solver.complete(&choices, &near) else { break 'values };

@@ -205,6 +205,15 @@ fn six_collections_are_explained_in_few_runs() {
 }
 
 #[test]
+fn some_random_cases_go_before_the_planned_lists() {
+    let plan = pairwise(each::<Vec<Op>>()).seed(0);
+    let (rows, mut seen) = (plan.rows().count(), Vec::new());
+    plan.run(|ops| seen.push(ops));
+    let keys = seen[rows..rows + 16].iter().flatten().filter_map(|op| op.variant_and_key().1);
+    assert!(keys.max() > Some(1 << 40));
+}
+
+#[test]
 fn random_cases_seldom_repeat() {
     let mut seen = Vec::new();
     pairwise(each::<i64>()).seed(0).run(|number| seen.push(number));
