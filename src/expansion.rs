@@ -17,7 +17,7 @@ pub use crate::space::{
 };
 #[cfg(feature = "macros")]
 pub use crate::space::{
-    either::{SpaceKind, StrategyKind},
+    either::{SpaceKind, StrategyKind, Undecided},
     lending,
 };
 

@@ -5,7 +5,9 @@ use quote::{ToTokens, quote};
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 use syn::visit_mut::{self, VisitMut};
-use syn::{Block, Expr, Item, Macro, Stmt, Token, Type, parse_quote, parse_quote_spanned};
+use syn::{
+    Block, Expr, ExprRepeat, Item, Macro, Stmt, Token, Type, parse_quote, parse_quote_spanned,
+};
 
 /// Macros whose arguments are plain expressions, and that do not print their source.
 const PLAIN_MACROS: [&str; 14] = [
@@ -141,6 +143,10 @@ impl VisitMut for Exits<'_> {
                 arguments.extend::<[Expr; 2]>([parse_quote!(#message), parse_quote!(#source)]);
             }
             call.tokens = arguments.into_token_stream();
+        } else if let Some(mut repeat) = repeated_element(call) {
+            self.visit_expr_repeat_mut(&mut repeat);
+            let ExprRepeat { expr, len, .. } = repeat;
+            call.tokens = quote!(#expr; #len);
         }
     }
 
@@ -194,6 +200,12 @@ fn plain_arguments(call: &Macro) -> Option<Punctuated<Expr, Token![,]>> {
     let mut names = PLAIN_MACROS.into_iter().chain(ASSERTIONS.map(|(name, _)| name));
     (may_leave(call) && names.any(|name| name == name_of(call)))
         .then(|| call.parse_body_with(Punctuated::parse_terminated).ok())?
+}
+
+/// The same for `vec![element; count]`.
+fn repeated_element(call: &Macro) -> Option<ExprRepeat> {
+    let tokens = &call.tokens;
+    (may_leave(call) && name_of(call) == "vec").then(|| syn::parse2(quote!([#tokens])).ok())?
 }
 
 /// Whether the call holds a `?`, and has no other way out that would leave its mark standing.

@@ -100,7 +100,7 @@ fn lender_of(source: &Expr, local: &Ident) -> TokenStream {
         // Naming the function keeps its import in use.
         return quote!({ let _ = #function([()]); ::covary::__private::lending::LentLevels::new(#list) });
     }
-    let lender = quote_spanned!(source.span()=> (&#local).covary_kind().lender(#local));
+    let lender = quote_spanned!(source.span()=> (&::covary::__private::Undecided(&#local)).covary_kind().lender(#local));
     quote!({
         use ::covary::__private::{SpaceKind as _, StrategyKind as _};
         let #local = #source;

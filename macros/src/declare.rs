@@ -98,7 +98,7 @@ fn own_space(member: &Member) -> TokenStream {
         }
         Source::Arbitrary(span) => quote_spanned!(*span=> ::covary::arbitrary::<#ty>()),
         Source::Either(expr) => {
-            let convert = quote_spanned!(expr.span()=> (&#local).covary_kind().space(#local));
+            let convert = quote_spanned!(expr.span()=> (&::covary::__private::Undecided(&#local)).covary_kind().space(#local));
             quote!({
                 use ::covary::__private::{SpaceKind as _, StrategyKind as _};
                 let #local = #expr;

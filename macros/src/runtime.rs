@@ -55,6 +55,18 @@ impl Runtime {
     }
 }
 
+/// The user's function may drop the future or catch its panic, and neither must pass for a success.
+pub(crate) fn block_once(block_on: &Expr, run: &TokenStream) -> TokenStream {
+    quote!({
+        let has_ended = ::core::cell::Cell::new(false);
+        let _ = (#block_on)(async {
+            #run.await;
+            has_ended.set(true);
+        });
+        ::core::assert!(has_ended.get(), "`block_on` returned before the test had passed");
+    })
+}
+
 fn for_each_case(attribute: &Attribute) -> Result<Runtime> {
     let segments = &attribute.path().segments;
     let (runtime, kind) = (&segments[0].ident, &segments[1].ident);

@@ -9,7 +9,7 @@ use crate::conditions::Versions;
 use crate::names::spells;
 use crate::options::Options;
 use crate::plan::{self, Framework};
-use crate::runtime::Runtime;
+use crate::runtime::{self, Runtime};
 use crate::signature::{Inputs, take_inputs};
 use crate::{body, instances, member, should_panic};
 
@@ -32,6 +32,10 @@ pub(crate) fn expand(
     }
     let options = Options::parse(options, &members)?;
     let is_wrapped = take_test_attribute(&mut attrs);
+    if let Some(option) = options.one_runtime.as_ref().filter(|_| is_wrapped) {
+        let message = "for `one_runtime`, write `#[covary::test]` above the runtime's attribute";
+        return Err(Error::new(option.span(), message));
+    }
     let runtime = Runtime::take(&mut attrs, &sig, &options)?;
     let whole_test = should_panic::whole_test(&mut attrs)?;
     let plan = plan::plan(&members, &mut attrs, &options, &whole_test)?;
@@ -74,7 +78,9 @@ pub(crate) fn expand(
         Runtime::AroundTheTest(attribute) => {
             (quote!(#attribute), sig.asyncness, None, quote!(#run.await))
         }
-        Runtime::BlockOnce(block_on) => (plain_test, None, None, quote!((#block_on)(#run))),
+        Runtime::BlockOnce(block_on) => {
+            (plain_test, None, None, runtime::block_once(&block_on, &run))
+        }
     };
     // The body's function has the test's name too, since snapshots and logs are named after it.
     Ok(quote! {

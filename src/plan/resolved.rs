@@ -230,7 +230,7 @@ impl ResolvedPlan {
 
     /// `strength 2` or `exhaustive`, and whether only classes of some values are run.
     pub(crate) fn depth_text(&self) -> String {
-        match (&self.goal, self.layout.sites.has_data()) {
+        match (&self.goal, self.layout.sites.has_own_classes()) {
             (Some(goal), false) => format!("strength {}", goal.strength),
             (Some(goal), true) => format!("strength {} over classes", goal.strength),
             (None, false) => "exhaustive".to_owned(),

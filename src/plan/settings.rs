@@ -16,6 +16,8 @@ impl<T> Plan<T> {
     ///
     /// As in `proptest!`, the `PROPTEST_` environment variables override them. `PROPTEST_FORK` and
     /// `PROPTEST_TIMEOUT` alone do not fork a closure, which may write to what it has captured.
+    /// A `config` that says the same as they do cannot be told from them, so prefer
+    /// [`fork`](Self::fork).
     pub fn config(mut self, config: Config) -> Self {
         let [own, of_env] = [&config, &Config::default()].map(|own| (own.fork(), own.timeout()));
         self.settings.has_own_fork = own != of_env;

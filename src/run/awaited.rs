@@ -18,7 +18,7 @@ use super::session;
 use crate::error::{Error, ErrorKind};
 use crate::harness::{Invocation, swap_nested_seed};
 use crate::model::{LevelId, Row};
-use crate::panic::{Catching, catch_each_poll};
+use crate::panic::{Catching, catch_each_poll, or_panic};
 use crate::plan::ResolvedPlan;
 use crate::space::Case;
 use crate::tester::Outcome;
@@ -57,6 +57,9 @@ pub(crate) async fn run(
     let mut runner = SuspendedRunner::new(plan, invocation, body.can_reset())?;
     let mut reply = BodyReply::Ended(Ok(Outcome::Pass));
     loop {
+        if let BodyReply::Ended(Ok(Outcome::Fail(fault))) = &reply {
+            runner.first_error.get_or_insert_with(|| fault.message.clone());
+        }
         reply = match runner.resume(reply) {
             CoroutineResult::Return(result) => return result,
             CoroutineResult::Yield(BodyRequest::CostKey(row)) => {
@@ -89,6 +92,8 @@ enum BodyReply {
 struct SuspendedRunner {
     coroutine: Coroutine<BodyReply, BodyRequest, Result<Summary, Failure>>,
     state: TaskState,
+    invocation: Invocation,
+    first_error: Option<String>,
 }
 
 impl SuspendedRunner {
@@ -97,13 +102,13 @@ impl SuspendedRunner {
             Error::new(ErrorKind::Io, format!("cannot allocate a stack: {cause}"))
         })?;
         // A coroutine's closure may hold at most a kilobyte.
-        let job = Box::new((plan, invocation));
+        let job = Box::new((plan, invocation.clone()));
         let coroutine = Coroutine::with_stack(stack, move |yielder, _| {
             let (plan, invocation) = *{ job };
             session::run(&plan, &invocation, Duty::All, &mut RemoteBody { yielder, can_reset })
         });
         let state = TaskState { rows: RunningRows::of_thread(), ..TaskState::default() };
-        Ok(Self { coroutine, state })
+        Ok(Self { coroutine, state, invocation, first_error: None })
     }
 
     fn resume(
@@ -117,8 +122,18 @@ impl SuspendedRunner {
 /// Left to itself, the coroutine would be unwound, which the runner would take for a failing case.
 impl Drop for SuspendedRunner {
     fn drop(&mut self) {
-        while self.coroutine.started() && !self.coroutine.done() {
+        let is_half_way = self.coroutine.started() && !self.coroutine.done();
+        while is_half_way && !self.coroutine.done() {
             self.resume(BodyReply::Cancelled);
+        }
+        // A timeout around the plan must not hide what it did not run, or what it had found.
+        match &self.first_error {
+            _ if !is_half_way || std::thread::panicking() => {}
+            None => self.invocation.tell("its future was dropped, so not all of its cases ran"),
+            Some(error) => or_panic(Err(format!(
+                "{} failed, and its future was dropped before the report was ready\nerror: {error}",
+                self.invocation.name
+            ))),
         }
     }
 }

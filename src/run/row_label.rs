@@ -34,7 +34,8 @@ thread_local!(static RUNNING: RefCell<RunningRows> = RefCell::default());
 /// snapshots: it can be part of a file's name on any system, and each row has its own.
 ///
 /// It holds the labels of the row's levels, and nothing that is drawn. So it stays the same when
-/// other levels are added or reordered. A long one is cut, and ends in a hash.
+/// other levels are added or reordered, unless one differs from it only in letter case or marks:
+/// both then end in a hash. So does a long one, which is cut.
 ///
 /// ```
 /// use covary::prelude::*;

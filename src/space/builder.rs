@@ -139,6 +139,11 @@ impl<T: Debug + 'static> BoxedSpace<T> {
         self.lay_out_with(LayoutBuilder::default(), config)
     }
 
+    pub(super) fn lay_out_as_dependent(&self) -> Result<(Layout, Build<T>), Error> {
+        let builder = LayoutBuilder { is_dependent: true, ..LayoutBuilder::default() };
+        self.lay_out_with(builder, Config::default())
+    }
+
     fn lay_out_with(
         &self,
         mut builder: LayoutBuilder,
@@ -189,6 +194,8 @@ pub struct LayoutBuilder {
     pub(super) maps: usize,
     pub(super) unsure_members: Option<String>,
     pub(super) is_exhaustive: bool,
+    /// Whether the space was made from earlier values, so that `[0, len - 1]` may repeat a level.
+    pub(super) is_dependent: bool,
     pub(super) survey: Option<Survey>,
     pub(super) shows_negativity: bool,
     is_from_file: bool,

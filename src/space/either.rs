@@ -10,6 +10,10 @@ use super::combinators::Space;
 use super::drawn::sample;
 use super::lending::{LentStrategy, OwnSpace};
 
+/// The expression. Wrapped, a reference to a strategy is not taken for that one more reference.
+#[derive(Debug)]
+pub struct Undecided<'a, S>(pub &'a S);
+
 /// An argument that stays random.
 #[derive(Debug)]
 pub struct SampledKind;
@@ -24,7 +28,7 @@ pub trait StrategyKind {
         SampledKind
     }
 }
-impl<S: Strategy> StrategyKind for S {}
+impl<S: Strategy> StrategyKind for Undecided<'_, S> {}
 
 /// Picks [`CoveredKind`].
 pub trait SpaceKind {
@@ -33,7 +37,7 @@ pub trait SpaceKind {
         CoveredKind
     }
 }
-impl<S> SpaceKind for &S {}
+impl<S> SpaceKind for &Undecided<'_, S> {}
 
 impl SampledKind {
     /// The argument's space.

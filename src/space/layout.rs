@@ -93,9 +93,13 @@ pub(super) struct Rule {
 
 /// Keeps a dependent space to the levels that it has for the levels of its parents.
 pub(super) struct Tie {
+    /// The name of that space.
+    pub(super) dependent: String,
     pub(super) formula: Formula,
     /// The parents' levels for which making the space failed. Another constraint must refuse them.
     pub(super) failures: Vec<(Vec<Cell>, Error)>,
+    /// The parents' levels with which it never has a value.
+    pub(super) lost: Vec<Cell>,
 }
 
 /// What another process can count on about the order of a factor's levels.

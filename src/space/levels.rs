@@ -63,9 +63,15 @@ pub(super) fn listed_levels<T: 'static>(
     let shortcut = Some(Shortcut::Listed { last, nth: Rc::clone(&nth) });
     let space = record(move |builder| {
         let count = last.map_or(0, |last| last.saturating_add(1).min(MAX_LEVELS as u128));
-        let labels = (0..count).map(&label).collect();
+        let mut levels = (0..count).map(|at| (at, label(at))).collect_vec();
+        // Only a literal's label shows that two values are the same.
+        if builder.is_dependent && matches!(origin, LevelOrigin::Collected { is_literal: true, .. })
+        {
+            levels = levels.into_iter().unique_by(|(_, label)| label.clone()).collect();
+        }
+        let (places, labels): (Vec<_>, _) = levels.into_iter().unzip();
         let (factor, nth) = (builder.factor(labels, origin.clone())?, Rc::clone(&nth));
-        Ok(Build::new(move |case| nth(case.row[factor].into())))
+        Ok(Build::new(move |case| nth(places[usize::from(case.row[factor])])))
     });
     BoxedSpace { shortcut, ..space }
 }

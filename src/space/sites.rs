@@ -226,6 +226,12 @@ impl Sites {
         self.iter().position(|site| site.factor == Some(factor))
     }
 
+    /// Whether covary itself has put values into classes: those of data, or the places of a list.
+    pub(crate) fn has_own_classes(&self) -> bool {
+        self.iter()
+            .any(|site| site.factor.is_some() && !matches!(site.source, SiteSource::Strategies(_)))
+    }
+
     pub(crate) fn has_data(&self) -> bool {
         self.iter().any(|site| site.domain().is_some())
     }

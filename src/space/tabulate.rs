@@ -6,13 +6,13 @@
 use itertools::Itertools;
 
 use super::case::Case;
-use super::layout::{Layout, Rule, Tie};
+use super::layout::{Layout, Rule};
 use super::refusals::Refusals;
 use crate::error::{Error, ErrorKind};
 use crate::model::{FactorId, Formula, Guard, LevelId, Model, NamedFormula, Row};
 use crate::random::Random;
 use crate::solve::Solver;
-use crate::text::grouped;
+use crate::text::{brief, grouped};
 
 /// The most combinations that one closure is asked about.
 const MAX_COMBINATIONS: u128 = 1_000_000;
@@ -33,7 +33,8 @@ pub(super) fn with_rules(mut layout: Layout, rules: Vec<Rule>) -> Result<Layout,
         all_refusals.push(refusals);
     }
     for (index, refusals) in all_refusals.iter().enumerate() {
-        check_tie(&layout, index)?;
+        let caution = check_tie(&layout, index)?;
+        layout.cautions.extend(caution);
         if !refusals.is_empty() {
             let (rule, _) = &layout.rules[index];
             let caution = refusals.check_removed_levels(&layout, rule)?;
@@ -44,17 +45,28 @@ pub(super) fn with_rules(mut layout: Layout, rules: Vec<Rule>) -> Result<Layout,
     Ok(layout)
 }
 
-/// Fails if a dependent space could not be made for levels that the other constraints allow.
-fn check_tie(layout: &Layout, rule: usize) -> Result<(), Error> {
+/// Of the levels that the other constraints allow: fails if a dependent space could not be made for
+/// some, and tells of those that it takes out of every row.
+fn check_tie(layout: &Layout, rule: usize) -> Result<Option<String>, Error> {
     let tie = layout.rules[rule].0.tie.as_ref();
-    let Some(Tie { failures, .. }) = tie.filter(|tie| !tie.failures.is_empty()) else {
-        return Ok(());
+    let Some(tie) = tie.filter(|tie| !(tie.failures.is_empty() && tie.lost.is_empty())) else {
+        return Ok(None);
     };
     let mut others = layout.model.clone();
     others.constraints.remove(rule);
     let mut solver = Solver::new(&others)?;
-    let failure = failures.iter().find(|(cells, _)| solver.is_feasible(cells));
-    failure.map_or(Ok(()), |(_, error)| Err(error.clone()))
+    if let Some((_, error)) = tie.failures.iter().find(|(cells, _)| solver.is_feasible(cells)) {
+        return Err(error.clone());
+    }
+    let lost = tie.lost.iter().filter(|&&cell| solver.is_feasible(&[cell]));
+    let lost = lost.map(|&cell| layout.model.describe(vec![cell])).join(" or ");
+    Ok((!lost.is_empty()).then(|| {
+        format!(
+            "no row has {}, since `{}` is empty then; if that is meant, say so in a constraint",
+            brief(&lost),
+            tie.dependent
+        )
+    }))
 }
 
 fn tabulate(layout: &Layout, rule: &Rule) -> Result<(Formula, Refusals), Error> {

@@ -50,7 +50,7 @@ fn an_innocent_case_is_not_blamed() {
     let ran = run_ignored("awaited::loses_its_server", &[], &[]);
     assert!(!ran.passed && lines_with(&ran.stdout, "cause: ").is_empty());
     let note = lines_with(&ran.stdout, "note: a case that had passed now fails too").concat();
-    assert!(note.ends_with("set `one_runtime`"), "{}", ran.stdout);
+    assert!(note.ends_with("`one_runtime` keeps them"), "{}", ran.stdout);
 }
 
 fn block_on<F: Future>(future: F) -> F::Output {
@@ -130,4 +130,32 @@ fn a_plan_that_is_dropped_half_way_saves_nothing() {
     }
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     assert!(plan.try_run(|level| assert!(level < 2)).unwrap_err().to_string().contains("saved: "));
+}
+
+fn poll_once(future: impl Future) -> bool {
+    pin!(future).poll(&mut Context::from_waker(Waker::noop())).is_ready()
+}
+
+#[test]
+#[should_panic(expected = "failed, and its future was dropped before the report was ready")]
+fn a_plan_that_is_dropped_after_a_failure_still_fails() {
+    let mut has_failed = false;
+    let fails_and_then_hangs = async |_| match std::mem::replace(&mut has_failed, true) {
+        false => panic!("planted"),
+        true => std::future::pending::<()>().await,
+    };
+    poll_once(exhaustive(0..3).config(unsaved()).run_async(fails_and_then_hangs));
+}
+
+#[covary::test(one_runtime, block_on = poll_once)]
+#[ignore = "another test runs it"]
+async fn is_given_up(_flag: bool) {
+    std::future::pending::<()>().await;
+}
+
+#[test]
+fn a_block_on_that_gives_up_does_not_pass() {
+    let ran = run_ignored("awaited::is_given_up", &[], &[]);
+    assert!(!ran.passed && ran.stdout.contains("`block_on` returned before the test had passed"));
+    assert!(ran.stderr.contains("its future was dropped, so not all of its cases ran"));
 }

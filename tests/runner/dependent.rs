@@ -6,7 +6,7 @@ use covary::prelude::*;
 use itertools::iproduct;
 use proptest::prelude::*;
 
-use crate::{causes, failure_of, unsaved};
+use crate::{causes, failure_of, run_ignored, unsaved};
 
 #[derive(Debug, Cover)]
 struct Slice {
@@ -126,4 +126,41 @@ fn a_space_that_panics_for_a_valid_level_is_an_error() {
 fn a_strategy_skips_what_has_no_value() {
     let places = sample(0..3).cover_flat_map(|len| (0..len).cover_map(move |at| (len, at)));
     proptest!(|((len, at) in places.into_strategy())| prop_assert!(at < len));
+}
+
+#[test]
+fn a_repeated_number_is_one_level() {
+    let places = values([1, 2, 5])
+        .cover_flat_map(|len| values([0, len / 2, len - 1]).cover_map(move |at| (len, at)));
+    let rows: BTreeSet<_> = exhaustive(places).rows().collect();
+    assert_eq!(rows, [(1, 0), (2, 0), (2, 1), (5, 0), (5, 2), (5, 4)].into());
+}
+
+#[test]
+fn the_places_of_a_drawn_list_are_called_classes() {
+    let places = sample(1..9).cover_flat_map(|len| 0..len);
+    let summary = exhaustive(places).try_run(|_| ()).unwrap().to_string();
+    assert!(summary.contains("exhaustive over classes"), "{summary}");
+}
+
+#[covary::test]
+#[ignore = "another test runs it"]
+fn loses_a_level(#[cover(0..3)] len: usize, #[cover(0..len)] at: usize) {
+    assert!(at < len);
+}
+
+#[covary::test]
+#[require(|len| len > 0)]
+#[ignore = "another test runs it"]
+fn loses_a_level_on_purpose(#[cover(0..3)] len: usize, #[cover(0..len)] at: usize) {
+    assert!(at < len);
+}
+
+#[test]
+fn a_level_that_an_empty_space_takes_away_is_named() {
+    let ran = run_ignored("dependent::loses_a_level", &[], &[]);
+    assert!(ran.passed && ran.stdout.contains("2 passed"), "{}", ran.stdout);
+    let notice = "covary: dependent::loses_a_level: no row has len = 0, since `at` is empty then; if \
+                  that is meant, say so in a constraint\n";
+    assert_eq!(ran.stderr, notice);
 }

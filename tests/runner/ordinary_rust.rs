@@ -122,3 +122,16 @@ fn the_body_has_the_name_of_its_test(_flag: bool) {
             .ends_with("::the_body_has_the_name_of_its_test::inside")
     );
 }
+
+#[test]
+fn a_closure_borrows_a_strategy() {
+    let (digits, mut greatest) = (0..10u8, 0);
+    covertest!(|(digit in &digits, _flag in each::<bool>())| { greatest = greatest.max(digit); });
+    assert!((1..10).contains(&greatest));
+}
+
+#[covary::test]
+fn a_boxed_error_leaves_a_repeated_element(flag: bool) {
+    let parse = |text: &str| -> Result<bool, Box<dyn std::error::Error>> { Ok(text.parse()?) };
+    assert_eq!(vec![parse(&flag.to_string())?; 2], [flag, flag]);
+}

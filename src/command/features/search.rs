@@ -213,23 +213,33 @@ impl SearchState<'_> {
         let hiding =
             self.causes.iter().filter(|other| other.is_stubborn && other.error != cause.error);
         let model = self.rules.model(hiding.map(|other| !other.formula()).chain([cause.formula()]));
-        let widest = ValidSets::new(&model).most(&cause.on).unwrap_or(cause.on);
-        match self.probe(&widest)? {
-            Some(error) if error == cause.error => {
-                (self.causes[at].widest, self.causes[at].is_stubborn) = (Some(widest), true);
+        let mut valid = ValidSets::new(&model);
+        let mut sets = vec![valid.most(&cause.on).unwrap_or_else(|| cause.on.clone())];
+        // No one set holds features that exclude each other, and any of them may be a cure.
+        for &feature in self.rules.conflicts.as_flattened() {
+            if sets.iter().all(|set| !set.contains(&feature)) {
+                sets.extend(valid.most(&(&cause.on | &[feature].into())));
             }
-            Some(error) => {
-                if !self.is_explained(&widest, &error) {
-                    self.add_cause(&widest, error.clone())?;
-                }
-                let hiding = self
-                    .causes
-                    .iter_mut()
-                    .filter(|other| other.error == error && other.holds(&widest));
-                hiding.for_each(|other| other.is_stubborn = true);
-            }
-            None => {}
         }
+        for set in &sets {
+            match self.probe(set)? {
+                Some(error) if error == cause.error => {}
+                Some(error) => return self.mark_as_stubborn(set, error),
+                None => return Ok(()),
+            }
+        }
+        (self.causes[at].widest, self.causes[at].is_stubborn) = (Some(sets.swap_remove(0)), true);
+        Ok(())
+    }
+
+    /// `error` has hidden another in the wide `set`, so later ones are to keep clear of it.
+    fn mark_as_stubborn(&mut self, set: &FeatureSet, error: String) -> Result<(), Stop> {
+        if !self.is_explained(set, &error) {
+            self.add_cause(set, error.clone())?;
+        }
+        let hiding =
+            self.causes.iter_mut().filter(|cause| cause.error == error && cause.holds(set));
+        hiding.for_each(|cause| cause.is_stubborn = true);
         Ok(())
     }
 

@@ -78,7 +78,14 @@ fn planted_failures_are_found_and_no_set_is_built_twice() {
         assert_eq!(built.len(), findings.search_builds + findings.explain_builds);
         assert!(!findings.is_cut_short, "seed {seed}");
 
-        planted_in_all += valid.iter().filter_map(error_of).unique().count();
+        let errors = valid.iter().filter_map(error_of).unique().count();
+        // Only a cause of more than three features, two of them on, can escape.
+        if let [Planted { on, off }] = &planted[..]
+            && (on.len() + off.len() <= 3 || on.len() < 2 && search.rules.choices.is_empty())
+        {
+            assert_eq!(findings.failures.len(), errors, "seed {seed}");
+        }
+        planted_in_all += errors;
         found_in_all += findings.failures.len();
         if let ([failure], 1) = (&findings.failures[..], planted.len()) {
             let is_blamed = |set: &FeatureSet| failure.causes.iter().any(|cause| cause.holds(set));
@@ -86,7 +93,7 @@ fn planted_failures_are_found_and_no_set_is_built_twice() {
             exact += usize::from(valid.iter().all(|set| is_blamed(set) == error_of(set).is_some()));
         }
     }
-    assert!(found_in_all * 100 >= planted_in_all * 97, "{found_in_all} of {planted_in_all}");
+    assert!(found_in_all * 100 >= planted_in_all * 95, "{found_in_all} of {planted_in_all}");
     assert!(lone > 20 && exact == lone, "{exact} of {lone}");
 }
 

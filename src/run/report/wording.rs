@@ -24,7 +24,7 @@ const LONGEST_TOKEN: usize = 200;
 
 const SHARED_STATE: &str = "note: a case that had passed now fails too, so the cases share state and \
     this one may be innocent. It is not shrunk or saved, and the replay line runs it alone. If each \
-    case has a new async runtime, that ends the tasks of earlier ones: set `one_runtime`";
+    case has a new async runtime, that ends the tasks of earlier ones; `one_runtime` keeps them";
 
 pub(in crate::run) fn of_failure(
     plan: &ResolvedPlan,

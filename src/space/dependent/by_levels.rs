@@ -4,12 +4,11 @@
 //! of all the forms, and a constraint ties them to the parents. Otherwise each form is placed under
 //! its parents' levels, as a payload is under its variant.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
 use std::rc::Rc;
 
 use itertools::Itertools;
-use proptest::test_runner::Config;
 
 use super::parents::Parents;
 use crate::error::{Error, Lack};
@@ -62,13 +61,17 @@ pub(super) fn place<T: Debug + 'static>(
         sites: Vec::new(),
     });
     if !ties.clauses.is_empty() {
+        let Ties { clauses, failures, empty, .. } = ties;
+        let held: HashSet<_> = forms.iter().flat_map(|form| &form.cells).collect();
+        let lost = empty.into_iter().filter(|cell| !held.contains(cell)).unique().collect();
+        let dependent = builder.name().to_owned();
         let rule = Rule {
             name: format!("the levels that `{}` has", builder.name()),
             guard: builder.guard.clone(),
             built: read.clone(),
             read,
             holds: Build::new(|_| true),
-            tie: Some(Tie { formula: Formula::All(ties.clauses), failures: ties.failures }),
+            tie: Some(Tie { dependent, formula: Formula::All(clauses), failures, lost }),
         };
         builder.rules.push(Box::new(|_| Ok(rule)));
     }
@@ -82,6 +85,8 @@ struct Ties {
     /// The dependent's own factors that they name.
     factors: Vec<FactorId>,
     failures: Vec<(Vec<Cell>, Error)>,
+    /// The parents' levels in the combinations that have no value.
+    empty: Vec<Cell>,
 }
 
 impl Ties {
@@ -111,7 +116,7 @@ fn forms<T: Debug + 'static>(
             guards(model, builder.guard.as_ref()).map(|own| (own.factor, row[own.factor]));
         let all_cells = choosers.chain(cells.iter().copied()).collect_vec();
         let made = parents.space_in(builder, row, &mut Random::new(0));
-        let form = made.map(|space| (space.lay_out_alone(Config::default()), space));
+        let form = made.map(|space| (space.lay_out_as_dependent(), space));
         let why = match form {
             Ok((Ok((layout, build)), space)) => {
                 levels += layout.model.factors.iter().map(|own| own.levels.len()).sum::<usize>();
@@ -128,6 +133,7 @@ fn forms<T: Debug + 'static>(
             Err(panic) => Some(panic),
         };
         ties.add(&cells, None);
+        ties.empty.extend(&cells);
         let failure =
             |why| builder.error(format!("cannot be made for {}: {why}", model.describe(cells)));
         ties.failures.extend(why.map(|why| (all_cells, failure(why))));
@@ -256,12 +262,13 @@ fn separate<T: Debug + 'static>(
             (0..forms.len()).map(|level| (id, level as LevelId)).collect()
         }
     };
-    let mut builds = Vec::new();
+    let (mut builds, outer) = (Vec::new(), std::mem::replace(&mut builder.is_dependent, true));
     for ((form, label), (factor, level)) in forms.iter().zip(&labels).zip(choosers) {
         let guard = Guard { factor, levels: [level].into_iter().collect() };
         let space = BoxedSpace { name: None, ..form.space.clone() };
         builds.push(builder.under(guard, |builder| builder.member(label, space))?);
     }
+    builder.is_dependent = outer;
     let form_of = finder(forms);
     Ok(Build::new(move |case| builds[form_of(case)].get(case)))
 }

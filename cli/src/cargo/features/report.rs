@@ -108,7 +108,7 @@ impl FeatureReport<'_> {
 fn evidence(FeatureCause { on, widest, .. }: &FeatureCause) -> String {
     match widest.as_ref().map(|widest| widest.len() - on.len()) {
         None => "not tried with the other features".to_owned(),
-        Some(0) => "no other feature could be added to it".to_owned(),
+        Some(0) => "no other feature can be added without another cause".to_owned(),
         Some(more) => {
             format!("fails in the same way with {} added", counted(more, "other feature"))
         }
