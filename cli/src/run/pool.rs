@@ -1,7 +1,7 @@
 //! Runs the command for the rows that the runner asks for, and meanwhile for those that it may ask
 //! for next. So the report is the same for any number of jobs.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 
 use covary::__private::command::{RowEnd, RowProgram};
 use covary::pict::Row;
@@ -9,7 +9,7 @@ use covary::pict::Row;
 use super::args::RunArgs;
 use super::journal::{Entry, Journal, RowKey, Verdict, key};
 use super::template;
-use crate::output::{tail, warn};
+use crate::output::{say, tail, warn};
 use crate::process::{Process, ProcessEnd, pause};
 
 /// As in `git bisect run`.
@@ -22,6 +22,7 @@ pub(super) struct Pool<'a> {
     args: &'a RunArgs,
     journal: Journal,
     planned: Vec<Row>,
+    planned_keys: HashSet<RowKey>,
     /// What to start in a free slot: first the foreseen rows, and then the rest of the plan.
     foreseen: VecDeque<Row>,
     unstarted: VecDeque<Row>,
@@ -39,11 +40,12 @@ struct Running {
 
 impl<'a> Pool<'a> {
     pub(super) fn new(args: &'a RunArgs, journal: Journal) -> Self {
-        let (planned, foreseen, unstarted, running) = Default::default();
+        let (planned, planned_keys, foreseen, unstarted, running) = Default::default();
         Self {
             args,
             journal,
             planned,
+            planned_keys,
             foreseen,
             unstarted,
             running,
@@ -92,6 +94,19 @@ impl<'a> Pool<'a> {
             let seconds = process.started.elapsed().as_secs_f64();
             drop(process);
             let (verdict, end) = self.judge(end, &log);
+            // The runner lists the plan's own rows.
+            if !self.args.quiet
+                && (!self.planned_keys.contains(&row) || !self.journal.runs_of(&row).is_empty())
+            {
+                let values =
+                    Vec::from_iter(row.iter().map(|(name, value)| format!("{name} = {value}")));
+                let word = match verdict {
+                    Verdict::Passed => "passed",
+                    Verdict::Rejected => "was rejected",
+                    Verdict::Failed => "FAILED",
+                };
+                say(format_args!("covary: a further run {word}: {}", values.join(", ")));
+            }
             self.journal.add(Entry { row, verdict, end, seconds, log })?;
         }
         Ok(())
@@ -121,6 +136,7 @@ impl<'a> Pool<'a> {
 
 impl RowProgram for Pool<'_> {
     fn begin(&mut self, rows: Vec<Row>) {
+        self.planned_keys = rows.iter().map(key).collect();
         (self.unstarted, self.planned) = (rows.clone().into(), rows);
     }
 

@@ -2,7 +2,7 @@ use std::io::Read;
 
 use serde_json::{Value, json};
 
-use crate::{Finished, MODEL, ModelFolder};
+use crate::{Finished, MODEL, Sandbox};
 
 const ODD: &str = "Na\"me|x; \"q\", a\tb, <b>|*\\, é\u{1}\nmax_size; 1\n";
 
@@ -13,7 +13,7 @@ fn uniform(factors: usize, levels: usize) -> String {
 
 #[test]
 fn the_suite_goes_to_standard_output_and_its_size_to_standard_error() {
-    let folder = ModelFolder::new();
+    let folder = Sandbox::new();
     let ran = folder.run("generate model.pict --strength max").succeeds();
     assert!(ran.out.starts_with("Os\tFs\tThreads\n"));
     assert_eq!(
@@ -28,7 +28,7 @@ fn the_suite_goes_to_standard_output_and_its_size_to_standard_error() {
 fn every_format_escapes_its_cells() {
     let print = |format: &str| {
         let line = format!("generate - --separator ; --alias / --format {format}");
-        ModelFolder::new().pipe(ODD, &line).succeeds().out
+        Sandbox::new().pipe(ODD, &line).succeeds().out
     };
     assert_eq!(print("tsv"), "Na\"me|x\tmax_size\n\"\"\"q\"\", a\tb, <b>|*\\, é\u{1}\"\t1\n");
     assert_eq!(print("csv"), "\"Na\"\"me|x\",max_size\n\"\"\"q\"\", a\tb, <b>|*\\, é\u{1}\",1\n");
@@ -47,7 +47,7 @@ fn every_format_escapes_its_cells() {
 
 #[test]
 fn what_a_formats_reader_cannot_take_is_said() {
-    let folder = ModelFolder::new();
+    let folder = Sandbox::new();
     folder.pipe(&uniform(2, 17), "generate - -f github").fails(2, "GitHub runs at most 256 jobs");
     let ran = folder.pipe("A: -1, =1+1", "generate - -f csv").succeeds();
     assert!(ran.err.starts_with("warning: a spreadsheet takes \"=1+1\" for a formula"), "{ran:?}");
@@ -56,7 +56,7 @@ fn what_a_formats_reader_cannot_take_is_said() {
 #[test]
 fn a_seed_decides_the_suite() {
     let run = |seed| {
-        ModelFolder::new().pipe(&uniform(6, 3), &format!("generate - -e fast --seed {seed}")).out
+        Sandbox::new().pipe(&uniform(6, 3), &format!("generate - -e fast --seed {seed}")).out
     };
     assert_eq!(run(1), run(1));
     assert_ne!(run(1), run(2));
@@ -64,7 +64,7 @@ fn a_seed_decides_the_suite() {
 
 #[test]
 fn keep_completes_a_suite() {
-    let folder = ModelFolder::new().with("old.csv", "threads;OS;fs\r\n8;mac;ext4\r\n");
+    let folder = Sandbox::new().with("old.csv", "threads;OS;fs\r\n8;mac;ext4\r\n");
     let ran = folder.run("generate model.pict --keep old.csv").succeeds();
     assert_eq!(ran.out.lines().nth(1), Some("mac\text4\t8"));
     assert_eq!(folder.pipe(&ran.out, "generate model.pict --keep -").out, ran.out);
@@ -74,14 +74,14 @@ fn keep_completes_a_suite() {
 
 #[test]
 fn max_rows_says_what_is_covered_even_when_quiet() {
-    let ran = ModelFolder::new().run("generate model.pict --max-rows 2 --quiet").succeeds();
+    let ran = Sandbox::new().run("generate model.pict --max-rows 2 --quiet").succeeds();
     assert_eq!(ran.out.lines().count(), 3);
     assert_eq!(ran.err, "incomplete: 2 rows at strength 2, covering 6 of 11 tuples (54.5%)\n");
 }
 
 #[test]
 fn mistakes_exit_with_2() {
-    let folder = ModelFolder::new().with("typo.pict", "Size: 1, 2\n[Sise] = 1;");
+    let folder = Sandbox::new().with("typo.pict", "Size: 1, 2\n[Sise] = 1;");
     let ran = folder.run("generate typo.pict");
     ran.fails(2, "");
     assert_eq!(ran.err, "typo.pict:2:1: unknown parameter `Sise`; did you mean `Size`?\n");
@@ -95,7 +95,7 @@ fn mistakes_exit_with_2() {
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
-    let folder = ModelFolder::new().with("wide.pict", &uniform(2, 200));
+    let folder = Sandbox::new().with("wide.pict", &uniform(2, 200));
     for command in
         ["generate wide.pict -e fast", "generate wide.pict -e fast -f csv", "pict wide.pict"]
     {
@@ -109,7 +109,7 @@ fn a_closed_pipe_ends_quietly() {
 #[test]
 fn ctrl_c_prints_the_best_complete_suite() {
     // The handler is in place before the model is read, so this warning shows that it is.
-    let folder = ModelFolder::new().with("hard.pict", &format!("{}[P0] >= 0;", uniform(12, 4)));
+    let folder = Sandbox::new().with("hard.pict", &format!("{}[P0] >= 0;", uniform(12, 4)));
     let mut child = folder.spawn("generate hard.pict --time 3600");
     child.stderr.as_mut().unwrap().read_exact(&mut [0]).unwrap();
     let kill = format!("kill -INT {}", child.id());

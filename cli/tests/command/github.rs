@@ -2,11 +2,11 @@ use std::collections::HashSet;
 
 use serde_json::{Value, json};
 
-use crate::ModelFolder;
+use crate::Sandbox;
 
 /// The values that the parameter `A` takes, and the warnings.
 fn column(model: &str, flags: &str) -> (HashSet<Value>, String) {
-    let ran = ModelFolder::new().pipe(model, &format!("generate - -q {flags}")).succeeds();
+    let ran = Sandbox::new().pipe(model, &format!("generate - -q {flags}")).succeeds();
     let printed: Value = ran.out.parse().unwrap();
     let rows = printed.get("include").unwrap_or(&printed).as_array().unwrap();
     (rows.iter().map(|row| row["A"].clone()).collect(), ran.err)

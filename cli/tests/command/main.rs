@@ -1,12 +1,18 @@
-//! The real binary, on files in a temporary folder.
+//! The real binaries, on files in a temporary folder.
 
+mod cargo_features;
+mod cargo_order;
 mod coverage;
 mod generate;
 mod github;
 mod pict;
+mod results;
+#[cfg(unix)]
+mod run;
 mod sizes;
 
 use std::io::Write;
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
@@ -14,8 +20,8 @@ use tempfile::TempDir;
 const MODEL: &str =
     "Os: linux, mac\nFs: ext4, apfs\nThreads: 1, 8\n\nIF [Fs] = \"apfs\" THEN [Os] = \"mac\";\n";
 
-/// A folder that starts with [`MODEL`] in `model.pict`.
-struct ModelFolder(TempDir);
+/// A folder in which the commands run.
+struct Sandbox(TempDir);
 
 #[derive(Debug)]
 struct Finished {
@@ -24,14 +30,44 @@ struct Finished {
     err: String,
 }
 
-impl ModelFolder {
+impl Sandbox {
+    /// With [`MODEL`] in `model.pict`.
     fn new() -> Self {
         Self(TempDir::new().unwrap()).with("model.pict", MODEL)
     }
 
     fn with(self, name: &str, text: &str) -> Self {
-        std::fs::write(self.0.path().join(name), text).unwrap();
+        let path = self.0.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
         self
+    }
+
+    /// A package `demo`, with `more` in its manifest.
+    fn package(more: &str, library: &str) -> Self {
+        let manifest = format!("[package]\nname = 'demo'\nedition = '2021'\n{more}");
+        Self(TempDir::new().unwrap()).with("Cargo.toml", &manifest).with("src/lib.rs", library)
+    }
+
+    /// A file that is not there is empty.
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.0.path().join(name)).unwrap_or_default()
+    }
+
+    /// Runs a line as a shell would, with both commands installed.
+    fn shell(&self, line: &str) -> Finished {
+        let words = shell_words::split(line).unwrap();
+        let installed = Path::new(env!("CARGO_BIN_EXE_cargo-covary")).parent().unwrap();
+        let others = std::env::var_os("PATH").unwrap();
+        let path = [installed.to_owned()].into_iter().chain(std::env::split_paths(&others));
+        let mut command = Command::new(&words[0]);
+        command
+            .args(&words[1..])
+            .current_dir(self.0.path())
+            .env("PATH", std::env::join_paths(path).unwrap());
+        // cargo would prefer a subcommand that is installed in its home.
+        command.env("CARGO_HOME", self.0.path().join("home")).env_remove("CARGO_TARGET_DIR");
+        Finished::of(command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
     }
 
     fn spawn(&self, line: &str) -> Child {
@@ -64,6 +100,17 @@ impl Finished {
     fn succeeds(self) -> Self {
         assert_eq!(self.code, Some(0), "{self:?}");
         self
+    }
+
+    #[track_caller]
+    fn finds_a_failure(self) -> Self {
+        assert_eq!(self.code, Some(1), "{self:?}");
+        self
+    }
+
+    /// The rest of each line of standard output that starts with `label`.
+    fn after(&self, label: &str) -> Vec<&str> {
+        self.out.lines().filter_map(|line| line.trim_start().strip_prefix(label)).collect()
     }
 
     #[track_caller]

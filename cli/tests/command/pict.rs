@@ -1,8 +1,8 @@
-use crate::ModelFolder;
+use crate::Sandbox;
 
 #[test]
 fn flags_take_either_mark_and_either_case() {
-    let folder = ModelFolder::new().with("model.pict", "A: 1, 2\nB: 1, 2\nC: 1, 2");
+    let folder = Sandbox::new().with("model.pict", "A: 1, 2\nB: 1, 2\nC: 1, 2");
     let rows = |flags: &str| {
         folder.run(&format!("pict model.pict {flags}")).succeeds().out.lines().count() - 1
     };
@@ -23,7 +23,7 @@ fn flags_take_either_mark_and_either_case() {
 #[test]
 fn the_first_fault_in_picts_order_decides_the_exit_code() {
     let folder =
-        ModelFolder::new().with("bad.pict", "A: 1\n[A] = ;").with("none.pict", "A: 1\n[A] = 2;");
+        Sandbox::new().with("bad.pict", "A: 1\n[A] = ;").with("none.pict", "A: 1\n[A] = 2;");
     folder.run("pict absent.pict /z").fails(3, "/z");
     folder.run("pict absent.pict /e:absent").fails(4, "cannot read absent.pict");
     folder.run("pict --help").fails(4, "cannot read --help");
@@ -36,7 +36,7 @@ fn the_first_fault_in_picts_order_decides_the_exit_code() {
 
 #[test]
 fn an_unknown_parameter_and_an_invalid_seed_are_warnings() {
-    let folder = ModelFolder::new().with("typo.pict", "Size: 1, 2\n[Sise] = 1;");
+    let folder = Sandbox::new().with("typo.pict", "Size: 1, 2\n[Sise] = 1;");
     let ran = folder.run("pict typo.pict").succeeds();
     assert_eq!(ran.out.lines().count(), 3);
     assert!(ran.err.starts_with("Constraints Warning: typo.pict:2:1: the constraint is dropped"));
@@ -49,7 +49,7 @@ fn an_unknown_parameter_and_an_invalid_seed_are_warnings() {
 
 #[test]
 fn output_is_laid_out_as_picts() {
-    let folder = ModelFolder::new().with("odd.pict", "\u{feff}A @ 1: \"a (2), !b");
+    let folder = Sandbox::new().with("odd.pict", "\u{feff}A @ 1: \"a (2), !b");
     let out = |flags: &str| folder.run(&format!("pict odd.pict /n:!{flags}")).succeeds().out;
     assert_eq!(out(""), "\u{feff}A\n\"a\n!b\n");
     assert_eq!(out(" /s"), "Combinations:   2\nGenerated tests:2\nGeneration time:0:00:00\n");

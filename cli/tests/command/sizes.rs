@@ -1,8 +1,8 @@
-use crate::ModelFolder;
+use crate::Sandbox;
 
 #[test]
 fn sizes_prints_its_report_and_draws_its_plot() {
-    let folder = ModelFolder::new();
+    let folder = Sandbox::new();
     let report =
         folder.run("sizes model.pict --seeds 3 --time 0.01 --plot plot.svg").succeeds().out;
     let last = report.lines().nth(9).unwrap().split_whitespace().take(5).collect::<Vec<_>>();

@@ -60,6 +60,10 @@ impl FeatureGraph {
         }
         let on = Vec::from_iter(switches.iter().map(|switch| turned_on_by(features, switch)));
         let rules = rules(&switches, &on, &always_on, options, features);
+        let clashes = |implied: &FeatureSet| rules.conflicts.iter().any(|pair| pair.iter().all(|own| implied.contains(own)));
+        let unusable = switches.iter().zip(&rules.implied).filter(|(_, implied)| clashes(implied));
+        let names = Vec::from_iter(unusable.map(|(switch, _)| switch.join(","))).join(", ");
+        remarks.extend((!names.is_empty()).then(|| format!("never on, as features would clash: {names}")));
         (Self { switches, forced, remarks }, rules)
     }
 
@@ -136,6 +140,10 @@ fn rules(
         for (first, second) in
             names.iter().flat_map(|a| names.iter().filter(move |b| a < *b).map(move |b| (a, b)))
         {
+            // No set is valid then.
+            if [first, second].iter().all(|name| always_on.contains(name.as_str())) {
+                rules.choices.push(FeatureSet::new());
+            }
             let others = having(second);
             rules.conflicts.extend(
                 having(first).into_iter().flat_map(|a| others.iter().map(move |&b| [a, b])),

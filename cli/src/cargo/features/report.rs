@@ -1,6 +1,6 @@
 //! What a search of one package found, in words.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use covary::__private::command::{FeatureCause, FeatureSearch, FeatureSet, Findings, counted};
 
@@ -34,6 +34,16 @@ impl FeatureReport<'_> {
                     .take(ERROR_LINES)
                     .map(str::to_owned),
             );
+            if let Some(rivals) = self.rivals(&failure.causes) {
+                let names = Vec::from_iter(rivals.into_iter().map(|own| self.graph.name(own)));
+                lines.push(format!("cause: any two of {} on", listed(&quoted(&names))));
+                lines.push(format!(
+                    "  if that is meant, set `mutually-exclusive-features` to {}",
+                    names.join(",")
+                ));
+                lines.push(format!("  replay: {}", self.replay(&failure.smallest)));
+                continue;
+            }
             for cause in &failure.causes {
                 lines.push(format!("cause: {}", self.condition(cause)));
                 lines.push(format!("  {}", evidence(cause)));
@@ -57,7 +67,7 @@ impl FeatureReport<'_> {
         match (findings.failures.len(), findings.passed_builds, findings.explain_builds) {
             (0, ..) if count == 0 => format!("{name}: {builds} passed"),
             (0, ..) => format!(
-                "{name}: {builds} passed, which cover its {features} at strength {}",
+                "{name}: {builds} passed, covering its {features} at strength {}",
                 self.search.strength.min(count)
             ),
             (_, 0, more) => format!(
@@ -65,21 +75,28 @@ impl FeatureReport<'_> {
                 counted(findings.search_builds + more, "build")
             ),
             (.., more) => format!(
-                "{name}: {failures} in {builds} of {features}, and {more} more builds to explain"
+                "{name}: {failures} in {builds} of {features}, and {} to explain",
+                counted(more, "more build")
             ),
         }
+    }
+
+    /// Three or more features, if the causes are just all the pairs of them.
+    fn rivals(&self, causes: &[FeatureCause]) -> Option<FeatureSet> {
+        let pair = |cause: &FeatureCause| {
+            Some(self.search.rules.generators(&cause.on))
+                .filter(|on| on.len() == 2 && cause.unless.is_empty())
+        };
+        let pairs: BTreeSet<_> = causes.iter().map(pair).collect::<Option<_>>()?;
+        let rivals = FeatureSet::from_iter(pairs.iter().flatten().copied());
+        (rivals.len() > 2 && pairs.len() == rivals.len() * (rivals.len() - 1) / 2).then_some(rivals)
     }
 
     /// `` `client` and `http1` on, with `http2` off ``
     fn condition(&self, FeatureCause { on, unless, .. }: &FeatureCause) -> String {
         let names = |set: &FeatureSet| {
-            Vec::from_iter(
-                self.search
-                    .rules
-                    .generators(set)
-                    .into_iter()
-                    .map(|own| format!("`{}`", self.graph.name(own))),
-            )
+            let generators = self.search.rules.generators(set);
+            quoted(&Vec::from_iter(generators.into_iter().map(|own| self.graph.name(own))))
         };
         let (single, joint): (Vec<_>, Vec<_>) =
             unless.iter().map(names).partition(|names| names.len() == 1);
@@ -113,6 +130,10 @@ fn evidence(FeatureCause { on, widest, .. }: &FeatureCause) -> String {
             format!("fails in the same way with {} added", counted(more, "other feature"))
         }
     }
+}
+
+fn quoted(names: &[String]) -> Vec<String> {
+    names.iter().map(|name| format!("`{name}`")).collect()
 }
 
 /// `a, b and c`

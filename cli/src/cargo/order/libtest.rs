@@ -125,12 +125,17 @@ fn errors(
     Ok(tests[..starts.len()].iter().enumerate().map(error).collect())
 }
 
-/// A failed test's part of libtest's report.
+/// A failed test's part of libtest's report: from its panic on, if it has one.
 fn printed_by(name: &str, report: &str) -> String {
     let own = report
         .split_once(&format!("---- {name} stdout ----\n"))
         .map_or("it failed", |(_, rest)| rest);
-    let ends = ["\n---- ", "\nfailures:\n", "\nnote: run with `RUST_BACKTRACE"]
-        .map(|mark| own.find(mark).unwrap_or(own.len()));
-    tail(own[..ends.into_iter().min().unwrap_or_default()].trim())
+    let own = &own[..first_of(own, &["\n---- ", "\nfailures:\n"]).unwrap_or(own.len())];
+    let own = &own[own.rfind(&format!("\nthread '{name}'")).unwrap_or(0)..];
+    let end = first_of(own, &["\nnote: run with `RUST_BACKTRACE", "\nstack backtrace:"]);
+    tail(own[..end.unwrap_or(own.len())].trim())
+}
+
+fn first_of(text: &str, marks: &[&str]) -> Option<usize> {
+    marks.iter().filter_map(|mark| text.find(mark)).min()
 }

@@ -82,8 +82,14 @@ fn job(
     let timeout = args.timeout.iter().map(|own| format!("--timeout={}", own.as_secs_f64()));
     let options = args.stable.then(|| "--stable".to_owned()).into_iter().chain(timeout).collect();
     let runs_ignored = args.filters.iter().any(|word| word.ends_with("-ignored"));
+    let package = &member.package.name;
     Ok(OrderJob {
-        name: format!("{} ({})", member.package.name, target.join(" ").trim_start_matches('-')),
+        // As nextest names a test program.
+        name: match target {
+            [kind, name] if kind == "--test" => format!("{package}::{name}"),
+            [kind, name] => format!("{package}::{}/{name}", kind.trim_start_matches('-')),
+            _ => package.to_string(),
+        },
         command_line: CommandLine {
             before: [start, member.selection(), target.to_vec(), args.build_options(), options]
                 .concat(),

@@ -1,0 +1,95 @@
+//! The failures that `cargo covary features` finds, beside cargo-hack's sets of up to two features.
+//!
+//! `cargo bench -p covary-cli --bench features -- FOLDER...` takes the folders of packages, and needs
+//! `cargo hack`. Each command that a tool names is judged here, so both are held to one rule.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::process::{Command, Output};
+
+use cargo_metadata::Message;
+use cargo_metadata::diagnostic::DiagnosticLevel;
+
+/// Each first error, with the first command that gave it.
+type Failures = BTreeMap<String, String>;
+
+fn main() {
+    println!(
+        "| Package | cargo-hack's builds | covary's | To explain | Both find | Only cargo-hack | Only covary |"
+    );
+    println!("|---|---|---|---|---|---|---|");
+    for folder in std::env::args().skip(1).filter(|word| !word.starts_with('-')) {
+        compare(Path::new(&folder));
+    }
+}
+
+fn compare(folder: &Path) {
+    let powerset = "hack check --feature-powerset --depth 2 --print-command-list";
+    let listed = printed(&run("cargo", powerset, folder));
+    let of_hack = failures(listed.lines(), folder);
+
+    let output = run(env!("CARGO_BIN_EXE_cargo-covary"), "features", folder);
+    assert_ne!(output.status.code(), Some(2), "{}", String::from_utf8_lossy(&output.stderr));
+    let report = printed(&output);
+    let of_covary =
+        failures(report.lines().filter_map(|line| line.strip_prefix("  replay: ")), folder);
+    let builds = String::from_utf8_lossy(&output.stderr).matches(": build ").count();
+    let explaining = report
+        .split_once(" more build")
+        .and_then(|(start, _)| start.rsplit(' ').next()?.parse().ok());
+    let explaining: usize = explaining.unwrap_or(0);
+
+    let only = |tool: &str, own: &Failures, other: &Failures| {
+        let missed = own.iter().filter(|(error, _)| !other.contains_key(*error));
+        missed.inspect(|(error, line)| eprintln!("only {tool}: {error}: {line}")).count()
+    };
+    let (only_hack, only_covary) =
+        (only("cargo-hack", &of_hack, &of_covary), only("covary", &of_covary, &of_hack));
+    println!(
+        "| {} | {} | {} | {explaining} | {} | {only_hack} | {only_covary} |",
+        folder.file_name().unwrap_or_default().display(),
+        listed.lines().count(),
+        builds - explaining,
+        of_hack.len() - only_hack,
+    );
+}
+
+fn failures<'a>(lines: impl Iterator<Item = &'a str>, folder: &Path) -> Failures {
+    let mut failures = Failures::new();
+    for line in lines {
+        let words = line.strip_prefix("cargo ").expect("it is a cargo line");
+        let output = run("cargo", &format!("{words} --message-format=json"), folder);
+        if !output.status.success() {
+            failures.entry(first_error(&output)).or_insert(line.to_owned());
+        }
+    }
+    failures
+}
+
+/// Its place and its code.
+fn first_error(output: &Output) -> String {
+    let place = |message| match message {
+        Message::CompilerMessage(own) if own.message.level == DiagnosticLevel::Error => {
+            let spans = own.message.spans.iter().filter(|span| span.is_primary);
+            let place = spans.map(|span| (&span.file_name, span.line_start)).min();
+            Some(format!(
+                "{place:?} {}",
+                own.message.code.map_or(own.message.message, |own| own.code)
+            ))
+        }
+        _ => None,
+    };
+    Message::parse_stream(&*output.stdout)
+        .flatten()
+        .find_map(place)
+        .unwrap_or("cargo's own".to_owned())
+}
+
+fn run(program: &str, line: &str, folder: &Path) -> Output {
+    let words = shell_words::split(line).expect("it is quoted for a shell");
+    Command::new(program).args(words).current_dir(folder).output().expect("the program starts")
+}
+
+fn printed(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}

@@ -1,0 +1,157 @@
+//! `cargo covary features`, on the real cargo.
+
+use std::collections::BTreeSet;
+
+use crate::Sandbox;
+
+const FEATURES: &str = "cargo covary features";
+const FOUR: &str = "[features]\na = []\nb = []\nc = []\nd = []\n";
+
+/// The value of `--features` in each planned build.
+fn planned(folder: &Sandbox, options: &str) -> Vec<String> {
+    let plan = folder.shell(&format!("{FEATURES} --plan {options}")).succeeds();
+    let features =
+        |line: &str| line.split_once(" --features ").map_or("", |(_, own)| own).to_owned();
+    plan.out.lines().map(features).collect()
+}
+
+#[test]
+fn each_error_gets_its_cause_and_a_line_that_fails() {
+    let library = r#"
+        #[cfg(all(feature = "client", feature = "http1", not(feature = "http2")))]
+        pub use missing::Connection;
+        #[cfg(all(feature = "tls", not(any(feature = "client", feature = "http1", feature = "http2"))))]
+        compile_error!("nothing to secure");
+    "#;
+    let folder =
+        Sandbox::package("[features]\nclient = []\nhttp1 = []\nhttp2 = []\ntls = []\n", library);
+    let manifest = folder.read("Cargo.toml");
+    let failed = folder.shell(FEATURES).finds_a_failure();
+    assert!(failed.out.starts_with("demo: 2 failures in "), "{failed:?}");
+    let causes = [
+        "`tls` on, with `client`, `http1` and `http2` off",
+        "`client` and `http1` on, with `http2` off",
+    ];
+    assert_eq!(failed.after("cause: "), causes);
+    for (line, error) in failed.after("replay: ").into_iter().zip(["nothing to secure", "missing"])
+    {
+        folder.shell(line).fails(101, error);
+    }
+    assert_eq!(folder.read("Cargo.toml"), manifest);
+}
+
+#[test]
+fn a_failing_test_is_explained_too() {
+    let library = r#"#[test] fn adds() { assert!(!cfg!(all(feature = "a", feature = "b"))); }"#;
+    let folder = Sandbox::package("[features]\na = []\nb = []\n", library);
+    let passed = folder.shell(FEATURES).succeeds();
+    assert_eq!(passed.out, "demo: 4 builds passed, covering its 2 features at strength 2\n");
+    let failed = folder.shell(&format!("{FEATURES} -- test --lib -- adds")).finds_a_failure();
+    assert!(failed.out.contains("test adds ... FAILED"), "{failed:?}");
+    assert_eq!(
+        failed.after("replay: "),
+        ["cargo test --lib --no-default-features --features a,b -- adds"]
+    );
+}
+
+#[test]
+fn features_that_exclude_each_other_are_one_cause() {
+    let library = r#"const _: () = assert!(cfg!(feature = "a") as u8 + cfg!(feature = "b") as u8 + cfg!(feature = "c") as u8 <= 1);"#;
+    let folder = Sandbox::package(FOUR, library);
+    assert_eq!(
+        folder.shell(FEATURES).finds_a_failure().after("cause: "),
+        ["any two of `a`, `b` and `c` on"]
+    );
+    folder.shell(&format!("{FEATURES} --mutually-exclusive-features a,b,c")).succeeds();
+}
+
+#[test]
+fn the_plan_follows_what_features_imply() {
+    let manifest = "[dependencies]\nlog = { path = 'log', optional = true }\n\
+                    hidden = { package = 'other', path = 'other', optional = true }\n\
+                    [features]\nstrong = ['log/std']\nweak = ['log?/std']\nwrapped = ['dep:hidden']\n";
+    let dependency =
+        |name| format!("[package]\nname = '{name}'\nedition = '2021'\n[features]\nstd = []");
+    let folder = Sandbox::package(manifest, "")
+        .with("log/Cargo.toml", &dependency("log"))
+        .with("log/src/lib.rs", "")
+        .with("other/Cargo.toml", &dependency("other"))
+        .with("other/src/lib.rs", "");
+    let remark = folder.shell(&format!("{FEATURES} --plan")).err;
+    assert_eq!(remark, "demo: not varied without --optional-deps: log\n");
+    let sets = planned(&folder, "--optional-deps --skip wrapped");
+    let all = ["", "log", "log,weak", "strong", "strong,weak", "weak"];
+    assert_eq!(Vec::from_iter(BTreeSet::from_iter(sets)), all);
+}
+
+#[test]
+fn options_and_the_manifest_shape_the_plan() {
+    let sets = |metadata: &str, options| {
+        let folder = Sandbox::package(&format!("{FOUR}[package.metadata.covary]\n{metadata}"), "");
+        Vec::from_iter(BTreeSet::from_iter(planned(&folder, options))).join(" ")
+    };
+    for (metadata, options, expected) in [
+        ("skip = ['a', 'b']", "--skip a,b", " c c,d d"),
+        ("features = ['d']\ninclude-features = ['a']", "-F d --include-features a", "d d,a"),
+        ("group-features = [['a', 'b', 'c']]", "--group-features a,b,c", " a,b,c d d,a,b,c"),
+        (
+            "mutually-exclusive-features = [['a', 'b', 'c']]\nat-least-one-of = [['a', 'b']]",
+            "--mutually-exclusive-features a,b,c --at-least-one-of a,b",
+            "a a,d b b,d",
+        ),
+    ] {
+        assert_eq!([sets(metadata, ""), sets("", options)], [expected; 2]);
+    }
+}
+
+#[test]
+fn a_workspace_has_a_job_for_each_package_and_set() {
+    let folder = Sandbox::package("[features]\na = []\n[workspace]\nmembers = ['inner']", "")
+        .with("inner/Cargo.toml", "[package]\nname = 'inner'\nedition = '2021'\n[features]\nb = []")
+        .with("inner/src/lib.rs", "#[cfg(feature = \"b\")] compile_error!(\"planted\");");
+    folder.shell(FEATURES).succeeds();
+    assert_eq!(
+        folder.shell(&format!("{FEATURES} --workspace")).finds_a_failure().after("cause: "),
+        ["`b` on"]
+    );
+
+    let matrix = folder.shell(&format!("{FEATURES} --workspace --plan github")).succeeds().out;
+    let matrix: serde_json::Value = serde_json::from_str(&matrix).unwrap();
+    let jobs = matrix["include"].as_array().unwrap();
+    let fails =
+        |job: &&serde_json::Value| folder.shell(job["command"].as_str().unwrap()).code != Some(0);
+    let failed =
+        Vec::from_iter(jobs.iter().filter(fails).map(|job| [&job["package"], &job["features"]]));
+    assert!(jobs.len() == 4 && failed == [["inner", "b"]], "{matrix}");
+}
+
+#[test]
+fn odd_cases_get_a_clear_message() {
+    let plain = Sandbox::package("", "").shell(FEATURES).succeeds();
+    assert!(
+        plain.err.starts_with("demo: it has no features, so there is one build\n"),
+        "{plain:?}"
+    );
+
+    let broken = Sandbox::package("[features]\na = []", "fn").shell(FEATURES).finds_a_failure();
+    assert!(
+        broken.out.starts_with("demo: every one of 2 builds failed; mend that first"),
+        "{broken:?}"
+    );
+
+    let folder = Sandbox::package(FOUR, "");
+    for (options, message) in [
+        ("--skip e", "there is no feature `e`"),
+        ("-p dmeo", "the workspace has no package `dmeo`; did you mean `demo`?"),
+        ("-- check --all-features", "leave `--all-features` out"),
+        ("-- chekc", "no such command"),
+        ("-F a,b --mutually-exclusive-features a,b", "no set of features is valid"),
+    ] {
+        folder.shell(&format!("{FEATURES} {options}")).fails(2, message);
+    }
+    let forced = folder.shell(&format!("{FEATURES} --plan -F a --mutually-exclusive-features a,b"));
+    assert_eq!(forced.err, "demo: never on, as features would clash: b\n");
+    let slip = Sandbox::package("[package.metadata.covary]\nskips = []", "");
+    slip.shell(FEATURES).fails(2, "in [package.metadata.covary]: unknown field `skips`");
+    Sandbox::new().shell(FEATURES).fails(2, "could not find `Cargo.toml`");
+}
