@@ -5,6 +5,7 @@ use itertools::{Itertools, chain};
 
 use super::precedence::{Order, Precedence};
 use super::{neighbours, triples, verify};
+use crate::random::Random;
 
 /// The items that any rule names.
 pub(super) struct RuledItems<'a> {
@@ -71,12 +72,12 @@ impl<'a> RuledItems<'a> {
 
     /// Valid orders in which nearly every item directly follows each other.
     ///
-    /// An order of the formula is cut half way between its ruled items, and the pieces are sorted.
-    /// That parts only a few neighbours, and others in each order.
-    pub(super) fn most_neighbours(&self) -> Vec<Order> {
+    /// An order of the formula is cut between its ruled items, and the pieces are sorted. The cuts
+    /// are random, since an item that lost many neighbours would need an order for each.
+    pub(super) fn most_neighbours(&self, random: &mut Random) -> Vec<Order> {
         let mended = |order: Order| {
             let ruled = order.iter().positions(|&item| self.depths[item].is_some()).collect_vec();
-            let cuts = ruled.iter().tuple_windows().map(|(a, b)| (a + b).div_ceil(2));
+            let cuts = ruled.iter().tuple_windows().map(|(a, b)| a + 1 + random.below(b - a));
             let pieces = chain!([0], cuts, [order.len()]).tuple_windows().zip(&ruled);
             let sorted = pieces.sorted_by_key(|&(_, &at)| self.depths[order[at]]);
             sorted.flat_map(|((start, end), _)| &order[start..end]).copied().collect()
@@ -90,7 +91,6 @@ mod tests {
     use super::*;
     use crate::engine::Request;
     use crate::order::generate::{Kind, generate};
-    use crate::random::Random;
 
     #[test]
     fn the_mended_formulas_hold_all_that_the_rules_allow() {
@@ -106,7 +106,8 @@ mod tests {
             let ruled = RuledItems::new(&precedence);
             let triples =
                 ruled.triples(|few| generate(Kind::Covering(3), few, &Request::default())).unwrap();
-            let adjacent = neighbours::greedy(&precedence, ruled.most_neighbours(), &mut random);
+            let start = ruled.most_neighbours(&mut random);
+            let adjacent = neighbours::greedy(&precedence, start, &mut random);
             assert!(chain!(&triples, &adjacent).all(|order| verify::is_valid(&precedence, order)));
             assert!(verify::holds_sequences(&precedence, &triples, 3), "seed {seed}");
             assert!(verify::holds_neighbours(&precedence, &adjacent), "seed {seed}");

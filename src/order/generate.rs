@@ -101,8 +101,9 @@ fn adjacent(precedence: &Precedence, request: &Request) -> Result<Vec<Order>, Er
     let orders = if precedence.is_free() {
         neighbours::zigzag(items)
     } else if ruled.are_few() && items.pow(3) as u64 > CHEAP_SLOTS {
-        let start = chain!([(0..items).collect()], ruled.most_neighbours()).unique().collect();
-        neighbours::greedy(precedence, start, &mut Random::new(request.seed))
+        let mut random = Random::new(request.seed);
+        let start = chain!([(0..items).collect()], ruled.most_neighbours(&mut random));
+        neighbours::greedy(precedence, start.unique().collect(), &mut random)
     } else {
         let (mut random, work) = (Random::new(request.seed), items.pow(3) as u64 * 10);
         let mut budget = budget(request, work);

@@ -2,8 +2,6 @@
 //!
 //! Cost at strength `t`: a look at a few orders for each of the `n^t` sequences.
 
-use std::collections::HashSet;
-
 use itertools::Itertools;
 
 use super::precedence::{Order, Precedence, positions};
@@ -49,12 +47,14 @@ fn holds_all_after(
 
 /// Whether each item directly follows each other in some order, where the rules allow it.
 pub(super) fn holds_neighbours(precedence: &Precedence, orders: &[Order]) -> bool {
-    let seen: HashSet<(usize, usize)> =
-        orders.iter().flat_map(|order| order.iter().copied().tuple_windows()).collect();
+    let mut is_seen = vec![vec![false; precedence.items()]; precedence.items()];
+    for pair in orders.iter().flat_map(|order| order.windows(2)) {
+        is_seen[pair[0]][pair[1]] = true;
+    }
     let items = 0..precedence.items();
     items.clone().cartesian_product(items).all(|(a, b)| {
         a == b
-            || seen.contains(&(a, b))
+            || is_seen[a][b]
             || precedence.requires(b, a)
             || precedence.earlier(b).any(|between| precedence.requires(a, between))
     })

@@ -88,6 +88,12 @@ fn sizes_do_not_grow() {
 }
 
 #[test]
+fn one_rule_costs_a_long_list_few_orders() {
+    assert!(all(order::adjacent(0..400).before(7, 3)).len() < 420);
+    assert!(all(order::covering(0..400, 3).before(7, 3)).len() < 60);
+}
+
+#[test]
 fn an_even_number_of_items_has_each_pair_adjacent_exactly_once() {
     for items in [2, 4, 10, 26] {
         let orders = all(order::adjacent(0..items));
