@@ -60,10 +60,14 @@ impl FeatureGraph {
         }
         let on = Vec::from_iter(switches.iter().map(|switch| turned_on_by(features, switch)));
         let rules = rules(&switches, &on, &always_on, options, features);
-        let clashes = |implied: &FeatureSet| rules.conflicts.iter().any(|pair| pair.iter().all(|own| implied.contains(own)));
+        let clashes = |implied: &FeatureSet| {
+            rules.conflicts.iter().any(|pair| pair.iter().all(|own| implied.contains(own)))
+        };
         let unusable = switches.iter().zip(&rules.implied).filter(|(_, implied)| clashes(implied));
         let names = Vec::from_iter(unusable.map(|(switch, _)| switch.join(","))).join(", ");
-        remarks.extend((!names.is_empty()).then(|| format!("never on, as features would clash: {names}")));
+        remarks.extend(
+            (!names.is_empty()).then(|| format!("never on, as features would clash: {names}")),
+        );
         (Self { switches, forced, remarks }, rules)
     }
 
