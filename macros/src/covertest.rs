@@ -71,7 +71,8 @@ fn closure(input: ParseStream<'_>) -> Result<TokenStream> {
     for (index, mut member) in members.into_iter().map(Member::unseen_by_later_ones).enumerate() {
         let (lender, value) = (member.local("lender"), member.value());
         let source = lender_of(member.source.expr().expect("an argument has one"), &lender);
-        locals.extend(quote!(let #lender = &#source;));
+        // Clippy takes our borrow for the user's own where their source starts with one.
+        locals.extend(quote!(#[allow(clippy::needless_borrow)] let #lender = &#source;));
         values.push(member.plain(&quote!(#lender.take(#value))));
         member.source = Source::Cover(parse_quote!(#lender.space(#index)));
         lenders.push(lender);
