@@ -1,16 +1,15 @@
 //! `covertest!`, which takes the syntax of `proptest!`.
 
 use proc_macro2::{Delimiter, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
-use syn::spanned::Spanned;
 use syn::{Attribute, Error, Expr, Ident, Pat, Result, Token, Type, parse_quote};
 
 use crate::conditions::{Versions, is_kept};
 use crate::member::{self, Member, Source};
 use crate::names::mentions;
 use crate::options::Options;
-use crate::{body, plan, should_panic};
+use crate::{body, declare, plan, should_panic};
 
 pub(crate) fn expand(input: TokenStream) -> Result<TokenStream> {
     let first = input.clone().into_iter().next().map(|token| token.to_string());
@@ -71,8 +70,7 @@ fn closure(input: ParseStream<'_>) -> Result<TokenStream> {
     for (index, mut member) in members.into_iter().map(Member::unseen_by_later_ones).enumerate() {
         let (lender, value) = (member.local("lender"), member.value());
         let source = lender_of(member.source.expr().expect("an argument has one"), &lender);
-        // Clippy takes our borrow for the user's own where their source starts with one.
-        locals.extend(quote!(#[allow(clippy::needless_borrow)] let #lender = &#source;));
+        locals.extend(quote!(let #lender = &#source;));
         values.push(member.plain(&quote!(#lender.take(#value))));
         member.source = Source::Cover(parse_quote!(#lender.space(#index)));
         lenders.push(lender);
@@ -101,12 +99,7 @@ fn lender_of(source: &Expr, local: &Ident) -> TokenStream {
         // Naming the function keeps its import in use.
         return quote!({ let _ = #function([()]); ::covary::__private::lending::LentLevels::new(#list) });
     }
-    let lender = quote_spanned!(source.span()=> (&::covary::__private::Undecided(&#local)).covary_kind().lender(#local));
-    quote!({
-        use ::covary::__private::{SpaceKind as _, StrategyKind as _};
-        let #local = #source;
-        #lender
-    })
+    declare::by_kind(source, local, "lender")
 }
 
 /// `(pattern in source, pattern: Type)`

@@ -97,14 +97,7 @@ fn own_space(member: &Member) -> TokenStream {
             quote_spanned!(expr.span()=> ::covary::sample(::covary::__strategy!(#expr)))
         }
         Source::Arbitrary(span) => quote_spanned!(*span=> ::covary::arbitrary::<#ty>()),
-        Source::Either(expr) => {
-            let convert = quote_spanned!(expr.span()=> (&::covary::__private::Undecided(&#local)).covary_kind().space(#local));
-            quote!({
-                use ::covary::__private::{SpaceKind as _, StrategyKind as _};
-                let #local = #expr;
-                #convert
-            })
-        }
+        Source::Either(expr) => by_kind(expr, &local, "space"),
         Source::Generic(parameter) => parameter.space(),
     };
     let result =
@@ -112,6 +105,20 @@ fn own_space(member: &Member) -> TokenStream {
     quote!({
         let #local: ::covary::BoxedSpace<#ty> = #space;
         #result
+    })
+}
+
+/// Converts `source` with the `method` of its kind, which is a space or a strategy.
+pub(crate) fn by_kind(source: &Expr, local: &Ident, method: &str) -> TokenStream {
+    let method = Ident::new(method, source.span());
+    let converted = quote_spanned!(source.span()=> (&::covary::__private::Undecided(&#local)).covary_kind().#method(#local));
+    quote!({
+        use ::covary::__private::{SpaceKind as _, StrategyKind as _};
+        let #local = #source;
+        // Clippy takes our borrow for the user's own where their source starts with one.
+        #[allow(clippy::needless_borrow)]
+        let #local = #converted;
+        #local
     })
 }
 

@@ -21,7 +21,7 @@ pub struct SampledKind;
 #[derive(Debug)]
 pub struct CoveredKind;
 
-/// Picks [`SampledKind`].
+/// Picks `SampledKind`.
 pub trait StrategyKind {
     /// The kind.
     fn covary_kind(&self) -> SampledKind {
@@ -30,7 +30,7 @@ pub trait StrategyKind {
 }
 impl<S: Strategy> StrategyKind for Undecided<'_, S> {}
 
-/// Picks [`CoveredKind`].
+/// Picks `CoveredKind`.
 pub trait SpaceKind {
     /// The kind.
     fn covary_kind(&self) -> CoveredKind {
