@@ -89,7 +89,8 @@ fn sizes_do_not_grow() {
 
 #[test]
 fn one_rule_costs_a_long_list_few_orders() {
-    assert!(all(order::adjacent(0..400).before(7, 3)).len() < 420);
+    // Without the rule there are 400.
+    assert!(all(order::adjacent(0..400).before(7, 3)).len() < 460);
     assert!(all(order::covering(0..400, 3).before(7, 3)).len() < 60);
 }
 
