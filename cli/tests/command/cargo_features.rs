@@ -85,6 +85,22 @@ fn the_plan_follows_what_features_imply() {
 }
 
 #[test]
+fn an_optional_dependency_that_is_not_varied_is_still_built() {
+    let manifest = "[dependencies]\nlog = { path = 'log', optional = true }\n[features]\nstd = []";
+    let folder = Sandbox::package(manifest, "#[cfg(feature = \"log\")] use log::Gone;")
+        .with("log/Cargo.toml", "[package]\nname = 'log'\nedition = '2021'")
+        .with("log/src/lib.rs", "");
+    assert_eq!(planned(&folder, ""), ["", "std", "std,log"]);
+    let out = folder.shell(FEATURES).out;
+    assert!(out.starts_with("demo: 1 failure in 3 builds of 1 feature"), "{out}");
+    let end = "cause: an optional dependency; `--optional-deps` finds which\n  \
+               replay: cargo check --no-default-features --features std,log\n";
+    assert!(out.contains("log::Gone") && out.ends_with(end), "{out}");
+    let out = folder.shell(&format!("{FEATURES} --optional-deps")).out;
+    assert!(out.contains("cause: `log` on\n"), "{out}");
+}
+
+#[test]
 fn options_and_the_manifest_shape_the_plan() {
     let sets = |metadata: &str, options| {
         let folder = Sandbox::package(&format!("{FOUR}[package.metadata.covary]\n{metadata}"), "");

@@ -14,6 +14,8 @@ pub(super) struct FeatureGraph {
     switches: Vec<Vec<String>>,
     /// They are in every build, beside the switches.
     forced: Vec<String>,
+    /// Every feature, as a list, where that adds optional dependencies that are no switch.
+    pub(super) with_optional_deps: Option<String>,
     /// What the user should know is left out.
     pub(super) remarks: Vec<String>,
 }
@@ -47,7 +49,7 @@ impl FeatureGraph {
 
         let mut remarks = Vec::new();
         if !implicit.is_empty() {
-            let names = Vec::from_iter(implicit.into_iter().map(String::as_str)).join(", ");
+            let names = Vec::from_iter(implicit.iter().map(|name| name.as_str())).join(", ");
             remarks.push(format!("not varied without --optional-deps: {names}"));
         }
         if switches.is_empty() {
@@ -56,7 +58,8 @@ impl FeatureGraph {
             } else {
                 "no feature is left to vary"
             };
-            remarks.push(format!("{why}, so there is one build"));
+            let builds = if implicit.is_empty() { "is one build" } else { "are two builds" };
+            remarks.push(format!("{why}, so there {builds}"));
         }
         let on = Vec::from_iter(switches.iter().map(|switch| turned_on_by(features, switch)));
         let rules = rules(&switches, &on, &always_on, options, features);
@@ -68,7 +71,10 @@ impl FeatureGraph {
         remarks.extend(
             (!names.is_empty()).then(|| format!("never on, as features would clash: {names}")),
         );
-        (Self { switches, forced, remarks }, rules)
+        let everything = forced.iter().chain(varied).chain(implicit.iter().copied());
+        let with_optional_deps = (!implicit.is_empty() && rules.conflicts.is_empty())
+            .then(|| Vec::from_iter(everything.map(String::as_str)).join(","));
+        (Self { switches, forced, with_optional_deps, remarks }, rules)
     }
 
     /// `a,b`, with the forced features.

@@ -93,22 +93,36 @@ impl<'a> FeatureCheck<'a> {
     }
 
     fn run(&self, is_quiet: bool) -> Result<bool, CommandError> {
-        let (mut errors, mut builds) = (HashMap::<FeatureSet, BuildError>::new(), 0);
-        let findings = self.search.run(&mut |set| {
-            let features = self.features(set);
-            let error = self.line.build(&features)?;
+        let Self { name, graph, search, line } = self;
+        let mut builds = 0;
+        let mut build = |features: &str| {
+            let error = line.build(features)?;
             builds += 1;
             if !is_quiet {
                 let end = if error.is_some() { "FAILED" } else { "passed" };
-                say(format_args!("{}: build {builds} {end}: [{features}]", self.name));
+                say(format_args!("{name}: build {builds} {end}: [{features}]"));
             }
+            Ok::<_, String>(error)
+        };
+        let mut errors = HashMap::<FeatureSet, BuildError>::new();
+        let findings = search.run(&mut |set| {
+            let error = build(&self.features(set))?;
             Ok(error.map(|error| errors.entry(set.clone()).or_insert(error).identity.clone()))
         });
-        let findings = findings.map_err(|error| format!("{}: {error}", self.name))?;
-        let Self { name, graph, search, line } = self;
-        let report = FeatureReport { name, graph, search, line };
+        let mut findings = findings.map_err(|error| format!("{name}: {error}"))?;
+
+        let mut of_optional_deps = None;
+        if let Some(features) = &graph.with_optional_deps {
+            let error = build(features)?;
+            findings.search_builds += 1;
+            findings.passed_builds += usize::from(error.is_none());
+            of_optional_deps =
+                error.filter(|own| errors.values().all(|known| known.identity != own.identity));
+        }
+        let has_failed = !findings.failures.is_empty() || of_optional_deps.is_some();
+        let report = FeatureReport { name, graph, search, line, of_optional_deps };
         print(|out| writeln!(out, "{}", report.text(&findings, &errors)))?;
-        Ok(!findings.failures.is_empty())
+        Ok(has_failed)
     }
 }
 
@@ -116,7 +130,8 @@ fn print_plan(checks: &[FeatureCheck<'_>], format: PlanFormat) -> Result<(), Com
     let mut jobs = Vec::new();
     for check in checks {
         let sets = check.search.plan().map_err(|error| format!("{}: {error}", check.name))?;
-        jobs.extend(sets.iter().map(|set| (check, check.features(set))));
+        let lists = sets.iter().map(|set| check.features(set));
+        jobs.extend(lists.chain(check.graph.with_optional_deps.clone()).map(|list| (check, list)));
     }
     let text = match format {
         PlanFormat::Commands => {

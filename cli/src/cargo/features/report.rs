@@ -15,6 +15,8 @@ pub(super) struct FeatureReport<'a> {
     pub(super) graph: &'a FeatureGraph,
     pub(super) search: &'a FeatureSearch,
     pub(super) line: &'a CargoLine<'a>,
+    /// An error that only the build with every optional dependency had.
+    pub(super) of_optional_deps: Option<BuildError>,
 }
 
 impl FeatureReport<'_> {
@@ -25,15 +27,7 @@ impl FeatureReport<'_> {
     ) -> String {
         let mut lines = vec![self.headline(findings)];
         for failure in &findings.failures {
-            lines.push(String::new());
-            lines.extend(
-                errors[&failure.smallest]
-                    .text
-                    .trim_end()
-                    .lines()
-                    .take(ERROR_LINES)
-                    .map(str::to_owned),
-            );
+            lines.push(shown(&errors[&failure.smallest]));
             if let Some(rivals) = self.rivals(&failure.causes) {
                 let names = Vec::from_iter(rivals.into_iter().map(|own| self.graph.name(own)));
                 lines.push(format!("cause: any two of {} on", listed(&quoted(&names))));
@@ -53,6 +47,13 @@ impl FeatureReport<'_> {
                 lines.push(format!("no cause found\n  replay: {}", self.replay(&failure.smallest)));
             }
         }
+        if let (Some(error), Some(features)) =
+            (&self.of_optional_deps, &self.graph.with_optional_deps)
+        {
+            lines.push(shown(error));
+            lines.push("cause: an optional dependency; `--optional-deps` finds which".to_owned());
+            lines.push(format!("  replay: {}", self.line.text(features)));
+        }
         if findings.is_cut_short {
             lines.push("\nnote: explaining stopped, so a failure may still hide others; raise `--explain-builds`".to_owned());
         }
@@ -61,10 +62,11 @@ impl FeatureReport<'_> {
 
     fn headline(&self, findings: &Findings) -> String {
         let (name, count) = (self.name, self.search.rules.implied.len());
+        let found = findings.failures.len() + usize::from(self.of_optional_deps.is_some());
         let (builds, failures) =
-            (counted(findings.search_builds, "build"), counted(findings.failures.len(), "failure"));
+            (counted(findings.search_builds, "build"), counted(found, "failure"));
         let features = counted(count, "feature");
-        match (findings.failures.len(), findings.passed_builds, findings.explain_builds) {
+        match (found, findings.passed_builds, findings.explain_builds) {
             (0, ..) if count == 0 => format!("{name}: {builds} passed"),
             (0, ..) => format!(
                 "{name}: {builds} passed, covering its {features} at strength {}",
@@ -120,6 +122,11 @@ impl FeatureReport<'_> {
     fn replay(&self, set: &FeatureSet) -> String {
         self.line.text(&self.graph.list(&self.search.rules.generators(set)))
     }
+}
+
+/// After an empty line.
+fn shown(error: &BuildError) -> String {
+    error.text.trim_end().lines().take(ERROR_LINES).flat_map(|line| ["\n", line]).collect()
 }
 
 fn evidence(FeatureCause { on, widest, .. }: &FeatureCause) -> String {
