@@ -368,8 +368,8 @@ fn subject_cannot_save(flag: bool) {
 fn a_failure_is_saved_under_the_package_s_root_wherever_the_test_runs() {
     let mut command = Command::new(std::env::current_exe().unwrap());
     command.args(["--ignored", "subject_cannot_save"]).env("BUGGY", "1");
-    let output =
-        command.env_remove("CARGO_MANIFEST_DIR").current_dir(std::env::temp_dir()).output();
+    let elsewhere = tempfile::tempdir().unwrap();
+    let output = command.env_remove("CARGO_MANIFEST_DIR").current_dir(&elsewhere).output();
     let report = String::from_utf8(output.unwrap().stdout).unwrap();
     let folder = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("README.md");
     assert!(report.contains(&format!("put this in {}", folder.display())), "{report}");
