@@ -57,7 +57,7 @@
         feature = "fixture",
         feature = "row-per-test"
     )),
-    allow(dead_code, unused_imports)
+    allow(dead_code, unreachable_pub, unused_imports)
 )]
 
 mod adapter;

@@ -59,7 +59,6 @@ pub(crate) struct Invocation {
 
 /// The words of a command that runs the same job again, between which `--replay TOKEN` goes.
 #[derive(Debug, Clone)]
-#[cfg_attr(not(feature = "__command"), allow(unreachable_pub))]
 pub struct CommandLine {
     /// From the program's name on.
     pub before: Vec<String>,

@@ -8,7 +8,6 @@ mod package;
 mod progress;
 mod thread_stack;
 
-#[cfg(feature = "__command")]
 pub use invocation::CommandLine;
 pub(crate) use invocation::{Invocation, ReplayToken, slug};
 pub(crate) use nesting::{NestedFailure, inside_body, nested_failure, note_end, swap_nested_seed};
