@@ -1,15 +1,20 @@
 //! Files and streams as text, and what their readers share.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use crate::error::{Error, ErrorKind, Place};
+use crate::text::grouped;
 
-/// The largest model or suite file, in MiB.
+/// The largest model file, in MiB.
 pub(crate) const MAX_FILE_MIB: usize = 32;
 pub(crate) const MAX_FILE_BYTES: usize = MAX_FILE_MIB << 20;
+
+pub(crate) const MAX_PARAMETERS: usize = 65_535;
+/// Values and aliases in a whole model. A range or a `<X>` makes many from little text.
+pub(crate) const MAX_NAMES: usize = 1_000_000;
 
 pub(crate) fn open(path: &Path) -> Result<File, Error> {
     File::open(path).map_err(|cause| unreadable(&path.display().to_string(), &cause))
@@ -21,11 +26,20 @@ fn unreadable(file: &str, cause: &std::io::Error) -> Error {
 
 /// The UTF-8 text of `source` without byte order marks. Messages call it `file`.
 pub(crate) fn read_text(file: &str, source: impl Read) -> Result<String, Error> {
-    let mut bytes = Vec::new();
-    let mut source = source.take(MAX_FILE_BYTES as u64 + 1);
+    read_text_up_to(MAX_FILE_MIB, file, source)
+}
+
+/// As [`read_text`], with a limit of `max_mib`.
+pub(crate) fn read_text_up_to(
+    max_mib: usize,
+    file: &str,
+    source: impl Read,
+) -> Result<String, Error> {
+    let (mut bytes, max_bytes) = (Vec::new(), (max_mib as u64) << 20);
+    let mut source = source.take(max_bytes + 1);
     source.read_to_end(&mut bytes).map_err(|cause| unreadable(file, &cause))?;
-    if bytes.len() > MAX_FILE_BYTES {
-        let message = format!("{file} is past the limit of {MAX_FILE_MIB} MiB for one file");
+    if bytes.len() as u64 > max_bytes {
+        let message = format!("{file} is past the limit of {} MiB for one file", grouped(max_mib));
         return Err(Error::new(ErrorKind::Limit, message));
     }
     let not_utf8 = |before: &str| {
@@ -45,7 +59,7 @@ pub(crate) fn read_text(file: &str, source: impl Read) -> Result<String, Error> 
     }
     // Files that were joined keep a mark where each began.
     if text.contains('\u{feff}') {
-        text = text.replace('\u{feff}', "");
+        text.retain(|letter| letter != '\u{feff}');
     }
     // Spreadsheets still offer the classic Mac line end.
     Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
@@ -78,6 +92,38 @@ pub(crate) fn quoted(text: &str) -> String {
         }
     }
     shown + if letters.next().is_some() { "...`" } else { "`" }
+}
+
+/// What to say of a model that has more `of` something than `limit`.
+pub(crate) fn past(limit: usize, of: &str) -> String {
+    format!("the model is past the limit of {} {of}", grouped(limit))
+}
+
+/// Turns byte offsets in a file's text into lines and columns.
+pub(crate) struct Places<'a> {
+    pub(crate) file: &'a str,
+    pub(crate) text: &'a str,
+    line_starts: OnceCell<Vec<usize>>,
+}
+
+impl<'a> Places<'a> {
+    pub(crate) fn new(file: &'a str, text: &'a str) -> Self {
+        Self { file, text, line_starts: OnceCell::new() }
+    }
+
+    /// The number of the line that holds `offset`, and where that line starts.
+    pub(crate) fn line(&self, offset: usize) -> (usize, usize) {
+        let later = self.text.match_indices('\n').map(|(end, _)| end + 1);
+        let starts = self.line_starts.get_or_init(|| [0].into_iter().chain(later).collect());
+        let line = starts.partition_point(|&start| start <= offset);
+        (line, starts[line - 1])
+    }
+
+    pub(crate) fn place(&self, offset: usize) -> Place {
+        let (line, start) = self.line(offset);
+        let column = self.text[start..offset].chars().count() + 1;
+        Place { file: self.file.to_owned(), line, column }
+    }
 }
 
 /// The warnings about one file. They are worded only while there is room for them.

@@ -57,6 +57,11 @@ pub(crate) fn listed(items: impl IntoIterator<Item: Display>) -> String {
     joined(shown, more)
 }
 
+/// As [`listed`], however long.
+pub(crate) fn listed_in_full(items: &[String]) -> String {
+    joined(items.to_vec(), 0)
+}
+
 /// Apart from [`listed`], so that it is compiled once and not for each kind of list.
 fn joined(mut shown: Vec<String>, more: usize) -> String {
     if more > 0 {

@@ -29,7 +29,7 @@ pub(crate) enum Command {
 }
 
 const EXAMPLE: &str = "\
-A model is a file in PICT's language:
+A model is a file of ACTS, CTWedge or DIMACS, or one in PICT's language:
 
   Os:      linux, macos, windows
   Fs:      ext4, apfs, ntfs
@@ -52,6 +52,9 @@ pub(crate) struct GenerateArgs {
     /// How to print the suite
     #[arg(short, long, value_enum, default_value_t, ignore_case = true)]
     pub(crate) format: Format,
+    /// Name all the values that no valid row can hold, not the first 8
+    #[arg(long)]
+    pub(crate) all: bool,
     /// Leave out the progress and the closing line; warnings still show
     #[arg(short, long)]
     pub(crate) quiet: bool,

@@ -31,7 +31,7 @@ pub(crate) fn generate(args: &GenerateArgs) -> Result<ExitCode, CommandError> {
     let suite = plan.on_progress(spinner.follower(hint)).suite()?;
     drop(spinner);
 
-    warn(suite.warnings());
+    warn(if args.all { suite.warnings_in_full() } else { suite.warnings().to_vec() });
     args.format.check(&suite)?;
     let is_read = print(|out| args.format.write(&suite, out))?;
     if suite.shortfall().is_some() || (is_read && !args.quiet) {

@@ -75,7 +75,13 @@ fn csv(suite: &Suite, out: &mut dyn Write) -> csv::Result<()> {
     let mut writer = csv::Writer::from_writer(out);
     writer.write_record(suite.names())?;
     for row in suite.rows() {
-        writer.write_record(row.iter().map(ToString::to_string))?;
+        for label in row {
+            match label.is_negative {
+                true => writer.write_field(label.to_string())?,
+                false => writer.write_field(label.text)?,
+            }
+        }
+        writer.write_record(None::<&str>)?;
     }
     Ok(writer.flush()?)
 }
@@ -91,11 +97,13 @@ fn json(
     value: impl Fn(usize, Label) -> Value,
 ) -> io::Result<()> {
     write!(out, "{open}")?;
+    let keys: Vec<_> = suite.names().map(|name| json_string(name).to_string()).collect();
     for (index, row) in suite.rows().enumerate() {
-        let member =
-            |(column, (name, label))| format!("{}: {}", json_string(name), value(column, label));
-        let members: Vec<_> = suite.names().zip(row).enumerate().map(member).collect();
-        write!(out, "{}{{{}}}", if index == 0 { "" } else { between }, members.join(", "))?;
+        write!(out, "{}{{", if index == 0 { "" } else { between })?;
+        for (column, (key, label)) in keys.iter().zip(row).enumerate() {
+            write!(out, "{}{key}: {}", if column == 0 { "" } else { ", " }, value(column, label))?;
+        }
+        write!(out, "}}")?;
     }
     write!(out, "{close}")
 }

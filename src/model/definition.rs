@@ -1,5 +1,7 @@
 //! A model and its parts, and which rows it allows.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
 use super::cell::{Cell, FactorId, LevelId, MAX_LEVELS};
@@ -35,6 +37,8 @@ pub(crate) struct Factor {
     pub(crate) strength: Option<usize>,
     /// An expected outcome, not an input: each level is needed once, and in no longer tuple.
     pub(crate) is_result: bool,
+    /// Without it the factor is in no required tuple. Rows still give it a level that is valid.
+    pub(crate) needs_coverage: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -76,7 +80,24 @@ impl LevelSpec {
 
 impl Factor {
     pub(crate) fn new(name: impl Into<String>, levels: Vec<LevelSpec>) -> Self {
-        Self { name: name.into(), levels, guard: None, strength: None, is_result: false }
+        let name = name.into();
+        Self { name, levels, guard: None, strength: None, is_result: false, needs_coverage: true }
+    }
+
+    /// Whether its levels are combined with those of other factors.
+    pub(crate) fn is_covered_input(&self) -> bool {
+        self.needs_coverage && !self.is_result
+    }
+
+    /// For each level, the first one with the same label. Model files may repeat a value.
+    pub(crate) fn first_of_label(&self) -> Vec<LevelId> {
+        let mut firsts = HashMap::new();
+        let levels = self.levels.iter().zip(0..=LevelId::MAX);
+        levels.map(|(l, id)| *firsts.entry((&l.label, l.is_negative)).or_insert(id)).collect()
+    }
+
+    pub(crate) fn repeats_a_label(&self) -> bool {
+        !self.levels.iter().map(|level| (&level.label, level.is_negative)).all_unique()
     }
 
     /// The level of a guarded factor in the rows where it does not exist.
@@ -120,6 +141,20 @@ impl Model {
             }
         }
         Ok(())
+    }
+
+    /// Text cannot tell two levels of one label apart, so this leaves the first to stand for both.
+    pub(crate) fn merge_repeated_levels(&mut self) {
+        for (id, factor) in self.factors.iter().enumerate().filter(|(_, f)| f.repeats_a_label()) {
+            let formula = Formula::In(id, factor.first_of_label().into_iter().collect());
+            self.constraints.push(NamedFormula { name: factor.name.clone(), formula });
+        }
+    }
+
+    /// The levels that `row` gives to the covered inputs. Rows that agree in them are one test.
+    pub(crate) fn covered_inputs(&self, row: &[LevelId]) -> Vec<LevelId> {
+        let cells = self.factors.iter().zip(row);
+        cells.filter(|(factor, _)| factor.is_covered_input()).map(|(_, &level)| level).collect()
     }
 
     /// A level for each factor, by weight. The solver makes a valid row of it.

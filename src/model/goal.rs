@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::cell::FactorId;
-use super::definition::Model;
+use super::definition::{Factor, Model};
 use super::family::Family;
 use crate::error::{Error, ErrorKind};
 use crate::text::counted;
@@ -19,7 +19,7 @@ pub(crate) struct Goal {
     pub(crate) families: Vec<Family>,
     /// The model's groups, each with its own strength.
     pub(crate) groups: Vec<Family>,
-    /// The inputs that are in no group.
+    /// The inputs that need coverage and are in no group.
     pub(crate) ungrouped: Vec<FactorId>,
 }
 
@@ -78,7 +78,7 @@ impl Goal {
         Ok(goal)
     }
 
-    /// The number of units: groups, and inputs outside them. At least 1.
+    /// The number of units: groups, and covered inputs outside them. At least 1.
     pub(crate) fn max_strength(model: &Model) -> usize {
         (model.groups.len() + ungrouped(model).len()).max(1)
     }
@@ -127,7 +127,7 @@ fn choices(sizes: impl Iterator<Item = u128>, count: usize) -> u128 {
 }
 
 fn ungrouped(model: &Model) -> Vec<FactorId> {
-    let mut is_unit = model.factors.iter().map(|factor| !factor.is_result).collect_vec();
+    let mut is_unit = model.factors.iter().map(Factor::is_covered_input).collect_vec();
     for &member in model.groups.iter().flat_map(|group| &group.factors) {
         is_unit[member] = false;
     }
@@ -138,6 +138,11 @@ fn ungrouped(model: &Model) -> Vec<FactorId> {
 fn chosen(model: &Model, factors: &[FactorId], strength: usize) -> Result<Family, Error> {
     let family = Family::new(factors.iter().copied(), strength);
     let names = family.factors.iter().map(|&factor| &model.factors[factor].name).join(", ");
+    let mut members = family.factors.iter().map(|&factor| &model.factors[factor]);
+    if let Some(Factor { name, .. }) = members.find(|factor| !factor.needs_coverage) {
+        let message = format!("`{name}` needs no coverage; take it out of the set {{{names}}}");
+        return Err(Error::new(ErrorKind::Model, message));
+    }
     check_strength(strength, family.factors.len(), "factor", &format!("the set {{{names}}}"))?;
     Ok(family)
 }

@@ -11,11 +11,11 @@
 //! later syntax error, such as a parameter below the constraints, is often its cause.
 
 use super::hints::{self, Equality};
-use super::parameters::{Parameters, past};
+use super::parameters::Parameters;
 use super::scanner::{Literal, Scanner, Section};
 use super::source::{Line, ModelFile, trim};
 use super::terms::{Relation, STEPS_PER_TERM, TermError, Terms};
-use crate::input::quoted;
+use crate::input::{past, quoted};
 use crate::model::{FactorId, Formula, LevelId, LevelSet, NamedFormula};
 use crate::text::suggestion;
 use crate::{Error, ErrorKind};

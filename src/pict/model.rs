@@ -4,16 +4,18 @@ use std::sync::Arc;
 
 use crate::{Error, model};
 
-/// A model file: parameters, sub-models and constraints.
+/// Parameters, and the constraints and sub-models or relations among them.
 #[derive(Debug, Clone)]
 pub struct Model {
     pub(crate) model: Arc<model::Model>,
-    pub(super) warnings: Vec<Error>,
+    /// Its own test set, with which every suite starts.
+    pub(crate) own_rows: Arc<[model::PartialRow]>,
+    pub(crate) warnings: Vec<Error>,
 }
 
 impl Model {
     /// The highest strength that the model can be covered at: the number of its parameters,
-    /// where a sub-model counts as one and a result as none.
+    /// where a sub-model counts as one, and a result or a parameter that needs no coverage as none.
     pub fn max_strength(&self) -> usize {
         model::Goal::max_strength(&self.model)
     }

@@ -6,16 +6,13 @@ use itertools::Itertools;
 
 use super::number;
 use super::source::{Line, ModelFile, trim};
-use crate::input::{MAX_FILE_BYTES, MAX_FILE_MIB, quoted};
+use crate::input::{MAX_FILE_BYTES, MAX_FILE_MIB, MAX_NAMES, MAX_PARAMETERS, past, quoted};
 use crate::model::{Factor, FactorId, LevelSpec, MAX_LEVELS};
-use crate::text::{grouped, suggestion};
+use crate::text::suggestion;
 use crate::{Error, ErrorKind};
 
-const MAX_PARAMETERS: usize = 65_535;
 /// Each different own order makes a list of up to all the parameters.
 const MAX_ORDERS: usize = 32;
-/// Values and aliases in the whole model. `<X>` can double them on each line.
-const MAX_NAMES: usize = 1_000_000;
 
 pub(super) struct Parameters<'a> {
     source: &'a ModelFile<'a>,
@@ -169,10 +166,6 @@ impl<'a> Parameters<'a> {
             _ => Ok(()),
         }
     }
-}
-
-pub(super) fn past(limit: usize, of: &str) -> String {
-    format!("the model is past the limit of {} {of}", grouped(limit))
 }
 
 fn not_a_parameter(text: &str) -> String {

@@ -6,11 +6,11 @@ use std::str::FromStr;
 use std::sync::Arc;
 
 use super::model::Model;
-use super::parameters::{Parameters, past};
+use super::parameters::Parameters;
 use super::source::{Line, ModelFile, strip_keyword, trim, trim_start};
 use super::syntax::FileSyntax;
 use super::{constraints, submodels};
-use crate::input::{self, quoted};
+use crate::input::{self, past, quoted};
 use crate::suite::{Dialect, Table};
 use crate::{Error, ErrorKind, model};
 
@@ -115,7 +115,11 @@ impl Reader {
         let constraints = constraints::read(&source, &parameters, lines)?;
         let factors = parameters.factors;
         let model = model::Model { factors, constraints, groups, stronger: Vec::new() };
-        Ok(Model { model: Arc::new(model), warnings: source.warnings.into_list() })
+        Ok(Model {
+            model: Arc::new(model),
+            own_rows: Arc::default(),
+            warnings: source.warnings.into_list(),
+        })
     }
 
     /// Makes `table` follow this reader's negative mark and letter case.
@@ -160,7 +164,7 @@ impl Reader {
 }
 
 impl Model {
-    /// Reads the file at `path`. [`Reader`] has the options.
+    /// Reads the file at `path`, in PICT's language. [`Reader`] has the options.
     ///
     /// # Errors
     ///

@@ -2,6 +2,7 @@
 
 use std::any::type_name;
 use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
 use std::fmt::{self, Debug, Display};
 use std::ops::Index;
 use std::str::FromStr;
@@ -27,6 +28,7 @@ use crate::{Error, ErrorKind};
 #[derive(Clone)]
 pub struct Row {
     model: Arc<model::Model>,
+    ids: Arc<HashMap<String, FactorId>>,
     /// `None` for a result that the inputs do not decide.
     levels: Vec<Option<LevelId>>,
 }
@@ -64,7 +66,7 @@ impl Row {
     fn find(&self, name: &str) -> Result<FactorId, Error> {
         let names = || self.model.factors.iter().map(|factor| factor.name.as_str());
         let folded = || names().positions(|known| fold(known) == fold(name)).exactly_one().ok();
-        names().position(|known| known == name).or_else(folded).ok_or_else(|| {
+        self.ids.get(name).copied().or_else(folded).ok_or_else(|| {
             let advice = suggestion(name, names());
             Error::new(ErrorKind::Model, format!("unknown parameter {}; {advice}", quoted(name)))
         })
@@ -102,7 +104,9 @@ impl Space for &Model {
 
     fn into_space(self) -> BoxedSpace<Row> {
         let (model, solver) = (Arc::clone(&self.model), OnceCell::new());
-        BoxedSpace::from_model(model::Model::clone(&model), move |row| {
+        let names = model.factors.iter().map(|factor| factor.name.clone());
+        let ids = Arc::new(names.zip(0..).collect());
+        BoxedSpace::from_model(Arc::clone(&model), Arc::clone(&self.own_rows), move |row| {
             let level = |(id, factor): (FactorId, &model::Factor)| {
                 if !factor.is_result {
                     return Some(row[id]);
@@ -111,7 +115,7 @@ impl Space for &Model {
                 forced_level(&model, &mut solver.get_or_init(new).borrow_mut(), row, id)
             };
             let levels = model.factors.iter().enumerate().map(level).collect();
-            Row { model: Arc::clone(&model), levels }
+            Row { model: Arc::clone(&model), ids: Arc::clone(&ids), levels }
         })
     }
 }

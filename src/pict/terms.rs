@@ -7,11 +7,10 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::cmp::Ordering;
 use std::collections::hash_map::{Entry, HashMap};
 
-use super::parameters::past;
 use super::scanner::Literal;
 use super::syntax::FileSyntax;
 use super::{like, number};
-use crate::input::quoted;
+use crate::input::{past, quoted};
 use crate::model::{Factor, FactorId, Formula, LevelId, LevelSet};
 
 /// A step is about one comparison of short values. All of them take well under a second.

@@ -5,7 +5,7 @@
 use itertools::Itertools;
 
 use super::options::{RowOptions, RunSettings};
-use super::sources::{PlannedRows, RowSource};
+use super::sources::{PlannedRows, RowSource, not_among};
 use super::stable_order::StableOrder;
 use crate::coverage::{self, Measured};
 use crate::engine::{self, Effort, Generated, Request};
@@ -57,6 +57,9 @@ impl ResolvedPlan {
         let file =
             options.suite_file.clone().filter(|_| selection.is_none() && env.depth.is_none());
         layout.model.constraints.extend(selection);
+        if !options.tables.is_empty() {
+            layout.model.merge_repeated_levels();
+        }
         add_families(&mut layout, options)?;
         let goal = goal(&layout.model, options.depth, env.depth, &mut notices)?;
         let source = match (&goal, file) {
@@ -70,10 +73,12 @@ impl ResolvedPlan {
         let seed = env.seed.or(options.seed);
         let mut request = Request { seed: seed.unwrap_or(0), ..options.request.clone() };
         request.keep.splice(0..0, examples.iter().map(|example| example.cells.clone()));
-        let mut warnings = Vec::new();
+        let (mut warnings, mut of_tables) = (Vec::new(), Vec::new());
         for table in &options.tables {
-            request.keep.extend(table(&layout.model, &mut solver, &mut warnings)?);
+            of_tables.extend(table(&layout.model, &mut solver, &mut warnings)?);
         }
+        request.keep.extend(not_among(&layout.own_rows, &of_tables));
+        request.keep.extend(of_tables);
 
         let order = StableOrder::new(&layout, &examples);
         let shard = shard(env, &order, &source, &mut notices);
@@ -210,7 +215,7 @@ impl ResolvedPlan {
     }
 
     /// The coverage that `rows` reach, if `max_rows` has cut them short of the goal.
-    pub(super) fn shortfall(&self, goal: &Goal, rows: &[Row]) -> Result<Option<Measured>, Error> {
+    fn shortfall(&self, goal: &Goal, rows: &[Row]) -> Result<Option<Measured>, Error> {
         if self.request.max_rows.is_none_or(|max_rows| rows.len() < max_rows) {
             return Ok(None);
         }

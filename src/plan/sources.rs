@@ -1,6 +1,6 @@
 //! Where a plan's rows come from.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::rc::Rc;
 
 use itertools::Itertools;
@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::options::SuiteFile;
 use crate::engine::{self, Exhaustive};
 use crate::error::{Error, ErrorKind};
-use crate::model::{Model, PartialRow, Row, fixed_cells};
+use crate::model::{Factor, Model, PartialRow, Row, fixed_cells};
 use crate::solve::{RowCount, Solver, why_infeasible};
 use crate::text::grouped;
 
@@ -43,20 +43,17 @@ impl PlannedRows {
         Self { total, rows: Box::new(rows) }
     }
 
-    /// Every valid row of `model` in order, after one for each of `kept`.
+    /// Every valid row of `model` in order, after one for each of `kept`. Of the rows that differ
+    /// only in results or in factors that need no coverage, the first stands for all.
     pub(super) fn exhaustive(
         model: &Model,
         kept: &[PartialRow],
         max_rows: Option<usize>,
     ) -> Result<Self, Error> {
         let limit = max_rows.unwrap_or(MAX_EXHAUSTIVE_ROWS);
-        let count = match engine::count_rows(model, limit as u128)? {
-            RowCount::Exact(count) if count <= limit as u128 => count as usize,
-            RowCount::Exact(count) => return Err(too_many_rows(grouped(count), limit)),
-            RowCount::AtLeast(count) => {
-                return Err(too_many_rows(format!("at least {}", grouped(count)), limit));
-            }
-        };
+        let is_plain = model.factors.iter().all(Factor::is_covered_input);
+        let count =
+            count_within(model, if is_plain { limit } else { limit.max(MAX_EXHAUSTIVE_ROWS) })?;
         let mut solver = Solver::new(model)?;
         let complete = |kept: &PartialRow| {
             let cells = fixed_cells(kept);
@@ -66,6 +63,18 @@ impl PlannedRows {
             })
         };
         let first: Vec<Row> = kept.iter().map(complete).try_collect()?;
+        if !is_plain {
+            engine::check_long_list(model, count)?;
+            let mut done: HashSet<_> = first.iter().map(|row| model.covered_inputs(row)).collect();
+            let mut rows = first;
+            rows.extend(
+                Exhaustive::new(model)?.filter(|row| done.insert(model.covered_inputs(row))),
+            );
+            if done.len() > limit {
+                return Err(too_many_rows(grouped(done.len()), limit));
+            }
+            return Ok(Self::new(rows.len(), rows.into_iter().enumerate()));
+        }
         let done: HashSet<Row> = first.iter().cloned().collect();
         let total = count + first.len() - done.len();
         let rest =
@@ -79,6 +88,27 @@ impl Iterator for PlannedRows {
 
     fn next(&mut self) -> Option<(usize, Row)> {
         self.rows.next()
+    }
+}
+
+/// Those of a model's `own` rows that the `kept` ones lack, since those may be its last suite.
+pub(super) fn not_among(own: &[PartialRow], kept: &[PartialRow]) -> Vec<PartialRow> {
+    let mut unmatched: VecDeque<_> = kept.iter().collect();
+    let is_lacking = |row: &&PartialRow| {
+        let cells = fixed_cells(row);
+        let holds = |other: &&PartialRow| cells.iter().all(|&(id, level)| other[id] == Some(level));
+        unmatched.iter().position(holds).and_then(|at| unmatched.remove(at)).is_none()
+    };
+    own.iter().filter(is_lacking).cloned().collect()
+}
+
+fn count_within(model: &Model, limit: usize) -> Result<usize, Error> {
+    match engine::count_rows(model, limit as u128)? {
+        RowCount::Exact(count) if count <= limit as u128 => Ok(count as usize),
+        RowCount::Exact(count) => Err(too_many_rows(grouped(count), limit)),
+        RowCount::AtLeast(count) => {
+            Err(too_many_rows(format!("at least {}", grouped(count)), limit))
+        }
     }
 }
 

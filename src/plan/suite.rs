@@ -12,7 +12,7 @@ use crate::engine::{self, Generated};
 use crate::env::Env;
 use crate::error::Error;
 use crate::model::{Goal, Model, PartialRow};
-use crate::suite::{Coverage, Facts, Share, Sizes, Suite, Table, stored_rows};
+use crate::suite::{Coverage, Facts, PrintedGoal, Share, Sizes, Suite, Table, stored_rows};
 
 impl<T: Debug + 'static> Plan<T> {
     /// Starts the suite with `rows`, after any examples, and adds only what they miss. All are
@@ -69,8 +69,9 @@ impl<T: Debug + 'static> Plan<T> {
             let lower_bound = rows.iter().unique().count();
             return plan.labelled(Generated { rows, lower_bound }, None);
         };
-        let generated = plan.generate(goal)?;
-        let shortfall = plan.shortfall(goal, &generated.rows)?;
+        let printed = PrintedGoal::new(&plan.layout.model, goal)?;
+        let generated = printed.generate(&plan.request, |goal| plan.generate(goal))?;
+        let shortfall = printed.shortfall(&plan.request, &generated.rows)?;
         plan.labelled(generated, shortfall.as_ref().map(Share::of))
     }
 

@@ -7,6 +7,7 @@ use std::any::{Any, TypeId, type_name};
 use std::cell::RefCell;
 use std::fmt::{self, Debug};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use proptest::test_runner::Config;
@@ -18,7 +19,9 @@ use super::layout::{Build, Dependency, Layout, LevelOrigin, Part, Rule, Sequence
 use super::sites::{Grower, Site, SiteSource, Sites, datum_of};
 use super::tabulate;
 use crate::error::{Error, ErrorKind, Lack};
-use crate::model::{Cell, Factor, FactorId, Guard, LevelId, LevelSpec, MAX_LEVELS, Model};
+use crate::model::{
+    Cell, Factor, FactorId, Guard, LevelId, LevelSpec, MAX_LEVELS, Model, PartialRow,
+};
 use crate::text::{brief, grouped};
 
 type Placer<T> = dyn Fn(&mut LayoutBuilder) -> Result<Build<T>, Error>;
@@ -109,7 +112,11 @@ impl<T: 'static> BoxedSpace<T> {
 
 impl<T: Debug + 'static> BoxedSpace<T> {
     /// A whole space from a finished model. It cannot be a member of another.
-    pub(crate) fn from_model(model: Model, build: impl Fn(&[LevelId]) -> T + 'static) -> Self {
+    pub(crate) fn from_model(
+        model: Arc<Model>,
+        own_rows: Arc<[PartialRow]>,
+        build: impl Fn(&[LevelId]) -> T + 'static,
+    ) -> Self {
         let build = Build::new(move |case| build(&case.row));
         record(move |builder| {
             if builder.depth > 1 {
@@ -117,7 +124,8 @@ impl<T: Debug + 'static> BoxedSpace<T> {
                 return Err(Error::new(ErrorKind::Model, message));
             }
             builder.origins = vec![LevelOrigin::Written; model.factors.len()];
-            (builder.model, builder.is_from_file) = (model.clone(), true);
+            (builder.model, builder.is_from_file) = (Model::clone(&model), true);
+            builder.own_rows = own_rows.to_vec();
             Ok(build.clone())
         })
     }
@@ -199,6 +207,7 @@ pub struct LayoutBuilder {
     pub(super) survey: Option<Survey>,
     pub(super) shows_negativity: bool,
     is_from_file: bool,
+    own_rows: Vec<PartialRow>,
     is_mapped: bool,
 
     // Where the next factor goes.
@@ -363,6 +372,7 @@ impl LayoutBuilder {
             sites: Sites::new(sites, config),
             parts,
             is_from_file,
+            own_rows: self.own_rows,
             unsure_members: self.unsure_members,
             judged_by_draws: Vec::new(),
             cautions: Vec::new(),

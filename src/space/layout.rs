@@ -11,7 +11,7 @@ use super::case::Case;
 use super::sites::Sites;
 use crate::debug_text::comparable;
 use crate::error::{Error, ErrorKind, Lack};
-use crate::model::{Cell, FactorId, Formula, Guard, LevelId, LevelSpec, Model};
+use crate::model::{Cell, FactorId, Formula, Guard, LevelId, LevelSpec, Model, PartialRow};
 use crate::text::{listed, suggestion};
 
 /// Reads a value back from a case.
@@ -130,6 +130,8 @@ pub(crate) struct Layout {
     pub(crate) parts: Vec<Part>,
     /// Whether the model came finished, from a file, with its factors in a fixed order.
     pub(crate) is_from_file: bool,
+    /// The test set that came with such a model.
+    pub(crate) own_rows: Vec<PartialRow>,
     /// A vector of spaces whose unnamed members another process may have in another order.
     pub(crate) unsure_members: Option<String>,
     /// The constraints that ruled rows out while they were shown drawn values.

@@ -5,16 +5,16 @@ use std::fmt;
 
 use itertools::Itertools;
 
-use super::names::{NEGATIVE_MARK, Names, first_of_label, printed};
+use super::names::{NEGATIVE_MARK, Names, printed};
 use super::records;
 use super::report::Share;
 use super::results::{UNDECIDED, forced_level};
 use super::table::Table;
-use crate::error::{Error, ErrorKind};
-use crate::input::quoted;
+use super::unusable::{unusable_levels, unusable_warning};
+use crate::error::Error;
 use crate::model::{Factor, LevelId, Model, Row};
 use crate::solve::Solver;
-use crate::text::{counted, grouped, listed};
+use crate::text::{counted, grouped, listed, listed_in_full};
 
 /// Stands in a row for a result that the inputs do not decide.
 const NO_LEVEL: LevelId = LevelId::MAX;
@@ -28,6 +28,8 @@ pub struct Suite {
     lower_bound: usize,
     shortfall: Option<Share>,
     warnings: Vec<Error>,
+    /// If there are any, the last warning is about them.
+    unusable: Vec<String>,
 }
 
 /// One cell of a [`Suite`]. It displays with a `~` in front if it is negative.
@@ -52,7 +54,8 @@ pub(crate) struct Facts {
 impl Suite {
     pub(crate) fn new(model: &Model, mut rows: Vec<Row>, facts: Facts) -> Result<Self, Error> {
         let Facts { strength, lower_bound, shortfall, mut warnings } = facts;
-        warnings.extend(unused_levels(model, &rows)?);
+        let unusable = unusable_levels(model, &rows)?;
+        warnings.extend((!unusable.is_empty()).then(|| unusable_warning(&listed(&unusable))));
         let results = model.factors.iter().positions(|factor| factor.is_result).collect_vec();
         if !results.is_empty() {
             let mut solver = Solver::new(model)?;
@@ -62,7 +65,7 @@ impl Suite {
             }
         }
         let factors = model.factors.iter().map(with_clear_aliases).collect();
-        Ok(Self { factors, rows, strength, lower_bound, shortfall, warnings })
+        Ok(Self { factors, rows, strength, lower_bound, shortfall, warnings, unusable })
     }
 
     /// The names of the factors.
@@ -134,33 +137,27 @@ impl Suite {
     pub fn warnings(&self) -> &[Error] {
         &self.warnings
     }
-}
 
-/// Names the levels that the constraints rule out.
-fn unused_levels(model: &Model, rows: &[Row]) -> Result<Option<Error>, Error> {
-    let is_fully_used = |(id, factor): (usize, &Factor)| {
-        let mut is_used = vec![false; factor.width()];
-        rows.iter().for_each(|row| is_used[usize::from(row[id])] = true);
-        !is_used[..factor.levels.len()].contains(&false)
-    };
-    if model.constraints.is_empty() || model.factors.iter().enumerate().all(is_fully_used) {
-        return Ok(None);
+    /// The same, with every level that no row can hold, where [`warnings`](Self::warnings) names
+    /// the first eight.
+    pub fn warnings_in_full(&self) -> Vec<Error> {
+        let mut warnings = self.warnings.clone();
+        if let Some(last) = warnings.last_mut().filter(|_| !self.unusable.is_empty()) {
+            *last = unusable_warning(&listed_in_full(&self.unusable));
+        }
+        warnings
     }
-    let dead = Solver::new(model)?.dead_levels().into_iter().map(|cell| model.describe([cell]));
-    let dead = listed(dead.filter(|cell| !cell.is_empty()).map(|cell| quoted(&cell)));
-    let message = format!("the constraints leave no valid row with {dead}");
-    Ok((!dead.is_empty()).then(|| Error::new(ErrorKind::Constraint, message)))
 }
 
 /// `factor` without the aliases that a reader would take for another level.
 fn with_clear_aliases(factor: &Factor) -> Factor {
     let mut clear = factor.clone();
     if factor.levels.iter().any(|level| !level.aliases.is_empty()) {
-        let (names, firsts) = (Names::of_levels(factor, NEGATIVE_MARK), first_of_label(factor));
+        let (names, firsts) = (Names::of_levels(factor, NEGATIVE_MARK), factor.first_of_label());
         for ((level, original), &first) in clear.levels.iter_mut().zip(&factor.levels).zip(&firsts)
         {
             let read = |alias: &String| names.find_exact(&printed(original, alias, NEGATIVE_MARK));
-            level.aliases.retain(|alias| read(alias).is_some_and(|read| firsts[read] == first));
+            level.aliases.retain(|alias| read(alias) == Some(usize::from(first)));
         }
     }
     clear

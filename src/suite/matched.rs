@@ -4,39 +4,41 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 
-use super::names::{Names, first_of_label};
+use super::names::Names;
 use super::records::RecordField;
 use super::results::UNDECIDED;
-use super::table::{Dialect, Places, Table};
+use super::table::{Dialect, Table};
 use crate::error::{Error, ErrorKind};
-use crate::input::{Warnings, quoted};
+use crate::input::{Places, Warnings, quoted};
 use crate::model::{Factor, FactorId, LevelId, Model, PartialRow, Row, fixed_cells};
 use crate::solve::{Solver, why_infeasible};
 use crate::text::{closest, counted, grouped, listed, suggestion};
 
-/// Rows times factors, where a row costs at least as much as 16 cells.
-const MAX_CELLS: usize = 32_000_000;
+/// Rows times factors, where a row costs at least as much as 16 cells. Between these two, a file may
+/// have two cells for each of its bytes, so that its memory follows its size.
+const CELLS_OF_ANY_FILE: usize = 32_000_000;
+const MAX_CELLS: usize = 1_000_000_000;
 
 pub(super) struct MatchedTable<'a> {
     model: &'a Model,
     table: &'a Table,
-    pub(super) places: Places<'a>,
+    places: Places<'a>,
     /// Each column's factor.
     pub(super) columns: Vec<Option<FactorId>>,
-    pub(super) rows: Vec<MatchedRow>,
+    pub(super) rows: Vec<MatchedRow<'a>>,
     pub(super) warnings: Warnings,
 }
 
-pub(super) struct MatchedRow {
+pub(super) struct MatchedRow<'a> {
     pub(super) offset: usize,
     pub(super) cells: PartialRow,
     /// The first cell that names no level, and its column.
-    stray: Option<Box<(usize, RecordField)>>,
+    stray: Option<Box<(usize, RecordField<'a>)>>,
 }
 
 impl<'a> MatchedTable<'a> {
     pub(super) fn new(model: &'a Model, table: &'a Table) -> Result<Self, Error> {
-        let (places, warnings) = (Places::new(table), Warnings::default());
+        let (places, warnings) = (Places::new(&table.file, &table.text), Warnings::default());
         let mut matched = Self { model, table, places, columns: vec![], rows: vec![], warnings };
         let factors = Names::new(model.factors.iter().map(|factor| factor.name.clone()).zip(0..));
         let (mut records, titles) = table.records(model, &factors)?;
@@ -55,7 +57,8 @@ impl<'a> MatchedTable<'a> {
         let names =
             |factor: &Option<FactorId>| Some(Names::of_levels(&model.factors[(*factor)?], mark));
         let levels = matched.columns.iter().map(names).collect_vec();
-        let max_rows = MAX_CELLS / model.factors.len().max(header.len()).max(16);
+        let max_cells = table.text.len().saturating_mul(2).clamp(CELLS_OF_ANY_FILE, MAX_CELLS);
+        let max_rows = max_cells / model.factors.len().max(header.len()).max(16);
         // A blank row counts only where each of its cells is a blank value.
         let is_row = |record: &Vec<RecordField>| {
             let text = |column: usize| record.get(column).map_or("", |field| &field.text);
@@ -66,7 +69,7 @@ impl<'a> MatchedTable<'a> {
         };
         for record in records.filter(is_row) {
             if matched.rows.len() == max_rows {
-                let (file, cells) = (&table.file, grouped(MAX_CELLS));
+                let (file, cells) = (&table.file, grouped(max_cells));
                 let rows = counted(max_rows, "row");
                 let message = format!("{file} is past the limit of {cells} cells, here {rows}");
                 return Err(Error::new(ErrorKind::Limit, message));
@@ -86,8 +89,12 @@ impl<'a> MatchedTable<'a> {
         Ok(matched)
     }
 
-    fn warn<M: Into<String>>(&self, offset: usize, message: impl FnOnce() -> M) {
-        self.warnings.add(|| self.places.error(offset, message()));
+    pub(super) fn error(&self, offset: usize, message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::Rows, message).at(self.places.place(offset))
+    }
+
+    pub(super) fn warn<M: Into<String>>(&self, offset: usize, message: impl FnOnce() -> M) {
+        self.warnings.add(|| self.error(offset, message()));
     }
 
     fn read_header(&mut self, header: &[RecordField], factors: &Names) -> Result<(), Error> {
@@ -123,17 +130,21 @@ impl<'a> MatchedTable<'a> {
                     continue;
                 }
             };
-            return Err(self.places.error(field.offset, problem));
+            return Err(self.error(field.offset, problem));
         }
         Ok(())
     }
 
-    fn read_row(&self, mut record: Vec<RecordField>, levels: &[Option<Names>]) -> MatchedRow {
+    fn read_row(
+        &self,
+        mut record: Vec<RecordField<'a>>,
+        levels: &[Option<Names>],
+    ) -> MatchedRow<'a> {
         let (is_lenient, offset) = (self.table.dialect.is_lenient, record[0].offset);
         let mut row =
             MatchedRow { offset, cells: vec![None; self.model.factors.len()], stray: None };
         // Editors trim the empty cells at the end of a line.
-        record.resize(record.len().max(levels.len()), RecordField { text: String::new(), offset });
+        record.resize(record.len().max(levels.len()), RecordField { text: "".into(), offset });
         for (column, field) in record.into_iter().enumerate() {
             let text = field.text.trim();
             let is_stray = match self.columns.get(column).zip(levels.get(column)) {
@@ -194,114 +205,50 @@ impl<'a> MatchedTable<'a> {
     }
 
     pub(super) fn is_valid(&self, row: &MatchedRow, solver: &mut Solver) -> bool {
-        row.stray.is_none() && solver.is_feasible(&fixed_cells(&row.cells))
+        row.stray.is_none()
+            && match row.in_full() {
+                Some(full) => self.model.allows(&full),
+                None => solver.is_feasible(&fixed_cells(&row.cells)),
+            }
     }
 
     /// Why `row` is not valid.
     pub(super) fn fault(&self, row: &MatchedRow) -> Error {
         match row.stray.as_deref() {
-            Some((column, field)) => self.places.error(field.offset, self.problem(*column, field)),
-            None => self.places.error(row.offset, format!("the row {}", self.clash(row))),
+            Some((column, field)) => self.error(field.offset, self.problem(*column, field)),
+            None => self.error(row.offset, format!("the row {}", self.clash(row))),
         }
     }
 
-    fn clash(&self, row: &MatchedRow) -> String {
-        why_infeasible(self.model, &fixed_cells(&row.cells))
+    pub(super) fn clash(&self, row: &MatchedRow) -> String {
+        let (Model { factors, constraints, .. }, cells) = (self.model, fixed_cells(&row.cells));
+        let broken = |full: Row| constraints.iter().find(|own| !own.formula.holds(&full));
+        // In a large model, it takes far longer to search all the constraints for the reason.
+        let Some(broken) = row.in_full().and_then(broken) else {
+            return why_infeasible(self.model, &cells);
+        };
+        let (factors, constraints) = (factors.clone(), vec![broken.clone()]);
+        why_infeasible(&Model { factors, constraints, ..Model::default() }, &cells)
     }
 
-    /// The names of the inputs that have no column, if there are any.
+    /// The names of the covered inputs that have no column, if there are any.
     pub(super) fn lacking_columns(&self) -> Option<String> {
         let present: HashSet<FactorId> = self.columns.iter().flatten().copied().collect();
         let factors = self.model.factors.iter().enumerate();
-        let lacking = factors.filter(|(id, factor)| !factor.is_result && !present.contains(id));
+        let lacking =
+            factors.filter(|(id, factor)| factor.is_covered_input() && !present.contains(id));
         Some(listed(lacking.map(|(_, factor)| quoted(&factor.name))))
             .filter(|list| !list.is_empty())
     }
 }
 
+impl MatchedRow<'_> {
+    /// `None` if a cell is open.
+    fn in_full(&self) -> Option<Row> {
+        self.cells.iter().copied().collect()
+    }
+}
+
 fn is_blank(record: &[RecordField]) -> bool {
     record.iter().all(|field| field.text.trim().is_empty())
-}
-
-impl Table {
-    /// Each row in full, with its level of `extra`: a column that is no factor. `None` if the table
-    /// has no such column.
-    pub(crate) fn rows_with(
-        &self,
-        model: &Model,
-        extra: Factor,
-    ) -> Result<Option<Vec<Row>>, Error> {
-        let mut wider = model.clone();
-        wider.factors.push(extra);
-        let (matched, mut solver) = (MatchedTable::new(&wider, self)?, Solver::new(&wider)?);
-        if !matched.columns.contains(&Some(model.factors.len())) {
-            return Ok(None);
-        }
-        if let Some(lacking) = matched.lacking_columns() {
-            return Err(matched.places.error(0, format!("there is no column for {lacking}")));
-        }
-        let mut whole = |row: &MatchedRow| {
-            if !matched.is_valid(row, &mut solver) {
-                return Err(matched.fault(row));
-            }
-            let mut cells = wider.factors.iter().zip(&row.cells);
-            if let Some((open, _)) =
-                cells.find(|(factor, cell)| cell.is_none() && !factor.is_result)
-            {
-                return Err(matched
-                    .places
-                    .error(row.offset, format!("the row has no {}", quoted(&open.name))));
-            }
-            let near = vec![0; wider.factors.len()];
-            Ok(solver.complete(&fixed_cells(&row.cells), &near).expect("the row is valid"))
-        };
-        matched.rows.iter().map(&mut whole).try_collect().map(Some)
-    }
-
-    /// The rows to keep. An invalid one is an error, unless this is a seed file of PICT's.
-    pub(crate) fn kept_rows(
-        &self,
-        model: &Model,
-        solver: &mut Solver,
-        warnings: &mut Vec<Error>,
-    ) -> Result<Vec<PartialRow>, Error> {
-        let matched = MatchedTable::new(model, self)?;
-        let mut rows = Vec::new();
-        for row in &matched.rows {
-            if matched.is_valid(row, solver) {
-                rows.push(row.cells.clone());
-            } else if self.dialect.is_lenient {
-                matched
-                    .warn(row.offset, || format!("the row is dropped: it {}", matched.clash(row)));
-            } else {
-                return Err(matched.fault(row));
-            }
-        }
-        if self.dialect.is_lenient {
-            let repeats =
-                |factor| first_of_label(factor).into_iter().enumerate().any(|(a, b)| a != b);
-            if let Some(factor) = model.factors.iter().find(|factor| repeats(factor)) {
-                let name = quoted(&factor.name);
-                matched.warn(0, || format!("{name} repeats a value, and a seed means the first"));
-            }
-            rows = without_contained(rows);
-        }
-        warnings.extend(matched.warnings.into_list());
-        Ok(rows)
-    }
-}
-
-/// PICT drops a seed that adds nothing to another.
-fn without_contained(rows: Vec<PartialRow>) -> Vec<PartialRow> {
-    let rows =
-        rows.into_iter().unique().filter(|row| row.iter().any(Option::is_some)).collect_vec();
-    let size = |row: &PartialRow| row.iter().flatten().count();
-    let largest_first =
-        rows.iter().map(|row| (size(row), row)).sorted_unstable().rev().collect_vec();
-    let is_contained = |row: &PartialRow| {
-        let cells = fixed_cells(row);
-        let mut larger = largest_first.iter().take_while(|(size, _)| *size > cells.len());
-        larger.any(|(_, other)| cells.iter().all(|&(factor, level)| other[factor] == Some(level)))
-    };
-    rows.iter().filter(|row| !is_contained(row)).cloned().collect()
 }

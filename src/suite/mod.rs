@@ -17,10 +17,12 @@
 //! # Ok::<(), covary::Error>(())
 //! ```
 
+mod kept;
 mod labelled;
 mod matched;
 mod names;
 mod plot;
+mod printed;
 mod random_baseline;
 mod records;
 mod report;
@@ -28,9 +30,12 @@ mod results;
 mod sizes;
 mod stored;
 mod table;
+mod unusable;
 
 pub(crate) use labelled::Facts;
 pub use labelled::{Label, Suite};
+pub(crate) use names::{NEGATIVE_MARK, Names};
+pub(crate) use printed::PrintedGoal;
 pub use report::{Coverage, Share};
 pub(crate) use results::{UNDECIDED, forced_level};
 pub use sizes::{Size, Sizes};

@@ -5,11 +5,14 @@ use std::collections::HashMap;
 use crate::input::fold;
 use crate::model::{Factor, LevelSpec};
 
-pub(super) const NEGATIVE_MARK: char = '~';
+pub(crate) const NEGATIVE_MARK: char = '~';
+const COMPARED: usize = 4;
 
 /// Finds a name as it is written, or else whatever its spaces and letter case, if that is clear.
 #[derive(Default)]
-pub(super) struct Names {
+pub(crate) struct Names {
+    /// The first few of `exact`. To compare with them is quicker than to hash a cell.
+    first: Vec<(String, usize)>,
     exact: HashMap<String, usize>,
     /// `None` where several differ only in spaces or letter case.
     loose: HashMap<String, Option<usize>>,
@@ -19,7 +22,7 @@ pub(super) struct Names {
 
 impl Names {
     /// Of equal names, the first counts.
-    pub(super) fn new(names: impl IntoIterator<Item = (String, usize)>) -> Self {
+    pub(crate) fn new(names: impl IntoIterator<Item = (String, usize)>) -> Self {
         let mut found = Self::default();
         for (name, id) in names {
             if !found.exact.contains_key(&name) {
@@ -28,6 +31,9 @@ impl Names {
                 if let Ok(number) = name.parse::<f64>() {
                     claim(found.numbers.entry(number.to_bits()).or_insert(Some(id)));
                 }
+                if found.first.len() < COMPARED {
+                    found.first.push((name.clone(), id));
+                }
                 found.exact.insert(name, id);
             }
         }
@@ -35,9 +41,9 @@ impl Names {
     }
 
     /// Labels outrank aliases. A negative level is found with the model's `mark`, with the one
-    /// that covary prints, and with none.
-    pub(super) fn of_levels(factor: &Factor, mark: char) -> Self {
-        let levels = factor.levels.iter().zip(0..);
+    /// that covary prints, and with none. Of levels with one label, the first stands for all.
+    pub(crate) fn of_levels(factor: &Factor, mark: char) -> Self {
+        let levels = factor.levels.iter().zip(factor.first_of_label().into_iter().map(usize::from));
         let labels = levels.clone().map(|(level, id)| (level, &level.label, id));
         let aliases =
             levels.flat_map(|(level, id)| level.aliases.iter().map(move |a| (level, a, id)));
@@ -51,7 +57,8 @@ impl Names {
     }
 
     pub(super) fn find_exact(&self, text: &str) -> Option<usize> {
-        self.exact.get(text).copied()
+        let first = self.first.iter().find(|(name, _)| name == text).map(|&(_, id)| id);
+        first.or_else(|| self.exact.get(text).copied())
     }
 
     /// Finds `1` for the `1.0` or `1E+00` that a spreadsheet made of it. `3.10` may be a version
@@ -63,7 +70,7 @@ impl Names {
         self.numbers.get(&number.to_bits()).copied().flatten().filter(|_| is_clear)
     }
 
-    pub(super) fn find(&self, text: &str, is_case_sensitive: bool) -> Option<usize> {
+    pub(crate) fn find(&self, text: &str, is_case_sensitive: bool) -> Option<usize> {
         let loosely = || self.loose.get(&fold(text.trim())).copied().flatten();
         (self.find_exact(text).or_else(|| self.find_exact(text.trim())))
             .or_else(|| if is_case_sensitive { None } else { loosely() })
@@ -73,11 +80,4 @@ impl Names {
 /// One of `level`'s names as a suite shows it.
 pub(super) fn printed(level: &LevelSpec, name: &str, mark: char) -> String {
     if level.is_negative { format!("{mark}{name}") } else { name.to_owned() }
-}
-
-/// For each level of `factor`, the first one with the same label. Model files may repeat a value.
-pub(super) fn first_of_label(factor: &Factor) -> Vec<usize> {
-    let mut firsts = HashMap::new();
-    let levels = factor.levels.iter().enumerate();
-    levels.map(|(id, l)| *firsts.entry((&l.label, l.is_negative)).or_insert(id)).collect()
 }

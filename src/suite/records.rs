@@ -1,13 +1,15 @@
 //! Delimited text as records of fields, and back.
 
+use std::borrow::Cow;
+
 use csv_core::{ReadFieldResult, ReaderBuilder};
 
 /// More than a model can have factors. The rest of a longer record is not stored.
 const MAX_FIELDS: usize = 100_000;
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct RecordField {
-    pub(super) text: String,
+pub(super) struct RecordField<'a> {
+    pub(super) text: Cow<'a, str>,
     /// Where it starts in the file, in bytes.
     pub(super) offset: usize,
 }
@@ -17,7 +19,7 @@ pub(super) fn read(
     text: &str,
     delimiter: u8,
     quoting: bool,
-) -> impl Iterator<Item = Vec<RecordField>> {
+) -> impl Iterator<Item = Vec<RecordField<'_>>> {
     let mut reader = ReaderBuilder::new().delimiter(delimiter).quoting(quoting).build();
     let (mut rest, mut buffer) = (text.as_bytes(), [0; 256]);
     std::iter::from_fn(move || {
@@ -33,10 +35,13 @@ pub(super) fn read(
                 ReadFieldResult::End => return None,
                 ReadFieldResult::Field { record_end } => {
                     if record.len() < MAX_FIELDS {
-                        record.push(RecordField {
-                            text: String::from_utf8_lossy(&bytes).into(),
-                            offset,
-                        });
+                        // Only a quoted field differs from the file's own text.
+                        let own = text.get(offset..offset + bytes.len());
+                        let text = match own.filter(|own| own.as_bytes() == bytes) {
+                            Some(own) => Cow::Borrowed(own),
+                            None => String::from_utf8_lossy(&bytes).into_owned().into(),
+                        };
+                        record.push(RecordField { text, offset });
                     }
                     if record_end {
                         return Some(record);

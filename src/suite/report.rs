@@ -1,17 +1,14 @@
 //! What given rows cover of a model, and what they miss.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::fmt;
 
-use itertools::Itertools;
-
 use super::matched::MatchedTable;
-use super::names::first_of_label;
+use super::printed::as_printed;
 use super::table::Table;
 use crate::coverage::{Measured, measure_partial};
 use crate::error::Error;
-use crate::model::{Formula, Goal, LevelId, Model, NamedFormula, PartialRow, fixed_cells};
+use crate::model::{Goal, Model};
 use crate::solve::Solver;
 use crate::text::{counted, grouped};
 
@@ -67,15 +64,15 @@ impl Share {
 
 impl Coverage {
     pub(crate) fn new(model: &Model, goal: &Goal, table: &Table) -> Result<Self, Error> {
-        let (matched, mut solver) = (MatchedTable::new(model, table)?, Solver::new(model)?);
+        let (mut matched, mut solver) = (MatchedTable::new(model, table)?, Solver::new(model)?);
         if let Some(names) = matched.lacking_columns() {
-            matched
-                .warnings
-                .add(|| matched.places.error(0, format!("there is no column for {names}")));
+            matched.warnings.add(|| matched.error(0, format!("there is no column for {names}")));
         }
-        let (valid, invalid): (Vec<_>, Vec<_>) =
-            matched.rows.iter().partition(|row| matched.is_valid(row, &mut solver));
-        let mut rows = valid.into_iter().map(|row| row.cells.clone()).collect_vec();
+        let (valid, invalid): (Vec<_>, Vec<_>) = std::mem::take(&mut matched.rows)
+            .into_iter()
+            .partition(|row| matched.is_valid(row, &mut solver));
+        let count = valid.len() + invalid.len();
+        let mut rows = valid.into_iter().map(|row| row.cells).collect();
         let model = as_printed(model, &mut rows)?;
 
         let measured = measure_partial(&model, goal, &rows, MAX_MISSING)?;
@@ -94,7 +91,7 @@ impl Coverage {
             }
         }
         Ok(Self {
-            rows: matched.rows.len(),
+            rows: count,
             by_strength,
             required,
             missing: measured.missing.into_iter().map(|tuple| model.describe(tuple)).collect(),
@@ -145,60 +142,6 @@ fn without_special_strengths(model: &Model) -> Cow<'_, Model> {
         plain.factors.iter_mut().for_each(|factor| factor.strength = None);
     }
     plain
-}
-
-/// Fits `model` and the valid `rows` to what printed text can say of them.
-pub(super) fn as_printed<'a>(
-    model: &'a Model,
-    rows: &mut Vec<PartialRow>,
-) -> Result<Cow<'a, Model>, Error> {
-    let model = merge_repeated_levels(model, rows);
-    place_results(&model, rows).map(|()| model)
-}
-
-/// Text cannot tell two levels of one label apart, so the first stands for both.
-fn merge_repeated_levels<'a>(model: &'a Model, rows: &mut [PartialRow]) -> Cow<'a, Model> {
-    let mut merged = Cow::Borrowed(model);
-    for (id, factor) in model.factors.iter().enumerate() {
-        let firsts = first_of_label(factor).into_iter().map(|first| first as LevelId).collect_vec();
-        if !firsts.iter().copied().eq(0..firsts.len() as LevelId) {
-            for level in rows.iter_mut().filter_map(|row| row[id].as_mut()) {
-                *level = firsts[usize::from(*level)];
-            }
-            let formula = Formula::In(id, firsts.into_iter().collect());
-            merged.to_mut().constraints.push(NamedFormula { name: factor.name.clone(), formula });
-        }
-    }
-    merged
-}
-
-/// A row that leaves a result open stands for each result that its inputs allow.
-fn place_results(model: &Model, rows: &mut Vec<PartialRow>) -> Result<(), Error> {
-    let results = model.factors.iter().positions(|factor| factor.is_result).collect_vec();
-    if results.is_empty() {
-        return Ok(());
-    }
-    let negatives: HashSet<_> = model.negative_levels().collect();
-    let (mut solver, mut placed) = (Solver::new(model)?, HashSet::new());
-    for (index, &result) in (0..rows.len()).cartesian_product(&results) {
-        let mut cells = fixed_cells(&rows[index]);
-        let is_clean = !cells.iter().any(|cell| negatives.contains(cell));
-        let is_full = |factor: usize| rows[index][factor].is_some() || results.contains(&factor);
-        if rows[index][result].is_some() || !(0..model.factors.len()).all(is_full) {
-            continue;
-        }
-        for level in 0..model.factors[result].levels.len() as LevelId {
-            cells.push((result, level));
-            if !placed.contains(&(result, level, is_clean)) && solver.is_feasible(&cells) {
-                placed.insert((result, level, is_clean));
-                let mut row = rows[index].clone();
-                row[result] = Some(level);
-                rows.push(row);
-            }
-            cells.pop();
-        }
-    }
-    Ok(())
 }
 
 /// `212 of 240 tuples (88.3%)`

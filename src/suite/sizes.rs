@@ -5,9 +5,10 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 
+use super::printed::PrintedGoal;
 use super::{plot, random_baseline};
-use crate::coverage::{Measured, measure};
-use crate::engine::{Effort, Generated, Request, generate};
+use crate::coverage::Measured;
+use crate::engine::{Effort, Exhaustive, Generated, Request, generate};
 use crate::error::Error;
 use crate::model::{Goal, Model};
 use crate::solve::{RowCount, Solver};
@@ -17,6 +18,7 @@ use crate::text::{counted, grouped};
 const MAX_EXTRA_TUPLES: u128 = 5_000_000;
 /// What the best effort gets beyond the time that the default took, unless the plan says.
 const EXTRA_TIME: Duration = Duration::from_secs(1);
+const MAX_LISTED_ROWS: u128 = 1_000_000;
 const HISTOGRAM_BARS: usize = 12;
 const HISTOGRAM_WIDTH: usize = 40;
 
@@ -64,7 +66,7 @@ impl Sizes {
     ) -> Result<Self, Error> {
         let mut sizes = Self {
             sizes: Vec::new(),
-            exhaustive: Solver::new(model)?.count_rows(1_000_000),
+            exhaustive: exhaustive_rows(model)?,
             strength: own.strength,
             effort: request.effort,
             spread: Vec::new(),
@@ -75,8 +77,10 @@ impl Sizes {
             sizes.add_strength(model, &Goal::new(model, Some(strength))?, request)?;
         }
         let mut again = sizes.add_strength(model, own, request)?;
+        let printed = PrintedGoal::new(model, own)?;
         for _ in 0..seeds {
-            sizes.spread.push(generate(model, own, &again)?.rows.len());
+            let suite = printed.generate(&again, |goal| generate(model, goal, &again))?;
+            sizes.spread.push(suite.rows.len());
             again.seed = again.seed.wrapping_add(1);
         }
         // There may be no higher strength.
@@ -99,13 +103,15 @@ impl Sizes {
         own: &Request,
     ) -> Result<Request, Error> {
         let (mut trials, mut last_time, mut asked) = (Vec::new(), Duration::ZERO, own.clone());
+        let printed = PrintedGoal::new(model, goal)?;
         for effort in [Effort::Fast, Effort::Default, Effort::Best] {
             let time = (effort == Effort::Best).then(|| own.time.unwrap_or(last_time + EXTRA_TIME));
             let request = Request { effort, time, max_rows: None, ..own.clone() };
             let start = Instant::now();
-            let Generated { rows, lower_bound } = generate(model, goal, &request)?;
+            let Generated { rows, lower_bound } =
+                printed.generate(&request, |goal| generate(model, goal, &request))?;
             last_time = start.elapsed();
-            let Measured { covered, feasible, curve, .. } = measure(model, goal, &rows, 0)?;
+            let Measured { covered, feasible, curve, .. } = printed.measure(&rows)?;
             assert_eq!(covered, feasible, "covary missed tuples; please report it");
             if trials.is_empty() {
                 trials = random_baseline::trials(model, goal, rows.len())?;
@@ -134,7 +140,8 @@ impl Sizes {
         &self.sizes
     }
 
-    /// The number of valid rows, unless it is too large or too slow to count.
+    /// The number of valid rows, unless it is too large or too slow to count. Those that differ
+    /// only in results or in factors that need no coverage count as one.
     pub fn exhaustive(&self) -> Option<u128> {
         match self.exhaustive {
             RowCount::Exact(count) => Some(count),
@@ -206,6 +213,22 @@ impl Sizes {
         }
         Ok(())
     }
+}
+
+/// The size of the model's exhaustive plan.
+fn exhaustive_rows(model: &Model) -> Result<RowCount, Error> {
+    let others = model.factors.iter().filter(|factor| !factor.is_covered_input());
+    let most_alike = others.map(|factor| factor.width() as u128).fold(1, u128::saturating_mul);
+    Ok(match Solver::new(model)?.count_rows(MAX_LISTED_ROWS) {
+        count if most_alike == 1 => count,
+        RowCount::Exact(..=MAX_LISTED_ROWS) => {
+            let tests = Exhaustive::new(model)?.map(|row| model.covered_inputs(&row));
+            RowCount::Exact(tests.unique().count() as u128)
+        }
+        RowCount::Exact(rows) | RowCount::AtLeast(rows) => {
+            RowCount::AtLeast(rows.div_ceil(most_alike))
+        }
+    })
 }
 
 fn name(effort: Effort) -> String {

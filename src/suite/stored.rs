@@ -6,9 +6,11 @@ use itertools::Itertools;
 
 use super::labelled::Suite;
 use super::matched::{MatchedRow, MatchedTable};
-use super::report::{Share, as_printed};
+use super::printed::as_printed;
+use super::report::Share;
 use super::table::Table;
 use crate::coverage::measure_partial;
+use crate::engine::{Request, generate};
 use crate::error::{Error, ErrorKind};
 use crate::model::{Cell, Goal, Model, PartialRow, Row, fixed_cells};
 use crate::output::{unwritable, write_whole};
@@ -83,8 +85,8 @@ fn verified(
         }
     }
 
-    let model = as_printed(model, &mut seen)?;
-    let measured = measure_partial(&model, goal, &seen, 3)?;
+    let printed = as_printed(model, &mut seen)?;
+    let measured = measure_partial(&printed, goal, &seen, 3)?;
     let share = Share::of(&measured);
     if !share.is_complete() {
         let missing =
@@ -93,5 +95,11 @@ fn verified(
             "covers only {share} of the model; it lacks, for instance, {missing}"
         )));
     }
-    Ok(rows)
+    if !model.factors.iter().any(|factor| factor.is_result || factor.repeats_a_label()) {
+        return Ok(rows);
+    }
+    // One cell of text may stand for several levels, and a run needs a row for each.
+    seen.truncate(rows.len());
+    let request = Request { keep: seen, max_tuples: u64::MAX, ..Request::default() };
+    Ok(generate(model, goal, &request)?.rows)
 }

@@ -1,6 +1,5 @@
 //! Rows that come from outside, and how their text is laid out.
 
-use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::HashSet;
 use std::fmt::{self, Display};
@@ -12,13 +11,14 @@ use itertools::Itertools;
 
 use super::names::{NEGATIVE_MARK, Names};
 use super::records::{self, RecordField};
-use crate::error::{Error, ErrorKind, Place};
-use crate::input::{self, quoted};
+use crate::error::{Error, ErrorKind};
+use crate::input::{self, Places, quoted};
 use crate::model::Model;
 use crate::text::listed;
 
 /// How far down the header is looked for.
 const MAX_TITLE_LINES: usize = 50;
+const MAX_TABLE_MIB: usize = 2_048;
 
 /// Rows of labels under a header of factor names, for [`keep`](crate::Plan::keep) and
 /// [`coverage`](crate::Plan::coverage).
@@ -29,7 +29,7 @@ const MAX_TITLE_LINES: usize = 50;
 #[derive(Clone)]
 pub struct Table {
     pub(super) file: String,
-    pub(super) text: Arc<str>,
+    pub(super) text: Arc<String>,
     pub(super) dialect: Dialect,
 }
 
@@ -59,7 +59,7 @@ impl Table {
     ///
     /// # Errors
     ///
-    /// If the file cannot be read, is not UTF-8 or is larger than 32 MiB.
+    /// If the file cannot be read, is not UTF-8 or is larger than 2 GiB.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         Self::read(&path.display().to_string(), input::open(path)?)
@@ -71,7 +71,7 @@ impl Table {
     ///
     /// As [`Table::load`].
     pub fn read(name: &str, source: impl Read) -> Result<Self, Error> {
-        Ok(Self::of_text(name, input::read_text(name, source)?))
+        Ok(Self::of_text(name, input::read_text_up_to(MAX_TABLE_MIB, name, source)?))
     }
 
     pub(super) fn of_text(name: &str, text: String) -> Self {
@@ -101,8 +101,8 @@ impl Table {
         &self,
         model: &Model,
         factors: &Names,
-    ) -> Result<(impl Iterator<Item = Vec<RecordField>> + use<'_>, usize), Error> {
-        let text = &*self.text;
+    ) -> Result<(impl Iterator<Item = Vec<RecordField<'_>>> + use<'_>, usize), Error> {
+        let text = self.text.as_str();
         if self.dialect.is_lenient {
             let lines = text.split_inclusive('\n');
             let filled = lines.take_while(|line| !line.trim_matches([' ', '\r', '\n']).is_empty());
@@ -123,13 +123,11 @@ impl Table {
             Some((1.., header, mark)) => Ok((read(mark), header)),
             _ => {
                 let names = listed(model.factors.iter().map(|factor| quoted(&factor.name)));
-                Err(Places::new(self).error(
-                    0,
-                    format!(
-                        "there is no header; start with a line of factor names, separated by \
-                         tabs, commas or semicolons: {names}"
-                    ),
-                ))
+                let message = format!(
+                    "there is no header; start with a line of factor names, separated by tabs, \
+                     commas or semicolons: {names}"
+                );
+                Err(Error::new(ErrorKind::Rows, message).at(Places::new(&self.file, text).place(0)))
             }
         }
     }
@@ -138,26 +136,5 @@ impl Table {
 impl fmt::Debug for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Table").field("name", &self.file).finish_non_exhaustive()
-    }
-}
-
-/// Turns offsets in a table into lines and columns.
-pub(super) struct Places<'a> {
-    table: &'a Table,
-    line_starts: OnceCell<Vec<usize>>,
-}
-
-impl<'a> Places<'a> {
-    pub(super) fn new(table: &'a Table) -> Self {
-        Self { table, line_starts: OnceCell::new() }
-    }
-
-    pub(super) fn error(&self, offset: usize, message: impl Into<String>) -> Error {
-        let Table { file, text, .. } = self.table;
-        let later = text.match_indices('\n').map(|(end, _)| end + 1);
-        let starts = self.line_starts.get_or_init(|| [0].into_iter().chain(later).collect());
-        let line = starts.partition_point(|&start| start <= offset);
-        let column = text[starts[line - 1]..offset].chars().count() + 1;
-        Error::new(ErrorKind::Rows, message).at(Place { file: file.clone(), line, column })
     }
 }

@@ -169,7 +169,7 @@ fn a_result_is_the_forced_value_or_a_question_mark() {
         "1 low; 2 ?; 3 high"
     );
     let undecided = verified(&pairwise(model("A: 1\n$R: x, y")));
-    assert_eq!(lines(&undecided), ["1 ?", "1 ?"]);
+    assert_eq!(lines(&undecided), ["1 ?"]);
     verified(&pairwise(model(
         "A: 1, 2\nB: 1, 2\nC: 1, 2\n$R: x, y\n{ A, B }\nIF [A] = 1 THEN [$R] = \"x\";",
     )));

@@ -4,6 +4,7 @@ mod cases;
 mod errors;
 mod fuzz;
 mod language;
+mod printed;
 mod runner;
 mod sizes;
 mod stored;

@@ -100,7 +100,7 @@ fn generate(path: &Path, options: &PictFlags) -> Result<(), Exit> {
     let suite = plan.clone().on_progress(spinner.follower("")).suite();
     drop(spinner);
     let (suite, time) = (suite.map_err(failed)?, start.elapsed());
-    warn(suite.warnings());
+    warn(&suite.warnings_in_full());
     if let Some(seed) = options.seed {
         say(format_args!("Used seed: {seed}"));
     }

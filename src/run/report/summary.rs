@@ -25,7 +25,8 @@ impl Summary {
         let layout = &plan.layout;
         let covered = match layout.arguments() {
             none if none.is_empty() => {
-                layout.model.factors.iter().map(|f| f.name.clone()).collect()
+                let factors = layout.model.factors.iter().filter(|factor| factor.needs_coverage);
+                factors.map(|factor| factor.name.clone()).collect()
             }
             arguments => (arguments.into_iter())
                 .filter(|argument| !argument.footprint.factors.is_empty())
