@@ -44,9 +44,10 @@
 //! | `order` | Orders as spaces, and a checker for tests that depend on each other |
 //! | `suite` | A plan's rows as a table: to print, to keep in a file, to measure and to size |
 //! | `pict` | Model files in PICT's language, with `suite` |
+//! | `formats` | Model files of ACTS, CTWedge and DIMACS, and models built at run time, with `pict` |
 //! | `learn` | State machines, learned from examples or from the code |
 //!
-//! Each of the last five is the module of its name.
+//! Each of the last six is the module of its name.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 // The core has helpers for the optional modules. A build with all of them finds what is unused.
@@ -73,6 +74,8 @@ mod expansion;
 mod fault;
 #[cfg(feature = "fixture")]
 pub mod fixture;
+#[cfg(feature = "formats")]
+pub mod formats;
 mod harness;
 mod input;
 #[cfg(feature = "learn")]
@@ -159,6 +162,8 @@ mod manual {
         Engine = "../docs/engine.md",
         #[cfg(feature = "fixture")]
         Fixtures = "../docs/fixtures.md",
+        #[cfg(feature = "formats")]
+        Formats = "../docs/formats.md",
         Generics = "../docs/generics.md",
         #[cfg(feature = "learn")]
         Learn = "../docs/learn.md",

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use covary::pict::{Reader, Row};
+use covary::formats::{Format, Reader, Row};
 use covary::suite::Table;
-use covary::{Effort, Plan, covering, pairwise};
+use covary::{Effort, Plan, covering, pairwise, pict};
 
 use crate::error::CommandError;
 use crate::output::warn;
@@ -18,7 +18,7 @@ const STDIN: &str = "<stdin>";
 /// What to cover.
 #[derive(Args)]
 pub(crate) struct ModelArgs {
-    /// The model file; `-` is standard input
+    /// The model file: PICT, ACTS, CTWedge or DIMACS; `-` is standard input
     #[arg(index = 1)]
     pub(crate) model: PathBuf,
     /// Cover every combination of any N parameters, or of all with `max` [default: 2]
@@ -27,6 +27,9 @@ pub(crate) struct ModelArgs {
     /// Refuse a model with more tuples than this [default: 200000000]
     #[arg(long, value_name = "N")]
     pub(crate) max_tuples: Option<u64>,
+    /// Read the model in this format, whatever it looks like
+    #[arg(long, value_name = "FORMAT", value_parser = format(), ignore_case = true, help_heading = SYNTAX)]
+    pub(crate) model_format: Option<Format>,
     /// The mark between values: one character, `space` or `tab`
     #[arg(long, value_name = "MARK", default_value = ",", value_parser = mark, help_heading = SYNTAX)]
     pub(crate) separator: char,
@@ -78,6 +81,17 @@ fn effort() -> impl TypedValueParser<Value = Effort> {
     })
 }
 
+fn format() -> impl TypedValueParser<Value = Format> {
+    let names = PossibleValuesParser::new(["pict", "acts", "acts-xml", "ctwedge", "dimacs"]);
+    names.map(|name| match name.to_ascii_lowercase().as_str() {
+        "acts" => Format::Acts,
+        "acts-xml" => Format::ActsXml,
+        "ctwedge" => Format::CtWedge,
+        "dimacs" => Format::Dimacs,
+        _ => Format::Pict,
+    })
+}
+
 pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok();
     let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
@@ -93,15 +107,17 @@ pub(crate) fn is_stdin(path: &Path) -> bool {
 }
 
 impl ModelArgs {
-    fn reader(&self) -> Reader {
-        let reader = Reader::new().separator(self.separator).alias(self.alias);
+    fn pict_reader(&self) -> pict::Reader {
+        let reader = pict::Reader::new().separator(self.separator).alias(self.alias);
         reader.negative(self.negative).case_sensitive(self.case_sensitive)
     }
 
     pub(crate) fn plan(&self) -> Result<Plan<Row>, CommandError> {
+        let reader = Reader::new().pict(self.pict_reader());
+        let reader = self.model_format.into_iter().fold(reader, Reader::format);
         let model = match &self.model {
-            path if is_stdin(path) => self.reader().read(STDIN, stdin())?,
-            path => self.reader().load(path)?,
+            path if is_stdin(path) => reader.read(STDIN, stdin())?,
+            path => reader.load(path)?,
         };
         warn(model.warnings());
         let plan = match self.strength {
@@ -117,7 +133,7 @@ impl ModelArgs {
             return Err("the model and the rows cannot both be standard input".into());
         }
         let table = if is_stdin(path) { Table::read(STDIN, stdin()) } else { Table::load(path) };
-        Ok(self.reader().table(table?))
+        Ok(self.pict_reader().table(table?))
     }
 }
 

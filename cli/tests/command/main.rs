@@ -3,6 +3,7 @@
 mod cargo_features;
 mod cargo_order;
 mod coverage;
+mod formats;
 mod generate;
 mod github;
 mod pict;
