@@ -210,16 +210,16 @@ impl XmlFile<'_> {
         }
         let outputs = outputs.iter().filter_map(|output| output.attribute("name"));
         let outputs = Names::new(outputs.map(str::to_owned).zip(0..));
-        let column = |&node: &Node| {
+        let column = |(index, &node): (usize, &Node)| {
             let name = content(node);
             match names.find(&name, false) {
-                None if !name.is_empty() && outputs.find(&name, false).is_none() => {
+                None if (index > 0 || !name.is_empty()) && outputs.find(&name, false).is_none() => {
                     Err(self.error(node, parameters.unknown(&name)))
                 }
                 found => Ok(found),
             }
         };
-        header.iter().map(column).collect()
+        header.iter().enumerate().map(column).collect()
     }
 
     fn row(&mut self, node: Node, columns: &[Option<FactorId>]) -> Result<(), Error> {

@@ -32,7 +32,7 @@ impl Table {
             }
             let mut cells = wider.factors.iter().zip(&row.cells);
             if let Some((open, _)) =
-                cells.find(|(factor, cell)| cell.is_none() && factor.is_covered_input())
+                cells.find(|(factor, cell)| cell.is_none() && !factor.is_result)
             {
                 return Err(
                     matched.error(row.offset, format!("the row has no {}", quoted(&open.name)))

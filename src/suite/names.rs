@@ -6,13 +6,12 @@ use crate::input::fold;
 use crate::model::{Factor, LevelSpec};
 
 pub(crate) const NEGATIVE_MARK: char = '~';
-const COMPARED: usize = 4;
 
 /// Finds a name as it is written, or else whatever its spaces and letter case, if that is clear.
 #[derive(Default)]
 pub(crate) struct Names {
-    /// The first few of `exact`. To compare with them is quicker than to hash a cell.
-    first: Vec<(String, usize)>,
+    /// Those of `exact` that are one digit. The largest tables have nothing else, and need no hash.
+    digits: [Option<usize>; 10],
     exact: HashMap<String, usize>,
     /// `None` where several differ only in spaces or letter case.
     loose: HashMap<String, Option<usize>>,
@@ -31,8 +30,8 @@ impl Names {
                 if let Ok(number) = name.parse::<f64>() {
                     claim(found.numbers.entry(number.to_bits()).or_insert(Some(id)));
                 }
-                if found.first.len() < COMPARED {
-                    found.first.push((name.clone(), id));
+                if let Some(digit) = digit(&name) {
+                    found.digits[digit] = Some(id);
                 }
                 found.exact.insert(name, id);
             }
@@ -57,8 +56,7 @@ impl Names {
     }
 
     pub(super) fn find_exact(&self, text: &str) -> Option<usize> {
-        let first = self.first.iter().find(|(name, _)| name == text).map(|&(_, id)| id);
-        first.or_else(|| self.exact.get(text).copied())
+        digit(text).map_or_else(|| self.exact.get(text).copied(), |digit| self.digits[digit])
     }
 
     /// Finds `1` for the `1.0` or `1E+00` that a spreadsheet made of it. `3.10` may be a version
@@ -74,6 +72,13 @@ impl Names {
         let loosely = || self.loose.get(&fold(text.trim())).copied().flatten();
         (self.find_exact(text).or_else(|| self.find_exact(text.trim())))
             .or_else(|| if is_case_sensitive { None } else { loosely() })
+    }
+}
+
+fn digit(text: &str) -> Option<usize> {
+    match *text.as_bytes() {
+        [digit @ b'0'..=b'9'] => Some(usize::from(digit - b'0')),
+        _ => None,
     }
 }
 

@@ -9,7 +9,7 @@ use super::matched::{MatchedRow, MatchedTable};
 use super::printed::as_printed;
 use super::report::Share;
 use super::table::Table;
-use crate::coverage::measure_partial;
+use crate::coverage::{measure, measure_partial};
 use crate::engine::{Request, generate};
 use crate::error::{Error, ErrorKind};
 use crate::model::{Cell, Goal, Model, PartialRow, Row, fixed_cells};
@@ -95,10 +95,11 @@ fn verified(
             "covers only {share} of the model; it lacks, for instance, {missing}"
         )));
     }
-    if !model.factors.iter().any(|factor| factor.is_result || factor.repeats_a_label()) {
+    // One cell of text may stand for several levels, and a run needs a row for each.
+    let is_literal = !model.factors.iter().any(|own| own.is_result || own.repeats_a_label());
+    if is_literal || Share::of(&measure(model, goal, &rows, 0)?).is_complete() {
         return Ok(rows);
     }
-    // One cell of text may stand for several levels, and a run needs a row for each.
     seen.truncate(rows.len());
     let request = Request { keep: seen, max_tuples: u64::MAX, ..Request::default() };
     Ok(generate(model, goal, &request)?.rows)

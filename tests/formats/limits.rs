@@ -46,6 +46,7 @@ fn two_wide_parameters_compare() {
 #[test]
 fn each_limit_is_named() {
     let wide = || switches(2).parameter("a", 0..3_000).parameter("b", 0..3_000);
+    let many_terms = (0..500).fold(switches(1), |own, _| own.constraint(["s0"; 100].join(" <=> ")));
     let cases = [
         (wide().parameter("c", 0..2).constraint("a + b > c"), "10,000,000 combinations of values"),
         (wide().constraint("a * a + b * b + a + b > 1"), "100,000,000 steps"),
@@ -58,7 +59,9 @@ fn each_limit_is_named() {
             "1,000 operands and operators",
         ),
         (wide().constraint(nested(257, ["||", "&&"])), "256 levels of nesting"),
-        (wide().constraint(nested(200, ["<=>", "&&"])), "4,000,000 terms"),
+        (wide().constraint(nested(200, ["<=>", "&&"])), "10,000 comparisons that `<=>` repeats"),
+        (wide().constraint(["s0"; 101].join(" <=> ")), "10,000 comparisons that `<=>` repeats"),
+        (many_terms, "4,000,000 terms"),
         ((0..17).fold(wide(), |own, n| own.parameter(n, 0..60_000)), "1,000,000 values"),
         ((0..10_001).fold(wide(), |own, _| own.relation(["a"], 1)), "10,000 relations"),
         (switches(65_536), "65,535 parameters"),

@@ -75,6 +75,18 @@ impl Condition {
         Self { node, is_negated: false, depth: depth.max(other_depth) }
     }
 
+    /// About how many more tables its formula has than it does, if it is itself written `times` times.
+    pub(super) fn repeats(&self, times: usize) -> usize {
+        let (parts, times) = match &self.node {
+            ConditionNode::Table(_) => return times - 1,
+            ConditionNode::Joined(Junction::All, parts) => (parts, times),
+            ConditionNode::Joined(Junction::Odd, parts) => {
+                (parts, times.saturating_mul(parts.len()))
+            }
+        };
+        parts.iter().fold(0, |sum, part| sum.saturating_add(part.repeats(times)))
+    }
+
     /// Holds where the condition is `wanted`. An error is the text of a limit.
     pub(super) fn formula(&self, wanted: bool, allowance: &Allowance) -> Result<Formula, String> {
         let wanted = wanted != self.is_negated;

@@ -128,19 +128,19 @@ impl<'a> Lexer<'a> {
 
     fn after_blanks(&self) -> &'a str {
         let mut text = self.rest.trim_start();
-        while self.language == Language::CtWedge {
-            let rest = if text.starts_with("//") {
-                &text[text.find('\n').unwrap_or(text.len())..]
-            } else if let Some((_, rest)) =
-                text.strip_prefix("/*").and_then(|own| own.split_once("*/"))
-            {
-                rest
-            } else {
-                break;
-            };
+        while let Some(rest) = self.after_comment(text) {
             text = rest.trim_start();
         }
         text
+    }
+
+    /// `None` unless `text` starts with a whole comment.
+    fn after_comment(&self, text: &'a str) -> Option<&'a str> {
+        match self.language {
+            Language::Acts => None,
+            _ if text.starts_with("//") => Some(&text[text.find('\n').unwrap_or(text.len())..]),
+            _ => Some(text.strip_prefix("/*")?.split_once("*/")?.1),
+        }
     }
 
     /// The kind and the length of the lexeme with which `text` starts.

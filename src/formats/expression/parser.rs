@@ -15,6 +15,8 @@ use crate::model::Formula;
 
 /// Of different logical operators within each other. What reads a formula recurses that deep.
 const MAX_NESTING: usize = 256;
+/// The solver is slow on many copies of one comparison, long before they fill the memory.
+const MAX_REPEATS: usize = 10_000;
 
 #[derive(Clone, Copy)]
 enum Operator {
@@ -65,7 +67,13 @@ pub(in crate::formats) fn formula(
     let lexer = Lexer::new(excerpt.text, excerpt.language);
     let start = lexer.peek().written;
     let whole = ExpressionParser { meanings: &meanings, lexer, waiting: Vec::new() }.whole()?;
-    meanings.condition(whole)?.formula(true, allowance).map_err(|why| meanings.limit(start, why))
+    let condition = meanings.condition(whole)?;
+    if condition.repeats(1) > MAX_REPEATS {
+        let of = "comparisons that `<=>` repeats in one constraint; give a part of it a Boolean \
+                  parameter of its own";
+        return Err(meanings.limit(start, past(MAX_REPEATS, of)));
+    }
+    condition.formula(true, allowance).map_err(|why| meanings.limit(start, why))
 }
 
 struct ExpressionParser<'a> {
