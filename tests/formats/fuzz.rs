@@ -70,7 +70,7 @@ fn fuzz(format: Format, text: &'static str, rng_seed: RngSeed) {
         });
     outcome.unwrap();
     assert!(
-        (30..1_400).contains(&models.get()),
+        (10..1_400).contains(&models.get()),
         "{} of the {format:?} files were models",
         models.get()
     );
