@@ -49,6 +49,13 @@ impl<'a> Budget<'a> {
         self.with_work(work).until(part_way(self.deadline, percent))
     }
 
+    /// Splits off `work`, or what is left of it, with the same deadline.
+    pub(crate) fn turn(&mut self, work: u64) -> Self {
+        let work = work.min(self.left());
+        self.work -= work;
+        self.with_work(work)
+    }
+
     /// Ends early enough to leave room for `work` more, at a nanosecond each. It keeps at least
     /// half of its own count.
     pub(crate) fn reserving(self, work: u64) -> Self {
@@ -84,6 +91,16 @@ impl<'a> Budget<'a> {
     /// Whether work may go on in a turn that ends when `until` is spent.
     pub(crate) fn allows(&self, until: u64) -> bool {
         self.spent < until && self.spent < self.work
+    }
+
+    /// Has no end but the deadline.
+    pub(crate) fn only_deadline(self) -> Budget<'static> {
+        Budget::new(u64::MAX).until(self.deadline)
+    }
+
+    pub(crate) fn nanoseconds_left(&self) -> Option<u64> {
+        let left = self.deadline?.saturating_duration_since(Instant::now());
+        Some(left.as_nanos().try_into().unwrap_or(u64::MAX))
     }
 
     pub(crate) fn has_deadline(&self) -> bool {

@@ -62,6 +62,7 @@
 )]
 
 mod adapter;
+mod bits;
 mod budget;
 #[cfg(feature = "__command")]
 mod command;

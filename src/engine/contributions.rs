@@ -7,16 +7,20 @@
 //! As in FastCA (Lin, Cai, Luo, Lin and Zhang), these are kept up to date, so that a move is judged
 //! without looking at a tuple. Making it visits the cell's own tuples.
 
+use itertools::iproduct;
+
 use super::grid::Grid;
 use super::layout::{ANCHOR, ColumnLayout, Numbering, Term};
+use super::lost_tuples::LostTuples;
+use super::pairs::PairSet;
 use super::tuple_counts::{RareTuple, TupleBatch, TupleCounts};
+use crate::bits::{BitMatrix, WORD, Word, line_work, word_ones};
+use crate::budget::Budget;
 use crate::model::{LevelId, Row};
-
-/// Marks an infeasible tuple, which a row holds only half way through a change of several cells.
-const IN_PASSING: u32 = u32::MAX;
 
 pub(super) struct Contributions<'a> {
     layout: &'a ColumnLayout,
+    essential: Option<&'a PairSet>,
     pub(super) grid: Grid<'a>,
     counts: TupleCounts<'a>,
     /// By row, then column: the weight of the cell's tuples that no other row holds.
@@ -24,22 +28,20 @@ pub(super) struct Contributions<'a> {
     /// For each row, how many tuples only it holds.
     pub(super) alone: Box<[i64]>,
     pub(super) lost: LostTuples,
-    /// A held tuple's weight above 1. For a lost one, its place in `lost`, counted from 1.
-    extras: Box<[u32]>,
     /// The outer columns of the tuples being visited.
     path: Box<[usize]>,
     depth: usize,
     work: u64,
 }
 
-/// The tuples that the suite once held and holds no more.
-#[derive(Default)]
-pub(super) struct LostTuples {
-    pub(super) weights: Vec<u32>,
-    /// `stride` atoms for each, padded with the anchor.
-    pub(super) atoms: Vec<u32>,
-    pub(super) stride: usize,
-    numbers: Vec<usize>,
+/// What an audit of one family carries along.
+struct AuditWalk<'a> {
+    /// For each length of the path, the rows that have its atoms.
+    sharers: BitMatrix,
+    /// One line.
+    family_atoms: BitMatrix,
+    outer_atom: usize,
+    budget: Budget<'a>,
 }
 
 #[derive(Clone, Copy)]
@@ -60,36 +62,53 @@ enum VisitKind {
     Retire,
 }
 
-impl LostTuples {
-    pub(super) fn grow_heavier(&mut self) {
-        let mut weights = &mut self.weights[..];
-        while let [weight, rest @ ..] = weights {
-            *weight += (*weight < IN_PASSING) as u32;
-            weights = rest;
-        }
-    }
-}
-
 impl<'a> Contributions<'a> {
-    pub(super) fn new(layout: &'a ColumnLayout, rows: &[Row]) -> Self {
-        let stride = layout.families.iter().map(|family| family.strength).fold(2, usize::max);
+    /// Of pairs, only the `essential` ones count, if they are given. `None` if `budget` is cut short.
+    pub(super) fn new(
+        layout: &'a ColumnLayout,
+        essential: Option<&'a PairSet>,
+        rows: &[Row],
+        budget: Budget,
+    ) -> Option<Self> {
+        let lost = LostTuples::new(layout);
         let mut contributions = Self {
             layout,
+            essential,
             grid: Grid::new(layout, rows),
-            counts: TupleCounts::new(layout, rows.len()),
+            counts: TupleCounts::new(layout, essential, rows.len()),
             losses: vec![0; rows.len() * layout.columns.len()].into(),
             alone: vec![0; rows.len()].into(),
-            lost: LostTuples { stride, ..LostTuples::default() },
-            extras: vec![0; layout.tuples].into(),
-            path: vec![ANCHOR; stride].into(),
+            path: vec![ANCHOR; lost.stride].into(),
+            lost,
             depth: 0,
             work: 0,
         };
+        let mut budget = budget.with_work(u64::MAX);
         if contributions.counts.is_counting() {
-            (0..rows.len()).for_each(|row| contributions.visit_row(row, VisitKind::Register));
+            for (kind, row) in iproduct!([VisitKind::Register, VisitKind::Audit], 0..rows.len()) {
+                contributions.visit_row(row, kind);
+                budget.spend_to(contributions.work());
+                if budget.left() == 0 {
+                    return None;
+                }
+            }
+            return Some(contributions);
         }
-        (0..rows.len()).for_each(|row| contributions.visit_row(row, VisitKind::Audit));
-        contributions
+        for family in &layout.families {
+            let mut walk = AuditWalk {
+                sharers: BitMatrix::new(family.strength, rows.len()),
+                family_atoms: BitMatrix::new(1, layout.atom_count()),
+                outer_atom: ANCHOR,
+                budget,
+            };
+            walk.sharers.bits_mut(0)[..rows.len()].fill(true);
+            for &column in &family.columns {
+                walk.family_atoms.bits_mut(0)[layout.atoms(column)].fill(true);
+            }
+            contributions.audit(family, family.strength, family.columns.len(), &mut walk);
+            budget = walk.budget;
+        }
+        (budget.left() > 0).then_some(contributions)
     }
 
     pub(super) fn work(&self) -> u64 {
@@ -212,14 +231,20 @@ impl<'a> Contributions<'a> {
             match (kind, other_row) {
                 (VisitKind::Register, _) => return,
                 (VisitKind::Audit, Some(_)) | (VisitKind::Retire, None) => {}
-                (VisitKind::Audit, None) => self.credit(row, column, 0, true),
-                (VisitKind::Enter, None) => self.win(number, row, column),
-                (VisitKind::Enter, Some(other)) => {
-                    self.credit(other, column, self.extras[number], false)
+                (VisitKind::Audit, None) => self.credit(row, column, 1, true),
+                (VisitKind::Enter, None) => {
+                    self.work += 16;
+                    self.lost.win(number);
+                    self.credit(row, column, self.lost.weight_of_held(number), true);
                 }
-                (VisitKind::Leave, None) => self.lose(number, row, column),
-                (VisitKind::Leave, Some(other)) => {
-                    self.credit(other, column, self.extras[number], true)
+                (VisitKind::Leave, None) => {
+                    self.work += 16;
+                    self.credit(row, column, self.lost.weight_of_held(number), false);
+                    let columns = self.path[..self.depth].iter().copied().chain([column]);
+                    self.lost.lose(number, columns.map(|column| self.grid.atom(row, column)));
+                }
+                (VisitKind::Enter | VisitKind::Leave, Some(other)) => {
+                    self.credit(other, column, self.lost.weight_of_held(number), change < 0);
                 }
                 (VisitKind::Retire, Some(other)) => self.alone[other] += 1,
             }
@@ -228,9 +253,8 @@ impl<'a> Contributions<'a> {
 
     /// Records that `row` is now, or is no longer, the only one to hold the visited tuple.
     #[inline]
-    fn credit(&mut self, row: usize, column: usize, extra: u32, is_alone: bool) {
+    fn credit(&mut self, row: usize, column: usize, weight: i64, is_alone: bool) {
         self.work += 12;
-        let weight = extra as i64 + 1;
         let (count, weight) = if is_alone { (1, weight) } else { (-1, -weight) };
         let first = self.grid.at(row, ANCHOR);
         self.alone[row] += count;
@@ -242,40 +266,51 @@ impl<'a> Contributions<'a> {
         }
     }
 
-    fn lose(&mut self, number: usize, row: usize, column: usize) {
-        let extra = self.extras[number];
-        self.credit(row, column, extra, false);
-        if extra == IN_PASSING {
-            self.extras[number] = 0;
-            return;
+    /// Credits the rows that alone hold a tuple of the path and `count` more columns under position
+    /// `end`. It goes by tuples and not by rows, so a prefix is visited once however many share it.
+    /// Line `self.depth` of `sharers` has those rows.
+    fn audit(&mut self, family: &Numbering, count: usize, end: usize, walk: &mut AuditWalk) {
+        let (depth, stride) = (self.depth, walk.sharers.stride);
+        if count == 1 {
+            return self.audit_batch(family.columns[end - 1], walk);
         }
-        self.work += 16;
-        let LostTuples { weights, atoms, stride, numbers } = &mut self.lost;
-        weights.push(extra + 1);
-        numbers.push(number);
-        atoms.push(self.grid.atom(row, column) as u32);
-        for &outer in &self.path[..self.depth] {
-            atoms.push(self.grid.atom(row, outer) as u32);
+        for position in count - 1..end {
+            let column = family.columns[position];
+            self.path[depth] = column;
+            self.depth += 1;
+            for atom in self.layout.atoms(column) {
+                let (above, below) = walk.sharers[depth * stride..].split_at_mut(stride);
+                let (holders, mut word, mut any) = (self.grid.holders.line(atom), 0, 0);
+                while word < stride {
+                    below[word] = above[word] & holders[word];
+                    any |= below[word];
+                    word += 1;
+                }
+                self.work += 4 + line_work(self.grid.rows);
+                walk.budget.spend_to(self.work);
+                if any != 0 && walk.budget.left() > 0 {
+                    walk.outer_atom = atom;
+                    self.audit(family, count - 1, position, walk);
+                }
+            }
+            self.depth -= 1;
         }
-        atoms.resize(numbers.len() * *stride, ANCHOR as u32);
-        self.extras[number] = numbers.len() as u32;
     }
 
-    fn win(&mut self, number: usize, row: usize, column: usize) {
-        self.work += 16;
-        let LostTuples { weights, atoms, stride, numbers } = &mut self.lost;
-        self.extras[number] = match (self.extras[number] as usize).checked_sub(1) {
-            None => IN_PASSING,
-            Some(place) => {
-                let last = numbers.len() - 1;
-                self.extras[numbers[last]] = place as u32 + 1;
-                numbers.swap_remove(place);
-                atoms.copy_within(last * *stride.., place * *stride);
-                atoms.truncate(last * *stride);
-                weights.swap_remove(place) - 1
+    /// Audits the path with each atom of the family up to column `last`.
+    fn audit_batch(&mut self, last: usize, walk: &AuditWalk) {
+        let (sharers, end) = (walk.sharers.line(self.depth), self.layout.atoms(last).end);
+        self.work += 20 + 16 * line_work(end);
+        for word in 0..end.div_ceil(WORD) {
+            let mut atoms = walk.family_atoms[word];
+            atoms &= Word::MAX >> (WORD * (word + 1)).saturating_sub(end);
+            atoms &=
+                self.essential.map_or(atoms, |pairs| pairs.partners.line(walk.outer_atom)[word]);
+            let (rare, held) = self.grid.held_at_most_once(sharers, word, atoms);
+            for atom in word_ones(rare & held).map(|bit| word * WORD + bit) {
+                self.credit(self.grid.holder(sharers, atom), self.layout.column_of[atom], 1, true);
             }
-        };
-        self.credit(row, column, self.extras[number], true);
+        }
     }
 }
 
@@ -298,7 +333,8 @@ mod tests {
             let random = &mut Random::new(0);
             let row = |_| (0..factors).map(|_| random.below(2) as LevelId).collect();
             let mut rows: Vec<Row> = (0..6).map(row).collect();
-            let mut contributions = Contributions::new(&layout, &rows);
+            let mut contributions =
+                Contributions::new(&layout, None, &rows, Budget::new(0)).unwrap();
             assert_eq!(contributions.counts.is_counting(), is_counting);
 
             // Only tuples that the suite once held have a weight, so these changes are taken back.

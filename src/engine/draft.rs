@@ -6,24 +6,24 @@ use itertools::Itertools;
 
 use super::layout::{ANCHOR, ColumnLayout, WIDE};
 use super::level_balance::LevelBalance;
+use crate::bits::{BitMatrix, WORD, Word};
 use crate::model::{Cell, LevelId, Model, PartialRow, Row, fixed_cells};
 use crate::random::Random;
 use crate::solve::{Partial, Solver};
 
-pub(super) const WORD: usize = usize::BITS as usize;
 /// The level of a cell that is not chosen yet.
 pub(super) const OPEN: LevelId = LevelId::MAX;
 
 /// Room for a tuple is sought only among the newest rows, which have the most open cells. Looking
 /// through them all would make the time quadratic in the rows.
-const MAX_BLOCKS_SEARCHED: usize = 256;
+const MAX_ROWS_SEARCHED: usize = 16_384;
 
 /// One word of a row's line over the atoms. A wide column has a single piece, for whichever of its
 /// words is in use, so that a row takes no more room than its cells.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Piece {
     pub(super) word: usize,
-    pub(super) cells: usize,
+    pub(super) cells: Word,
 }
 
 pub(super) struct Draft<'a> {
@@ -35,13 +35,13 @@ pub(super) struct Draft<'a> {
     /// By row, then piece.
     lines: Vec<Piece>,
     pieces: usize,
-    /// For each block of 64 rows, and each column: the rows where it is open, and then those with
+    /// A line for each block of rows, with words for each column: the rows where it is open, and then those with
     /// each level. The levels of a wide column share words, so these only narrow a search.
-    blocks: Vec<Box<[u64]>>,
+    blocks: BitMatrix,
     /// Where each column starts in a block.
     starts: Box<[usize]>,
     /// The block for rows with every cell open.
-    open_block: Box<[u64]>,
+    open_block: Box<[Word]>,
     /// The solver's view of each row. Empty without constraints.
     partials: Vec<Partial>,
     /// The solver's view of a new row. `None` without constraints.
@@ -71,12 +71,13 @@ impl<'a> Draft<'a> {
         let mut open_block = Vec::new();
         let mut start = |column| {
             let start = open_block.len();
-            open_block.push(u64::MAX);
+            open_block.push(Word::MAX);
             open_block.resize(start + 1 + layout.width(column).min(WIDE), 0);
             start
         };
         Self {
             starts: (0..layout.columns.len()).map(&mut start).collect(),
+            blocks: BitMatrix::new(0, open_block.len() * WORD),
             open_block: open_block.into(),
             layout,
             solver,
@@ -84,7 +85,6 @@ impl<'a> Draft<'a> {
             levels: Vec::new(),
             lines: Vec::new(),
             pieces: pieces_under(layout, layout.columns.len()),
-            blocks: Vec::new(),
             partials: Vec::new(),
             blank,
             cells: Vec::new(),
@@ -97,8 +97,8 @@ impl<'a> Draft<'a> {
         self.rows += 1;
         self.levels.resize(self.rows * columns, OPEN);
         self.lines.resize(self.rows * self.pieces, Piece::default());
-        if row % 64 == 0 {
-            self.blocks.push(self.open_block.clone());
+        if row % WORD == 0 {
+            self.blocks.push_line(&self.open_block);
         }
         self.partials.extend(self.blank.clone());
         self.write(row, ANCHOR, 0);
@@ -160,10 +160,10 @@ impl<'a> Draft<'a> {
         first: usize,
         cells: &[(usize, LevelId)],
     ) -> Option<usize> {
-        for index in
-            first.max(self.blocks.len().saturating_sub(MAX_BLOCKS_SEARCHED))..self.blocks.len()
-        {
-            let block = &*self.blocks[index];
+        // A multiple of 64, so that the size of a word does not choose the rows.
+        let oldest = self.rows.next_multiple_of(64).saturating_sub(MAX_ROWS_SEARCHED);
+        for index in first.max(oldest / WORD)..self.rows.div_ceil(WORD) {
+            let block = self.blocks.line(index);
             let mut fitting = !block[ANCHOR];
             let mut rest = cells;
             while let [(column, level), later @ ..] = rest {
@@ -172,7 +172,7 @@ impl<'a> Draft<'a> {
                 rest = later;
             }
             while fitting != 0 {
-                let row = index * 64 + fitting.trailing_zeros() as usize;
+                let row = index * WORD + fitting.trailing_zeros() as usize;
                 let levels = self.levels(row);
                 let has_room =
                     cells.iter().all(|&(column, level)| [OPEN, level].contains(&levels[column]));
@@ -188,7 +188,7 @@ impl<'a> Draft<'a> {
     /// The first block, from `first` on, with an open cell in a column up to `last_column`.
     pub(super) fn first_open_block(&self, first: usize, last_column: usize) -> usize {
         let starts = &self.starts[..=last_column];
-        let later = self.blocks[first..].iter();
+        let later = self.blocks.chunks(self.blocks.stride).skip(first);
         first + later.take_while(|block| starts.iter().all(|&start| block[start] == 0)).count()
     }
 
@@ -198,9 +198,9 @@ impl<'a> Draft<'a> {
         self.levels[row * self.layout.columns.len() + column] = level;
         let piece = &mut self.lines[row * self.pieces + piece_of(self.layout, column, atom)];
         *piece = Piece { word: atom / WORD, cells: piece.cells | 1 << (atom % WORD) };
-        let (block, start) = (&mut *self.blocks[row / 64], self.starts[column]);
-        block[start] &= !(1 << (row % 64));
-        block[start + 1 + level as usize % WIDE] |= 1 << (row % 64);
+        let (block, start) = (self.blocks.line_mut(row / WORD), self.starts[column]);
+        block[start] &= !(1 << (row % WORD));
+        block[start + 1 + level as usize % WIDE] |= 1 << (row % WORD);
     }
 
     /// Gives each open cell the valid level that is furthest below its share. The first rows

@@ -9,7 +9,7 @@
 
 use super::draft::{Draft, OPEN};
 use super::layout::{ANCHOR, ColumnLayout};
-use super::open_slots::{OpenSlots, StemCells};
+use super::open_slots::{OpenSlots, StemCells, each_stem};
 use crate::model::{Cell, LevelId};
 use crate::random::Random;
 
@@ -108,11 +108,15 @@ impl ColumnGrowth<'_, '_> {
 
     fn place_leftovers(&mut self) {
         for family in 0..self.slots.len() {
-            for (stem, cells) in self.slots[family].open_stems() {
-                for level in 0..self.layout.width(self.column) {
-                    self.place_line(family, stem, &cells, level as LevelId);
+            let ((between, length), mut stem) = (self.slots[family].stem_shape(), 0);
+            each_stem(self.layout, between, length, &mut Vec::new(), &mut |cells, _| {
+                if self.slots[family].has_open(stem) {
+                    for level in 0..self.layout.width(self.column) {
+                        self.place_line(family, stem, cells, level as LevelId);
+                    }
                 }
-            }
+                stem += 1;
+            });
         }
     }
 

@@ -2,30 +2,28 @@
 //! which rows hold this atom, and which atoms does this row hold?
 
 use super::layout::ColumnLayout;
+use crate::bits::{BitMatrix, WORD, Word};
 use crate::model::{LevelId, Row};
 
 pub(super) struct Grid<'a> {
     layout: &'a ColumnLayout,
     /// By row, then column. Removed rows keep their place.
     pub(super) levels: Box<[LevelId]>,
-    /// By atom, then `words` words with a bit for each row. The anchor's are the rows in use.
-    pub(super) holders: Box<[u64]>,
-    pub(super) words: usize,
-    /// By word of atoms, then row.
-    lines: Box<[u64]>,
+    /// For each atom, the rows that hold it. The anchor's are the rows in use.
+    pub(super) holders: BitMatrix,
+    /// For each word of atoms, that word of each row.
+    lines: BitMatrix,
     pub(super) rows: usize,
 }
 
 impl<'a> Grid<'a> {
     pub(super) fn new(layout: &'a ColumnLayout, suite: &[Row]) -> Self {
-        let (rows, atoms) = (suite.len(), layout.column_of.len());
-        let words = rows.div_ceil(64);
+        let (rows, atoms) = (suite.len(), layout.atom_count());
         let mut grid = Self {
             layout,
             levels: suite.iter().flat_map(|row| layout.levels(row)).collect(),
-            holders: vec![0; atoms * words].into(),
-            words,
-            lines: vec![0; atoms.div_ceil(64) * rows].into(),
+            holders: BitMatrix::new(atoms, rows),
+            lines: BitMatrix::new(atoms.div_ceil(WORD), rows * WORD),
             rows,
         };
         (0..rows).for_each(|row| grid.flip_row(row));
@@ -45,13 +43,47 @@ impl<'a> Grid<'a> {
 
     #[inline(always)]
     pub(super) fn holds(&self, row: usize, atom: usize) -> bool {
-        self.holders[atom * self.words + row / 64] >> (row % 64) & 1 == 1
+        self.holders.has(atom, row)
     }
 
     /// One word of atoms, for each row.
     #[inline(always)]
-    pub(super) fn lines(&self, word: usize) -> &[u64] {
-        &self.lines[word * self.rows..][..self.rows]
+    pub(super) fn lines(&self, word: usize) -> &[Word] {
+        self.lines.line(word)
+    }
+
+    /// Those of the `atoms`, in word number `word`, that at most one of the `rows` holds. The second
+    /// word tells which of them one does.
+    #[inline(always)]
+    pub(super) fn held_at_most_once(
+        &self,
+        rows: &[Word],
+        word: usize,
+        mut atoms: Word,
+    ) -> (Word, Word) {
+        // An atom drops out once two rows hold it, and mostly all do after a few rows.
+        let (lines, mut once, mut block) = (self.lines(word), 0, 0);
+        while block < rows.len() && atoms != 0 {
+            let mut rest = rows[block];
+            while rest != 0 && atoms != 0 {
+                let line = lines[block * WORD + rest.trailing_zeros() as usize];
+                atoms &= !(once & line);
+                once |= line;
+                rest &= rest - 1;
+            }
+            block += 1;
+        }
+        (atoms, once)
+    }
+
+    /// The first of `rows` that holds `atom`. There is one.
+    #[inline]
+    pub(super) fn holder(&self, rows: &[Word], atom: usize) -> usize {
+        let (holders, mut word) = (self.holders.line(atom), 0);
+        while rows[word] & holders[word] == 0 {
+            word += 1;
+        }
+        word * WORD + (rows[word] & holders[word]).trailing_zeros() as usize
     }
 
     pub(super) fn set(&mut self, row: usize, column: usize, level: LevelId) {
@@ -68,7 +100,7 @@ impl<'a> Grid<'a> {
     #[inline]
     fn flip(&mut self, row: usize, column: usize) {
         let atom = self.atom(row, column);
-        self.holders[atom * self.words + row / 64] ^= 1 << (row % 64);
-        self.lines[atom / 64 * self.rows + row] ^= 1 << (atom % 64);
+        self.holders.flip(atom, row);
+        self.lines.flip(atom / WORD, row * WORD + atom % WORD);
     }
 }

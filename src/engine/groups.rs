@@ -6,37 +6,41 @@
 
 use itertools::Itertools;
 
+use super::bound::{LowerBound, on_set};
+use super::negative;
 use super::stage::{Stage, StageRows};
-use super::{lower_bound, negative};
+use crate::error::Error;
 use crate::model::{
     Factor, FactorId, Family, Formula, Goal, LevelId, LevelSpec, MAX_LEVELS, Model, NamedFormula,
     PartialRow, Row, all_fixed, fixed_cells,
 };
 use crate::solve::Solver;
 
-pub(super) fn cover(stage: Stage, goal: &Goal, solver: &mut Solver) -> StageRows {
+pub(super) fn cover(stage: Stage, goal: &Goal, solver: &mut Solver) -> Result<StageRows, Error> {
     let crossings = goal.crossings().map(|set| Family { strength: set.len(), factors: set });
     let required = stage.families.iter().cloned().chain(crossings).collect_vec();
-    let whole = Stage { families: &required, max_rows: None, ..stage };
-    let mut outcome = match by_units(whole.with_time_share(70), goal, solver) {
-        None => negative::cover(whole, solver),
+    let whole = Stage { families: &required, max_rows: None, bounds_suite: false, ..stage };
+    let mut outcome = match by_units(whole.with_time_share(70), goal, solver)? {
+        None => negative::cover(whole, solver)?,
         Some(rows) => {
             let size = rows.len();
-            let topped_up = top_up(whole.with_time_share(70), rows, solver);
+            let topped_up = top_up(whole.with_time_share(70), rows, solver)?;
             // Combinations chosen blindly can suit the other units badly.
-            let flat = (topped_up.rows.len() > size).then(|| negative::cover(whole, solver));
-            [topped_up]
-                .into_iter()
-                .chain(flat)
-                .min_by_key(|outcome| cost(goal, &outcome.rows))
-                .expect("one is there")
+            if topped_up.rows.len() > size {
+                let flat = negative::cover(whole, solver)?;
+                std::cmp::min_by_key(topped_up, flat, |outcome| cost(goal, &outcome.rows))
+            } else {
+                topped_up
+            }
         }
     };
-    let sets = required.iter().filter(|family| family.strength == family.factors.len());
-    let widest = sets.k_largest_by_key(16, |set| set.tuples(stage.model));
-    let bounds = widest.map(|set| lower_bound::on_set(&set.factors, &outcome.rows, stage.kept));
-    outcome.lower_bound = bounds.fold(stage.kept.len().max(1), usize::max);
-    outcome
+    if stage.request.wants_bound {
+        let sets = required.iter().filter(|family| family.strength == family.factors.len());
+        let widest =
+            sets.cloned().k_largest_by_key(16, |set| set.tuples(stage.model)).collect_vec();
+        outcome.lower_bound = LowerBound::of_sets(stage.model, &widest, &outcome.rows)?;
+    }
+    Ok(outcome)
 }
 
 /// Rows, and the combinations that must be set up for them.
@@ -52,7 +56,7 @@ fn combinations(group: &Family, rows: &[Row]) -> Vec<Row> {
 }
 
 /// `None` if the groups' combinations are too many, or fit no row together.
-fn by_units(stage: Stage, goal: &Goal, solver: &mut Solver) -> Option<Vec<Row>> {
+fn by_units(stage: Stage, goal: &Goal, solver: &mut Solver) -> Result<Option<Vec<Row>>, Error> {
     let factors = stage.model.factors.len();
     let mut model = stage.model.clone();
     // Completing kept rows first makes sure that the groups' combinations fit them.
@@ -66,17 +70,21 @@ fn by_units(stage: Stage, goal: &Goal, solver: &mut Solver) -> Option<Vec<Row>> 
         let rows = negative::cover(
             alone.with_time_share(100 / ((goal.groups.len() - done) as u32 + 1)),
             solver,
-        )
+        )?
         .rows;
         for (&index, row) in steering.iter().zip(&rows) {
             group.factors.iter().for_each(|&member| kept[index][member] = Some(row[member]));
         }
-        add_compound(&mut model, group, &combinations(group, &rows))?;
+        let combinations = combinations(group, &rows);
+        if combinations.len() > MAX_LEVELS {
+            return Ok(None);
+        }
+        add_compound(&mut model, group, &combinations);
     }
-    let mut unit_solver = Solver::new(&model).ok()?;
+    let Ok(mut unit_solver) = Solver::new(&model) else { return Ok(None) };
     kept.iter_mut().for_each(|row| row.resize(model.factors.len(), None));
     if !kept.iter().all(|row| unit_solver.is_feasible(&fixed_cells(row))) {
-        return None;
+        return Ok(None);
     }
     let units = goal.ungrouped.iter().copied().chain(factors..model.factors.len());
     let units = Family::new(units, goal.strength);
@@ -84,15 +92,12 @@ fn by_units(stage: Stage, goal: &Goal, solver: &mut Solver) -> Option<Vec<Row>> 
     let families = others.chain([units.clone()]).collect_vec();
     let deadline = stage.deadline;
     let crossed = Stage { model: &model, families: &families, kept: &kept, deadline, ..stage };
-    let rows = negative::cover(crossed, &mut unit_solver).rows;
-    Some(rows.into_iter().update(|row| row.truncate(factors)).collect())
+    let rows = negative::cover(crossed, &mut unit_solver)?.rows;
+    Ok(Some(rows.into_iter().update(|row| row.truncate(factors)).collect()))
 }
 
 /// Adds a factor whose levels stand for the group's `combinations`.
-fn add_compound(model: &mut Model, group: &Family, combinations: &[Row]) -> Option<()> {
-    if combinations.len() > MAX_LEVELS {
-        return None;
-    }
+fn add_compound(model: &mut Model, group: &Family, combinations: &[Row]) {
     let compound = model.factors.len();
     model.factors.push(Factor::new("", vec![LevelSpec::new(""); combinations.len()]));
     for (index, &member) in group.factors.iter().enumerate() {
@@ -105,18 +110,16 @@ fn add_compound(model: &mut Model, group: &Family, combinations: &[Row]) -> Opti
             model.constraints.push(NamedFormula { name: String::new(), formula });
         }
     }
-    Some(())
 }
 
 /// Adds rows for the feasible tuples that `rows` lack.
-fn top_up(stage: Stage, rows: Vec<Row>, solver: &mut Solver) -> StageRows {
+fn top_up(stage: Stage, rows: Vec<Row>, solver: &mut Solver) -> Result<StageRows, Error> {
     let clean = rows
         .iter()
         .filter(|row| stage.model.negative_cells(row).next().is_none())
         .cloned()
         .collect_vec();
-    let is_full =
-        |set: &[FactorId], tuples: u128| lower_bound::on_set(set, &clean, &[]) as u128 == tuples;
+    let is_full = |set: &[FactorId], tuples: u128| on_set(set, &clean, &[]) as u128 == tuples;
     let doubtful = stage.families.iter().filter(|family| {
         family.strength < family.factors.len()
             || !is_full(&family.factors, family.tuples(stage.model))

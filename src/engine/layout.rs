@@ -30,6 +30,7 @@ pub(super) const ANCHOR: usize = 0;
 /// A column with more levels than this would leave most words of a row's line empty.
 pub(super) const WIDE: usize = 64;
 
+#[derive(Clone)]
 pub(super) struct ColumnLayout {
     pub(super) columns: Box<[Column]>,
     /// For each atom, its column.
@@ -42,6 +43,7 @@ pub(super) struct ColumnLayout {
     pub(super) tuples: usize,
 }
 
+#[derive(Clone)]
 pub(super) struct Column {
     /// Meaningless for the anchor.
     pub(super) factor: FactorId,
@@ -52,6 +54,7 @@ pub(super) struct Column {
 }
 
 /// The numbers of one family's tuples.
+#[derive(Clone)]
 pub(super) struct Numbering {
     pub(super) strength: usize,
     /// In rising order.
@@ -138,10 +141,36 @@ impl ColumnLayout {
         (self.columns[column].factor, self.columns[column].levels[level as usize])
     }
 
+    /// The model's name for an atom.
+    #[inline(always)]
+    pub(super) fn cell_of(&self, atom: usize) -> Cell {
+        let column = &self.columns[self.column_of[atom]];
+        (column.factor, column.levels[atom - column.first_atom])
+    }
+
+    /// `None` if the factor has no column, or no valid row holds the level.
+    #[inline]
+    pub(super) fn atom_of(&self, (factor, level): Cell) -> Option<usize> {
+        let column = &self.columns[self.columns_by_factor[factor]?];
+        let index = column.level(level) as usize;
+        (column.levels.get(index) == Some(&level)).then_some(column.first_atom + index)
+    }
+
+    pub(super) fn atom_count(&self) -> usize {
+        self.column_of.len()
+    }
+
     /// The column and its level for a cell of a valid row, if the factor has a column.
     pub(super) fn place(&self, (factor, level): Cell) -> Option<(usize, LevelId)> {
         let column = self.columns_by_factor[factor]?;
         Some((column, self.columns[column].level(level)))
+    }
+
+    /// The atoms of a valid row, the anchor first.
+    pub(super) fn row_atoms(&self, row: &Row) -> impl Iterator<Item = usize> {
+        self.levels(row)
+            .zip(&self.columns)
+            .map(|(level, column)| column.first_atom + level as usize)
     }
 
     /// The levels of a valid row, by column.

@@ -61,7 +61,7 @@ impl LevelShare {
     /// By `(2 dealt + 1) / weight`.
     #[inline]
     fn compare(&self, other: &Self) -> Ordering {
-        let own = (2 * self.dealt as u128 + 1) * other.weight as u128;
-        own.cmp(&((2 * other.dealt as u128 + 1) * self.weight as u128))
+        let own = (2 * self.dealt as u64 + 1) * other.weight as u64;
+        own.cmp(&((2 * other.dealt as u64 + 1) * self.weight as u64))
     }
 }

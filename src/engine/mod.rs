@@ -1,5 +1,6 @@
 //! Builds suites. Everything here works on indices; `docs/engine.md` gives the overview.
 
+mod bound;
 mod construct;
 mod contributions;
 mod draft;
@@ -9,17 +10,23 @@ mod grid;
 mod groups;
 mod layout;
 mod level_balance;
-mod lower_bound;
+mod limits;
+mod long_search;
+mod lost_tuples;
 mod negative;
+mod offers;
 mod open_slots;
+mod pairs;
 mod request;
 mod row_order;
 mod row_search;
 mod stage;
+mod stage_run;
 mod start;
 #[cfg(test)]
 mod tests;
 mod tuple_counts;
+mod work;
 
 use itertools::Itertools;
 
@@ -27,49 +34,50 @@ use crate::budget::deadline_in;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Goal, Model, PartialRow, fixed_cells};
 use crate::solve::{Solver, why_infeasible};
-use crate::text::{counted, grouped};
+use crate::text::counted;
 use stage::Stage;
 
+pub(crate) use bound::LowerBound;
 pub(crate) use exhaustive::{Exhaustive, check_long_list, count_rows};
+pub(crate) use limits::check_limits;
 pub use request::{Effort, Progress};
 pub(crate) use request::{Generated, Request};
 
 /// A suite of valid rows that holds every feasible tuple of `goal`, unless `max_rows` cuts it.
 pub(crate) fn generate(model: &Model, goal: &Goal, request: &Request) -> Result<Generated, Error> {
     let deadline = deadline_in(request.time);
-    check_tuples(model, goal, request.max_tuples)?;
+    check_limits(model, goal, request.max_tuples)?;
     let mut solver = Solver::new(model)?;
     let kept = checked_kept(model, request, &mut solver)?;
-    let stage = Stage {
-        model,
-        families: &goal.families,
-        kept: &kept,
-        max_rows: request.max_rows,
-        request,
-        deadline,
+    let cover = |effort, solver: &mut Solver| {
+        let stage = Stage {
+            model,
+            families: &goal.families,
+            kept: &kept,
+            max_rows: request.max_rows,
+            request: &Request { effort, ..request.clone() },
+            deadline: deadline.filter(|_| effort == request.effort),
+            bounds_suite: true,
+        };
+        match goal.groups.is_empty() {
+            true => negative::cover(stage, solver),
+            false => groups::cover(stage, goal, solver),
+        }
     };
-    let mut outcome = if goal.groups.is_empty() {
-        negative::cover(stage, &mut solver)
-    } else {
-        groups::cover(stage, goal, &mut solver)
-    };
-    outcome.rows.truncate(request.max_rows.unwrap_or(usize::MAX));
-    Ok(Generated { rows: outcome.rows, lower_bound: outcome.lower_bound })
-}
-
-/// Refuses a goal with more than `max_tuples` tuples, counted before constraints remove any.
-pub(crate) fn check_tuples(model: &Model, goal: &Goal, max_tuples: u64) -> Result<(), Error> {
-    let tuples = goal.tuples(model);
-    if tuples <= u128::from(max_tuples) {
-        return Ok(());
+    // A smaller stage can make the next one larger, so several stages are run at each lower effort.
+    let mut outcomes = Vec::new();
+    if !goal.groups.is_empty() || model.negative_levels().next().is_some() {
+        let lower = [Effort::Fast, Effort::Default].into_iter();
+        for effort in lower.take_while(|&effort| effort != request.effort) {
+            outcomes.push(cover(effort, &mut solver.clone())?);
+        }
     }
-    let message = format!(
-        "strength {} gives {} to cover, and the limit is {}; lower the strength, or raise `max_tuples`",
-        goal.strength,
-        counted(tuples, "tuple"),
-        grouped(max_tuples),
-    );
-    Err(Error::new(ErrorKind::Limit, message))
+    outcomes.push(cover(request.effort, &mut solver)?);
+    let lower_bound = outcomes.iter().map(|o| o.lower_bound).fold(LowerBound::ONE, LowerBound::or);
+    let mut rows =
+        outcomes.into_iter().rev().map(|o| o.rows).min_by_key(Vec::len).unwrap_or_default();
+    rows.truncate(request.max_rows.unwrap_or(usize::MAX));
+    Ok(Generated { rows, lower_bound })
 }
 
 /// The rows to keep, each with a cell for every factor.

@@ -5,12 +5,12 @@
 
 use itertools::Itertools;
 
-use super::lower_bound;
 use super::stage::{Stage, StageRows};
+use crate::error::Error;
 use crate::model::{all_fixed, fixed_cells};
 use crate::solve::Solver;
 
-pub(super) fn cover(stage: Stage, solver: &mut Solver) -> StageRows {
+pub(super) fn cover(stage: Stage, solver: &mut Solver) -> Result<StageRows, Error> {
     let negatives = stage.model.negative_levels().collect_vec();
     let mut clean_solver =
         if negatives.is_empty() { None } else { Some(solver.without(&negatives)) };
@@ -27,17 +27,15 @@ pub(super) fn cover(stage: Stage, solver: &mut Solver) -> StageRows {
     };
 
     let clean_kept = kept_where(true).collect_vec();
-    let clean =
-        Stage { kept: &clean_kept, max_rows: None, ..stage }.with_time_share(70).run(clean_solver);
+    let clean = Stage { kept: &clean_kept, max_rows: None, ..stage }
+        .with_time_share(70)
+        .run(clean_solver)?;
     let kept = clean.rows.iter().map(all_fixed).chain(kept_where(false)).collect_vec();
-    let all = Stage { kept: &kept, max_rows: None, ..stage }.run(solver);
-
-    // A kept row with open cells might have been more use with a negative level in one of them.
-    let undecided = clean_kept.iter().filter(|row| row.contains(&None)).count();
-    let extra_bound = (all.lower_bound.saturating_sub(clean.rows.len()))
-        .max(lower_bound::for_negatives(stage.model, stage.families, &all.rows))
-        .saturating_sub(undecided);
-    let lower_bound = (clean.lower_bound + extra_bound).max(stage.kept.len());
+    let all = Stage { kept: &kept, max_rows: None, bounds_suite: false, ..stage }.run(solver)?;
+    let lower_bound = match stage.bounds_suite && stage.request.wants_bound {
+        true => clean.lower_bound.plus_negatives(stage.model, stage.families, &all.rows)?,
+        false => clean.lower_bound,
+    };
 
     let mut clean_rows = clean.rows.into_iter();
     let mut negative_rows = all.rows.into_iter().skip(clean_rows.len());
@@ -49,5 +47,5 @@ pub(super) fn cover(stage: Stage, solver: &mut Solver) -> StageRows {
     let clean_rows = clean_rows.zip(with_gains(clean.gains, u64::MAX));
     let negative_rows = negative_rows.zip(with_gains(all.gains, 0));
     rows.extend(clean_rows.merge_by(negative_rows, |a, b| a.1 >= b.1).map(|(row, _)| row));
-    StageRows { rows, gains: Vec::new(), lower_bound }
+    Ok(StageRows { rows, gains: Vec::new(), lower_bound })
 }

@@ -14,12 +14,16 @@
 //! So one AND and one count score a whole word of tuples, and one AND-NOT covers them. At
 //! strength 2 the one stem is empty.
 
-use super::draft::{OPEN, Piece, WORD, pieces_under};
+use std::iter::repeat_n;
+
+use itertools::Itertools;
+
+use super::draft::{OPEN, Piece, pieces_under};
 use super::layout::{ANCHOR, ColumnLayout, Numbering, Term, binomial};
+use crate::bits::{BitMatrix, WORD, Word, count_ones};
 use crate::model::LevelId;
 
 pub(super) struct OpenSlots<'a> {
-    layout: &'a ColumnLayout,
     /// The columns that stems are made of: the family's, between its first and the last one.
     between: &'a [usize],
     /// Numbers the stems. Its strength is their length.
@@ -28,8 +32,8 @@ pub(super) struct OpenSlots<'a> {
     width: usize,
     /// The length of a line.
     words: usize,
-    /// By stem, then word, then level, so that scoring reads neighbours.
-    lines: Vec<usize>,
+    /// For each stem, its lines: by word, then level, so that scoring reads neighbours.
+    lines: BitMatrix,
     /// For each `lowest` that a stem can have, the pieces of a row that lie under it.
     pieces: Box<[usize]>,
     /// The first `stem_count` are the stems of the selected row that can have open slots.
@@ -64,24 +68,24 @@ impl<'a> OpenSlots<'a> {
         let (width, words) = (layout.width(column), layout.atoms(*lows.last()?).end.div_ceil(WORD));
 
         // For each `lowest`, the atoms that can be the low cell, and the pieces that hold them.
-        let (mut line, mut low_atoms, mut pieces) = (vec![0; words], Vec::new(), Vec::new());
+        let (mut line, mut pieces) = (BitMatrix::new(1, words * WORD), Vec::new());
+        let mut all_open = BitMatrix::new(0, words * width * WORD);
         for (index, &low) in lows.iter().enumerate() {
-            layout.atoms(low).for_each(|atom| line[atom / WORD] |= 1 << (atom % WORD));
+            layout.atoms(low).for_each(|atom| line.insert(0, atom));
             if length > 0 || index + 1 == lows.len() {
-                low_atoms.extend_from_slice(&line);
+                all_open
+                    .push_line(&line.iter().flat_map(|&word| repeat_n(word, width)).collect_vec());
                 pieces.push(pieces_under(layout, low + 1));
             }
         }
         let stems: Box<[Stem]> =
             vec![Stem { number: 0, lowest: 0 }; binomial(between.len(), length) as usize].into();
-        let mut lines = Vec::with_capacity(numbering.tuples * words * width);
+        let (mut lines, mut stem) = (BitMatrix::new(numbering.tuples, words * width * WORD), 0);
         each_stem(layout, between, length, &mut Vec::new(), &mut |_, lowest| {
-            for &word in &low_atoms[lowest * words..][..words] {
-                lines.resize(lines.len() + width, word);
-            }
+            lines.line_mut(stem).copy_from_slice(all_open.line(lowest));
+            stem += 1;
         });
         Some(Self {
-            layout,
             between,
             numbering,
             width,
@@ -188,39 +192,29 @@ impl<'a> OpenSlots<'a> {
     }
 
     pub(super) fn count_open(&self) -> usize {
-        self.lines.iter().map(|word| word.count_ones() as usize).sum()
+        count_ones(&self.lines)
     }
 
-    /// Every stem that has an open slot, with its number.
-    pub(super) fn open_stems(&self) -> Vec<(usize, Box<StemCells>)> {
-        let mut stems = self.lines.chunks(self.width * self.words).enumerate();
-        let mut open = Vec::new();
-        each_stem(
-            self.layout,
-            self.between,
-            self.numbering.strength,
-            &mut Vec::new(),
-            &mut |cells, _| {
-                if let Some((number, lines)) = stems.next()
-                    && lines.iter().any(|&word| word != 0)
-                {
-                    open.push((number, cells.into()));
-                }
-            },
-        );
-        open
+    /// The columns that stems are made of, and their length, for [`each_stem`].
+    pub(super) fn stem_shape(&self) -> (&'a [usize], usize) {
+        (self.between, self.numbering.strength)
+    }
+
+    #[inline]
+    pub(super) fn has_open(&self, stem: usize) -> bool {
+        self.lines.line(stem).iter().any(|&word| word != 0)
     }
 
     /// The first low atom from `least` on whose slot is open.
     pub(super) fn next_open(&self, stem: usize, level: LevelId, least: usize) -> Option<usize> {
         let line = &self.lines[stem * self.words * self.width + level as usize..];
-        let (mut word, mut wanted) = (least / WORD, usize::MAX << (least % WORD));
+        let (mut word, mut wanted) = (least / WORD, Word::MAX << (least % WORD));
         while word < self.words {
             let open = line[word * self.width] & wanted;
             if open != 0 {
                 return Some(word * WORD + open.trailing_zeros() as usize);
             }
-            (word, wanted) = (word + 1, usize::MAX);
+            (word, wanted) = (word + 1, Word::MAX);
         }
         None
     }
@@ -228,7 +222,7 @@ impl<'a> OpenSlots<'a> {
 
 /// Visits the stems that add `length` of `columns` to `cells`, in the order of their numbers, each
 /// with its `lowest`.
-fn each_stem(
+pub(super) fn each_stem(
     layout: &ColumnLayout,
     columns: &[usize],
     length: usize,

@@ -5,10 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use super::bound::LowerBound;
 use crate::model::{PartialRow, Row};
-
-/// The most tuples that a model may have, unless the caller raises it.
-pub(crate) const DEFAULT_MAX_TUPLES: u64 = 200_000_000;
 
 /// How hard to look for a small suite. Every effort covers the same tuples.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -19,7 +17,8 @@ pub enum Effort {
     /// Also a short search, bounded by counted work.
     #[default]
     Default,
-    /// A long search on every core. It runs for the given `time`, or else for counted work.
+    /// Also a long search, and a proof of the lower bound. With a `time` it uses every core for
+    /// that long; without one it makes four searches of counted work.
     Best,
 }
 
@@ -44,7 +43,10 @@ pub(crate) struct Request {
     pub(crate) keep: Vec<PartialRow>,
     /// Gives up coverage to stay within this many rows.
     pub(crate) max_rows: Option<usize>,
-    pub(crate) max_tuples: u64,
+    /// Replaces the limits on memory and time.
+    pub(crate) max_tuples: Option<u64>,
+    /// Whether the lower bound will be shown, and so is worth some work. It changes no row.
+    pub(crate) wants_bound: bool,
     pub(crate) watch: Watch,
 }
 
@@ -61,8 +63,7 @@ pub(crate) struct Watch {
 pub(crate) struct Generated {
     /// The kept rows, completed, and then the others in order of what they add.
     pub(crate) rows: Vec<Row>,
-    /// No complete suite that begins with the kept rows is smaller.
-    pub(crate) lower_bound: usize,
+    pub(crate) lower_bound: LowerBound,
 }
 
 impl Default for Request {
@@ -73,7 +74,8 @@ impl Default for Request {
             time: None,
             keep: Vec::new(),
             max_rows: None,
-            max_tuples: DEFAULT_MAX_TUPLES,
+            max_tuples: None,
+            wants_bound: false,
             watch: Watch::default(),
         }
     }

@@ -8,9 +8,15 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::contributions::Contributions;
+use crate::budget::Budget;
 
 /// The rows after the `kept` ones, each with the tuples it adds. Those that add none are left out.
-pub(super) fn by_gain(mut contributions: Contributions, kept: usize) -> Vec<(usize, u64)> {
+/// `None` if `budget` is cut short.
+pub(super) fn by_gain(
+    mut contributions: Contributions,
+    kept: usize,
+    mut budget: Budget,
+) -> Option<Vec<(usize, u64)>> {
     let rows = kept..contributions.alone.len();
     let mut waiting: BinaryHeap<_> =
         rows.map(|row| (Reverse(contributions.alone[row]), row)).collect();
@@ -21,10 +27,14 @@ pub(super) fn by_gain(mut contributions: Contributions, kept: usize) -> Vec<(usi
             continue;
         }
         contributions.retire(row);
+        budget.spend_to(contributions.work());
+        if budget.left() == 0 {
+            return None;
+        }
         if gain > 0 {
             order.push((row, gain as u64));
         }
     }
     order.reverse();
-    order
+    Some(order)
 }

@@ -12,13 +12,17 @@
 use super::contributions::Contributions;
 use super::layout::{ANCHOR, ColumnLayout};
 use super::level_balance::LevelBalance;
+use super::offers::{Frozen, Offers};
+use super::pairs::PairSet;
 use crate::budget::Budget;
-use crate::model::{Cell, LevelId, Model, PartialRow, Row, fixed_cells};
+use crate::model::{Cell, Model, PartialRow, Row, fixed_cells};
 use crate::random::Random;
-use crate::solve::{Partial, Solver};
+use crate::solve::{Partial, Sketch, Solver};
 
 /// The step at which a kept row's cell may change.
 const PINNED: u64 = u64::MAX;
+/// Once one row can take a tuple, the most that are tried for it.
+const MAX_DETOURS: usize = 16;
 
 pub(super) struct RowSearch<'a> {
     layout: &'a ColumnLayout,
@@ -34,28 +38,29 @@ pub(super) struct RowSearch<'a> {
     thaws: Box<[u64]>,
     steps: u64,
     work: u64,
-    /// The tuple to win back, as atoms.
-    wanted: Vec<usize>,
-    /// The rows that might take it, with the most that each could gain.
-    offers: Vec<(i64, usize)>,
-    gains: Box<[i64]>,
-    near: Box<[u64]>,
+    offers: Offers<'a>,
+    /// The wanted tuple, as the model names it.
     cells: Vec<Cell>,
+    /// Its place among the lost ones.
+    pick: usize,
+    /// What it implies. Only where most columns are constrained is that worth knowing.
+    sketch: Option<Sketch>,
     changes: Vec<Cell>,
     best_changes: Vec<Cell>,
 }
 
 impl<'a> RowSearch<'a> {
-    /// `rows` are a complete suite that begins with the `kept` rows.
+    /// `rows` are a complete suite that begins with the `kept` rows. `None` if `budget` is cut
+    /// short.
     pub(super) fn new(
         layout: &'a ColumnLayout,
+        essential: Option<&'a PairSet>,
         solver: &'a mut Solver,
-        rows: Vec<Row>,
-        kept: &[PartialRow],
+        (rows, kept): (&[Row], &[PartialRow]),
+        budget: Budget,
         seed: u64,
-    ) -> Self {
-        let contributions = Contributions::new(layout, &rows);
-        let words = contributions.grid.words;
+    ) -> Option<Self> {
+        let contributions = Contributions::new(layout, essential, rows, budget)?;
         let mut thaws = vec![0; contributions.losses.len()];
         for (row, cells) in kept.iter().map(|row| fixed_cells(row)).enumerate() {
             for (column, _) in cells.into_iter().filter_map(|cell| layout.place(cell)) {
@@ -69,7 +74,7 @@ impl<'a> RowSearch<'a> {
                 rows.iter().enumerate().map(|(index, row)| solver.resume(&pinned(index), row)),
             );
         }
-        Self {
+        Some(Self {
             layout,
             solver,
             random: Random::new(seed),
@@ -79,40 +84,50 @@ impl<'a> RowSearch<'a> {
             thaws: thaws.into(),
             steps: 0,
             work: 0,
-            wanted: Vec::new(),
-            offers: Vec::new(),
-            gains: vec![0; rows.len()].into(),
-            near: vec![0; words].into(),
+            offers: Offers::new(layout, rows.len()),
+            pick: 0,
+            sketch: essential.map(|_| Sketch::default()),
             cells: Vec::new(),
             changes: Vec::new(),
             best_changes: Vec::new(),
-            rows,
-        }
+            rows: rows.to_vec(),
+        })
     }
 
-    /// Looks for smaller complete suites, down to `floor` rows, and gives the last one it finds.
+    /// Looks for smaller complete suites, down to `floor` rows, and gives the last one it finds. It
+    /// spends no more than `patience` on one row.
     pub(super) fn shrink(
         mut self,
         floor: usize,
-        mut budget: Budget,
+        (mut budget, patience): (Budget, u64),
         found: impl Fn(usize),
-    ) -> Vec<Row> {
-        let start = self.work();
-        let mut smallest = self.suite();
-        while smallest.len() > floor && self.may_go_on(&mut budget, start) && self.drop_row() {
+    ) -> Option<Vec<Row>> {
+        let (start, mut size, mut smallest) = (self.work(), self.rows.len(), None);
+        while size > floor && self.may_go_on(&mut budget, start) && self.drop_row() {
+            let last_hope = self.work().saturating_add(patience);
             while self.lost() > 0 {
-                if !self.may_go_on(&mut budget, start) {
+                if !self.may_go_on(&mut budget, start) || self.work() > last_hope {
                     return smallest;
                 }
-                if let Some((_, row)) = self.propose() {
-                    self.apply(row);
-                }
-                self.contributions.lost.grow_heavier();
+                self.step();
             }
-            smallest = self.suite();
-            found(smallest.len());
+            size -= 1;
+            smallest = Some(self.suite());
+            found(size);
         }
         smallest
+    }
+
+    fn step(&mut self) {
+        match self.propose() {
+            // One such move can lose thousands of pairs. It must wait until its tuple outweighs them.
+            Some((score, _)) if score < 0 && self.sketch.is_some() => {
+                self.contributions.lost.add_weight(self.pick, score.unsigned_abs() / 2);
+            }
+            Some((_, row)) => self.apply(row),
+            None => {}
+        }
+        self.contributions.lost.grow_heavier();
     }
 
     /// Drops all but `size` rows, then takes the changes that lose no more than they win.
@@ -140,8 +155,12 @@ impl<'a> RowSearch<'a> {
     }
 
     /// Moves cells that cover nothing alone toward their levels' shares, and gives the rows.
-    pub(super) fn even_out(mut self, model: &Model, work: u64) -> (Vec<Row>, Contributions<'a>) {
-        let end = self.work().saturating_add(work);
+    pub(super) fn even_out(
+        mut self,
+        model: &Model,
+        mut budget: Budget,
+    ) -> (Vec<Row>, Contributions<'a>) {
+        let start = self.work();
         // The model's own order, so that the first factors are served if the work runs out.
         for (factor, &column) in self.layout.columns_by_factor.iter().enumerate() {
             let Some(column) = column else { continue };
@@ -151,7 +170,7 @@ impl<'a> RowSearch<'a> {
                 let (at, old) = (self.contributions.grid.at(row, column), self.rows[row][factor]);
                 if self.contributions.losses[at] > 0
                     || self.thaws[at] == PINNED
-                    || self.work() > end
+                    || !self.may_go_on(&mut budget, start)
                 {
                     continue;
                 }
@@ -173,13 +192,13 @@ impl<'a> RowSearch<'a> {
             *changes = vec![cell];
             return true;
         }
-        self.solver.detour(&mut self.partials[row], &[cell], changes)
+        self.solver.detour(&mut self.partials[row], &[cell], None, changes)
             && changes.iter().all(|&change| change == cell || change.0 >= self.rows[row].len())
     }
 
     /// Counted work so far, from an arbitrary start.
     fn work(&self) -> u64 {
-        self.work + self.contributions.work() + 2 * self.solver.work()
+        self.work + self.offers.work + self.contributions.work() + 2 * self.solver.work()
     }
 
     fn lost(&self) -> usize {
@@ -208,110 +227,25 @@ impl<'a> RowSearch<'a> {
     fn propose(&mut self) -> Option<(i64, usize)> {
         self.steps += 1;
         self.work += 150;
-        let lost = &self.contributions.lost;
-        let pick = self.random.below(lost.weights.len());
-        self.wanted.clear();
-        self.cells.clear();
-        for &atom in &lost.atoms[pick * lost.stride..][..lost.stride] {
-            let (atom, column) = (atom as usize, self.layout.column_of[atom as usize]);
-            if column != ANCHOR {
-                self.wanted.push(atom);
-                self.cells.push(
-                    self.layout
-                        .cell(column, (atom - self.layout.columns[column].first_atom) as LevelId),
-                );
-            }
+        let Self { layout, contributions, offers, cells, .. } = self;
+        let pick = self.random.below(contributions.lost.weights.len());
+        self.pick = pick;
+        offers.want(contributions, pick);
+        cells.clear();
+        cells.extend(offers.wanted.iter().map(|&atom| layout.cell_of(atom)));
+        let frozen = Frozen { thaws: &self.thaws, step: self.steps };
+        if let Some(sketch) = &mut self.sketch {
+            self.solver.begin(sketch, cells);
+            offers.add_all_rows((self.solver, sketch), contributions, frozen);
+            return self.choose();
         }
-        self.offers.clear();
-        (0..self.wanted.len()).for_each(|index| self.offer_near_rows(self.wanted[index]));
+        offers.add_near_rows(contributions, frozen);
         self.choose().or_else(|| {
-            self.offer_far_rows(self.contributions.lost.weights[pick]);
+            let frozen = Frozen { thaws: &self.thaws, step: self.steps };
+            let weight = self.contributions.lost.weights[pick];
+            self.offers.add_far_rows(weight, &self.contributions, frozen);
             self.choose()
         })
-    }
-
-    /// Offers the rows that lack only `atom` of the wanted tuple.
-    fn offer_near_rows(&mut self, atom: usize) {
-        let (holders, words, near) =
-            (&*self.contributions.grid.holders, self.contributions.grid.words, &mut *self.near);
-        near.copy_from_slice(&holders[..words]);
-        for &other in self.wanted.iter().filter(|&&other| other != atom) {
-            let mut word = 0;
-            while word < words {
-                near[word] &= holders[other * words + word];
-                word += 1;
-            }
-        }
-
-        let (atoms, weights, stride) = (
-            &self.contributions.lost.atoms[..],
-            &self.contributions.lost.weights[..],
-            self.contributions.lost.stride,
-        );
-        self.work += (10 + atoms.len() / 2 + 4 * words) as u64;
-        let mut at = 0;
-        while at < atoms.len() {
-            if atoms[at] as usize == atom {
-                let tuple = &atoms[at - at % stride..][..stride];
-                self.work += (4 + 2 * words) as u64;
-                let mut word = 0;
-                while word < words {
-                    let (mut rows, mut cell) = (near[word], 0);
-                    while cell < stride {
-                        if tuple[cell] as usize != atom {
-                            rows &= holders[tuple[cell] as usize * words + word];
-                        }
-                        cell += 1;
-                    }
-                    while rows != 0 {
-                        self.gains[word * 64 + rows.trailing_zeros() as usize] +=
-                            weights[at / stride] as i64;
-                        rows &= rows - 1;
-                    }
-                    word += 1;
-                }
-            }
-            at += 1;
-        }
-
-        let column = self.layout.column_of[atom];
-        for (word, &rows) in near.iter().enumerate() {
-            let mut rows = rows;
-            while rows != 0 {
-                let row = word * 64 + rows.trailing_zeros() as usize;
-                let at = self.contributions.grid.at(row, column);
-                if self.thaws[at] <= self.steps {
-                    self.offers.push((self.gains[row] - self.contributions.losses[at], row));
-                }
-                self.gains[row] = 0;
-                self.work += 3;
-                rows &= rows - 1;
-            }
-        }
-    }
-
-    /// Offers the rows that lack several cells of the wanted tuple, counting only its own weight.
-    fn offer_far_rows(&mut self, weight: u32) {
-        self.work += (self.rows.len() * self.wanted.len() * 2) as u64;
-        for row in 0..self.rows.len() {
-            let (mut score, mut lacking, mut is_free) =
-                (i64::from(weight), 0, self.contributions.grid.holds(row, ANCHOR));
-            let mut wanted = &self.wanted[..];
-            while let [atom, rest @ ..] = wanted
-                && is_free
-            {
-                if !self.contributions.grid.holds(row, *atom) {
-                    let at = self.contributions.grid.at(row, self.layout.column_of[*atom]);
-                    score -= self.contributions.losses[at];
-                    is_free = self.thaws[at] <= self.steps;
-                    lacking += 1;
-                }
-                wanted = rest;
-            }
-            if is_free && lacking > 1 {
-                self.offers.push((score, row));
-            }
-        }
     }
 
     /// The best offer once the constraints have had their say. Its changes go to `best_changes`.
@@ -319,23 +253,10 @@ impl<'a> RowSearch<'a> {
         let mut best: Option<(i64, usize)> = None;
         let is_constrained =
             self.cells.iter().any(|&(factor, _)| self.solver.is_constrained(factor));
-        while !self.offers.is_empty() {
-            let (offers, start) = (&self.offers[..], self.random.below(self.offers.len()));
-            self.work += 4 + offers.len() as u64 / 2;
-            let (mut top, mut seen) = (start, 1);
-            while seen < offers.len() {
-                let index = if start + seen < offers.len() {
-                    start + seen
-                } else {
-                    start + seen - offers.len()
-                };
-                if offers[index].0 > offers[top].0 {
-                    top = index;
-                }
-                seen += 1;
-            }
-            let (hope, row) = self.offers.swap_remove(top);
-            if best.is_some_and(|(score, _)| score >= hope) {
+        let mut tries = 0;
+        while let Some((hope, row)) = self.offers.take_best(&mut self.random) {
+            tries += 1;
+            if best.is_some_and(|(score, _)| score >= hope || tries > MAX_DETOURS) {
                 break;
             }
             if !is_constrained {
@@ -352,20 +273,23 @@ impl<'a> RowSearch<'a> {
         best
     }
 
-    /// The weight that `row` loses in other cells to stay valid with the wanted ones.
+    /// The weight that `row` loses to stay valid with the wanted cells, beyond what its offer counts.
     fn side_effects(&mut self, row: usize) -> Option<i64> {
         self.work += 100;
-        if !self.solver.detour(&mut self.partials[row], &self.cells, &mut self.changes) {
+        let Self { layout, contributions: Contributions { grid, losses, .. }, thaws, .. } = self;
+        let column_of = |factor: usize| layout.columns_by_factor.get(factor).copied().flatten();
+        let sketch = self.sketch.as_mut().filter(|_| row >= self.kept);
+        if !self.solver.detour(&mut self.partials[row], &self.cells, sketch, &mut self.changes) {
             return None;
         }
         let mut loss = 0;
-        for change in self.changes.iter().filter(|change| !self.cells.contains(change)) {
-            if let Some(&Some(column)) = self.layout.columns_by_factor.get(change.0) {
-                let at = self.contributions.grid.at(row, column);
-                if self.thaws[at] > self.steps {
+        for column in self.changes.iter().filter_map(|&(factor, _)| column_of(factor)) {
+            if !self.offers.has_counted(grid.atom(row, column)) {
+                let at = grid.at(row, column);
+                if thaws[at] > self.steps {
                     return None;
                 }
-                loss += self.contributions.losses[at];
+                loss += losses[at];
             }
         }
         Some(loss)

@@ -6,23 +6,34 @@ use super::construct::construct;
 use super::draft::Draft;
 use super::greedy::grow;
 use super::layout::ColumnLayout;
+use super::pairs::{self, PairSet};
 use crate::budget::Budget;
 use crate::model::{LevelId, Model, PartialRow, Row};
 use crate::random::Random;
 use crate::solve::Solver;
 
-pub(super) fn greedy(
+/// A suite that takes no search. If it is built row by row, also the feasible pairs.
+pub(super) fn first_suite(
     model: &Model,
     kept: &[PartialRow],
     layout: &ColumnLayout,
     solver: &mut Solver,
     seed: u64,
-) -> Vec<Row> {
+) -> (Vec<Row>, Option<PairSet>) {
+    let perfect = ConstructedColumns::perfect(layout)
+        .and_then(|(core, size)| core.suite(model, kept, solver, size, Budget::new(0), seed));
+    if let Some(rows) = perfect {
+        return (rows, None);
+    }
+    if pairs::suits(layout) {
+        let (rows, feasible) = pairs::build(model, kept, layout, solver, seed);
+        return (rows, Some(feasible));
+    }
     let mut draft = Draft::new(layout, solver);
     kept.iter().for_each(|row| draft.push_kept(row));
     let random = &mut Random::new(seed);
     grow(layout, &mut draft, random);
-    draft.finish(model, kept, random)
+    (draft.finish(model, kept, random), None)
 }
 
 /// The first columns of the strongest family, to be covered by a construction.
@@ -50,7 +61,7 @@ impl<'a> ConstructedColumns<'a> {
     }
 
     /// The whole job, if a construction might do it, and a size that nothing can beat.
-    pub(super) fn perfect(layout: &'a ColumnLayout) -> Option<(Self, usize)> {
+    fn perfect(layout: &'a ColumnLayout) -> Option<(Self, usize)> {
         let family = layout.families.first()?;
         let core = Self { layout, columns: &family.columns, strength: family.strength };
         let size =
@@ -65,8 +76,10 @@ impl<'a> ConstructedColumns<'a> {
             && self.columns.iter().all(|&column| !self.layout.columns[column].is_constrained)
     }
 
-    pub(super) fn is_uniform(self) -> bool {
-        self.columns.iter().map(|&column| self.layout.width(column)).all_equal()
+    /// Whether a construction is likely to beat every search.
+    pub(super) fn is_algebraic(self) -> bool {
+        self.is_everything()
+            && self.columns.iter().map(|&column| self.layout.width(column)).all_equal()
     }
 
     /// A suite grown from a construction, if there is one within `max_rows`.

@@ -6,10 +6,12 @@
 //!
 //! Two ways give the same answers. A counter for each tuple suits long suites of few columns.
 //! With many columns the counters outgrow the caches, and it is quicker to compare the row with
-//! the few others that share the outer cells, 64 atoms at a time.
+//! the few others that share the outer cells, a word of atoms at a time.
 
 use super::grid::Grid;
 use super::layout::{ANCHOR, ColumnLayout, Term};
+use super::pairs::PairSet;
+use crate::bits::{BitMatrix, WORD, Word, has, line_work};
 
 /// A counter has 16 bits for the count, and 16 for the sum of the rows' numbers.
 pub(super) const MAX_ROWS: usize = u16::MAX as usize;
@@ -19,8 +21,11 @@ pub(super) struct TupleCounts<'a> {
     /// Empty when rows are compared instead. The sum names the last row that holds a tuple.
     counters: Box<[u32]>,
     counter_cost: u64,
+    enough_sharers: u64,
     /// Scratch space: a bit for each row that shares the outer cells.
-    sharers: Box<[u64]>,
+    sharers: BitMatrix,
+    /// If it is there, no other pair is ever called rare.
+    essential: Option<&'a PairSet>,
     /// The answer to the last question.
     pub(super) rare: Box<[RareTuple]>,
     pub(super) work: u64,
@@ -44,6 +49,11 @@ pub(super) struct RareTuple {
     pub(super) other_row: Option<usize>,
 }
 
+/// Whether a table with an entry for each tuple is small enough.
+pub(super) fn has_few_tuples(layout: &ColumnLayout) -> bool {
+    layout.tuples <= 64_000_000
+}
+
 /// The work of visiting every tuple of every row, in the cheaper way.
 pub(super) fn pass_work(layout: &ColumnLayout, rows: usize) -> u64 {
     let (counting, comparing) = row_work(layout, rows);
@@ -60,32 +70,44 @@ fn row_work(layout: &ColumnLayout, rows: usize) -> (u64, u64) {
         // The chance, in thousandths, that two rows agree in a column.
         let agree = family.columns.iter().map(|&c| 1000 / layout.width(c)).sum::<usize>() / columns;
         let sharers = (1..strength).fold(rows as u64, |rows, _| rows * agree as u64 / 1000);
+        let sharers = sharers.min(enough_sharers(layout));
         let words = 1 + (layout.column_of.len() / strength / 64) as u64;
-        let compared = comparison_work(rows.div_ceil(64) * strength, sharers, words);
+        let compared = comparison_work(line_work(rows) * strength as u64, sharers, words);
         counting =
             counting.saturating_add(batches.saturating_mul(8 + length * counter_cost(layout)));
         comparing = comparing.saturating_add(batches.saturating_mul(compared));
     }
-    (counting, comparing)
+    (if has_few_tuples(layout) { counting } else { u64::MAX }, comparing)
+}
+
+/// After about this many rows, each atom of a word has been seen twice, and a comparison ends.
+fn enough_sharers(layout: &ColumnLayout) -> u64 {
+    (12 * layout.atom_count() / layout.columns.len()) as u64
 }
 
 fn counter_cost(layout: &ColumnLayout) -> u64 {
     if layout.tuples < 1_000_000 { 1 } else { 5 }
 }
 
-fn comparison_work(holder_words: usize, sharers: u64, words: u64) -> u64 {
-    20 + holder_words as u64 + 4 * words + sharers * (2 + words) / 2
+fn comparison_work(holder_words: u64, sharers: u64, words: u64) -> u64 {
+    20 + holder_words + 4 * words + sharers * (2 + words) / 2
 }
 
 impl<'a> TupleCounts<'a> {
     /// No row has entered yet.
-    pub(super) fn new(layout: &'a ColumnLayout, rows: usize) -> Self {
+    pub(super) fn new(
+        layout: &'a ColumnLayout,
+        essential: Option<&'a PairSet>,
+        rows: usize,
+    ) -> Self {
         let (counting, comparing) = row_work(layout, rows);
         Self {
             layout,
             counters: vec![0; if counting <= comparing { layout.tuples } else { 0 }].into(),
             counter_cost: counter_cost(layout),
-            sharers: vec![0; rows.div_ceil(64)].into(),
+            enough_sharers: enough_sharers(layout),
+            sharers: BitMatrix::new(1, rows),
+            essential,
             rare: vec![RareTuple::default(); layout.columns.len()].into(),
             work: 0,
         }
@@ -103,10 +125,18 @@ impl<'a> TupleCounts<'a> {
         if self.is_counting() { self.count(grid, batch, change) } else { self.compare(grid, batch) }
     }
 
+    /// The atoms that form an essential pair with the batch's outer cell, if only those count.
+    #[inline(always)]
+    fn partners(&self, grid: &Grid, batch: &TupleBatch) -> Option<&'a [Word]> {
+        let essential = self.essential?;
+        Some(essential.partners.line(grid.atom(batch.row, batch.outer[0])))
+    }
+
     #[inline]
     fn count(&mut self, grid: &Grid, batch: &TupleBatch, change: i32) -> usize {
         self.work += 8 + batch.terms.len() as u64 * self.counter_cost;
         let levels = &grid.levels[grid.at(batch.row, ANCHOR)..];
+        let partners = self.partners(grid, batch);
         let (counters, rare) = (&mut *self.counters, &mut *self.rare);
         let stamp = (batch.row as u32) << 16 | 1;
         let (added, own) = (stamp.wrapping_mul(change as u32), if change > 0 { 0 } else { stamp });
@@ -115,7 +145,9 @@ impl<'a> TupleCounts<'a> {
             let number = batch.base + *start + levels[*column] as usize * *step;
             let others = counters[number].wrapping_sub(own);
             counters[number] = counters[number].wrapping_add(added);
-            if others & 0xffff <= 1 {
+            if others & 0xffff <= 1
+                && partners.is_none_or(|line| has(line, grid.atom(batch.row, *column)))
+            {
                 let other_row = if others == 0 { None } else { Some((others >> 16) as usize) };
                 rare[found] = RareTuple { number, column: *column, other_row };
                 found += 1;
@@ -127,38 +159,31 @@ impl<'a> TupleCounts<'a> {
 
     fn compare(&mut self, grid: &Grid, batch: &TupleBatch) -> usize {
         let ([first, ..], [.., last]) = (batch.terms, batch.terms) else { return 0 };
+        let partners = self.partners(grid, batch);
         let sharers = &mut *self.sharers;
-        let count = mark_sharers(grid, batch, sharers);
+        let count = mark_sharers(grid, batch, sharers).min(self.enough_sharers);
         let (low, high) = (grid.atom(batch.row, first.column), grid.atom(batch.row, last.column));
-        let words = (high / 64 - low / 64 + 1) as u64;
-        self.work += comparison_work(grid.words * (batch.outer.len() + 1), count, words);
+        let holder_words = line_work(grid.rows) * (batch.outer.len() as u64 + 1);
+        self.work += comparison_work(holder_words, count, line_work(high - low + 1));
         let mut found = 0;
-        for word in low / 64..high / 64 + 1 {
-            let lines = grid.lines(word);
-            let mut atoms = lines[batch.row];
-            atoms &= if word == low / 64 { u64::MAX << (low % 64) } else { u64::MAX };
-            atoms &= if word == high / 64 { u64::MAX >> (63 - high % 64) } else { u64::MAX };
-            // An atom drops out once two other rows hold it, and mostly all do after a few rows.
-            let (mut once, mut block) = (0, 0);
-            while block < sharers.len() && atoms != 0 {
-                let mut rows = sharers[block];
-                while rows != 0 && atoms != 0 {
-                    let line = lines[block * 64 + rows.trailing_zeros() as usize];
-                    atoms &= !(once & line);
-                    once |= line;
-                    rows &= rows - 1;
-                }
-                block += 1;
+        for word in low / WORD..high / WORD + 1 {
+            let mut atoms = grid.lines(word)[batch.row];
+            if let Some(partners) = partners {
+                atoms &= partners[word];
             }
+            atoms &= if word == low / WORD { Word::MAX << (low % WORD) } else { Word::MAX };
+            atoms &=
+                if word == high / WORD { Word::MAX >> (WORD - 1 - high % WORD) } else { Word::MAX };
+            let (mut atoms, once) = grid.held_at_most_once(sharers, word, atoms);
             while atoms != 0 {
                 let bit = atoms.trailing_zeros() as usize;
                 atoms &= atoms - 1;
-                let column = self.layout.column_of[word * 64 + bit];
+                let column = self.layout.column_of[word * WORD + bit];
                 let Some(Term { start, step, .. }) = term_of(batch.terms, column) else { continue };
                 let number =
                     batch.base + start + grid.levels[grid.at(batch.row, column)] as usize * step;
                 let is_shared = once >> bit & 1 == 1;
-                let other_row = is_shared.then(|| holder(grid, sharers, word * 64 + bit));
+                let other_row = is_shared.then(|| grid.holder(sharers, word * WORD + bit));
                 self.rare[found] = RareTuple { number, column, other_row };
                 found += 1;
             }
@@ -170,13 +195,14 @@ impl<'a> TupleCounts<'a> {
 
 /// Sets the bits of the other rows that have the batch's outer cells, and counts them.
 #[inline]
-fn mark_sharers(grid: &Grid, batch: &TupleBatch, sharers: &mut [u64]) -> u64 {
+fn mark_sharers(grid: &Grid, batch: &TupleBatch, sharers: &mut [Word]) -> u64 {
+    let (holders, words) = (&*grid.holders, sharers.len());
     let (mut word, mut count) = (0, 0);
-    while word < grid.words {
-        let own = ((word == batch.row / 64) as u64) << (batch.row % 64);
-        let (mut rows, mut outer) = (grid.holders[word] & !own, batch.outer);
+    while word < words {
+        let own = ((word == batch.row / WORD) as Word) << (batch.row % WORD);
+        let (mut rows, mut outer) = (holders[word] & !own, batch.outer);
         while let [column, rest @ ..] = outer {
-            rows &= grid.holders[grid.atom(batch.row, *column) * grid.words + word];
+            rows &= holders[grid.atom(batch.row, *column) * words + word];
             outer = rest;
         }
         sharers[word] = rows;
@@ -184,16 +210,6 @@ fn mark_sharers(grid: &Grid, batch: &TupleBatch, sharers: &mut [u64]) -> u64 {
         word += 1;
     }
     count
-}
-
-/// The first of `rows` that holds `atom`. There is one.
-#[inline]
-fn holder(grid: &Grid, rows: &[u64], atom: usize) -> usize {
-    let (holders, mut word) = (&grid.holders[atom * grid.words..], 0);
-    while rows[word] & holders[word] == 0 {
-        word += 1;
-    }
-    word * 64 + (rows[word] & holders[word]).trailing_zeros() as usize
 }
 
 /// `None` for a column of another family.

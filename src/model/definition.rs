@@ -188,13 +188,16 @@ impl Model {
 
     /// Whether `row` keeps every constraint and guard, and has at most one negative level.
     pub(crate) fn allows(&self, row: &[LevelId]) -> bool {
+        self.is_well_formed(row) && self.constraints.iter().all(|rule| rule.formula.holds(row))
+    }
+
+    /// Whether `row` keeps every guard, and has at most one negative level.
+    pub(crate) fn is_well_formed(&self, row: &[LevelId]) -> bool {
         let keeps_guard = |(factor, &level): (&Factor, &LevelId)| {
             let exists = factor.guard.as_ref().is_none_or(|guard| guard.holds(row));
             exists == factor.level(level).is_some()
         };
-        self.factors.iter().zip(row).all(keeps_guard)
-            && self.negative_cells(row).count() <= 1
-            && self.constraints.iter().all(|constraint| constraint.formula.holds(row))
+        self.factors.iter().zip(row).all(keeps_guard) && self.negative_cells(row).count() <= 1
     }
 
     /// `io = Mmap, threads = 8`. Absent factors are left out.

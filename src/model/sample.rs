@@ -83,6 +83,18 @@ impl Model {
         model
     }
 
+    /// Switches, and a few wider factors, under clauses of two or three cells. Near the ratio where
+    /// rows run out, propagation misses many conflicts.
+    pub(crate) fn of_clauses(factors: usize, clauses: usize, random: &mut Random) -> Self {
+        let widths = (0..factors).map(|_| 2 + usize::from(random.below(6) == 0)).collect_vec();
+        (0..clauses).fold(Self::of_widths(&widths), |model, _| {
+            let length = 2 + usize::from(random.below(5) > 0);
+            let cell = |_| (random.below(factors), random.below(2) as LevelId);
+            let cells = (0..length).map(cell).unique_by(|&(factor, _)| factor).collect_vec();
+            model.excluding("", &cells)
+        })
+    }
+
     pub(crate) fn sample_formula(&self, depth: usize, random: &mut Random) -> Formula {
         let parts = |random: &mut Random| {
             (0..2 + random.below(3)).map(|_| self.sample_formula(depth - 1, random)).collect()

@@ -126,9 +126,10 @@ impl<T: Debug + 'static> Plan<T> {
         self
     }
 
-    /// The most tuples that a covering plan may have, which bounds its time and memory.
+    /// The most tuples that a covering plan may have, in place of the usual limits on
+    /// its estimated time and memory.
     pub fn max_tuples(mut self, max_tuples: u64) -> Self {
-        self.options.request.max_tuples = max_tuples;
+        self.options.request.max_tuples = Some(max_tuples);
         self
     }
 

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::builder::Plan;
 use super::resolved::ResolvedPlan;
-use crate::engine::{self, Generated};
+use crate::engine::{self, Generated, LowerBound};
 use crate::env::Env;
 use crate::error::Error;
 use crate::model::{Goal, Model, PartialRow};
@@ -63,10 +63,15 @@ impl<T: Debug + 'static> Plan<T> {
     /// If the space, an option or a kept row has a mistake, no row is valid, or the plan is past
     /// a limit.
     pub fn suite(&self) -> Result<Suite, Error> {
-        let (plan, _) = self.resolve(&Env::default())?;
+        let (mut plan, _) = self.resolve(&Env::default())?;
+        plan.request.wants_bound = true;
         let Some(goal) = &plan.goal else {
             let rows = plan.rows()?.map(|(_, row)| row).collect_vec();
-            let lower_bound = rows.iter().unique().count();
+            let mut merged = plan.layout.model.clone();
+            merged.merge_repeated_levels();
+            let tests = rows.iter().filter(|row| merged.allows(row));
+            let tests = tests.map(|row| merged.covered_inputs(row));
+            let lower_bound = LowerBound::certified(tests.unique().count());
             return plan.labelled(Generated { rows, lower_bound }, None);
         };
         let printed = PrintedGoal::new(&plan.layout.model, goal)?;
@@ -119,6 +124,6 @@ impl ResolvedPlan {
             .goal
             .clone()
             .map_or_else(|| Goal::new(model, Some(Goal::max_strength(model))), Ok)?;
-        engine::check_tuples(model, &goal, self.request.max_tuples).map(|()| goal)
+        engine::check_limits(model, &goal, self.request.max_tuples).map(|()| goal)
     }
 }

@@ -2,7 +2,8 @@
 
 use itertools::Itertools;
 
-use super::clauses::{Clauses, Levels};
+use super::clauses::Clauses;
+use super::levels::Levels;
 use super::sat::Sat;
 use super::to_clauses;
 use crate::error::{Error, ErrorKind};

@@ -6,14 +6,20 @@
 mod clauses;
 mod conflict;
 mod count;
+mod detour;
+mod levels;
+mod packing;
 mod repair;
 mod sat;
+mod sketch;
 mod solver;
+mod span;
 #[cfg(test)]
 mod tests;
 mod to_clauses;
 
-pub(crate) use clauses::ones;
 pub(crate) use conflict::why_infeasible;
 pub(crate) use count::RowCount;
+pub(crate) use packing::{Packed, Packing};
+pub(crate) use sketch::{DeadEnd, Sketch};
 pub(crate) use solver::{Partial, Solver};

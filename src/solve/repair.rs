@@ -1,10 +1,11 @@
 //! Moves a valid row to a nearby one that holds given cells.
 //!
-//! Sets the cells, then mends each broken clause by changing one more variable. A changed variable
+//! Sets the cells and what they force, then mends each broken clause by changing one more variable. A changed variable
 //! is fixed in the domain and propagated, so none changes twice and the walk ends. It does not
 //! backtrack: a failure proves nothing. The cost is that of the clauses near the change.
 
 use super::clauses::{Clauses, Trail, VarId, WordLiteral, holds};
+use crate::bits::Word;
 use crate::model::{Cell, LevelId};
 
 /// The most ways to mend one clause that are compared.
@@ -24,14 +25,14 @@ impl Repair {
     pub(super) fn start(
         &mut self,
         clauses: &Clauses,
-        witness: &mut [u64],
+        witness: &mut [Word],
         cells: &[Cell],
         trail: &mut Trail,
     ) -> bool {
         self.changed.clear();
         for &cell in cells {
             self.change(clauses, witness, cell);
-            trail.work += clauses.uses[cell.0].len() as u64;
+            trail.work += clauses.uses[cell.0].clauses as u64;
         }
         self.changed.iter().all(|&(var, _)| broken(clauses, witness, var, 1) == 0)
     }
@@ -40,19 +41,20 @@ impl Repair {
     pub(super) fn finish(
         &mut self,
         clauses: &Clauses,
-        witness: &mut [u64],
-        domain: &mut [u64],
+        witness: &mut [Word],
+        domain: &mut [Word],
         trail: &mut Trail,
     ) -> bool {
+        self.obey(clauses, &trail.struck, witness, domain);
         let mut checked = 0;
         while let Some(&(var, _)) = self.changed.get(checked) {
             checked += 1;
-            trail.work += 2 * clauses.uses[var].len() as u64;
-            for literal in &clauses.uses[var] {
-                if witness[literal.word as usize] & literal.mask != 0 {
+            trail.work += 2 * clauses.uses[var].clauses as u64;
+            for literal in clauses.threatened(var, witness) {
+                if !literal.is_in_doubt(witness) {
                     continue;
                 }
-                let clause = &clauses.list[literal.clause as usize];
+                let clause = clauses.of(literal);
                 if !holds(clause, witness) && !self.mend(clauses, clause, witness, domain, trail) {
                     return false;
                 }
@@ -61,13 +63,30 @@ impl Repair {
         true
     }
 
-    pub(super) fn undo(&self, clauses: &Clauses, witness: &mut [u64]) {
+    /// Changes each variable whose level is among the `struck` ones, if it has only one left.
+    pub(super) fn obey(
+        &mut self,
+        clauses: &Clauses,
+        mut struck: &[WordLiteral],
+        witness: &mut [Word],
+        domain: &[Word],
+    ) {
+        while let [WordLiteral { var, word, mask }, rest @ ..] = struck {
+            let span = &clauses.spans[*var as usize];
+            if witness[*word as usize] & *mask != 0 && span.is_fixed(domain) {
+                self.change(clauses, witness, (*var as usize, span.first(domain)));
+            }
+            struck = rest;
+        }
+    }
+
+    pub(super) fn undo(&self, clauses: &Clauses, witness: &mut [Word]) {
         for &(var, level) in self.changed.iter().rev() {
             clauses.spans[var].set(witness, level);
         }
     }
 
-    fn change(&mut self, clauses: &Clauses, witness: &mut [u64], (var, level): Cell) {
+    fn change(&mut self, clauses: &Clauses, witness: &mut [Word], (var, level): Cell) {
         let span = &clauses.spans[var];
         let old = span.first(witness);
         if old != level {
@@ -81,8 +100,8 @@ impl Repair {
         &mut self,
         clauses: &Clauses,
         clause: &[WordLiteral],
-        witness: &mut [u64],
-        domain: &mut [u64],
+        witness: &mut [Word],
+        domain: &mut [Word],
         trail: &mut Trail,
     ) -> bool {
         self.options.clear();
@@ -98,7 +117,7 @@ impl Repair {
             self.options.truncate(MAX_OPTIONS);
             for (cost, (var, level)) in &mut self.options {
                 *cost = cost_of(clauses, witness, domain, *var, *level);
-                trail.work += 2 * clauses.uses[*var].len() as u64;
+                trail.work += 2 * clauses.uses[*var].clauses as u64;
             }
             self.options.sort_by_key(|&(cost, _)| cost);
         }
@@ -107,6 +126,7 @@ impl Repair {
             let mark = trail.mark();
             if clauses.assign(domain, &[cell], trail) {
                 self.change(clauses, witness, cell);
+                self.obey(clauses, &trail.struck[mark..], witness, domain);
                 return true;
             }
             trail.undo(domain, mark);
@@ -118,8 +138,8 @@ impl Repair {
 /// The clauses that `level` would leave broken, and one more if the variable need not change.
 fn cost_of(
     clauses: &Clauses,
-    witness: &mut [u64],
-    domain: &[u64],
+    witness: &mut [Word],
+    domain: &[Word],
     var: VarId,
     level: LevelId,
 ) -> usize {
@@ -133,16 +153,13 @@ fn cost_of(
 }
 
 /// How many of the variable's clauses are false, counted up to `enough`.
-fn broken(clauses: &Clauses, witness: &[u64], var: VarId, enough: usize) -> usize {
-    let list = &clauses.list[..];
-    let mut uses = &clauses.uses[var][..];
+fn broken(clauses: &Clauses, witness: &[Word], var: VarId, enough: usize) -> usize {
+    let mut uses = clauses.threatened(var, witness);
     let mut count = 0;
     while let [literal, rest @ ..] = uses
         && count < enough
     {
-        if witness[literal.word as usize] & literal.mask == 0
-            && !holds(&list[literal.clause as usize], witness)
-        {
+        if literal.is_in_doubt(witness) && !holds(clauses.of(literal), witness) {
             count += 1;
         }
         uses = rest;

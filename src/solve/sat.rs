@@ -1,21 +1,36 @@
 //! The complete search behind the quick ones: clauses handed to batsat.
 
-use batsat::{Callbacks, Lit, SolverInterface, lbool};
+use batsat::{Callbacks, ClauseKind, Lit, SolverInterface, lbool};
 use itertools::Itertools;
 
 use super::clauses::{Clauses, VarId, WordLiteral};
+use crate::budget::Budget;
 use crate::model::{Cell, LevelId};
 
-/// Unlike batsat's own callbacks, this can be sent to another thread.
-#[derive(Default)]
-struct Quiet;
+/// The conflicts between two looks at a budget.
+const CONFLICTS_PER_TURN: u64 = 1_000;
+/// The counted work of propagating one literal.
+const PROPAGATION_WORK: u64 = 100;
 
-impl Callbacks for Quiet {}
+/// Ends a search after so many conflicts, if it is set. Unlike batsat's own callbacks, this can be
+/// sent to another thread.
+#[derive(Default)]
+struct ConflictsLeft(Option<u64>);
+
+impl Callbacks for ConflictsLeft {
+    fn on_new_clause(&mut self, _: &[Lit], _: ClauseKind) {
+        self.0 = self.0.map(|left| left.saturating_sub(1));
+    }
+
+    fn stop(&self) -> bool {
+        self.0 == Some(0)
+    }
+}
 
 /// Only variables that a loaded clause names are encoded, so the others cost nothing.
 #[derive(Default)]
 pub(super) struct Sat {
-    solver: batsat::Solver<Quiet>,
+    solver: batsat::Solver<ConflictsLeft>,
     /// For each variable, a literal for each level.
     levels: Vec<Vec<Lit>>,
     loaded: usize,
@@ -25,14 +40,14 @@ impl Sat {
     /// Loads the clauses added since the last call. With a `switch`, they hold only while it does.
     pub(super) fn load(&mut self, clauses: &Clauses, switch: Option<Lit>) {
         self.levels.resize(clauses.spans.len(), Vec::new());
-        for clause in &clauses.list[self.loaded..] {
+        for clause in clauses.from(self.loaded) {
             let mut lits = Vec::from_iter(switch.map(|switch| !switch));
             for literals in clause.chunk_by(|a, b| a.var == b.var) {
                 self.push_literals(clauses, literals, &mut lits);
             }
             self.solver.add_clause_reuse(&mut lits);
         }
-        self.loaded = clauses.list.len();
+        self.loaded = clauses.len();
     }
 
     pub(super) fn new_lit(&mut self) -> Lit {
@@ -46,6 +61,20 @@ impl Sat {
         self.solver.solve_limited(&assumed) == lbool::TRUE
     }
 
+    /// Whether the loaded clauses can hold, if `budget` is enough to tell.
+    pub(super) fn solve_within(&mut self, budget: &mut Budget) -> Option<bool> {
+        let mut answer = lbool::UNDEF;
+        while answer == lbool::UNDEF && !budget.is_spent() {
+            let before = self.solver.num_propagations();
+            self.solver.cb_mut().0 = Some(CONFLICTS_PER_TURN);
+            answer = self.solver.solve_limited(&[]);
+            self.solver.cb_mut().0 = None;
+            let work = (self.solver.num_propagations() - before) * PROPAGATION_WORK;
+            budget.spend_to(budget.spent() + work);
+        }
+        (answer != lbool::UNDEF).then_some(answer == lbool::TRUE)
+    }
+
     /// The encoded variables' levels, after a successful search.
     pub(super) fn solution(&self) -> impl Iterator<Item = Cell> {
         self.levels.iter().enumerate().filter_map(|(var, lits)| {
@@ -57,6 +86,11 @@ impl Sat {
     /// Whether a failed search depended on the switch.
     pub(super) fn blames(&self, switch: Lit) -> bool {
         self.solver.unsat_core_contains_var(switch.var())
+    }
+
+    /// Whether a failed search depended on the cell.
+    pub(super) fn blames_cell(&self, (var, level): Cell) -> bool {
+        self.levels[var].get(usize::from(level)).is_some_and(|&lit| self.blames(lit))
     }
 
     /// Adds the literals of one variable to `lits`.

@@ -2,10 +2,12 @@
 
 use itertools::Itertools;
 
-use super::clauses::{Clauses, Levels, Trail, holds};
+use super::clauses::{Clauses, Trail, holds};
+use super::levels::Levels;
 use super::repair::Repair;
 use super::sat::Sat;
 use super::{conflict, to_clauses};
+use crate::bits::Word;
 use crate::error::Error;
 use crate::model::{Cell, FactorId, LevelId, Model, Row};
 
@@ -17,17 +19,19 @@ pub(crate) struct Solver {
     /// The row with no cell fixed. `None` once [`Self::forbid`] has left no valid row.
     pub(super) root: Option<Partial>,
     pub(super) trail: Trail,
-    repair: Repair,
-    sat: Sat,
+    pub(super) repair: Repair,
+    pub(super) sat: Sat,
+    /// How often the SAT solver was asked.
+    searches: u64,
 }
 
 /// A row under construction that can always be completed.
 #[derive(Debug, Clone)]
 pub(crate) struct Partial {
     /// The levels that propagation has not ruled out.
-    pub(super) domain: Box<[u64]>,
+    pub(super) domain: Box<[Word]>,
     /// One completion.
-    witness: Box<[u64]>,
+    pub(super) witness: Box<[Word]>,
 }
 
 impl Solver {
@@ -38,7 +42,7 @@ impl Solver {
         for constraint in &model.constraints {
             to_clauses::add_formula(&mut clauses, &constraint.formula);
         }
-        let domain: Box<[u64]> = clauses.everything.as_slice().into();
+        let domain: Box<[Word]> = clauses.everything.as_slice().into();
         let mut witness = domain.clone();
         clauses.spans.iter().for_each(|span| span.set(&mut witness, 0));
         let mut solver = Self {
@@ -48,6 +52,7 @@ impl Solver {
             trail: Trail::default(),
             repair: Repair::default(),
             sat: Sat::default(),
+            searches: 0,
         };
         solver.update_root(0);
         if solver.root.is_none() {
@@ -64,13 +69,13 @@ impl Solver {
     pub(crate) fn without(&self, levels: &[Cell]) -> Self {
         let mut solver = self.clone();
         levels.iter().for_each(|&cell| solver.add_nogood(&[cell]));
-        solver.update_root(self.clauses.list.len());
+        solver.update_root(self.clauses.len());
         solver
     }
 
     /// From now on, no valid row holds all of `cells`. Earlier [`Partial`]s must not be used.
     pub(crate) fn forbid(&mut self, cells: &[Cell]) {
-        let known = self.clauses.list.len();
+        let known = self.clauses.len();
         self.add_nogood(cells);
         self.update_root(known);
     }
@@ -81,6 +86,16 @@ impl Solver {
         let is_feasible = self.admit(&mut root, cells);
         self.trail.undo(&mut root.domain, 0);
         self.root = Some(root);
+        is_feasible
+    }
+
+    /// As [`Self::is_feasible`]. If propagation cannot refute the cells, it can from now on.
+    pub(crate) fn is_feasible_or_learn(&mut self, cells: &[Cell]) -> bool {
+        let searches = self.searches;
+        let is_feasible = self.is_feasible(cells);
+        if !is_feasible && self.searches > searches {
+            self.forbid(cells);
+        }
         is_feasible
     }
 
@@ -127,18 +142,25 @@ impl Solver {
                 }
             }
         }
+        // Propagation alone does not know them all.
+        if let Some(root) = &mut self.root {
+            for &cell in &dead {
+                self.clauses.strike(&mut root.domain, cell, &mut self.trail);
+            }
+            self.trail.commit();
+        }
         dead
     }
 
     /// False if every row is valid.
     pub(crate) fn has_rules(&self) -> bool {
-        !self.clauses.list.is_empty()
+        self.clauses.len() > 0
     }
 
     /// Whether any rule names the factor.
     #[inline]
     pub(crate) fn is_constrained(&self, factor: FactorId) -> bool {
-        !self.clauses.uses[factor].is_empty()
+        self.clauses.uses[factor].clauses > 0
     }
 
     /// The steps taken so far, which are the same on every platform.
@@ -182,54 +204,6 @@ impl Solver {
         self.clauses.spans[factor].has(&partial.domain, level)
     }
 
-    /// A row with only `pinned` fixed, whose completion is the valid `row`.
-    pub(crate) fn resume(&mut self, pinned: &[Cell], row: &[LevelId]) -> Partial {
-        let mut partial = self.start(pinned).expect("the pinned cells are in a valid row");
-        if self.clauses.spans.len() == self.factors {
-            self.clauses
-                .spans
-                .iter()
-                .zip(row)
-                .for_each(|(span, &level)| span.set(&mut partial.witness, level));
-        } else {
-            let cells = row.iter().copied().enumerate().collect_vec();
-            partial.witness = self.start(&cells).expect("the row is valid").witness;
-        }
-        partial
-    }
-
-    /// Lists a few `changes`, to helpers too, after which the completion is valid and holds `cells`.
-    /// Looks only nearby, so `false` proves nothing.
-    pub(crate) fn detour(
-        &mut self,
-        partial: &mut Partial,
-        cells: &[Cell],
-        changes: &mut Vec<Cell>,
-    ) -> bool {
-        let Self { clauses, trail, repair, .. } = self;
-        let Partial { domain, witness } = partial;
-        if !cells.iter().all(|&(factor, level)| clauses.spans[factor].has(domain, level)) {
-            return false;
-        }
-        let is_found = repair.start(clauses, witness, cells, trail)
-            || (clauses.assign(domain, cells, trail)
-                && repair.finish(clauses, witness, domain, trail));
-        changes.clear();
-        changes.extend(
-            repair.changed.iter().map(|&(var, _)| (var, clauses.spans[var].first(witness))),
-        );
-        trail.undo(domain, 0);
-        repair.undo(clauses, witness);
-        is_found
-    }
-
-    /// Makes the `changes` that [`Self::detour`] listed.
-    pub(crate) fn take_detour(&self, partial: &mut Partial, changes: &[Cell]) {
-        changes
-            .iter()
-            .for_each(|&(var, level)| self.clauses.spans[var].set(&mut partial.witness, level));
-    }
-
     /// Narrows the domain to `cells` and moves the witness there. The caller commits or undoes.
     fn admit(&mut self, partial: &mut Partial, cells: &[Cell]) -> bool {
         let Self { clauses, trail, repair, .. } = self;
@@ -251,18 +225,21 @@ impl Solver {
 
     /// Asks the SAT solver for a witness inside the domain.
     fn search(&mut self, Partial { domain, witness }: &mut Partial) -> bool {
-        let spans = &self.clauses.spans;
-        let fixed = spans.iter().enumerate().filter(|(_, span)| span.count(domain) == 1);
-        let fixed = fixed.map(|(var, span)| (var, span.first(domain)));
-        self.trail.work += 20 * (spans.len() + self.clauses.list.len()) as u64;
-        self.sat.load(&self.clauses, None);
-        let is_found = self.sat.solve(fixed.clone(), &[]);
+        let fixed = self.clauses.spans.iter().enumerate().filter(|(_, span)| span.is_fixed(domain));
+        let fixed = fixed.map(|(var, span)| (var, span.first(domain))).collect_vec();
+        let is_found = self.ask_sat(fixed.iter().copied());
         if is_found {
-            fixed
-                .chain(self.sat.solution())
-                .for_each(|(var, level)| spans[var].set(witness, level));
+            let cells = fixed.into_iter().chain(self.sat.solution());
+            cells.for_each(|(var, level)| self.clauses.spans[var].set(witness, level));
         }
         is_found
+    }
+
+    pub(super) fn ask_sat(&mut self, cells: impl Iterator<Item = Cell>) -> bool {
+        self.trail.work += 20 * (self.clauses.spans.len() + self.clauses.len()) as u64;
+        self.searches += 1;
+        self.sat.load(&self.clauses, None);
+        self.sat.solve(cells, &[])
     }
 
     fn add_nogood(&mut self, cells: &[Cell]) {
@@ -276,8 +253,7 @@ impl Solver {
         let Some(mut root) = self.root.take() else { return };
         let is_consistent = self.clauses.enforce_from(first, &mut root.domain, &mut self.trail);
         self.trail.commit();
-        let is_witness =
-            self.clauses.list[first..].iter().all(|clause| holds(clause, &root.witness));
+        let is_witness = self.clauses.from(first).all(|clause| holds(clause, &root.witness));
         if is_consistent && (is_witness || self.search(&mut root)) {
             self.root = Some(root);
         }
@@ -286,6 +262,6 @@ impl Solver {
 
 impl std::fmt::Debug for Solver {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Solver").field("clauses", &self.clauses.list.len()).finish_non_exhaustive()
+        f.debug_struct("Solver").field("clauses", &self.clauses.len()).finish_non_exhaustive()
     }
 }

@@ -9,7 +9,8 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::clauses::{Clauses, Levels, VarId};
+use super::clauses::{Clauses, VarId};
+use super::levels::Levels;
 use crate::model::{Formula, LevelId, MAX_LEVELS, Model};
 
 /// The most clauses that distributing one disjunction may give.
@@ -171,6 +172,7 @@ impl FlatFormula {
             if let (Self::In(var, levels), Some(Self::In(last, earlier))) = (&part, joined.last())
                 && var == last
             {
+                let levels = levels.clone();
                 let merged = if is_all { levels.both(earlier) } else { levels.either(earlier) };
                 part = Self::literal(*var, merged);
                 joined.pop();

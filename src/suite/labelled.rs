@@ -11,6 +11,7 @@ use super::report::Share;
 use super::results::{UNDECIDED, forced_level};
 use super::table::Table;
 use super::unusable::{unusable_levels, unusable_warning};
+use crate::engine::LowerBound;
 use crate::error::Error;
 use crate::model::{Factor, LevelId, Model, Row};
 use crate::solve::Solver;
@@ -25,7 +26,7 @@ pub struct Suite {
     factors: Vec<Factor>,
     rows: Vec<Row>,
     strength: usize,
-    lower_bound: usize,
+    lower_bound: LowerBound,
     shortfall: Option<Share>,
     warnings: Vec<Error>,
     /// If there are any, the last warning is about them.
@@ -46,7 +47,7 @@ pub struct Label<'a> {
 /// What is known about a suite apart from its rows.
 pub(crate) struct Facts {
     pub(crate) strength: usize,
-    pub(crate) lower_bound: usize,
+    pub(crate) lower_bound: LowerBound,
     pub(crate) shortfall: Option<Share>,
     pub(crate) warnings: Vec<Error>,
 }
@@ -108,14 +109,16 @@ impl Suite {
         self.strength
     }
 
-    /// No complete suite has fewer rows than this. The smallest may have more.
+    /// No complete suite has fewer rows than this, whichever rows it keeps. The smallest may have
+    /// more. The verifier has checked the bound, unless the [`summary`](Self::summary) names
+    /// another source.
     pub fn lower_bound(&self) -> usize {
-        self.lower_bound
+        self.lower_bound.rows
     }
 
     /// Whether the suite is complete and is known to be as small as any can be.
     pub fn is_minimal(&self) -> bool {
-        self.shortfall.is_none() && self.len() <= self.lower_bound
+        self.shortfall.is_none() && self.len() <= self.lower_bound.rows
     }
 
     /// The coverage reached, if [`max_rows`](crate::Plan::max_rows) left the suite incomplete.
@@ -126,10 +129,11 @@ impl Suite {
     /// The size in one line, such as `12 rows at strength 2; the lower bound is 9`.
     pub fn summary(&self) -> String {
         let size = format!("{} at strength {}", counted(self.len(), "row"), self.strength);
+        let source = self.lower_bound.source().map_or_else(String::new, |by| format!(" ({by})"));
         match self.shortfall {
             Some(share) => format!("incomplete: {size}, covering {share}"),
-            None if self.is_minimal() => format!("{size}, which is minimal"),
-            None => format!("{size}; the lower bound is {}", grouped(self.lower_bound)),
+            None if self.is_minimal() => format!("{size}, which is minimal{source}"),
+            None => format!("{size}; the lower bound is {}{source}", grouped(self.lower_bound())),
         }
     }
 

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::results::{as_shown, input_cells, undecided_results};
 use crate::coverage::{Measured, measure, measure_partial};
-use crate::engine::{Generated, Request};
+use crate::engine::{Generated, LowerBound, Request};
 use crate::error::Error;
 use crate::model::{Factor, FactorId, Family, Goal, LevelId, Model, PartialRow, Row, fixed_cells};
 use crate::solve::Solver;
@@ -44,7 +44,7 @@ impl<'a> PrintedGoal<'a> {
         }
         relaxed.families.retain(|family| !family.factors.is_empty());
         if relaxed.families.is_empty() && relaxed.groups.is_empty() {
-            return Ok(Generated { rows: with_every_result()?, lower_bound: 1 });
+            return Ok(Generated { rows: with_every_result()?, lower_bound: LowerBound::ONE });
         }
         let mut generated = cover(&relaxed)?;
         let more = self.rows_for_lacking_results(&generated.rows)?;

@@ -55,6 +55,7 @@ pub struct Size {
     pub random_rows: Option<usize>,
     /// The length of the median trial, whether or not it gave up.
     random_tried: usize,
+    bound_source: Option<&'static str>,
 }
 
 impl Sizes {
@@ -86,7 +87,7 @@ impl Sizes {
         // There may be no higher strength.
         if let Ok(higher) = Goal::new(model, Some(own.strength + 1)) {
             let tuples = higher.tuples(model);
-            if tuples > MAX_EXTRA_TUPLES.min(request.max_tuples.into()) {
+            if tuples > MAX_EXTRA_TUPLES.min(request.max_tuples.unwrap_or(u64::MAX).into()) {
                 sizes.skipped = Some((higher.strength, tuples));
             } else {
                 sizes.add_strength(model, &higher, request)?;
@@ -106,7 +107,8 @@ impl Sizes {
         let printed = PrintedGoal::new(model, goal)?;
         for effort in [Effort::Fast, Effort::Default, Effort::Best] {
             let time = (effort == Effort::Best).then(|| own.time.unwrap_or(last_time + EXTRA_TIME));
-            let request = Request { effort, time, max_rows: None, ..own.clone() };
+            let request =
+                Request { effort, time, max_rows: None, wants_bound: true, ..own.clone() };
             let start = Instant::now();
             let Generated { rows, lower_bound } =
                 printed.generate(&request, |goal| generate(model, goal, &request))?;
@@ -122,7 +124,8 @@ impl Sizes {
                 effort,
                 tuples: feasible,
                 rows: rows.len(),
-                lower_bound,
+                lower_bound: lower_bound.rows,
+                bound_source: lower_bound.source(),
                 time: last_time,
                 random_rows: (median.last() == Some(&feasible)).then_some(median.len()),
                 random_tried: median.len(),
@@ -172,7 +175,12 @@ impl Sizes {
                 grouped(size.lower_bound),
                 format!("{:.1} ms", size.time.as_secs_f64() * 1e3),
                 format!("{more}{}", grouped(size.random_tried)),
-                if size.rows <= size.lower_bound { "minimal" } else { "" }.to_owned(),
+                match (size.rows <= size.lower_bound, size.bound_source) {
+                    (true, None) => "minimal".to_owned(),
+                    (true, Some(source)) => format!("minimal {source}"),
+                    (false, None) => String::new(),
+                    (false, Some(source)) => format!("bound {source}"),
+                },
             ]
         };
         let lines = [header.map(str::to_owned)]

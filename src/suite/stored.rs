@@ -101,6 +101,6 @@ fn verified(
         return Ok(rows);
     }
     seen.truncate(rows.len());
-    let request = Request { keep: seen, max_tuples: u64::MAX, ..Request::default() };
+    let request = Request { keep: seen, max_tuples: Some(u64::MAX), ..Request::default() };
     Ok(generate(model, goal, &request)?.rows)
 }

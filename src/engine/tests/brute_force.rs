@@ -68,12 +68,12 @@ fn suites_of_random_models_are_valid_and_complete() {
         };
         let keep = (0..seed % 3 * (seed % 4)).map(some_cells).collect_vec();
         let effort = if seed % 5 < 2 { Effort::Fast } else { Effort::Default };
-        let request = Request { seed, effort, keep, ..Request::default() };
+        let request = Request { seed, effort, keep, wants_bound: true, ..Request::default() };
         let Generated { rows, lower_bound } = generate(&model, &goal, &request).unwrap();
 
         assert!(rows.iter().all(|row| model.allows(row)), "seed {seed}");
         assert!(is_complete(&model, strength, &valid, &rows), "seed {seed}");
-        assert!((request.keep.len().max(1)..=rows.len()).contains(&lower_bound), "seed {seed}");
+        assert!((1..=rows.len()).contains(&lower_bound.rows), "seed {seed}");
         for (kept, row) in request.keep.iter().zip(&rows) {
             assert!(
                 fixed_cells(kept).iter().all(|&(factor, level)| row[factor] == level),
@@ -153,4 +153,30 @@ fn wide_and_many_columns_are_covered() {
     );
     verified(&Model::of_widths(&[[3; 10], [2; 10], [2; 10], [2; 10]].concat()), 3, fast);
     verified(&Model::of_widths(&[3, 2, 2, 2, 2, 2, 2, 2]), 6, fast);
+}
+
+#[test]
+fn pairs_under_many_clauses_are_covered_despite_dead_ends() {
+    let mut checked = 0;
+    for seed in 0..60 {
+        let random = &mut Random::new(seed);
+        let (factors, clauses) = if seed % 2 == 0 { (10, 22) } else { (40, 110) };
+        let model = Model::of_clauses(factors, clauses, random);
+        let Ok(mut solver) = Solver::new(&model) else { continue };
+        let row = solver.complete(&[], &model.random_levels(random)).unwrap();
+        let kept = row.iter().enumerate().map(|(id, &level)| (id % 3 == 0).then_some(level));
+        let keep = vec![kept.collect_vec(); seed as usize % 3];
+        for effort in [Effort::Fast, Effort::Default] {
+            let request = Request { seed, keep: keep.clone(), ..with_effort(effort) };
+            let rows = verified(&model, 2, &request).rows;
+            let is_kept = |own: &Row| (0..factors).step_by(3).all(|id| own[id] == row[id]);
+            assert!(rows[..keep.len()].iter().all(is_kept), "seed {seed}");
+            assert!(
+                factors > 10 || is_complete(&model, 2, &model.valid_rows(), &rows),
+                "seed {seed}"
+            );
+        }
+        checked += 1;
+    }
+    assert!(checked > 30, "{checked}");
 }

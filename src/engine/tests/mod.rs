@@ -1,3 +1,4 @@
+mod bounds;
 mod brute_force;
 mod requests;
 mod sizes;
@@ -9,10 +10,11 @@ use crate::model::Row;
 /// A suite that the verifier has passed.
 fn verified(model: &Model, strength: usize, request: &Request) -> Generated {
     let goal = Goal::new(model, Some(strength)).unwrap();
-    let generated = generate(model, &goal, request).unwrap();
+    let generated =
+        generate(model, &goal, &Request { wants_bound: true, ..request.clone() }).unwrap();
     let measured = measure(model, &goal, &generated.rows, 1).unwrap();
     assert_eq!((measured.missing, measured.invalid), (vec![], vec![]));
-    assert!(generated.lower_bound <= generated.rows.len());
+    assert!(generated.lower_bound.rows <= generated.rows.len());
     generated
 }
 

@@ -26,7 +26,7 @@ fn a_seed_fixes_the_rows() {
             .into_iter()
             .fold(0_u32, |sum, level| sum.wrapping_mul(31).wrapping_add(level.into()))
     };
-    assert_eq!([digest(0), digest(1)], [973_348_183, 513_742_043]);
+    assert_eq!([digest(0), digest(1)], [2_248_288_189, 2_585_499_802]);
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn a_suite_stays_as_it_is_when_a_level_is_added() {
     let old = verified(&Model::of_widths(&[4, 3, 2]), 2, &Request::default()).rows;
     let request = Request { keep: old.iter().map(all_fixed).collect(), ..Request::default() };
     let new = verified(&Model::of_widths(&[5, 3, 2]), 2, &request);
-    assert_eq!((&new.rows[..12], new.rows.len(), new.lower_bound), (&old[..], 15, 15));
+    assert_eq!((&new.rows[..12], new.rows.len(), new.lower_bound.rows), (&old[..], 15, 15));
 }
 
 #[test]
@@ -92,8 +92,8 @@ fn a_bad_request_says_what_to_change() {
         refusal(&Model::of_widths(&[9; 90]), 45, plain).contains("more tuples than can be counted")
     );
     assert_eq!(
-        refusal(&Model::of_widths(&[10; 100]), 4, plain),
-        "strength 4 gives 39,212,250,000 tuples to cover, and the limit is 200,000,000; \
+        refusal(&model, 2, &Request { max_tuples: Some(100), ..Request::default() }),
+        "strength 2 gives 430 tuples to cover, and the limit is 100; \
          lower the strength, or raise `max_tuples`"
     );
 
@@ -107,4 +107,23 @@ fn a_bad_request_says_what_to_change() {
         refusal(&model, 2, &Request { max_rows: Some(1), ..request }),
         "`max_rows` = 1 has no room for the 2 rows to keep; raise it"
     );
+}
+
+#[test]
+fn limits_follow_memory_and_time_and_not_the_tuples() {
+    let plain = &Request::default();
+    assert_eq!(
+        refusal(&Model::of_widths(&[2; 26]), 26, plain),
+        "strength 26 gives 67,108,864 tuples to cover, in about 67,108,864 rows and 16 GB, and the \
+         limit is 3 GB; lower the strength, or set `max_tuples` to try anyway"
+    );
+    assert!(refusal(&Model::of_widths(&[14_000; 2]), 2, plain).contains("196,000,000 rows"));
+    assert!(refusal(&Model::of_widths(&[2; 200]), 6, plain).contains("and the limit is"));
+    assert!(refusal(&Model::of_widths(&[10; 100]), 4, plain).contains("limit is 10 minutes"));
+    let is_accepted = |model: &Model, strength| {
+        check_limits(model, &Goal::new(model, Some(strength)).unwrap(), None).is_ok()
+    };
+    assert!(is_accepted(&Model::of_widths(&[2; 200]), 4), "a billion tuples in few rows");
+    let chain = |model: Model, id| model.excluding("", &[(id, 0), (id + 1, 1)]);
+    assert!(is_accepted(&(0..25).fold(Model::of_widths(&[2; 26]), chain), 26), "27 valid rows");
 }

@@ -5,7 +5,7 @@ use crate::model::{Family, Group};
 
 fn size(model: &Model, strength: usize) -> (usize, usize) {
     let generated = verified(model, strength, &Request::default());
-    (generated.rows.len(), generated.lower_bound)
+    (generated.rows.len(), generated.lower_bound.rows)
 }
 
 #[test]
@@ -15,7 +15,7 @@ fn small_models_reach_their_bound_with_every_seed() {
             let generated =
                 verified(&Model::of_widths(widths), 2, &Request { seed, ..Request::default() });
             assert_eq!(
-                (generated.rows.len(), generated.lower_bound),
+                (generated.rows.len(), generated.lower_bound.rows),
                 (least, least),
                 "seed {seed}"
             );

@@ -118,7 +118,8 @@ fn spread(model: &Model, strength: usize, few: u128) -> Option<Spread> {
         return Some(Spread { rows: Exhaustive::new(model).ok()?.collect(), strength: None });
     }
     let goal = Goal::new(model, Some(strength.min(Goal::max_strength(model)))).ok()?;
-    let request = Request { effort: Effort::Fast, max_tuples: MAX_TUPLES, ..Request::default() };
+    let request =
+        Request { effort: Effort::Fast, max_tuples: Some(MAX_TUPLES), ..Request::default() };
     let rows = engine::generate(model, &goal, &request).ok()?.rows;
     Some(Spread { rows, strength: Some(goal.strength) })
 }

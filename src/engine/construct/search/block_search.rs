@@ -11,18 +11,18 @@ use itertools::Itertools;
 
 use super::projective::ProjectiveSpace;
 use super::subsets::Subsets;
+use crate::bits::{BitMatrix, WORD, Word, line_work, word_ones};
 use crate::budget::Budget;
 use crate::engine::construct::array::{Shape, binomial};
 use crate::random::Random;
-use crate::solve::ones;
 
 /// Invariant: `spans` and `blocked` follow from `points`.
 struct Block {
     points: Vec<usize>,
     /// The span of each subset.
     spans: Vec<u16>,
-    /// For each point, the subsets that it does not complete, as bits.
-    blocked: Vec<Vec<u64>>,
+    /// For each point, the subsets that it does not complete.
+    blocked: BitMatrix,
     /// The step from which each point may change again.
     free_from: Vec<usize>,
 }
@@ -33,7 +33,7 @@ impl Block {
         let points = (0..factors).map(|_| random.below(space.usable)).collect_vec();
         let spans =
             (0..subsets.len()).map(|rank| space.span(subsets.get(rank), &points) as u16).collect();
-        let blocked = vec![vec![0; subsets.len().div_ceil(64)]; space.usable];
+        let blocked = BitMatrix::new(space.usable, subsets.len());
         let mut block = Self { points, spans, blocked, free_from: vec![0; factors] };
         (0..subsets.len()).for_each(|rank| block.toggle(space, rank));
         block
@@ -41,7 +41,7 @@ impl Block {
 
     fn toggle(&mut self, space: &ProjectiveSpace, rank: usize) {
         for &point in &space.points_on[self.spans[rank] as usize] {
-            self.blocked[point][rank / 64] ^= 1 << (rank % 64);
+            self.blocked.flip(point, rank);
         }
     }
 
@@ -55,8 +55,8 @@ impl Block {
     }
 
     /// The subsets that `column` does not complete here.
-    fn blocked_for(&self, column: usize) -> &[u64] {
-        &self.blocked[self.points[column]]
+    fn blocked_for(&self, column: usize) -> &[Word] {
+        self.blocked.line(self.points[column])
     }
 }
 
@@ -80,8 +80,8 @@ struct PointChange {
 pub(super) struct BlockSearch {
     pub(super) space: ProjectiveSpace,
     subsets: Subsets,
-    /// For each column, the subsets that hold it, as bits.
-    holding: Vec<Vec<u64>>,
+    /// For each column, the subsets that hold it, and the bits past the last subset.
+    holding: BitMatrix,
     blocks: Vec<Block>,
     /// The sets that no block covers, each rising.
     missed: Vec<Vec<usize>>,
@@ -92,12 +92,11 @@ impl BlockSearch {
     pub(super) fn new(shape: Shape, blocks: usize, affine: bool, random: &mut Random) -> Self {
         let space = ProjectiveSpace::new(shape, affine);
         let subsets = Subsets::new(shape.factors, shape.strength - 1);
-        let bits = |sets: &Vec<(usize, usize)>| {
-            let mut words = vec![0; subsets.len().div_ceil(64)];
-            sets.iter().for_each(|(rank, _)| words[rank / 64] |= 1 << (rank % 64));
-            words
-        };
-        let holding = subsets.holding.iter().map(bits).collect();
+        let mut holding = BitMatrix::new(shape.factors, subsets.len());
+        for (column, sets) in subsets.holding.iter().enumerate() {
+            sets.iter().for_each(|&(rank, _)| holding.insert(column, rank));
+            holding.bits_mut(column)[subsets.len()..].fill(true);
+        }
         let blocks = (0..blocks).map(|_| Block::random(&space, &subsets, random)).collect();
         let mut search = Self { space, subsets, holding, blocks, missed: Vec::new(), step: 0 };
         (0..shape.factors).for_each(|column| search.list_missed(column));
@@ -147,7 +146,7 @@ impl BlockSearch {
         let others = set.iter().filter(|&&other| other != column);
         let rank: usize = others.enumerate().map(|(i, &other)| binomial(other, i + 1)).sum();
         let (once, twice) = self.completed(column);
-        let mut work = 100 + 3 * self.blocks.len() * once.len();
+        let mut work = 100 + 3 * self.blocks.len() * line_work(self.subsets.len()) as usize;
         let mut best: Option<PointChange> = None;
         let mut by_span = vec![0; self.space.points_on.len()];
         let mut misses = vec![0; self.space.usable];
@@ -171,9 +170,7 @@ impl BlockSearch {
             }
             for (point, &after) in misses.iter().enumerate() {
                 let loss = after - misses[block.points[column]];
-                if best.is_none_or(|best| loss <= best.loss)
-                    && block.blocked[point][rank / 64] >> (rank % 64) & 1 == 0
-                {
+                if best.is_none_or(|best| loss <= best.loss) && !block.blocked.has(point, rank) {
                     let tie_break = random.bits();
                     let change = PointChange { loss, tie_break, column, block: index, point };
                     best = Some(best.map_or(change, |best| best.min(change)));
@@ -187,11 +184,8 @@ impl BlockSearch {
 
     /// The subsets that `column` completes in at least one block, and in at least two. Those that
     /// hold the column, and the bits past the last, are in both.
-    fn completed(&self, column: usize) -> (Vec<u64>, Vec<u64>) {
-        let mut once = self.holding[column].clone();
-        if let Some(last) = once.get_mut(self.subsets.len() / 64) {
-            *last |= u64::MAX << (self.subsets.len() % 64);
-        }
+    fn completed(&self, column: usize) -> (Vec<Word>, Vec<Word>) {
+        let mut once = self.holding.line(column).to_vec();
         let mut twice = once.clone();
         for block in &self.blocks {
             for ((blocked, once), twice) in
@@ -214,6 +208,6 @@ impl BlockSearch {
 }
 
 /// The positions of the set bits.
-fn positions(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
-    words.enumerate().flat_map(|(index, word)| ones(word).map(move |bit| 64 * index + bit))
+fn positions(words: impl Iterator<Item = Word>) -> impl Iterator<Item = usize> {
+    words.enumerate().flat_map(|(index, word)| word_ones(word).map(move |bit| WORD * index + bit))
 }

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use crate::bits::{BitMatrix, WORD, Word};
 use crate::engine::construct::array::{Shape, digits};
 use crate::engine::construct::field::Field;
 
@@ -11,8 +12,8 @@ pub(super) struct ProjectiveSpace {
     /// Those that columns may take come first.
     pub(super) vectors: Vec<Vec<usize>>,
     pub(super) usable: usize,
-    /// For each usable point, the hyperplanes through it, as bits.
-    planes_through: Vec<Vec<u64>>,
+    /// For each usable point, the hyperplanes through it.
+    planes_through: BitMatrix,
     /// The usable points of each hyperplane. One more entry has them all.
     pub(super) points_on: Vec<Vec<usize>>,
 }
@@ -27,12 +28,12 @@ impl ProjectiveSpace {
             .collect_vec();
         let vectors = numbers.iter().map(|&number| vector(number)).collect_vec();
         let usable = if affine { shape.least_rows() / shape.levels } else { vectors.len() };
-        let mut planes_through = vec![vec![0; vectors.len().div_ceil(64)]; usable];
+        let mut planes_through = BitMatrix::new(usable, vectors.len());
         let mut points_on = vec![Vec::new(); vectors.len()];
-        for (point, planes) in planes_through.iter_mut().enumerate() {
-            let products = field.dot_products(&vectors[point]);
+        for (point, vector) in vectors[..usable].iter().enumerate() {
+            let products = field.dot_products(vector);
             for plane in numbers.iter().positions(|&number| products[number] == 0) {
-                planes[plane / 64] |= 1 << (plane % 64);
+                planes_through.insert(point, plane);
                 points_on[plane].push(point);
             }
         }
@@ -45,15 +46,16 @@ impl ProjectiveSpace {
     pub(super) fn span(&self, columns: &[usize], points: &[usize]) -> usize {
         let everything = self.vectors.len();
         let mut span = everything;
-        for word in 0..everything.div_ceil(64) {
-            let mut planes = u64::MAX;
+        let (through, stride) = (&*self.planes_through, self.planes_through.stride);
+        for word in 0..stride {
+            let mut planes = Word::MAX;
             for &column in columns {
-                planes &= self.planes_through[points[column]][word];
+                planes &= through[points[column] * stride + word];
             }
             match planes {
                 0 => {}
                 _ if span < everything || !planes.is_power_of_two() => return everything,
-                _ => span = 64 * word + planes.trailing_zeros() as usize,
+                _ => span = WORD * word + planes.trailing_zeros() as usize,
             }
         }
         span

@@ -1,60 +1,64 @@
-//! Sizes that no suite can go below.
+//! Bounds that take no search.
 //!
 //! A row holds one tuple of each set of factors, so a suite needs as many rows as any required
 //! set has feasible tuples. A complete suite shows that number, without a question to the solver.
 
 use itertools::Itertools;
 
-use super::layout::{ColumnLayout, binomial};
+use crate::coverage::Exhibit;
+use crate::engine::layout::{ColumnLayout, binomial};
 use crate::model::{Cell, FactorId, Family, Model, PartialRow, Row};
 
 /// The most cells to read while looking for the set with the most tuples.
 const MAX_CELLS: usize = 200_000;
 
-/// A bound for suites that begin with the `kept` rows, as the complete suite `rows` does.
-pub(super) fn for_families(layout: &ColumnLayout, rows: &[Row], kept: &[PartialRow]) -> usize {
-    let mut bound = kept.len().max(1);
+/// A size that no suite goes below if it begins with the `kept` rows, as the complete `rows` do.
+pub(in crate::engine) fn floor(layout: &ColumnLayout, rows: &[Row], kept: &[PartialRow]) -> usize {
+    fullest_set(layout, rows, kept).0.max(for_free_columns(layout))
+}
+
+/// The required set of factors that needs the most rows, and their number.
+pub(super) fn fullest_set(
+    layout: &ColumnLayout,
+    rows: &[Row],
+    kept: &[PartialRow],
+) -> (usize, Vec<FactorId>) {
+    let mut fullest = (kept.len().max(1), Vec::new());
     let mut sets_left = (MAX_CELLS / rows.len()).max(layout.families.len());
     for family in &layout.families {
         for set in widest_first(&family.columns, family.strength).take(sets_left) {
             let most =
                 set.iter().fold(1, |tuples: usize, &c| tuples.saturating_mul(layout.width(c)));
-            if most + kept.len() > bound {
+            if most.saturating_add(kept.len()) > fullest.0 {
                 let factors = set.iter().map(|&column| layout.columns[column].factor).collect_vec();
-                bound = bound.max(on_set(&factors, rows, kept));
+                fullest = fullest.max((on_set(&factors, rows, kept), factors));
             } else if set[..] == family.columns[..family.strength] {
                 break;
             }
             sets_left = sets_left.saturating_sub(1).max(1);
         }
-        let free = family.columns.iter().filter(|&&column| !layout.columns[column].is_constrained);
-        if family.strength >= 2 {
-            bound = bound.max(for_switches(free.count(), family.strength));
-        }
     }
-    bound
+    fullest
 }
 
-/// The rows that negative levels need. No row has two of them, so each level's need adds up.
-pub(super) fn for_negatives(model: &Model, families: &[Family], rows: &[Row]) -> usize {
-    let need = |(factor, level): Cell| {
-        let rows = rows.iter().filter(|row| row[factor] == level).cloned().collect_vec();
-        let spread = |&&other: &&FactorId| {
-            rows.iter().map(|row| row[other]).sorted_unstable().dedup().count()
+/// For each negative level, the most tuples of one set that hold it. No row has two such levels.
+pub(super) fn with_negatives(model: &Model, families: &[Family], rows: &[Row]) -> Vec<Exhibit> {
+    let exhibit = |(factor, level): Cell| {
+        let family = families.iter().find(|family| family.contains(factor))?;
+        let holders = rows.iter().positions(|row| row[factor] == level).collect_vec();
+        let spread = |other: FactorId| {
+            holders.iter().map(|&row| rows[row][other]).sorted_unstable().dedup().count()
         };
-        let on_widest = |family: &Family| {
-            let others = family.factors.iter().filter(|&&other| other != factor);
-            let widest =
-                others.map(|other| (spread(&other), *other)).k_largest(family.strength - 1);
-            on_set(&widest.map(|(_, other)| other).collect_vec(), &rows, &[])
-        };
-        families.iter().find(|family| family.contains(factor)).map_or(0, on_widest)
+        let others = family.factors.iter().filter(|&&other| other != factor);
+        let widest = others.map(|&other| (spread(other), other)).k_largest(family.strength - 1);
+        let factors = [factor].into_iter().chain(widest.map(|(_, other)| other)).collect();
+        Some(Exhibit { factors, rows: holders })
     };
-    model.negative_levels().map(need).sum()
+    model.negative_levels().filter_map(exhibit).collect()
 }
 
 /// The rows that one required set of factors needs.
-pub(super) fn on_set(factors: &[FactorId], rows: &[Row], kept: &[PartialRow]) -> usize {
+pub(in crate::engine) fn on_set(factors: &[FactorId], rows: &[Row], kept: &[PartialRow]) -> usize {
     let tuple = |row: &Row| {
         factors.iter().fold(0_u128, |tuple, &factor| match factors.len() {
             ..=8 => tuple << 16 | u128::from(row[factor]),
@@ -72,6 +76,16 @@ pub(super) fn on_set(factors: &[FactorId], rows: &[Row], kept: &[PartialRow]) ->
         .collect_vec();
     let repeats = fixed.len() - fixed.into_iter().sorted_unstable().dedup().count();
     feasible + repeats
+}
+
+/// The rows that the columns without a constraint need, by [`for_switches`].
+pub(super) fn for_free_columns(layout: &ColumnLayout) -> usize {
+    let families = layout.families.iter().filter(|family| family.strength >= 2);
+    let bounds = families.map(|family| {
+        let free = family.columns.iter().filter(|&&column| !layout.columns[column].is_constrained);
+        for_switches(free.count(), family.strength)
+    });
+    bounds.max().unwrap_or(0)
 }
 
 /// The sets of `size` columns, all those among the first `n` before any with a later one.

@@ -1,0 +1,104 @@
+//! Checks a lower bound: so many required tuples, of which no two fit one row.
+//!
+//! Different tuples of one set of factors never do. For the others, batsat is asked about the
+//! verifier's own encoding, once for all the tuples that differ only in their last cell.
+
+use itertools::Itertools;
+
+use super::encoding::Encoding;
+use super::referee::{Among, Referee, solver_fault};
+use super::validity::are_valid;
+use crate::error::Error;
+use crate::model::{Cell, FactorId, Family, Model, Row};
+
+/// The tuples that some rows of a suite have on one set of factors.
+#[derive(Debug, Clone)]
+pub(crate) struct Exhibit {
+    pub(crate) factors: Vec<FactorId>,
+    /// Their positions. The rows show that the tuples are feasible.
+    pub(crate) rows: Vec<usize>,
+}
+
+/// The number of rows that the `exhibits` prove any suite for `families` to need.
+///
+/// Tuples that clean rows show must be in clean rows, so only those need keep them apart.
+pub(crate) fn check_bound(
+    model: &Model,
+    families: &[Family],
+    rows: &[Row],
+    exhibits: &[Exhibit],
+) -> Result<usize, Error> {
+    let is_required = |Exhibit { factors, .. }: &Exhibit| {
+        let set = Family::new(factors.iter().copied(), factors.len());
+        families.iter().any(|family| family.implies(&set))
+    };
+    let shown = exhibits.iter().flat_map(|exhibit| &exhibit.rows).map(|&row| &rows[row]);
+    if !exhibits.iter().all(is_required) || !are_valid(model, &shown.clone().collect_vec()) {
+        return Err(solver_fault("bounds the suite by a tuple that it need not hold"));
+    }
+    if let [Exhibit { factors, rows: shown }] = exhibits {
+        let levels = shown.iter().flat_map(|&row| factors.iter().map(move |&f| rows[row][f]));
+        let levels = levels.collect_vec();
+        return Ok(levels.chunks(factors.len().max(1)).sorted_unstable().dedup().count());
+    }
+
+    let tuples_of = |Exhibit { factors, rows: shown }: &Exhibit| {
+        let tuple = |&row: &usize| factors.iter().map(|&f| (f, rows[row][f])).collect_vec();
+        shown.iter().map(tuple).collect_vec()
+    };
+    let tuples = exhibits.iter().flat_map(tuples_of).sorted_unstable().dedup().collect_vec();
+    let is_clean = model.negative_levels().next().is_none()
+        || shown.clone().all(|row| model.negative_cells(row).next().is_none());
+    let among = if is_clean { Among::CleanRows } else { Among::ValidRows };
+    let by_stem = tuples.iter().filter_map(|tuple| tuple.split_last()).chunk_by(|&(_, stem)| stem);
+    let bundles = by_stem.into_iter().map(|(stem, tuples)| Bundle {
+        stem,
+        endings: tuples.map(|(&ending, _)| ending).collect(),
+    });
+    let bundles = bundles.collect_vec();
+    check_within(model, among, &bundles)?;
+    check_between(model, among, &bundles).map(|()| tuples.len())
+}
+
+/// Tuples that differ only in their last cell.
+struct Bundle<'a> {
+    stem: &'a [Cell],
+    endings: Vec<Cell>,
+}
+
+fn check_within(model: &Model, among: Among, bundles: &[Bundle]) -> Result<(), Error> {
+    let mut referee = Referee::new(model);
+    for Bundle { stem, endings } in bundles {
+        for (index, &ending) in endings.iter().enumerate() {
+            let later = endings[index + 1..].iter().copied().filter(|later| later.0 != ending.0);
+            referee.confirm(among, &[stem, &[ending][..]].concat(), &later.collect_vec())?;
+        }
+    }
+    Ok(())
+}
+
+fn check_between(model: &Model, among: Among, bundles: &[Bundle]) -> Result<(), Error> {
+    let mut encoding = Encoding::new(model);
+    if among == Among::CleanRows {
+        encoding.add([encoding.clean]);
+    }
+    // Implies that the row holds a tuple of an earlier bundle.
+    let mut earlier = encoding.variable();
+    encoding.add([!earlier]);
+    for Bundle { stem, endings } in bundles {
+        let (this, either) = (encoding.variable(), encoding.variable());
+        for &cell in *stem {
+            let has = encoding.has(cell);
+            encoding.add([!this, has]);
+        }
+        let endings = endings.iter().map(|&cell| encoding.has(cell)).collect_vec();
+        encoding.add(endings.into_iter().chain([!this]));
+        if !encoding.refutes(&[this, earlier]) {
+            let cells = model.describe(stem.iter().copied());
+            return Err(solver_fault(&format!("counts a row for ({cells}) that it can share")));
+        }
+        encoding.add([!either, this, earlier]);
+        earlier = either;
+    }
+    Ok(())
+}

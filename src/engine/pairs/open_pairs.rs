@@ -1,0 +1,59 @@
+//! The pairs that no row holds yet.
+
+use super::pair_set::PairSet;
+use crate::bits::{WORD, Word, count_ones};
+
+pub(super) struct OpenPairs {
+    /// For each atom, the words of its line of partners that are not empty. Soon they are few.
+    partners: Vec<Vec<(usize, Word)>>,
+    /// For each atom, how many partners it has.
+    pub(super) degrees: Vec<u32>,
+}
+
+impl OpenPairs {
+    pub(super) fn new(pairs: &PairSet, atoms: usize) -> Self {
+        let lines = || (0..atoms).map(|atom| pairs.partners.line(atom));
+        Self {
+            partners: lines().map(|line| line.iter().copied().enumerate().collect()).collect(),
+            degrees: lines().map(|line| count_ones(line) as u32).collect(),
+        }
+    }
+
+    /// The pair must be open.
+    pub(super) fn remove(&mut self, one: usize, other: usize) {
+        for (atom, partner) in [(one, other), (other, one)] {
+            let words = &mut self.partners[atom];
+            let place = words.partition_point(|&(word, _)| word < partner / WORD);
+            words[place].1 &= !(1 << (partner % WORD));
+            self.degrees[atom] -= 1;
+        }
+    }
+
+    /// Calls `visit` with each atom `among` those of a line whose pair with `atom` is open.
+    #[inline]
+    pub(super) fn each_partner(&self, atom: usize, among: &[Word], mut visit: impl FnMut(usize)) {
+        let mut words = &self.partners[atom][..];
+        while let [(word, open), rest @ ..] = words {
+            let mut bits = *open & among[*word];
+            while bits != 0 {
+                visit(*word * WORD + bits.trailing_zeros() as usize);
+                bits &= bits - 1;
+            }
+            words = rest;
+        }
+    }
+
+    /// Closes the pairs of `atom` with those of its `row`. The same must follow for each of them.
+    pub(super) fn close(&mut self, atom: usize, row: &[Word]) {
+        let (words, mut next, mut kept, mut closed) = (&mut self.partners[atom][..], 0, 0, 0);
+        while next < words.len() {
+            let (word, open) = words[next];
+            closed += (open & row[word]).count_ones();
+            words[kept] = (word, open & !row[word]);
+            kept += (open & !row[word] != 0) as usize;
+            next += 1;
+        }
+        self.partners[atom].truncate(kept);
+        self.degrees[atom] -= closed;
+    }
+}
