@@ -80,6 +80,11 @@ impl<'a> Budget<'a> {
         }
     }
 
+    /// Leaves no work.
+    pub(crate) fn give_up(&mut self) {
+        self.work = 0;
+    }
+
     pub(crate) fn spent(&self) -> u64 {
         self.spent
     }
@@ -96,6 +101,11 @@ impl<'a> Budget<'a> {
     /// Has no end but the deadline.
     pub(crate) fn only_deadline(self) -> Budget<'static> {
         Budget::new(u64::MAX).until(self.deadline)
+    }
+
+    /// The work that is left, or that the time left has room for at a nanosecond each.
+    pub(crate) fn room(&self) -> u64 {
+        self.left().min(self.nanoseconds_left().unwrap_or(u64::MAX))
     }
 
     pub(crate) fn nanoseconds_left(&self) -> Option<u64> {

@@ -7,22 +7,24 @@
 //! As in FastCA (Lin, Cai, Luo, Lin and Zhang), these are kept up to date, so that a move is judged
 //! without looking at a tuple. Making it visits the cell's own tuples.
 
-use itertools::iproduct;
+use itertools::{Itertools, iproduct};
 
 use super::grid::Grid;
 use super::layout::{ANCHOR, ColumnLayout, Numbering, Term};
 use super::lost_tuples::LostTuples;
 use super::pairs::PairSet;
-use super::tuple_counts::{RareTuple, TupleBatch, TupleCounts};
-use crate::bits::{BitMatrix, WORD, Word, line_work, word_ones};
+use super::scarce::ScarceTuples;
+use super::tuple_counts::{RareTuple, TupleBatch, TupleCounts, has_few_tuples};
+use super::watchlist::{Review, Watchlist};
 use crate::budget::Budget;
 use crate::model::{LevelId, Row};
 
 pub(super) struct Contributions<'a> {
     layout: &'a ColumnLayout,
-    essential: Option<&'a PairSet>,
     pub(super) grid: Grid<'a>,
     counts: TupleCounts<'a>,
+    /// If there is one, it stands in for `counts`.
+    watchlist: Option<Watchlist>,
     /// By row, then column: the weight of the cell's tuples that no other row holds.
     pub(super) losses: Box<[i64]>,
     /// For each row, how many tuples only it holds.
@@ -34,14 +36,13 @@ pub(super) struct Contributions<'a> {
     work: u64,
 }
 
-/// What an audit of one family carries along.
-struct AuditWalk<'a> {
-    /// For each length of the path, the rows that have its atoms.
-    sharers: BitMatrix,
-    /// One line.
-    family_atoms: BitMatrix,
-    outer_atom: usize,
-    budget: Budget<'a>,
+/// The tuples that count.
+#[derive(Clone, Copy)]
+pub(super) enum Scope<'a> {
+    All,
+    Essential(&'a PairSet),
+    /// Those that [`Contributions::review`] has put on a watchlist.
+    Watched,
 }
 
 #[derive(Clone, Copy)]
@@ -63,56 +64,82 @@ enum VisitKind {
 }
 
 impl<'a> Contributions<'a> {
-    /// Of pairs, only the `essential` ones count, if they are given. `None` if `budget` is cut short.
+    /// `None` if `budget` is cut short.
     pub(super) fn new(
         layout: &'a ColumnLayout,
-        essential: Option<&'a PairSet>,
+        scope: Scope<'a>,
         rows: &[Row],
         budget: Budget,
     ) -> Option<Self> {
-        let lost = LostTuples::new(layout);
-        let mut contributions = Self {
+        let essential = if let Scope::Essential(pairs) = scope { Some(pairs) } else { None };
+        let is_watched = matches!(scope, Scope::Watched);
+        let tabled = if has_few_tuples(layout) && !is_watched { layout.tuples } else { 0 };
+        let mut suite = Self {
             layout,
-            essential,
             grid: Grid::new(layout, rows),
-            counts: TupleCounts::new(layout, essential, rows.len()),
+            counts: TupleCounts::new(layout, essential, if is_watched { 0 } else { rows.len() }),
+            watchlist: is_watched.then(|| Watchlist::new(layout)),
             losses: vec![0; rows.len() * layout.columns.len()].into(),
             alone: vec![0; rows.len()].into(),
-            path: vec![ANCHOR; lost.stride].into(),
-            lost,
+            path: vec![ANCHOR; layout.stride()].into(),
+            lost: LostTuples::new(layout, tabled),
             depth: 0,
             work: 0,
         };
         let mut budget = budget.with_work(u64::MAX);
-        if contributions.counts.is_counting() {
+        if suite.counts.is_counting() {
             for (kind, row) in iproduct!([VisitKind::Register, VisitKind::Audit], 0..rows.len()) {
-                contributions.visit_row(row, kind);
-                budget.spend_to(contributions.work());
+                suite.visit_row(row, kind);
+                budget.spend_to(suite.work());
                 if budget.left() == 0 {
-                    return None;
+                    break;
                 }
             }
-            return Some(contributions);
+        } else if !is_watched {
+            let Self { grid, losses, alone, .. } = &mut suite;
+            ScarceTuples::<1>::new(layout, grid, essential).each(
+                &mut budget,
+                |atoms, holders, _| {
+                    alone[holders[0]] += 1;
+                    atoms
+                        .iter()
+                        .for_each(|&atom| losses[grid.at(holders[0], layout.column_of[atom])] += 1);
+                },
+            );
         }
-        for family in &layout.families {
-            let mut walk = AuditWalk {
-                sharers: BitMatrix::new(family.strength, rows.len()),
-                family_atoms: BitMatrix::new(1, layout.atom_count()),
-                outer_atom: ANCHOR,
-                budget,
-            };
-            walk.sharers.bits_mut(0)[..rows.len()].fill(true);
-            for &column in &family.columns {
-                walk.family_atoms.bits_mut(0)[layout.atoms(column)].fill(true);
+        (budget.left() > 0).then_some(suite)
+    }
+
+    /// Watches the tuples that have become scarce. `rows` are the grid's, and `complete` is any
+    /// complete suite.
+    pub(super) fn review(&mut self, rows: &[Row], complete: &[Row], budget: &mut Budget) -> Review {
+        let Some(watchlist) = &mut self.watchlist else { return Review::Unfinished };
+        let mut both = Grid::new(self.layout, &rows.iter().chain(complete).collect_vec());
+        for row in (0..both.rows).filter(|&row| row >= rows.len() || !self.grid.holds(row, ANCHOR))
+        {
+            both.set_aside(row);
+        }
+        let known = watchlist.len();
+        let review = watchlist.review(self.layout, &both, budget);
+        self.lost.grow_table(watchlist.len());
+        for number in known..watchlist.len() {
+            let atoms = watchlist.tuple(number).iter().map(|&atom| atom as usize);
+            match watchlist.holders(number) {
+                (0, _) => self.lost.lose(number, atoms),
+                (1, row) => {
+                    self.alone[row] += 1;
+                    atoms.for_each(|atom| {
+                        self.losses[self.grid.at(row, self.layout.column_of[atom])] += 1
+                    });
+                }
+                _ => {}
             }
-            contributions.audit(family, family.strength, family.columns.len(), &mut walk);
-            budget = walk.budget;
         }
-        (budget.left() > 0).then_some(contributions)
+        review
     }
 
     pub(super) fn work(&self) -> u64 {
-        self.work + self.counts.work
+        self.work + self.counts.work + self.watchlist.as_ref().map_or(0, |list| list.work)
     }
 
     /// Takes a row out, and lists the tuples lost.
@@ -134,6 +161,9 @@ impl<'a> Contributions<'a> {
     }
 
     fn visit_row(&mut self, row: usize, kind: VisitKind) {
+        if self.watchlist.is_some() {
+            return self.visit_watched(None, Visit { row, kind });
+        }
         for family in &self.layout.families {
             self.below(
                 family,
@@ -146,6 +176,9 @@ impl<'a> Contributions<'a> {
     }
 
     fn visit_cell(&mut self, column: usize, visit: Visit) {
+        if self.watchlist.is_some() {
+            return self.visit_watched(Some(column), visit);
+        }
         self.work += 10 * self.layout.families.len() as u64;
         for family in &self.layout.families {
             if let Ok(own) = family.columns.binary_search(&column) {
@@ -159,6 +192,19 @@ impl<'a> Contributions<'a> {
                 );
             }
         }
+    }
+
+    fn visit_watched(&mut self, column: Option<usize>, visit: Visit) {
+        let Some(mut watchlist) = self.watchlist.take() else { return };
+        watchlist.visit(&self.grid, visit.row, column, matches!(visit.kind, VisitKind::Enter));
+        self.depth = self.path.len() - 1;
+        for &(number, other_row) in &watchlist.rare {
+            for (column, &atom) in self.path.iter_mut().zip(watchlist.tuple(number)) {
+                *column = self.layout.column_of[atom as usize];
+            }
+            self.note(RareTuple { number, column: self.path[self.depth], other_row }, visit);
+        }
+        (self.depth, self.watchlist) = (0, Some(watchlist));
     }
 
     /// Visits the tuples that add `count` columns under position `end` to the path.
@@ -225,29 +271,40 @@ impl<'a> Contributions<'a> {
         };
         let batch = TupleBatch { row, outer: &self.path[..self.depth], base, terms };
         let mut found = self.counts.visit(&self.grid, &batch, change);
-        while found > 0 {
+        while found > 0 && !matches!(kind, VisitKind::Register) {
             found -= 1;
-            let RareTuple { number, column, other_row } = self.counts.rare[found];
-            match (kind, other_row) {
-                (VisitKind::Register, _) => return,
-                (VisitKind::Audit, Some(_)) | (VisitKind::Retire, None) => {}
-                (VisitKind::Audit, None) => self.credit(row, column, 1, true),
-                (VisitKind::Enter, None) => {
-                    self.work += 16;
-                    self.lost.win(number);
-                    self.credit(row, column, self.lost.weight_of_held(number), true);
-                }
-                (VisitKind::Leave, None) => {
-                    self.work += 16;
-                    self.credit(row, column, self.lost.weight_of_held(number), false);
-                    let columns = self.path[..self.depth].iter().copied().chain([column]);
-                    self.lost.lose(number, columns.map(|column| self.grid.atom(row, column)));
-                }
-                (VisitKind::Enter | VisitKind::Leave, Some(other)) => {
-                    self.credit(other, column, self.lost.weight_of_held(number), change < 0);
-                }
-                (VisitKind::Retire, Some(other)) => self.alone[other] += 1,
+            self.note(self.counts.rare[found], Visit { row, kind });
+        }
+    }
+
+    /// Books a visit to the rare tuple that the path and its column make.
+    #[inline(always)]
+    fn note(
+        &mut self,
+        RareTuple { number, column, other_row }: RareTuple,
+        Visit { row, kind }: Visit,
+    ) {
+        match (kind, other_row) {
+            (VisitKind::Register, _) | (VisitKind::Audit, Some(_)) | (VisitKind::Retire, None) => {}
+            (VisitKind::Audit, None) => self.credit(row, column, 1, true),
+            (VisitKind::Enter, None) => {
+                self.work += 16;
+                self.lost.win(number);
+                self.credit(row, column, self.lost.weight_of_held(number), true);
             }
+            (VisitKind::Leave, None) => {
+                self.work += 16;
+                self.credit(row, column, self.lost.weight_of_held(number), false);
+                let columns = self.path[..self.depth].iter().copied().chain([column]);
+                self.lost.lose(number, columns.map(|column| self.grid.atom(row, column)));
+            }
+            (VisitKind::Enter, Some(other)) => {
+                self.credit(other, column, self.lost.weight_of_held(number), false)
+            }
+            (VisitKind::Leave, Some(other)) => {
+                self.credit(other, column, self.lost.weight_of_held(number), true)
+            }
+            (VisitKind::Retire, Some(other)) => self.alone[other] += 1,
         }
     }
 
@@ -263,53 +320,6 @@ impl<'a> Contributions<'a> {
         while depth < self.depth {
             self.losses[first + self.path[depth]] += weight;
             depth += 1;
-        }
-    }
-
-    /// Credits the rows that alone hold a tuple of the path and `count` more columns under position
-    /// `end`. It goes by tuples and not by rows, so a prefix is visited once however many share it.
-    /// Line `self.depth` of `sharers` has those rows.
-    fn audit(&mut self, family: &Numbering, count: usize, end: usize, walk: &mut AuditWalk) {
-        let (depth, stride) = (self.depth, walk.sharers.stride);
-        if count == 1 {
-            return self.audit_batch(family.columns[end - 1], walk);
-        }
-        for position in count - 1..end {
-            let column = family.columns[position];
-            self.path[depth] = column;
-            self.depth += 1;
-            for atom in self.layout.atoms(column) {
-                let (above, below) = walk.sharers[depth * stride..].split_at_mut(stride);
-                let (holders, mut word, mut any) = (self.grid.holders.line(atom), 0, 0);
-                while word < stride {
-                    below[word] = above[word] & holders[word];
-                    any |= below[word];
-                    word += 1;
-                }
-                self.work += 4 + line_work(self.grid.rows);
-                walk.budget.spend_to(self.work);
-                if any != 0 && walk.budget.left() > 0 {
-                    walk.outer_atom = atom;
-                    self.audit(family, count - 1, position, walk);
-                }
-            }
-            self.depth -= 1;
-        }
-    }
-
-    /// Audits the path with each atom of the family up to column `last`.
-    fn audit_batch(&mut self, last: usize, walk: &AuditWalk) {
-        let (sharers, end) = (walk.sharers.line(self.depth), self.layout.atoms(last).end);
-        self.work += 20 + 16 * line_work(end);
-        for word in 0..end.div_ceil(WORD) {
-            let mut atoms = walk.family_atoms[word];
-            atoms &= Word::MAX >> (WORD * (word + 1)).saturating_sub(end);
-            atoms &=
-                self.essential.map_or(atoms, |pairs| pairs.partners.line(walk.outer_atom)[word]);
-            let (rare, held) = self.grid.held_at_most_once(sharers, word, atoms);
-            for atom in word_ones(rare & held).map(|bit| word * WORD + bit) {
-                self.credit(self.grid.holder(sharers, atom), self.layout.column_of[atom], 1, true);
-            }
         }
     }
 }
@@ -334,7 +344,7 @@ mod tests {
             let row = |_| (0..factors).map(|_| random.below(2) as LevelId).collect();
             let mut rows: Vec<Row> = (0..6).map(row).collect();
             let mut contributions =
-                Contributions::new(&layout, None, &rows, Budget::new(0)).unwrap();
+                Contributions::new(&layout, Scope::All, &rows, Budget::new(0)).unwrap();
             assert_eq!(contributions.counts.is_counting(), is_counting);
 
             // Only tuples that the suite once held have a weight, so these changes are taken back.

@@ -1,7 +1,9 @@
 //! A suite's cells, stored three ways so that each question is one read: which level has this cell,
 //! which rows hold this atom, and which atoms does this row hold?
 
-use super::layout::ColumnLayout;
+use std::borrow::Borrow;
+
+use super::layout::{ANCHOR, ColumnLayout};
 use crate::bits::{BitMatrix, WORD, Word};
 use crate::model::{LevelId, Row};
 
@@ -17,17 +19,21 @@ pub(super) struct Grid<'a> {
 }
 
 impl<'a> Grid<'a> {
-    pub(super) fn new(layout: &'a ColumnLayout, suite: &[Row]) -> Self {
+    pub(super) fn new(layout: &'a ColumnLayout, suite: &[impl Borrow<Row>]) -> Self {
         let (rows, atoms) = (suite.len(), layout.atom_count());
         let mut grid = Self {
             layout,
-            levels: suite.iter().flat_map(|row| layout.levels(row)).collect(),
+            levels: suite.iter().flat_map(|row| layout.levels(row.borrow())).collect(),
             holders: BitMatrix::new(atoms, rows),
             lines: BitMatrix::new(atoms.div_ceil(WORD), rows * WORD),
             rows,
         };
         (0..rows).for_each(|row| grid.flip_row(row));
         grid
+    }
+
+    pub(super) fn columns(&self) -> usize {
+        self.layout.columns.len()
     }
 
     /// The place of a cell in `levels`, and in other tables by row and column.
@@ -90,6 +96,11 @@ impl<'a> Grid<'a> {
         self.flip(row, column);
         self.levels[self.at(row, column)] = level;
         self.flip(row, column);
+    }
+
+    /// Takes the row out of use, though its atoms still have it as a holder.
+    pub(super) fn set_aside(&mut self, row: usize) {
+        self.holders.remove(ANCHOR, row);
     }
 
     /// Takes the row out of use, or into it.

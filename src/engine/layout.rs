@@ -156,6 +156,11 @@ impl ColumnLayout {
         (column.levels.get(index) == Some(&level)).then_some(column.first_atom + index)
     }
 
+    /// The length to which every tuple can be padded with the anchor.
+    pub(super) fn stride(&self) -> usize {
+        self.families.iter().map(|family| family.strength).fold(2, usize::max)
+    }
+
     pub(super) fn atom_count(&self) -> usize {
         self.column_of.len()
     }

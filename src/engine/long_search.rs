@@ -45,8 +45,13 @@ impl LongSearch<'_, '_> {
         let mut budget = whole.reserving(3 * pass.unwrap_or(0));
         let mut random = Random::new(run.stage.request.seed);
 
-        let is_algebraic = run.cores().next().is_some_and(|core| core.is_algebraic());
-        let (mut rows, first) = (suite.rows, budget.take(if is_algebraic { 5 } else { 30 }));
+        let share = match run.cores(&suite.rows).first() {
+            Some(core) if core.is_algebraic() => 5,
+            // A second round would have to make its list anew.
+            None if run.is_watched(&suite.rows) => 100,
+            _ => 30,
+        };
+        let (mut rows, first) = (suite.rows, budget.take(share));
         rows = self.round(solver, rows, (first, &mut random), &|solver, rows, budget, seed| {
             run.shrink(solver, rows, (budget, u64::MAX), seed)
         })?;
@@ -124,7 +129,7 @@ fn try_constructions(
     seed: u64,
 ) -> Vec<Row> {
     let Stage { model, kept, deadline, .. } = run.stage;
-    for core in run.cores() {
+    for core in run.cores(&rows) {
         // The other columns take another greedy pass, which nothing interrupts.
         let grown_by = first_pass.filter(|_| !core.is_everything()).map(|t| Instant::now() + 3 * t);
         if rows.len() <= run.floor() || budget.is_cut_short() || grown_by > deadline {

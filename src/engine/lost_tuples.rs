@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
 use super::layout::{ANCHOR, ColumnLayout};
-use super::tuple_counts::has_few_tuples;
 
 /// Marks an infeasible tuple, which a row holds only half way through a change of several cells.
 const IN_PASSING: u32 = u32::MAX;
@@ -16,22 +15,28 @@ pub(super) struct LostTuples {
     pub(super) stride: usize,
     numbers: Vec<usize>,
     /// By number: a held tuple's weight above 1, or a lost one's place in the list, counted from 1.
-    /// Where tuples are too many for this table, it is empty.
-    extras: Box<[u32]>,
-    /// Then this has the extras that are not 0.
+    ///
+    extras: Vec<u32>,
+    /// The same for the numbers past that table, where it is not 0.
     few_extras: HashMap<usize, u32, BuildHasherDefault<NumberHasher>>,
 }
 
 impl LostTuples {
-    pub(super) fn new(layout: &ColumnLayout) -> Self {
+    /// Tuples with numbers under `tabled` are the quickest.
+    pub(super) fn new(layout: &ColumnLayout, tabled: usize) -> Self {
         Self {
             weights: Vec::new(),
             atoms: Vec::new(),
-            stride: layout.families.iter().map(|family| family.strength).fold(2, usize::max),
+            stride: layout.stride(),
             numbers: Vec::new(),
-            extras: vec![0; if has_few_tuples(layout) { layout.tuples } else { 0 }].into(),
+            extras: vec![0; tabled],
             few_extras: HashMap::default(),
         }
+    }
+
+    /// Makes room in the table for more tuples. None may have a number past it yet.
+    pub(super) fn grow_table(&mut self, tabled: usize) {
+        self.extras.resize(tabled, 0);
     }
 
     #[inline(always)]
@@ -74,17 +79,8 @@ impl LostTuples {
         self.set_extra(number, weight - 1);
     }
 
-    pub(super) fn add_weight(&mut self, place: usize, weight: u64) {
-        let sum = u64::from(self.weights[place]) + weight;
-        self.weights[place] = sum.try_into().unwrap_or(IN_PASSING);
-    }
-
-    pub(super) fn grow_heavier(&mut self) {
-        let mut weights = &mut self.weights[..];
-        while let [weight, rest @ ..] = weights {
-            *weight += (*weight < IN_PASSING) as u32;
-            weights = rest;
-        }
+    pub(super) fn grow_heavier(&mut self, place: usize) {
+        self.weights[place] = self.weights[place].saturating_add(1);
     }
 
     #[inline(always)]
@@ -109,7 +105,14 @@ impl LostTuples {
 
 /// One multiplication. The keys are the engine's own, so none is chosen to collide.
 #[derive(Default)]
-struct NumberHasher(u64);
+pub(super) struct NumberHasher(u64);
+
+impl NumberHasher {
+    pub(super) fn with(mut self, number: usize) -> Self {
+        self.write_usize(number);
+        self
+    }
+}
 
 impl Hasher for NumberHasher {
     fn write(&mut self, bytes: &[u8]) {

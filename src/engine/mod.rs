@@ -20,12 +20,15 @@ mod pairs;
 mod request;
 mod row_order;
 mod row_search;
+mod scarce;
 mod stage;
 mod stage_run;
 mod start;
 #[cfg(test)]
 mod tests;
 mod tuple_counts;
+mod watched_search;
+mod watchlist;
 mod work;
 
 use itertools::Itertools;

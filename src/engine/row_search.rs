@@ -2,18 +2,19 @@
 //!
 //! Drops the row that alone holds the fewest tuples, then wins the lost tuples back one at a time,
 //! each in the row where that gains the most weight and loses the least. A tuple grows heavier
-//! while it stays lost, which drives the search out of local minima (as in WCA, by Fu, Lei, Cai,
-//! Lin and Wang). Where a constraint forbids a change, the solver offers a nearby valid row (as in
+//! each time that winning it gains nothing, which drives the search out of local minima (after WCA,
+//! by Fu, Lei, Cai, Lin and Wang). Were all lost tuples to grow, they would soon outweigh thousands
+//! of held ones. Where a constraint forbids a change, the solver offers a nearby valid row (as in
 //! CAmpactor, by Zhao, Luo, Cai, Wu, Lin, Zhang and Hu).
 //!
 //! Invariant: every row is valid, and the cells of kept rows never change. A step costs the tuples
 //! of the cells that it changes.
 
-use super::contributions::Contributions;
+use super::contributions::{Contributions, Scope};
 use super::layout::{ANCHOR, ColumnLayout};
 use super::level_balance::LevelBalance;
 use super::offers::{Frozen, Offers};
-use super::pairs::PairSet;
+use super::watchlist::Review;
 use crate::budget::Budget;
 use crate::model::{Cell, Model, PartialRow, Row, fixed_cells};
 use crate::random::Random;
@@ -54,13 +55,13 @@ impl<'a> RowSearch<'a> {
     /// short.
     pub(super) fn new(
         layout: &'a ColumnLayout,
-        essential: Option<&'a PairSet>,
+        scope: Scope<'a>,
         solver: &'a mut Solver,
         (rows, kept): (&[Row], &[PartialRow]),
         budget: Budget,
         seed: u64,
     ) -> Option<Self> {
-        let contributions = Contributions::new(layout, essential, rows, budget)?;
+        let contributions = Contributions::new(layout, scope, rows, budget)?;
         let mut thaws = vec![0; contributions.losses.len()];
         for (row, cells) in kept.iter().map(|row| fixed_cells(row)).enumerate() {
             for (column, _) in cells.into_iter().filter_map(|cell| layout.place(cell)) {
@@ -86,7 +87,7 @@ impl<'a> RowSearch<'a> {
             work: 0,
             offers: Offers::new(layout, rows.len()),
             pick: 0,
-            sketch: essential.map(|_| Sketch::default()),
+            sketch: matches!(scope, Scope::Essential(_)).then(Sketch::default),
             cells: Vec::new(),
             changes: Vec::new(),
             best_changes: Vec::new(),
@@ -94,40 +95,47 @@ impl<'a> RowSearch<'a> {
         })
     }
 
-    /// Looks for smaller complete suites, down to `floor` rows, and gives the last one it finds. It
-    /// spends no more than `patience` on one row.
+    /// Wins back the tuples that are lost, and then drops rows one by one, down to `floor`. Gives the
+    /// last new suite that had lost none. It spends no more than `patience` on one row.
     pub(super) fn shrink(
-        mut self,
+        &mut self,
         floor: usize,
-        (mut budget, patience): (Budget, u64),
+        budget: &mut Budget,
+        patience: u64,
         found: impl Fn(usize),
     ) -> Option<Vec<Row>> {
-        let (start, mut size, mut smallest) = (self.work(), self.rows.len(), None);
-        while size > floor && self.may_go_on(&mut budget, start) && self.drop_row() {
+        let start = self.work().wrapping_sub(budget.spent());
+        let (mut size, mut smallest) = (self.size(), None);
+        while self.lost() > 0 || (size > floor && self.may_go_on(budget, start) && self.drop_row())
+        {
             let last_hope = self.work().saturating_add(patience);
             while self.lost() > 0 {
-                if !self.may_go_on(&mut budget, start) || self.work() > last_hope {
+                if !self.may_go_on(budget, start) || self.work() > last_hope {
                     return smallest;
                 }
                 self.step();
             }
-            size -= 1;
-            smallest = Some(self.suite());
+            size = smallest.insert(self.suite()).len();
             found(size);
         }
         smallest
     }
 
+    /// See [`Contributions::review`].
+    pub(super) fn review(&mut self, complete: &[Row], budget: &mut Budget) -> Review {
+        self.contributions.review(&self.rows, complete, budget)
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.live_rows().count()
+    }
+
     fn step(&mut self) {
-        match self.propose() {
-            // One such move can lose thousands of pairs. It must wait until its tuple outweighs them.
-            Some((score, _)) if score < 0 && self.sketch.is_some() => {
-                self.contributions.lost.add_weight(self.pick, score.unsigned_abs() / 2);
-            }
-            Some((_, row)) => self.apply(row),
-            None => {}
+        let Some((score, row)) = self.propose() else { return };
+        if score <= 0 {
+            self.contributions.lost.grow_heavier(self.pick);
         }
-        self.contributions.lost.grow_heavier();
+        self.apply(row);
     }
 
     /// Drops all but `size` rows, then takes the changes that lose no more than they win.
@@ -150,7 +158,7 @@ impl<'a> RowSearch<'a> {
 
     /// Charges `budget` for the work since `start`, and tells whether any is left.
     fn may_go_on(&self, budget: &mut Budget, start: u64) -> bool {
-        budget.spend_to(self.work() - start);
+        budget.spend_to(self.work().wrapping_sub(start));
         budget.left() > 0
     }
 
@@ -201,7 +209,7 @@ impl<'a> RowSearch<'a> {
         self.work + self.offers.work + self.contributions.work() + 2 * self.solver.work()
     }
 
-    fn lost(&self) -> usize {
+    pub(super) fn lost(&self) -> usize {
         self.contributions.lost.weights.len()
     }
 
@@ -209,7 +217,7 @@ impl<'a> RowSearch<'a> {
         (0..self.rows.len()).filter(|&row| self.contributions.grid.holds(row, ANCHOR))
     }
 
-    fn suite(&mut self) -> Vec<Row> {
+    pub(super) fn suite(&mut self) -> Vec<Row> {
         self.work += (self.rows.len() * (16 + self.layout.columns.len() / 8)) as u64;
         self.live_rows().map(|row| self.rows[row].clone()).collect()
     }

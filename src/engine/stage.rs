@@ -112,7 +112,7 @@ impl StageRun<'_> {
     fn fast(&self, solver: &mut Solver, mut rows: Vec<Row>) -> (Ordered, bool) {
         let size = rows.len();
         // A second greedy pass, for the other columns, would double the time.
-        for core in self.cores().filter(|core| core.is_everything()) {
+        for core in self.cores(&rows).into_iter().filter(|core| core.is_everything()) {
             rows = self.construct(solver, core, rows, Budget::new(0));
         }
         let affordable =
@@ -131,7 +131,7 @@ impl StageRun<'_> {
     ) -> Ordered {
         let Ordered { mut rows, gains } = suite;
         let size = rows.len();
-        for core in self.cores() {
+        for core in self.cores(&rows) {
             let work = if core.is_algebraic() {
                 allowance.construction
             } else {

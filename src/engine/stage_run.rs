@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
+use super::contributions::Scope;
 use super::layout::ColumnLayout;
 use super::pairs::PairSet;
 use super::request::Progress;
@@ -51,9 +52,19 @@ impl<'a> StageRun<'a> {
         }
     }
 
-    /// The columns that a construction might cover. Under many constraints none is of use.
-    pub(super) fn cores(&self) -> impl Iterator<Item = ConstructedColumns<'a>> {
-        ConstructedColumns::candidates(self.layout).filter(|_| self.essential.is_none())
+    /// The columns that a construction might cover. Under many constraints none is of use, and a
+    /// second greedy pass for the other columns must be affordable.
+    pub(super) fn cores(&self, rows: &[Row]) -> Vec<ConstructedColumns<'a>> {
+        let may_grow = self.essential.is_none() && self.pass(rows) <= work::DEFAULT_PASS;
+        let cores = ConstructedColumns::candidates(self.layout);
+        cores.filter(|core| may_grow || core.is_everything()).collect()
+    }
+
+    /// Whether a move would take so long that the search watches only the scarce tuples.
+    pub(super) fn is_watched(&self, rows: &[Row]) -> bool {
+        self.essential.is_none()
+            && self.pass(rows) > work::DEFAULT_PASS
+            && work::fits_search(self.layout, rows.len())
     }
 
     /// Searches until `budget` is spent, or has lost no row for the work of `patience`.
@@ -61,16 +72,20 @@ impl<'a> StageRun<'a> {
         &self,
         solver: &mut Solver,
         mut rows: Vec<Row>,
-        (budget, patience): (Budget, u64),
+        (mut budget, patience): (Budget, u64),
         seed: u64,
     ) -> Vec<Row> {
+        if self.is_watched(&rows) {
+            rows = self.shrink_watched(solver, rows, &mut budget, seed);
+        }
+        let scope = self.essential.map_or(Scope::All, Scope::Essential);
         if rows.len() > self.floor()
             && !budget.is_spent()
             && work::fits_search(self.layout, rows.len())
-            && let Some(search) = self.search(solver, &rows, self.essential, (budget, seed))
+            && let Some(mut search) = self.search(solver, &rows, scope, (budget, seed))
         {
             let found = |rows| self.found(rows);
-            rows = search.shrink(self.floor(), (budget, patience), found).unwrap_or(rows);
+            rows = search.shrink(self.floor(), &mut budget, patience, found).unwrap_or(rows);
         }
         rows
     }
@@ -85,7 +100,10 @@ impl<'a> StageRun<'a> {
     ) -> Ordered {
         let (unlimited, seed) = (Budget::new(u64::MAX), self.stage.request.seed);
         let search = self.can_afford(&suite.rows, work::DEFAULT_PASS);
-        match search.then(|| self.search(solver, &suite.rows, None, (unlimited, seed))).flatten() {
+        match search
+            .then(|| self.search(solver, &suite.rows, Scope::All, (unlimited, seed)))
+            .flatten()
+        {
             Some(search) => {
                 let rows = search.cut(size, budget);
                 self.order(solver, rows, u64::MAX, unlimited)
@@ -105,7 +123,7 @@ impl<'a> StageRun<'a> {
     ) -> Ordered {
         let Stage { model, kept, request, .. } = self.stage;
         let search = self.can_afford(&rows, affordable);
-        let search = search.then(|| self.search(solver, &rows, None, (budget, request.seed)));
+        let search = search.then(|| self.search(solver, &rows, Scope::All, (budget, request.seed)));
         let Some(search) = search.flatten() else { return Ordered { rows, gains: None } };
         let work = work::of_evening_out(self.pass(&rows));
         let (mut rows, contributions) = search.even_out(model, budget.with_work(work));
@@ -117,14 +135,14 @@ impl<'a> StageRun<'a> {
         Ordered { rows, gains: Some(gains) }
     }
 
-    fn search<'s>(
+    pub(super) fn search<'s>(
         &'s self,
         solver: &'s mut Solver,
         rows: &[Row],
-        essential: Option<&'s PairSet>,
+        scope: Scope<'s>,
         (budget, seed): (Budget, u64),
     ) -> Option<RowSearch<'s>> {
-        RowSearch::new(self.layout, essential, solver, (rows, self.stage.kept), budget, seed)
+        RowSearch::new(self.layout, scope, solver, (rows, self.stage.kept), budget, seed)
     }
 
     /// The work of visiting every tuple of every row.

@@ -94,7 +94,7 @@ fn comparison_work(holder_words: u64, sharers: u64, words: u64) -> u64 {
 }
 
 impl<'a> TupleCounts<'a> {
-    /// No row has entered yet.
+    /// No row has entered yet. With no `rows` it takes no memory.
     pub(super) fn new(
         layout: &'a ColumnLayout,
         essential: Option<&'a PairSet>,
@@ -103,7 +103,8 @@ impl<'a> TupleCounts<'a> {
         let (counting, comparing) = row_work(layout, rows);
         Self {
             layout,
-            counters: vec![0; if counting <= comparing { layout.tuples } else { 0 }].into(),
+            counters: vec![0; if rows > 0 && counting <= comparing { layout.tuples } else { 0 }]
+                .into(),
             counter_cost: counter_cost(layout),
             enough_sharers: enough_sharers(layout),
             sharers: BitMatrix::new(1, rows),

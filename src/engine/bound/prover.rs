@@ -14,8 +14,8 @@ use crate::solve::{Packed, Solver};
 
 /// The work of the first turn of each method. Turns then double.
 const FIRST_TURN: u64 = 1_000_000;
-/// While the bound is under half of the suite's size, turns end at this much work.
-const LONGEST_HOPELESS_TURN: u64 = 256_000_000;
+/// Far from the suite's size, the work ends with a turn this long, or with the third without gain.
+const LEAST_LAST_TURN: u64 = 256_000_000;
 /// The most bits in the tables of the search for exclusive tuples: rows times atoms.
 const MAX_BITS: usize = 1 << 31;
 
@@ -70,7 +70,9 @@ impl<'a> Prover<'a> {
         let is_promising = solver.has_rules() && rows.len() * layout.atom_count() <= MAX_BITS;
         let mut search = is_promising.then(|| ExclusiveSearch::new(layout, rows, solver, seed));
         let (mut exact, mut turn): (Option<ExactSearch>, _) = (None, FIRST_TURN);
+        let mut last_turn = LEAST_LAST_TURN;
         loop {
+            let before = bound.rows;
             if let Some(search) = &mut search {
                 search.run(solver, budget.turn(turn));
                 if search.best.len() > exclusive.len() && search.best.len() >= bound.rows {
@@ -97,7 +99,10 @@ impl<'a> Prover<'a> {
                 *bound = LowerBound { rows: bound.rows + 1, proof: Proof::Solver };
                 raised(bound.rows);
             }
-            let is_hopeless = 2 * bound.rows < rows.len() && turn >= LONGEST_HOPELESS_TURN;
+            if bound.rows > before {
+                last_turn = last_turn.max(turn.saturating_mul(8));
+            }
+            let is_hopeless = 5 * bound.rows < 4 * rows.len() && turn >= last_turn;
             if bound.rows >= rows.len() || budget.is_spent() || is_hopeless || turn > u64::MAX / 4 {
                 return Ok(None);
             }

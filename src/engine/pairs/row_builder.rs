@@ -43,6 +43,7 @@ pub(in crate::engine) fn build(
         sketch: Sketch::default(),
         followed: 0,
         undecided: BitMatrix::new(1, atoms),
+        chosen: BitMatrix::new(1, atoms),
         left: vec![0; layout.columns.len()],
         gains: vec![0; atoms],
     };
@@ -73,6 +74,8 @@ struct RowBuilder<'a> {
     followed: usize,
     /// One line: the atoms that the row neither has nor has ruled out.
     undecided: BitMatrix,
+    /// One line: the atoms that it has.
+    chosen: BitMatrix,
     /// For each column, its atoms that the row has not ruled out.
     left: Vec<usize>,
     /// For each undecided atom, its open pairs with the row's atoms.
@@ -106,10 +109,9 @@ impl RowBuilder<'_> {
                 break row;
             }
         };
-        let mut line = BitMatrix::new(1, self.layout.atom_count());
-        self.layout.row_atoms(&row).for_each(|atom| line.insert(0, atom));
-        for &atom in self.needy.iter().filter(|&&atom| line.has(0, atom)) {
-            self.open.close(atom, &line);
+        self.layout.row_atoms(&row).for_each(|atom| self.chosen.insert(0, atom));
+        for &atom in self.needy.iter().filter(|&&atom| self.chosen.has(0, atom)) {
+            self.open.close(atom, &self.chosen);
         }
         row
     }
@@ -118,11 +120,16 @@ impl RowBuilder<'_> {
     fn choose_by_gain(&mut self) -> Result<(), DeadEnd> {
         self.undecided.bits_mut(0)[1..self.layout.atom_count()].fill(true);
         self.left.iter_mut().enumerate().for_each(|(c, left)| *left = self.layout.width(c));
+        self.chosen.fill(0);
         self.gains.fill(0);
         self.followed = 0;
-        self.follow();
-
+        // After a dead end, counting is far quicker than hearing from each atom again.
+        self.follow(false);
         let (mut candidates, mut starters) = (self.needy.clone(), 0..self.needy.len());
+        candidates.retain(|&atom| self.undecided.has(0, atom));
+        for &atom in &candidates {
+            self.gains[atom] = self.open.count_partners(atom, &self.chosen);
+        }
         loop {
             candidates.retain(|&atom| self.undecided.has(0, atom));
             let mut batch = self.best_of(&candidates);
@@ -136,7 +143,7 @@ impl RowBuilder<'_> {
             for atom in batch {
                 if self.undecided.has(0, atom) && !self.has_better_rival(atom) {
                     self.solver.decide(&mut self.sketch, self.layout.cell_of(atom))?;
-                    self.follow();
+                    self.follow(true);
                 }
             }
         }
@@ -166,8 +173,8 @@ impl RowBuilder<'_> {
     }
 
     /// Takes in what the solver has ruled out since the last call, and the atoms that this leaves.
-    fn follow(&mut self) {
-        let Self { layout, undecided, left, open, gains, .. } = self;
+    fn follow(&mut self, adds_gains: bool) {
+        let Self { layout, undecided, chosen, left, open, gains, .. } = self;
         let gains = &mut gains[..];
         self.solver.each_struck(&self.sketch, self.followed, |cell| {
             let Some(struck) = layout.atom_of(cell) else { return };
@@ -175,10 +182,13 @@ impl RowBuilder<'_> {
             undecided.remove(0, struck);
             left[column] -= 1;
             if left[column] == 1
-                && let Some(chosen) = layout.atoms(column).find(|&atom| undecided.has(0, atom))
+                && let Some(last) = layout.atoms(column).find(|&atom| undecided.has(0, atom))
             {
-                undecided.remove(0, chosen);
-                open.each_partner(chosen, undecided, |partner| gains[partner] += 1);
+                undecided.remove(0, last);
+                chosen.insert(0, last);
+                if adds_gains {
+                    open.each_partner(last, undecided, |partner| gains[partner] += 1);
+                }
             }
         });
         self.followed = self.sketch.mark();
