@@ -1,26 +1,29 @@
 //! Reproduces the tables of `docs/benchmarks.md`, by running the `covary` command and its peers.
 //!
 //! ```text
-//! cargo bench --bench engine -- FOLDER [--pict COMMAND] [--libreca BINARY] [TABLE]...
+//! cargo bench --bench engine -- FOLDER [--pict COMMAND] [--libreca BINARY]
+//!     [--earlier BINARY] [--competition FOLDER] [TABLE]...
 //! ```
 //!
-//! FOLDER holds the models and `speed.tsv`, `sizes.tsv` and `uniform.tsv`. Without names, all the
+//! FOLDER holds the models and the lists of published results. Without names, all the
 //! tables are printed. Every suite of ours must pass `covary coverage`.
 
 mod faults;
+mod published;
 mod sizes;
 mod speed;
 mod table;
 mod tools;
+mod translate;
 
 use std::path::PathBuf;
 
-use tools::Tools;
+use tools::{Peers, Tools};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Measure = fn(&mut Tools) -> Result;
 
-const TABLES: [(&str, Measure); 8] = [
+const TABLES: [(&str, Measure); 16] = [
     ("speed", speed::against_peers),
     ("debug", speed::unoptimised),
     ("growth", speed::growth),
@@ -29,16 +32,28 @@ const TABLES: [(&str, Measure); 8] = [
     ("default", sizes::default),
     ("best", sizes::best),
     ("uniform", sizes::uniform),
+    ("features-fast", published::features_fast),
+    ("features-speed", published::features_speed),
+    ("features-default", published::features_default),
+    ("features-best", published::features_best),
+    ("high-constrained", published::high_constrained),
+    ("high-uniform", published::high_uniform),
+    ("competition-best", published::competition_best),
+    ("competition-fast", published::competition_fast),
 ];
 
 fn main() -> Result {
-    let (mut pict, mut libreca, mut words) = (None, None, Vec::new());
+    let (mut peers, mut words) = (Peers::default(), Vec::new());
     let mut args = std::env::args().skip(1);
     while let Some(arg) = args.next() {
         match arg.as_str() {
             "--bench" => {}
-            "--pict" => pict = Some(args.next().ok_or("--pict needs a command")?),
-            "--libreca" => libreca = Some(args.next().ok_or("--libreca needs a binary")?),
+            "--pict" => peers.pict = Some(args.next().ok_or("--pict needs a command")?),
+            "--libreca" => peers.libreca = Some(args.next().ok_or("--libreca needs a binary")?),
+            "--earlier" => peers.earlier = Some(args.next().ok_or("--earlier needs a binary")?),
+            "--competition" => {
+                peers.competition = Some(args.next().ok_or("--competition needs a folder")?)
+            }
             _ => words.push(arg),
         }
     }
@@ -50,7 +65,7 @@ fn main() -> Result {
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
         return Err(format!("no table `{unknown}`; the tables are {}", names.join(", ")).into());
     }
-    let mut tools = Tools::new(PathBuf::from(folder), pict, libreca)?;
+    let mut tools = Tools::new(PathBuf::from(folder), peers)?;
     for (name, measure) in TABLES {
         if wanted.is_empty() || wanted.iter().any(|wanted| wanted == name) {
             measure(&mut tools)?;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -11,9 +12,8 @@ use tempfile::TempDir;
 use wait4::Wait4;
 
 use crate::Result;
+use crate::translate::{as_cocoa, dimacs_as_pict};
 
-/// Above the default, which the largest uniform shape passes.
-const MAX_TUPLES: &str = "--max-tuples=1000000000";
 /// The exit code of `timeout` when it ends the command.
 const TIMED_OUT: i32 = 124;
 
@@ -22,12 +22,22 @@ pub(crate) struct Tools {
     scratch: TempDir,
     /// Where cargo puts a folder for each profile.
     target: PathBuf,
-    pict: Option<String>,
-    libreca: Option<String>,
+    pub(crate) peers: Peers,
     pict_rows: HashMap<Job, Option<usize>>,
 }
 
-/// A model and a strength. The model is a path in the folder, or a shape such as `4x15_3x17`.
+/// What the options name. Each may be missing.
+#[derive(Default)]
+pub(crate) struct Peers {
+    pub(crate) pict: Option<String>,
+    pub(crate) libreca: Option<String>,
+    /// The command of an earlier release.
+    pub(crate) earlier: Option<String>,
+    /// The folder of the competition's models.
+    pub(crate) competition: Option<String>,
+}
+
+/// A model and a strength. The model is a path, or a name in the folder, or a shape such as `4x15_3x17`.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Job {
     pub(crate) model: String,
@@ -60,11 +70,7 @@ impl Job {
 
 impl Tools {
     /// Builds the command, in both profiles.
-    pub(crate) fn new(
-        folder: PathBuf,
-        pict: Option<String>,
-        libreca: Option<String>,
-    ) -> Result<Self> {
+    pub(crate) fn new(folder: PathBuf, peers: Peers) -> Result<Self> {
         for profile in ["--profile=release", "--profile=dev"] {
             if !Command::new(env!("CARGO"))
                 .args(["build", "--package=covary-cli", profile])
@@ -76,14 +82,7 @@ impl Tools {
         }
         let target =
             std::env::current_exe()?.ancestors().nth(3).ok_or("no target folder")?.to_owned();
-        Ok(Self {
-            folder,
-            scratch: TempDir::new()?,
-            target,
-            pict,
-            libreca,
-            pict_rows: HashMap::new(),
-        })
+        Ok(Self { folder, scratch: TempDir::new()?, target, peers, pict_rows: HashMap::new() })
     }
 
     /// The fields of each line of one of the folder's lists, after its header.
@@ -99,16 +98,26 @@ impl Tools {
         self.scratch.path().join("suite.tsv")
     }
 
+    /// The lower bound that the last run of covary gave for its `rows`.
+    pub(crate) fn lower_bound(&self, rows: usize) -> Result<usize> {
+        let messages = fs::read_to_string(self.messages())?;
+        if messages.contains("which is minimal") {
+            return Ok(rows);
+        }
+        let (_, rest) = messages.rsplit_once("the lower bound is ").ok_or("no lower bound")?;
+        Ok(rest.split_whitespace().next().unwrap_or("").replace(',', "").parse()?)
+    }
+
+    fn messages(&self) -> PathBuf {
+        self.scratch.path().join("messages.txt")
+    }
+
     /// Runs `covary generate` as built in `profile`, and then verifies its suite.
     pub(crate) fn covary(&self, profile: &str, job: &Job, options: &[&str]) -> Result<Run> {
         let model = self.model_file(job)?;
         let command = |profile: &str, action: &str| {
             let mut command = Command::new(self.target.join(profile).join("covary"));
-            command
-                .arg(action)
-                .arg(&model)
-                .arg(format!("--strength={}", job.strength))
-                .arg(MAX_TUPLES);
+            command.arg(action).arg(&model).arg(format!("--strength={}", job.strength));
             command
         };
         let run = self.measure(
@@ -126,7 +135,7 @@ impl Tools {
 
     /// `None` without PICT, or if it gives no answer in time.
     pub(crate) fn pict(&self, job: &Job, seconds: u32) -> Result<Option<Run>> {
-        let Some(pict) = &self.pict else { return Ok(None) };
+        let Some(pict) = &self.peers.pict else { return Ok(None) };
         let mut command = Command::new("timeout");
         command.arg(seconds.to_string()).args(pict.split_whitespace()).arg(self.model_file(job)?);
         self.measure(
@@ -145,9 +154,11 @@ impl Tools {
     }
 
     pub(crate) fn libreca(&self, job: &Job) -> Result<Option<Run>> {
-        let Some(libreca) = &self.libreca else { return Ok(None) };
-        let (model, text) =
-            (self.scratch.path().join("model.cocoa"), as_cocoa(&self.model_file(job)?)?);
+        let Some(libreca) = &self.peers.libreca else { return Ok(None) };
+        let (model, text) = (
+            self.scratch.path().join("model.cocoa"),
+            as_cocoa(&fs::read_to_string(self.model_file(job)?)?),
+        );
         fs::write(&model, &text)?;
         let mut command = Command::new(libreca);
         command.arg(model).args(["-s", &job.strength.to_string(), "-o"]).arg(self.output());
@@ -157,7 +168,27 @@ impl Tools {
         )
     }
 
+    /// Runs the earlier release at `fast` on a feature model, which it reads only as PICT.
+    pub(crate) fn earlier(&self, job: &Job) -> Result<Option<Run>> {
+        let Some(earlier) = &self.peers.earlier else { return Ok(None) };
+        let model = self.scratch.path().join("features.pict");
+        fs::write(&model, dimacs_as_pict(&fs::read_to_string(self.model_file(job)?)?)?)?;
+        let mut command = Command::new(earlier);
+        command.arg("generate").arg(model).arg("--effort=fast");
+        // It refuses the largest model.
+        Ok(self.measure(command.stdout(File::create(self.output())?), 1).unwrap_or(None))
+    }
+
     fn model_file(&self, job: &Job) -> Result<PathBuf> {
+        if job.model.starts_with("features/") {
+            let (path, mut xz) = (self.scratch.path().join("features.cnf"), Command::new("xz"));
+            xz.arg("-dc").arg(self.folder.join(format!("{}.cnf.xz", job.model)));
+            let is_unpacked = xz.stdout(File::create(&path)?).status()?.success();
+            return if is_unpacked { Ok(path) } else { Err(format!("{xz:?} failed").into()) };
+        }
+        if Path::new(&job.model).is_absolute() {
+            return Ok(job.model.clone().into());
+        }
         if job.model.contains('/') {
             return Ok(self.folder.join(format!("{}.pict", job.model)));
         }
@@ -170,11 +201,11 @@ impl Tools {
     /// `None` if `timeout` ended the command.
     fn measure(&self, command: &mut Command, header_lines: usize) -> Result<Option<Run>> {
         let start = Instant::now();
-        let used = command.stderr(Stdio::null()).spawn()?.wait4()?;
+        let used = command.stderr(File::create(self.messages())?).spawn()?.wait4()?;
         let wall_ms = start.elapsed().as_secs_f64() * 1e3;
         match used.status.code() {
             Some(0) => Ok(Some(Run {
-                rows: fs::read_to_string(self.output())?.lines().skip(header_lines).count(),
+                rows: BufReader::new(File::open(self.output())?).lines().skip(header_lines).count(),
                 cpu_ms: (used.rusage.utime + used.rusage.stime).as_secs_f64() * 1e3,
                 wall_ms,
                 megabytes: used.rusage.maxrss as f64 / 1e6,
@@ -183,21 +214,4 @@ impl Tools {
             _ => Err(format!("{command:?} ended with {}", used.status).into()),
         }
     }
-}
-
-/// A benchmark model in LibreCA's language. Their constraints are all of the form
-/// `[a] = 1 OR [b] <> 2;`.
-fn as_cocoa(model: &Path) -> Result<String> {
-    let term = |term: &str| match term.trim_start_matches('[').split_once("] <> ") {
-        Some((factor, level)) => format!("(!{factor}={level})"),
-        None => format!("({})", term.replace("] = ", "=").replace('[', "")),
-    };
-    let line = |line: &str| match line.strip_suffix(';') {
-        Some(constraint) => {
-            format!("$assert {};\n", constraint.split(" OR ").map(term).join(" || "))
-        }
-        None => format!("{line};\n"),
-    };
-    let text = fs::read_to_string(model)?;
-    Ok(text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(line).collect())
 }

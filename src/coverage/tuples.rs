@@ -9,6 +9,7 @@ use std::collections::HashSet;
 use itertools::Itertools;
 
 use super::referee::{Among, Referee};
+use super::validity::{BLOCK_ROWS, verdicts};
 use crate::error::Error;
 use crate::model::{
     Cell, Factor, FactorId, Family, Goal, LevelId, Model, PartialRow, Row, all_fixed, fixed_cells,
@@ -61,14 +62,10 @@ pub(super) fn measure_by(
     let mut clean_solver = (!negatives.is_empty()).then(|| solver.without(&negatives));
     let mut referee = Referee::new(model);
     let (mut valid, mut invalid, mut is_clean) = (Vec::new(), Vec::new(), Vec::new());
-    for (index, row) in rows.iter().enumerate() {
-        // The formulas themselves judge a full row, so that a fault in the solver cannot pass one.
-        let feasible = match row.iter().copied().collect::<Option<Row>>() {
-            Some(full) if !model.allows(&full) => Feasible::Never,
-            Some(full) if negatives.is_empty() || model.negative_cells(&full).next().is_none() => {
-                Feasible::InCleanRow
-            }
-            Some(_) => Feasible::OnlyBesideNegative,
+    let verdicts = rows.chunks(BLOCK_ROWS).flat_map(|block| judge_full_rows(model, block));
+    for (index, (row, verdict)) in rows.iter().zip(verdicts).enumerate() {
+        let feasible = match verdict {
+            Some(feasible) => feasible,
             None => {
                 let cells = fixed_cells(row);
                 let feasible = Feasible::of(&cells, &mut solver, clean_solver.as_mut());
@@ -109,6 +106,19 @@ pub(super) fn measure_by(
         *added = measured.covered;
     }
     Ok(measured)
+}
+
+/// The formulas themselves judge a full row, so that a fault in the solver cannot pass one.
+fn judge_full_rows(model: &Model, rows: &[PartialRow]) -> Vec<Option<Feasible>> {
+    let rows = rows.iter().map(|row| row.iter().copied().collect::<Option<Row>>()).collect_vec();
+    let full = rows.iter().flatten().collect_vec();
+    let mut verdicts = verdicts(model, &full);
+    let mut judge = |row: &Row| match verdicts.next() {
+        Some(true) if model.negative_cells(row).next().is_none() => Feasible::InCleanRow,
+        Some(true) => Feasible::OnlyBesideNegative,
+        _ => Feasible::Never,
+    };
+    rows.iter().map(|row| row.as_ref().map(&mut judge)).collect()
 }
 
 /// The first rows that hold a tuple.

@@ -2,22 +2,25 @@
 
 use std::collections::HashMap;
 
-use crate::bits::{WORD, Word};
-use crate::model::{FactorId, Formula, LevelSet, Model, Row};
+use itertools::Itertools;
+
+use crate::bits::{WORD, Word, insert_all, remove_all};
+use crate::model::{FactorId, Formula, LevelId, Model, Row};
 
 /// As many rows as stay in the cache while their cells are read factor by factor.
 const WORDS: usize = 16;
+pub(super) const BLOCK_ROWS: usize = WORDS * WORD;
 
 /// A bit for each row of a block. Those past the last row mean nothing.
 type Verdicts = [Word; WORDS];
 
 pub(super) fn are_valid(model: &Model, rows: &[&Row]) -> bool {
-    !rows.chunks(WORDS * WORD).flat_map(|block| verdicts(model, block)).any(|is_valid| !is_valid)
+    !rows.chunks(BLOCK_ROWS).flat_map(|block| verdicts(model, block)).any(|is_valid| !is_valid)
 }
 
-/// For each row, what [`Model::allows`] would say.
-fn verdicts(model: &Model, rows: &[&Row]) -> impl Iterator<Item = bool> {
-    let mut block = Block { rows, known: HashMap::new() };
+/// What [`Model::allows`] would say of each of at most [`BLOCK_ROWS`] rows.
+pub(super) fn verdicts(model: &Model, rows: &[&Row]) -> impl Iterator<Item = bool> {
+    let mut block = Block { rows, up_to: HashMap::new() };
     let kept = block.all(model.constraints.iter().map(|constraint| &constraint.formula), true);
     let is_kept = move |index: usize| kept[index / WORD] >> (index % WORD) & 1 == 1;
     rows.iter().enumerate().map(move |(index, row)| is_kept(index) && model.is_well_formed(row))
@@ -25,7 +28,8 @@ fn verdicts(model: &Model, rows: &[&Row]) -> impl Iterator<Item = bool> {
 
 struct Block<'a> {
     rows: &'a [&'a Row],
-    known: HashMap<(FactorId, &'a LevelSet), Verdicts>,
+    /// For a factor: each level that some row has, with the rows that have it or a lower one.
+    up_to: HashMap<FactorId, Vec<(LevelId, Verdicts)>>,
 }
 
 impl<'a> Block<'a> {
@@ -41,18 +45,42 @@ impl<'a> Block<'a> {
         all
     }
 
+    /// Takes the rising `levels` a run of neighbours at a time.
+    fn is_in(&mut self, factor: FactorId, mut levels: &[LevelId]) -> Verdicts {
+        let up_to = self.up_to.entry(factor).or_insert_with(|| {
+            let (mut up_to, mut rows) = (Vec::new(), [0; WORDS]);
+            for (level, row) in self.rows.iter().map(|row| row[factor]).zip(0..).sorted_unstable() {
+                rows[row / WORD] |= 1 << (row % WORD);
+                up_to.pop_if(|&mut (last, _)| last == level);
+                up_to.push((level, rows));
+            }
+            up_to
+        });
+        let below = |end: usize| match up_to.partition_point(|&(level, _)| usize::from(level) < end)
+        {
+            0 => [0; WORDS],
+            count => up_to[count - 1].1,
+        };
+        let mut holds = [0; WORDS];
+        while let [first, ..] = *levels {
+            let (first, mut run, mut stride) = (usize::from(first), 1, levels.len());
+            while stride > 0 {
+                match levels.get(run + stride - 1) {
+                    Some(&last) if usize::from(last) == first + run + stride - 1 => run += stride,
+                    _ => stride /= 2,
+                }
+            }
+            let mut in_run = below(first + run);
+            remove_all(&mut in_run, &below(first));
+            insert_all(&mut holds, &in_run);
+            levels = &levels[run..];
+        }
+        holds
+    }
+
     fn holds(&mut self, formula: &'a Formula) -> Verdicts {
         match formula {
-            Formula::In(factor, levels) => {
-                *self.known.entry((*factor, levels)).or_insert_with(|| {
-                    let mut holds = [0; WORDS];
-                    for (index, row) in self.rows.iter().enumerate() {
-                        holds[index / WORD] |=
-                            Word::from(levels.contains(row[*factor])) << (index % WORD);
-                    }
-                    holds
-                })
-            }
+            Formula::In(factor, levels) => self.is_in(*factor, levels.levels()),
             Formula::Not(inner) => self.holds(inner).map(|word| !word),
             Formula::All(parts) => self.all(parts.iter(), true),
             Formula::Any(parts) => self.all(parts.iter(), false).map(|word| !word),
@@ -62,8 +90,6 @@ impl<'a> Block<'a> {
 
 #[cfg(test)]
 mod tests {
-    use itertools::Itertools;
-
     use super::*;
     use crate::random::Random;
 

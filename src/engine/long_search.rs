@@ -19,8 +19,6 @@ use crate::solve::Solver;
 
 /// Without a time, this many searches are made, whatever the number of cores.
 const COUNTED_SEARCHES: usize = 4;
-/// The prover's part of each round, in percent.
-const PROOF_SHARE: u32 = 50;
 
 pub(super) struct LongSearch<'a, 'p> {
     pub(super) run: &'a StageRun<'a>,
@@ -91,7 +89,7 @@ impl LongSearch<'_, '_> {
                 scope.spawn(move || search(&mut solver, start.clone(), budget, seed))
             };
             let threads = (0..searches).map(spawn).collect_vec();
-            let proved = self.prove(solver, start, { budget }.take(PROOF_SHARE), seed);
+            let proved = self.prove(solver, start, budget, seed);
             let join = |thread: thread::ScopedJoinHandle<_>| {
                 thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             };

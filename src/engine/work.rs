@@ -34,7 +34,7 @@ impl Allowance {
     /// work grows with the root of the pass.
     pub(super) fn of_default(pass: u64) -> Self {
         let patience = 8_000 * pass.isqrt() + pass / 8;
-        let construction = (4_000 * pass.isqrt() + pass / 2).min(100_000_000);
+        let construction = (3_000 * pass.isqrt() + pass / 3).min(100_000_000);
         Self { patience, most: 4 * patience, construction, proof: patience.min(200_000_000) }
     }
 

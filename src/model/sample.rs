@@ -72,11 +72,11 @@ impl Model {
 
     /// A model whose one constraint is a long disjunction, over a factor too wide to tabulate.
     pub(crate) fn tangled(random: &mut Random) -> Self {
-        let mut model = Self::of_widths(&[201, 3, 3, 2]);
+        let mut model = Self::of_widths(&[301, 3, 3, 2]);
         let one = |random: &mut Random| some_levels(3, random);
         let term = |_| {
-            let wide = Formula::In(0, [random.below(201) as LevelId].into_iter().collect());
-            Formula::All(vec![wide, Formula::In(1, one(random)), Formula::In(2, one(random))])
+            let wide = Formula::In(0, [random.below(301) as LevelId].into_iter().collect());
+            Formula::All(vec![Formula::In(1, one(random)), wide, Formula::In(2, one(random))])
         };
         let formula = Formula::Any((0..70).map(term).collect());
         model.constraints.push(NamedFormula { name: "tangle".to_owned(), formula });

@@ -11,7 +11,7 @@
 //! ```
 //!
 //! Propagation keeps no state between calls, which lets every row of a suite own a domain. It costs
-//! one test for each literal of each variable that it narrows.
+//! one test for each literal that a narrowed variable may have made false.
 
 use std::ops::Range;
 
@@ -19,6 +19,7 @@ use itertools::Itertools;
 
 use super::levels::Levels;
 use super::span::Span;
+use super::uses::{LiteralUse, Uses};
 use crate::bits::{WORD, Word};
 use crate::model::Cell;
 
@@ -31,29 +32,6 @@ pub(super) struct WordLiteral {
     pub(super) var: u32,
     pub(super) word: u32,
     pub(super) mask: Word,
-}
-
-/// A literal, as its variable sees it.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct LiteralUse {
-    pub(super) word: u32,
-    pub(super) mask: Word,
-    /// Where its clause lies in [`Clauses::literals`].
-    pub(super) start: u32,
-    pub(super) end: u32,
-    /// While none of these levels is left, another literal holds, so the clause need not be read.
-    pub(super) doubt_word: u32,
-    pub(super) doubt_mask: Word,
-}
-
-/// The literals of one variable.
-#[derive(Debug, Clone, Default)]
-pub(super) struct Uses {
-    pub(super) all: Vec<LiteralUse>,
-    /// With two levels, the literals of the first come before this place.
-    split: u32,
-    /// How many clauses name it. Counted work goes by this, which no size of a word changes.
-    pub(super) clauses: u32,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -77,16 +55,6 @@ pub(super) struct Trail {
     done: usize,
     /// Literals tested so far.
     pub(super) work: u64,
-}
-
-impl LiteralUse {
-    /// Whether it is false in `line`, and its clause may be too.
-    #[inline(always)]
-    pub(super) fn is_in_doubt(&self, line: &[Word]) -> bool {
-        line[self.word as usize] & self.mask == 0
-            && (line[self.doubt_word as usize] & self.doubt_mask != 0
-                || self.doubt_mask == Word::MAX)
-    }
 }
 
 impl Trail {
@@ -119,8 +87,9 @@ impl Clauses {
             _ => self.everything.extend(all),
         }
         let end = self.everything.len();
-        self.spans.push(Span { word: end - all.len(), end, shift, mask: all[0] << shift, width });
-        self.uses.push(Uses::default());
+        let span = Span { word: end - all.len(), end, shift, mask: all[0] << shift, width };
+        self.spans.push(span);
+        self.uses.push(Uses::new(&span));
         self.spans.len() - 1
     }
 
@@ -145,55 +114,55 @@ impl Clauses {
     /// The literals of a variable that may be false in `line`, where it has lost a level.
     #[inline(always)]
     pub(super) fn threatened(&self, var: VarId, line: &[Word]) -> &[LiteralUse] {
-        let (span, uses) = (&self.spans[var], &self.uses[var]);
-        match span.width {
-            2 if line[span.word] >> span.shift & 1 == 0 => &uses.all[..uses.split as usize],
-            _ => &uses.all[uses.split as usize..],
-        }
+        self.uses[var].threatened(&self.spans[var], line)
+    }
+
+    /// How many clauses name the variable.
+    #[inline(always)]
+    pub(super) fn degree(&self, var: VarId) -> u64 {
+        self.uses[var].all.len() as u64
     }
 
     /// Adds the clause, unless it always holds.
     pub(super) fn add(&mut self, mut clause: Vec<(VarId, Levels)>) {
         clause.sort_by_key(|&(var, _)| var);
+        clause.retain(|(_, levels)| levels.count() > 0);
         let merged = clause
             .into_iter()
             .coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1.either(&b.1))) } else { Err((a, b)) });
-        let mut literals = Vec::new();
-        for (var, levels) in merged {
-            if levels.count() == levels.width() {
-                return;
-            }
-            let span = self.spans[var];
-            for (word, bits) in (span.word..).zip(levels.words()).filter(|&(_, &bits)| bits != 0) {
-                literals.push(WordLiteral {
-                    var: var as u32,
-                    word: word as u32,
-                    mask: bits << span.shift,
-                });
-            }
+        let clause = merged.collect_vec();
+        if clause.iter().any(|(_, levels)| levels.count() == levels.width()) {
+            return;
         }
-        let place = self.literals.len()..self.literals.len() + literals.len();
-        let (start, end) = (place.start as u32, place.end as u32);
-        for &WordLiteral { var, word, mask } in &literals {
-            let (doubt_word, doubt_mask) = self.doubt(&literals, var).unwrap_or((word, Word::MAX));
-            let (span, uses) = (&self.spans[var as usize], &mut self.uses[var as usize]);
-            uses.clauses += u32::from(uses.all.last().is_none_or(|last| last.start != start));
-            uses.all.push(LiteralUse { word, mask, start, end, doubt_word, doubt_mask });
-            if span.width == 2 && mask == 1 << span.shift {
-                let last = uses.all.len() - 1;
-                uses.all.swap(uses.split as usize, last);
-                uses.split += 1;
-            }
+        let start = self.literals.len();
+        for (var, levels) in &clause {
+            self.literals.extend(word_literals(*var, &self.spans[*var], levels));
         }
-        self.literals.extend(literals);
-        self.places.push(place);
-    }
+        let end = self.literals.len();
+        self.places.push(start..end);
 
-    /// The levels that fail some literal of another variable than `own`, if one word has them all.
-    fn doubt(&self, literals: &[WordLiteral], own: u32) -> Option<(u32, Word)> {
-        let other = [literals.first()?, literals.last()?].into_iter().find(|l| l.var != own)?;
-        let span = &self.spans[other.var as usize];
-        (span.width <= WORD).then_some((other.word, span.mask & !other.mask))
+        // The levels that fail a literal, if one word has them all.
+        let doubt = |(var, levels): &(VarId, Levels)| {
+            let others = levels.others();
+            let failing = word_literals(*var, &self.spans[*var], &others).exactly_one().ok();
+            failing.map_or((0, Word::MAX), |failing| (failing.word, failing.mask))
+        };
+        let (Some(first), Some(last)) = (clause.first(), clause.last()) else { return };
+        let (first, last) = (doubt(first), doubt(last));
+        for (index, (var, levels)) in clause.iter().enumerate() {
+            let (span, (doubt_word, doubt_mask)) =
+                (&self.spans[*var], if index == 0 { last } else { first });
+            let (word, mask) = (span.word as u32, levels.words()[0] << span.shift);
+            let literal = LiteralUse {
+                word,
+                mask,
+                start: start as u32,
+                end: end as u32,
+                doubt_word,
+                doubt_mask,
+            };
+            self.uses[*var].add(span, literal, levels.words());
+        }
     }
 
     /// Narrows `domain` to the cells and propagates. After `false` the caller must undo.
@@ -245,13 +214,29 @@ impl Clauses {
                 continue;
             }
             let mut uses = self.threatened(var, domain);
-            trail.work += 8 + 2 * self.uses[var].clauses as u64;
+            let is_in_one_word = self.spans[var].width <= WORD;
+            trail.work += 8 + 2 * self.degree(var);
             while let [literal, rest @ ..] = uses {
-                if literal.is_in_doubt(domain) && !self.enforce(self.of(literal), domain, trail) {
+                if literal.is_in_doubt(domain)
+                    && (is_in_one_word || self.is_false(literal, var, domain))
+                    && !self.enforce(self.of(literal), domain, trail)
+                {
                     return false;
                 }
                 uses = rest;
             }
+        }
+        true
+    }
+
+    /// Whether the literal of a wide variable is false in each of its words.
+    fn is_false(&self, literal: &LiteralUse, var: VarId, domain: &[Word]) -> bool {
+        let mut clause = self.of(literal);
+        while let [part, rest @ ..] = clause {
+            if part.var as usize == var && domain[part.word as usize] & part.mask != 0 {
+                return false;
+            }
+            clause = rest;
         }
         true
     }
@@ -300,6 +285,12 @@ impl Clauses {
             word += 1;
         }
     }
+}
+
+/// The words of a line in which the variable has some of the `levels`.
+fn word_literals(var: VarId, span: &Span, levels: &Levels) -> impl Iterator<Item = WordLiteral> {
+    let words = (span.word as u32..).zip(levels.words()).filter(|&(_, &bits)| bits != 0);
+    words.map(move |(word, bits)| WordLiteral { var: var as u32, word, mask: bits << span.shift })
 }
 
 /// Whether some literal of the clause is true in the line.

@@ -59,7 +59,7 @@ impl RowCounter<'_> {
         let clauses = &self.solver.clauses;
         // Helpers tell no rows apart, so only factors are branched on.
         let factors = component.iter().copied().filter(|&var| var < self.solver.factors);
-        let Some(factor) = factors.max_by_key(|&var| clauses.uses[var].clauses) else { return 1 };
+        let Some(factor) = factors.max_by_key(|&var| clauses.degree(var)) else { return 1 };
         let levels = clauses.spans[factor].levels(&partial.domain).collect_vec();
         if component.len() == 1 {
             return levels.len() as u128;
@@ -99,7 +99,7 @@ impl RowCounter<'_> {
             let mut visited = 0;
             while let Some(&var) = component.get(visited) {
                 visited += 1;
-                trail.work += 20 + 10 * clauses.uses[var].clauses as u64;
+                trail.work += 20 + 10 * clauses.degree(var);
                 for clause in clauses.uses[var].all.iter().map(|literal| clauses.of(literal)) {
                     let joins = |l: &WordLiteral| is_waiting[l.var as usize];
                     if clause.iter().any(joins)

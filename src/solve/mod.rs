@@ -17,6 +17,7 @@ mod span;
 #[cfg(test)]
 mod tests;
 mod to_clauses;
+mod uses;
 
 pub(crate) use conflict::why_infeasible;
 pub(crate) use count::RowCount;

@@ -29,8 +29,7 @@ pub(crate) enum Packed {
 impl Solver {
     /// The literals of the clauses for one row.
     pub(crate) fn size(&self) -> usize {
-        self.clauses.spans.len()
-            + self.clauses.uses.iter().map(|u| u.clauses as usize).sum::<usize>()
+        self.clauses.spans.len() + self.clauses.uses.iter().map(|u| u.all.len()).sum::<usize>()
     }
 }
 

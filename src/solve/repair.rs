@@ -32,7 +32,7 @@ impl Repair {
         self.changed.clear();
         for &cell in cells {
             self.change(clauses, witness, cell);
-            trail.work += clauses.uses[cell.0].clauses as u64;
+            trail.work += clauses.degree(cell.0);
         }
         self.changed.iter().all(|&(var, _)| broken(clauses, witness, var, 1) == 0)
     }
@@ -49,7 +49,7 @@ impl Repair {
         let mut checked = 0;
         while let Some(&(var, _)) = self.changed.get(checked) {
             checked += 1;
-            trail.work += 2 * clauses.uses[var].clauses as u64;
+            trail.work += 2 * clauses.degree(var);
             for literal in clauses.threatened(var, witness) {
                 if !literal.is_in_doubt(witness) {
                     continue;
@@ -117,7 +117,7 @@ impl Repair {
             self.options.truncate(MAX_OPTIONS);
             for (cost, (var, level)) in &mut self.options {
                 *cost = cost_of(clauses, witness, domain, *var, *level);
-                trail.work += 2 * clauses.uses[*var].clauses as u64;
+                trail.work += 2 * clauses.degree(*var);
             }
             self.options.sort_by_key(|&(cost, _)| cost);
         }

@@ -7,8 +7,10 @@ use super::clauses::{Clauses, VarId, WordLiteral};
 use crate::budget::Budget;
 use crate::model::{Cell, LevelId};
 
-/// The conflicts between two looks at a budget.
-const CONFLICTS_PER_TURN: u64 = 1_000;
+/// The conflicts before the first look at a budget. batsat forgets much at each, so they double.
+const FIRST_CONFLICTS: u64 = 100;
+/// They stop doubling at about this much work.
+const WORK_PER_LOOK: u64 = 100_000_000;
 /// The counted work of propagating one literal.
 const PROPAGATION_WORK: u64 = 100;
 
@@ -34,6 +36,8 @@ pub(super) struct Sat {
     /// For each variable, a literal for each level.
     levels: Vec<Vec<Lit>>,
     loaded: usize,
+    /// How often the conflicts between two looks at a budget have doubled.
+    doublings: u32,
 }
 
 impl Sat {
@@ -66,11 +70,13 @@ impl Sat {
         let mut answer = lbool::UNDEF;
         while answer == lbool::UNDEF && !budget.is_spent() {
             let before = self.solver.num_propagations();
-            self.solver.cb_mut().0 = Some(CONFLICTS_PER_TURN);
+            self.solver.cb_mut().0 = Some(FIRST_CONFLICTS << self.doublings);
             answer = self.solver.solve_limited(&[]);
             self.solver.cb_mut().0 = None;
             let work = (self.solver.num_propagations() - before) * PROPAGATION_WORK;
             budget.spend_to(budget.spent() + work);
+            let has_room = answer == lbool::UNDEF && work < WORK_PER_LOOK.min(budget.room());
+            self.doublings += u32::from(has_room && self.doublings < 20);
         }
         (answer != lbool::UNDEF).then_some(answer == lbool::TRUE)
     }

@@ -160,7 +160,7 @@ impl Solver {
     /// Whether any rule names the factor.
     #[inline]
     pub(crate) fn is_constrained(&self, factor: FactorId) -> bool {
-        self.clauses.uses[factor].clauses > 0
+        self.clauses.degree(factor) > 0
     }
 
     /// The steps taken so far, which are the same on every platform.

@@ -15,8 +15,10 @@ use crate::model::{Formula, LevelId, MAX_LEVELS, Model};
 
 /// The most clauses that distributing one disjunction may give.
 const MAX_DISTRIBUTED: usize = 32;
-/// Tabulating a disjunction may visit this many times its own size.
+/// Tabulating a disjunction may visit this many times its own size, after the first split.
 const TABLE_WORK_PER_NODE: usize = 200;
+/// That split visits it once for each level, of up to this many.
+const MAX_TABULATED_WIDTH: usize = 2_000;
 
 type Clause = Vec<(VarId, Levels)>;
 
@@ -73,7 +75,8 @@ fn lower(node: FlatFormula, clauses: &mut Clauses) -> Vec<Clause> {
     if node.distributed_size() <= MAX_DISTRIBUTED {
         return node.distribute();
     }
-    let mut work = node.size() * TABLE_WORK_PER_NODE;
+    let width = node.first_var().map_or(0, |(_, width)| width.min(MAX_TABULATED_WIDTH));
+    let mut work = node.size() * (TABLE_WORK_PER_NODE + width);
     match node {
         FlatFormula::All(parts) => {
             parts.into_iter().flat_map(|part| lower(part, clauses)).collect()

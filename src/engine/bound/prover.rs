@@ -25,6 +25,8 @@ pub(in crate::engine) struct Prover<'a> {
     layout: ColumnLayout,
     /// Whether a suite for `families` is one for the stage.
     is_whole: bool,
+    /// The most tuples of one set of factors.
+    fullest_set: usize,
     /// The most tuples that are known to need a row each, if they are few.
     exclusive: Vec<Vec<Cell>>,
     pub(in crate::engine) bound: LowerBound,
@@ -50,7 +52,7 @@ impl<'a> Prover<'a> {
         let theorem =
             LowerBound { rows: counting::for_free_columns(&layout), proof: Proof::Theorem };
         let bound = LowerBound::of_set(model, &families, set, rows)?.or(theorem);
-        Ok(Self { model, families, layout, is_whole, exclusive, bound })
+        Ok(Self { model, families, layout, is_whole, fullest_set: size, exclusive, bound })
     }
 
     /// Raises the bound towards the size of the complete suite `rows`, and tells `raised` of each
@@ -67,14 +69,19 @@ impl<'a> Prover<'a> {
             return Ok(None);
         }
         // Without constraints, tuples clash only in a shared factor, and the fullest set has most.
-        let is_promising = solver.has_rules() && rows.len() * layout.atom_count() <= MAX_BITS;
+        // Nor does the search beat a large set that nearly fills the suite.
+        let is_promising = solver.has_rules()
+            && self.fullest_set < rows.len() - rows.len() / 100
+            && rows.len().saturating_mul(layout.atom_count()) <= MAX_BITS;
         let mut search = is_promising.then(|| ExclusiveSearch::new(layout, rows, solver, seed));
         let (mut exact, mut turn): (Option<ExactSearch>, _) = (None, FIRST_TURN);
         let mut last_turn = LEAST_LAST_TURN;
         loop {
             let before = bound.rows;
             if let Some(search) = &mut search {
-                search.run(solver, budget.turn(turn));
+                // Once the solver has gone past it, this search has likely found all there is.
+                let share = if bound.proof == Proof::Solver && exact.is_some() { 8 } else { 1 };
+                search.run(solver, budget.turn(turn / share));
                 if search.best.len() > exclusive.len() && search.best.len() >= bound.rows {
                     let size = check_bound(model, families, rows, &search.exhibits())?;
                     *bound = bound.or(LowerBound::certified(size));
@@ -84,7 +91,9 @@ impl<'a> Prover<'a> {
             }
             raised(bound.rows);
             let mut exact_turn = budget.turn(turn);
-            while bound.rows < rows.len() && !exact_turn.is_spent() {
+            // Across a wide gap the solver would only confirm that the bound is far too low.
+            while (bound.rows + 1..=2 * bound.rows).contains(&rows.len()) && !exact_turn.is_spent()
+            {
                 if exact.is_none() {
                     exact_turn.spend(100 * bound.rows * solver.size());
                     let is_affordable = exact_turn.left() > 0;

@@ -17,5 +17,7 @@ pub(super) fn suits(layout: &ColumnLayout) -> bool {
     let constrained = layout.columns.iter().filter(|column| column.is_constrained).count();
     matches!(&layout.families[..], [family] if family.strength == 2)
         && 2 * constrained >= layout.columns.len()
+        // A row built for a wide column rules out all its other levels, one by one.
+        && layout.wide_columns == 0
         && layout.atom_count() <= MAX_ATOMS
 }

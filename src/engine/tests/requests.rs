@@ -26,7 +26,7 @@ fn a_seed_fixes_the_rows() {
             .into_iter()
             .fold(0_u32, |sum, level| sum.wrapping_mul(31).wrapping_add(level.into()))
     };
-    assert_eq!([digest(0), digest(1)], [2_248_288_189, 2_585_499_802]);
+    assert_eq!([digest(0), digest(1)], [1_054_858_231, 1_316_648_244]);
 }
 
 #[test]

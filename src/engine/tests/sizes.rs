@@ -99,3 +99,31 @@ fn free_cells_do_not_move_in_step() {
         assert!(seen >= 26, "{seen} of the switches' 32 combinations");
     }
 }
+
+#[test]
+fn a_search_that_watches_few_tuples_ends_with_all_of_them() {
+    let model =
+        Model::of_widths(&[&[4, 3, 3][..], &[2; 15]].concat()).excluding("", &[(0, 0), (9, 1)]);
+    let (goal, request) = (Goal::new(&model, Some(3)).unwrap(), with_effort(Effort::Fast));
+    let first = verified(&model, 3, &request).rows;
+    let (families, solver) = (&goal.families[..], &mut Solver::new(&model).unwrap());
+    let layout = layout::ColumnLayout::new(&model, families, solver);
+    // Copies leave few tuples scarce, as in a model of many more factors.
+    let rows = [&first[..], &first, &first, &first].concat();
+    let (max_rows, deadline) = (None, None);
+    let stage = Stage {
+        model: &model,
+        families,
+        kept: &[],
+        max_rows,
+        request: &request,
+        deadline,
+        bounds_suite: false,
+    };
+    let is_settled = false.into();
+    let run = stage_run::StageRun::new(stage, &layout, None, 1, &is_settled);
+    let shrunk = run.shrink_watched(solver, rows, &mut crate::budget::Budget::new(20_000_000), 0);
+    let measured = measure(&model, &goal, &shrunk, 1).unwrap();
+    assert_eq!((measured.missing, measured.invalid), (vec![], vec![]));
+    assert!(shrunk.len() < 2 * first.len(), "{} rows from 4 times {}", shrunk.len(), first.len());
+}
