@@ -142,7 +142,7 @@ impl StageRun<'_> {
             is_tight = if rows.len() < before { core.is_everything() } else { is_tight };
         }
         let affordable = if is_tight { work::TIGHT_PASS } else { work::DEFAULT_PASS };
-        if self.pass(&rows) <= affordable {
+        if self.can_afford(&rows, affordable) {
             rows = self.shrink(solver, rows, (budget, allowance.patience), self.stage.request.seed);
         }
         match gains {

@@ -150,8 +150,12 @@ impl<'a> StageRun<'a> {
         tuple_counts::pass_work(self.layout, rows.len())
     }
 
-    fn can_afford(&self, rows: &[Row], pass: u64) -> bool {
-        self.pass(rows) <= pass && work::fits_search(self.layout, rows.len())
+    /// Whether a pass costs at most `pass`, and the suite is one that the default effort can search.
+    pub(super) fn can_afford(&self, rows: &[Row], pass: u64) -> bool {
+        let is_light = tuple_counts::overhead(self.layout, rows.len()) <= work::DEFAULT_PASS;
+        self.pass(rows) <= pass
+            && (is_light || pass > work::DEFAULT_PASS)
+            && work::fits_search(self.layout, rows.len())
     }
 
     pub(super) fn smaller(&self, rows: Vec<Row>, other: Option<Vec<Row>>) -> Vec<Row> {

@@ -60,6 +60,12 @@ pub(super) fn pass_work(layout: &ColumnLayout, rows: usize) -> u64 {
     counting.min(comparing).saturating_mul(rows as u64)
 }
 
+/// About the work of getting a search ready and of ordering its rows. Counters take several passes.
+pub(super) fn overhead(layout: &ColumnLayout, rows: usize) -> u64 {
+    let (counting, comparing) = row_work(layout, rows);
+    pass_work(layout, rows).saturating_mul(if counting <= comparing { 8 } else { 1 })
+}
+
 /// The expected work of visiting one row's tuples by counting, and by comparing.
 fn row_work(layout: &ColumnLayout, rows: usize) -> (u64, u64) {
     let (mut counting, mut comparing) = (0_u64, 0_u64);

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::array::{Array, binomial, cell};
+use super::array::{Array, binomial, cell, digits};
 
 /// How many columns [`sperner`] has in `rows` rows.
 pub(super) fn sperner_columns(rows: usize) -> usize {
@@ -32,4 +32,22 @@ pub(super) fn paley(prime: usize, columns: usize) -> Array {
     let shifted =
         |shift: usize| (0..columns).map(|i| cell(is_square[(i + shift) % prime].into())).collect();
     std::iter::once(vec![cell(0); columns]).chain((0..prime).map(shifted)).collect()
+}
+
+/// The words of Nordstrom and Robinson's code, which have strength 7 on 16 columns. For each
+/// strength less, only the half with a 0 in the last column is kept, without that column.
+///
+/// They are the octacode's words over Z4, with each digit as two bits (Hammons and others, 1994).
+pub(super) fn nordstrom_robinson(strength: usize, columns: usize) -> Array {
+    const GENERATOR: [usize; 4] = [3, 1, 2, 1];
+    let word = |message: usize| {
+        let mut word = [0; 8];
+        for (shift, factor) in digits(message, 4, 4).into_iter().enumerate() {
+            word[shift..].iter_mut().zip(GENERATOR).for_each(|(sum, term)| *sum += factor * term);
+        }
+        word[7] = 3 * word.iter().sum::<usize>();
+        word.iter().flat_map(|digit| [digit / 2 % 2, (digit / 2 + digit) % 2]).collect_vec()
+    };
+    let words = (0..256).map(word).filter(|word| !word[strength + 9..].contains(&1));
+    words.map(|word| word.into_iter().take(columns).map(cell).collect()).collect()
 }

@@ -18,13 +18,37 @@ pub(super) fn rows(order: usize, strength: usize, blocks: usize, affine: bool) -
     (power(order, strength) - shared).saturating_mul(blocks).saturating_add(shared)
 }
 
-pub(super) fn expand(field: &Field, blocks: &[BlockVectors]) -> Array {
+/// Some first blocks, taken two by two, whose vectors agree in their first coordinates. The second
+/// of a pair then repeats rows of the first (Colbourn and Lanus, 2018).
+#[derive(Clone, Copy, Default)]
+pub(super) struct Twins {
+    pub(super) pairs: usize,
+    pub(super) coordinates: usize,
+}
+
+impl Twins {
+    /// The other block of its pair, if it is in one.
+    pub(super) fn partner(self, block: usize) -> Option<usize> {
+        (block < 2 * self.pairs).then_some(block ^ 1)
+    }
+
+    /// The rows that they save in an affine family.
+    pub(super) fn saved_rows(self, order: usize) -> usize {
+        self.pairs * power(order, self.coordinates).saturating_sub(order)
+    }
+}
+
+pub(super) fn expand(field: &Field, blocks: &[BlockVectors], twins: Twins) -> Array {
     let affine = blocks.iter().flatten().all(|vector| vector[0] == 1);
     let shared = if affine { field.order } else { 1 };
     let mut array = Array::new();
-    for block in blocks {
+    for (index, block) in blocks.iter().enumerate() {
         let columns: Vec<_> = block.iter().map(|vector| field.dot_products(vector)).collect();
-        let first = if array.is_empty() { 0 } else { shared };
+        let first = match twins.partner(index) {
+            _ if index == 0 => 0,
+            Some(earlier) if earlier < index => power(field.order, twins.coordinates),
+            _ => shared,
+        };
         let row = |row: usize| columns.iter().map(|column| cell(column[row])).collect();
         array.extend((first..columns[0].len()).map(row));
     }
@@ -41,7 +65,7 @@ pub(super) fn bush_columns(order: usize, strength: usize) -> usize {
 pub(super) fn bush(field: &Field, strength: usize, columns: usize) -> Array {
     let curve = (0..field.order).map(|element| field.powers(element).take(strength).collect());
     let axes = (0..strength).rev().map(|axis| (0..strength).map(|i| (i == axis).into()).collect());
-    expand(field, &[curve.chain(axes).take(columns).collect()])
+    expand(field, &[curve.chain(axes).take(columns).collect()], Twins::default())
 }
 
 /// The orthogonal array of `t + 1` columns, for any number of levels: all tuples, and their
@@ -78,7 +102,7 @@ pub(super) fn feedback(field: &Field, affine: bool, columns: usize) -> Array {
     let pairs = pairs.filter(|pair| !affine || pair.iter().all(|state| state[0] != 0));
     let (forwards, backwards) =
         pairs.take(columns).map(|[a, b]| (leading_one(field, a), leading_one(field, b))).unzip();
-    expand(field, &[forwards, backwards])
+    expand(field, &[forwards, backwards], Twins::default())
 }
 
 /// The powers of `x` modulo a cubic, highest coefficient first, until one is a scalar. Gives up

@@ -84,6 +84,7 @@ impl Planner {
                 let prime = (factors.max(11)..).find(|&n| n % 4 == 3 && is_prime(n));
                 recipes.extend(prime.map(Recipe::paley));
             }
+            (2, 5..=7) => recipes.push(Recipe::nordstrom_robinson(strength)),
             _ => {}
         }
         // Past twice the rows, a product of smaller fields is better.

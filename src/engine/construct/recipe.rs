@@ -24,6 +24,7 @@ enum Construction {
     Feedback { affine: bool },
     Sperner,
     Paley,
+    NordstromRobinson,
     Project { order: usize },
     Fuse(Recipe),
     Direct { left: Recipe, right: Recipe, dropped: (usize, usize) },
@@ -74,6 +75,11 @@ impl Recipe {
     pub(super) fn paley(prime: usize) -> Self {
         let shape = Shape { levels: 2, factors: prime, strength: 3 };
         Self::new(shape, prime + 1, Head::PLAIN, Construction::Paley)
+    }
+
+    pub(super) fn nordstrom_robinson(strength: usize) -> Self {
+        let shape = Shape { levels: 2, factors: strength + 9, strength };
+        Self::new(shape, 2 << strength, Head::PLAIN, Construction::NordstromRobinson)
     }
 
     pub(super) fn project(order: usize, lost: usize) -> Self {
@@ -191,6 +197,9 @@ impl Recipe {
             }
             Construction::Sperner => binary::sperner(self.rows, columns),
             Construction::Paley => binary::paley(self.rows - 1, columns),
+            Construction::NordstromRobinson => {
+                binary::nordstrom_robinson(self.shape.strength, columns)
+            }
             Construction::Project { order } => reduce::project(&Field::new(*order), order - levels),
             Construction::Fuse(source) => {
                 let mut array = source.build(columns);

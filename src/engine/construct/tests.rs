@@ -96,6 +96,9 @@ fn closed_forms_reach_their_published_sizes() {
         ((4, 21, 3), 127),
         ((5, 21, 3), 245),
         ((6, 5, 4), 1296),
+        ((2, 14, 5), 64),
+        ((2, 15, 6), 128),
+        ((2, 16, 7), 256),
     ];
     for ((levels, factors, strength), size) in published {
         assert_eq!(rows(levels, factors, strength, 0), size, "{levels}x{factors} at {strength}");

@@ -43,10 +43,6 @@ impl OpenPairs {
         }
     }
 
-    pub(super) fn count_partners(&self, atom: usize, among: &[Word]) -> u32 {
-        self.partners[atom].iter().map(|&(word, open)| (open & among[word]).count_ones()).sum()
-    }
-
     /// Closes the pairs of `atom` with those of its `row`. The same must follow for each of them.
     pub(super) fn close(&mut self, atom: usize, row: &[Word]) {
         let (words, mut next, mut kept, mut closed) = (&mut self.partners[atom][..], 0, 0, 0);

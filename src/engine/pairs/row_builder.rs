@@ -43,7 +43,6 @@ pub(in crate::engine) fn build(
         sketch: Sketch::default(),
         followed: 0,
         undecided: BitMatrix::new(1, atoms),
-        chosen: BitMatrix::new(1, atoms),
         left: vec![0; layout.columns.len()],
         gains: vec![0; atoms],
     };
@@ -74,8 +73,6 @@ struct RowBuilder<'a> {
     followed: usize,
     /// One line: the atoms that the row neither has nor has ruled out.
     undecided: BitMatrix,
-    /// One line: the atoms that it has.
-    chosen: BitMatrix,
     /// For each column, its atoms that the row has not ruled out.
     left: Vec<usize>,
     /// For each undecided atom, its open pairs with the row's atoms.
@@ -104,32 +101,26 @@ impl RowBuilder<'_> {
 
     fn add_row(&mut self, start: &[Cell]) -> Row {
         assert!(self.solver.begin(&mut self.sketch, start), "a row starts from feasible cells");
+        self.gains.fill(0);
+        self.follow_afresh(true);
         let row = loop {
             if let Ok(row) = self.choose_by_gain().and_then(|()| self.fill()) {
                 break row;
             }
+            // The gains are now a little off, which costs less than counting them again.
+            self.follow_afresh(false);
         };
-        self.layout.row_atoms(&row).for_each(|atom| self.chosen.insert(0, atom));
-        for &atom in self.needy.iter().filter(|&&atom| self.chosen.has(0, atom)) {
-            self.open.close(atom, &self.chosen);
+        let mut line = BitMatrix::new(1, self.layout.atom_count());
+        self.layout.row_atoms(&row).for_each(|atom| line.insert(0, atom));
+        for &atom in self.needy.iter().filter(|&&atom| line.has(0, atom)) {
+            self.open.close(atom, &line);
         }
         row
     }
 
     /// Adds atoms to the sketch while any could cover an open pair.
     fn choose_by_gain(&mut self) -> Result<(), DeadEnd> {
-        self.undecided.bits_mut(0)[1..self.layout.atom_count()].fill(true);
-        self.left.iter_mut().enumerate().for_each(|(c, left)| *left = self.layout.width(c));
-        self.chosen.fill(0);
-        self.gains.fill(0);
-        self.followed = 0;
-        // After a dead end, counting is far quicker than hearing from each atom again.
-        self.follow(false);
         let (mut candidates, mut starters) = (self.needy.clone(), 0..self.needy.len());
-        candidates.retain(|&atom| self.undecided.has(0, atom));
-        for &atom in &candidates {
-            self.gains[atom] = self.open.count_partners(atom, &self.chosen);
-        }
         loop {
             candidates.retain(|&atom| self.undecided.has(0, atom));
             let mut batch = self.best_of(&candidates);
@@ -172,9 +163,16 @@ impl RowBuilder<'_> {
         rivals.any(|rival| self.gains[rival] > self.gains[atom] && self.undecided.has(0, rival))
     }
 
+    fn follow_afresh(&mut self, adds_gains: bool) {
+        self.undecided.bits_mut(0)[1..self.layout.atom_count()].fill(true);
+        self.left.iter_mut().enumerate().for_each(|(c, left)| *left = self.layout.width(c));
+        self.followed = 0;
+        self.follow(adds_gains);
+    }
+
     /// Takes in what the solver has ruled out since the last call, and the atoms that this leaves.
     fn follow(&mut self, adds_gains: bool) {
-        let Self { layout, undecided, chosen, left, open, gains, .. } = self;
+        let Self { layout, undecided, left, open, gains, .. } = self;
         let gains = &mut gains[..];
         self.solver.each_struck(&self.sketch, self.followed, |cell| {
             let Some(struck) = layout.atom_of(cell) else { return };
@@ -185,7 +183,6 @@ impl RowBuilder<'_> {
                 && let Some(last) = layout.atoms(column).find(|&atom| undecided.has(0, atom))
             {
                 undecided.remove(0, last);
-                chosen.insert(0, last);
                 if adds_gains {
                     open.each_partner(last, undecided, |partner| gains[partner] += 1);
                 }

@@ -13,7 +13,8 @@ use super::projective::ProjectiveSpace;
 use super::subsets::Subsets;
 use crate::bits::{BitMatrix, WORD, Word, line_work, word_ones};
 use crate::budget::Budget;
-use crate::engine::construct::array::{Shape, binomial};
+use crate::engine::construct::array::{Shape, binomial, power};
+use crate::engine::construct::linear::Twins;
 use crate::random::Random;
 
 /// Invariant: `spans` and `blocked` follow from `points`.
@@ -28,9 +29,8 @@ struct Block {
 }
 
 impl Block {
-    fn random(space: &ProjectiveSpace, subsets: &Subsets, random: &mut Random) -> Self {
-        let factors = subsets.holding.len();
-        let points = (0..factors).map(|_| random.below(space.usable)).collect_vec();
+    fn new(space: &ProjectiveSpace, subsets: &Subsets, points: Vec<usize>) -> Self {
+        let factors = points.len();
         let spans =
             (0..subsets.len()).map(|rank| space.span(subsets.get(rank), &points) as u16).collect();
         let blocked = BitMatrix::new(space.usable, subsets.len());
@@ -75,6 +75,8 @@ struct PointChange {
     column: usize,
     block: usize,
     point: usize,
+    /// The new point of its twin, if it has one.
+    twin_point: usize,
 }
 
 pub(super) struct BlockSearch {
@@ -83,13 +85,22 @@ pub(super) struct BlockSearch {
     /// For each column, the subsets that hold it, and the bits past the last subset.
     holding: BitMatrix,
     blocks: Vec<Block>,
+    twins: Twins,
+    /// Twins have points that are equal modulo this.
+    prefixes: usize,
     /// The sets that no block covers, each rising.
     missed: Vec<Vec<usize>>,
     step: usize,
 }
 
 impl BlockSearch {
-    pub(super) fn new(shape: Shape, blocks: usize, affine: bool, random: &mut Random) -> Self {
+    pub(super) fn new(
+        shape: Shape,
+        blocks: usize,
+        affine: bool,
+        twins: Twins,
+        random: &mut Random,
+    ) -> Self {
         let space = ProjectiveSpace::new(shape, affine);
         let subsets = Subsets::new(shape.factors, shape.strength - 1);
         let mut holding = BitMatrix::new(shape.factors, subsets.len());
@@ -97,8 +108,27 @@ impl BlockSearch {
             sets.iter().for_each(|&(rank, _)| holding.insert(column, rank));
             holding.bits_mut(column)[subsets.len()..].fill(true);
         }
-        let blocks = (0..blocks).map(|_| Block::random(&space, &subsets, random)).collect();
-        let mut search = Self { space, subsets, holding, blocks, missed: Vec::new(), step: 0 };
+        let prefixes = power(shape.levels, twins.coordinates.saturating_sub(1));
+        let mut made: Vec<Block> = Vec::new();
+        for block in 0..blocks {
+            let twin = twins.partner(block).and_then(|partner| made.get(partner));
+            let point = |column: usize| match (random.below(space.usable), twin) {
+                (point, Some(twin)) => point - point % prefixes + twin.points[column] % prefixes,
+                (point, None) => point,
+            };
+            let points = (0..shape.factors).map(point).collect();
+            made.push(Block::new(&space, &subsets, points));
+        }
+        let mut search = Self {
+            space,
+            subsets,
+            holding,
+            blocks: made,
+            twins,
+            prefixes,
+            missed: Vec::new(),
+            step: 0,
+        };
         (0..shape.factors).for_each(|column| search.list_missed(column));
         search
     }
@@ -121,7 +151,12 @@ impl BlockSearch {
             let set = self.missed[random.below(self.missed.len())].clone();
             let changes =
                 set.iter().filter_map(|&column| self.best_change(&set, column, budget, random));
-            let Some(PointChange { column, block, point, .. }) = changes.min() else { continue };
+            let Some(PointChange { column, block, point, twin_point, .. }) = changes.min() else {
+                continue;
+            };
+            if let Some(twin) = self.twins.partner(block) {
+                self.blocks[twin].set(&self.space, &self.subsets, column, twin_point);
+            }
             self.blocks[block].set(&self.space, &self.subsets, column, point);
             self.blocks[block].free_from[column] = self.step + 2 + random.below(4);
             self.list_missed(column);
@@ -154,6 +189,12 @@ impl BlockSearch {
             if block.free_from[column] > self.step {
                 continue;
             }
+            if let Some(twin) = self.twins.partner(index) {
+                let change = (index < twin)
+                    .then(|| self.best_twin_change((column, rank), index, budget, random));
+                best = best.into_iter().chain(change.flatten()).min();
+                continue;
+            }
             // The subsets that depend on this block alone.
             let words = block.blocked_for(column).iter().zip(&once).zip(&twice);
             for rank in positions(words.map(|((blocked, once), twice)| !(twice | once & blocked))) {
@@ -172,13 +213,66 @@ impl BlockSearch {
                 let loss = after - misses[block.points[column]];
                 if best.is_none_or(|best| loss <= best.loss) && !block.blocked.has(point, rank) {
                     let tie_break = random.bits();
-                    let change = PointChange { loss, tie_break, column, block: index, point };
+                    let change =
+                        PointChange { loss, tie_break, column, block: index, point, twin_point: 0 };
                     best = Some(best.map_or(change, |best| best.min(change)));
                 }
             }
             work += 5 * by_span.len();
         }
         budget.spend(work);
+        best
+    }
+
+    /// The same for `block` and the next together, where subset number `rank` completes the set.
+    fn best_twin_change(
+        &self,
+        (column, rank): (usize, usize),
+        block: usize,
+        budget: &mut Budget,
+        random: &mut Random,
+    ) -> Option<PointChange> {
+        let mut needed = self.holding.line(column).iter().map(|word| !word).collect_vec();
+        for (_, other) in self.blocks.iter().enumerate().filter(|(other, _)| other / 2 != block / 2)
+        {
+            needed
+                .iter_mut()
+                .zip(other.blocked_for(column))
+                .for_each(|(needed, blocked)| *needed &= blocked);
+        }
+        let (first, second) = (&self.blocks[block], &self.blocks[block + 1]);
+        let misses = |left: &[Word], twin_point: usize| {
+            let words = left.iter().zip(second.blocked.line(twin_point));
+            words.map(|(left, blocked)| (left & blocked).count_ones() as i32).sum::<i32>()
+        };
+        let mut left = needed.clone();
+        let leave = |point: usize, left: &mut [Word]| {
+            let words = left.iter_mut().zip(&needed).zip(first.blocked.line(point));
+            words.for_each(|((left, needed), blocked)| *left = needed & blocked);
+        };
+        leave(first.points[column], &mut left);
+        let (before, mut best) = (misses(&left, second.points[column]), None::<PointChange>);
+        for point in 0..self.space.usable {
+            leave(point, &mut left);
+            for twin_point in (point % self.prefixes..self.space.usable).step_by(self.prefixes) {
+                let loss = misses(&left, twin_point) - before;
+                let covers =
+                    !first.blocked.has(point, rank) || !second.blocked.has(twin_point, rank);
+                if covers && best.is_none_or(|best| loss <= best.loss) {
+                    let change = PointChange {
+                        loss,
+                        tie_break: random.bits(),
+                        column,
+                        block,
+                        point,
+                        twin_point,
+                    };
+                    best = best.into_iter().chain([change]).min();
+                }
+            }
+        }
+        let tries = self.space.usable * (1 + self.space.usable / self.prefixes);
+        budget.spend(tries * (4 + line_work(self.subsets.len()) as usize));
         best
     }
 

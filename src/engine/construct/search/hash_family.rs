@@ -13,7 +13,7 @@ use super::projective::ProjectiveSpace;
 use crate::budget::Budget;
 use crate::engine::construct::array::{Shape, binomial, power};
 use crate::engine::construct::field::is_prime_power;
-use crate::engine::construct::linear;
+use crate::engine::construct::linear::{self, Twins};
 use crate::engine::construct::planner::Planner;
 use crate::random::Random;
 
@@ -22,11 +22,13 @@ const MAX_POINTS: usize = 2048;
 const MAX_BITS: usize = 1 << 27;
 /// Past this many uncovered sets for each column, another block is cheaper than a patch.
 const MAX_MISSES_PER_COLUMN: usize = 64;
+const TWIN_ODDS: usize = 8;
 
 pub(super) struct HashFamily {
     shape: Shape,
     blocks: usize,
     affine: bool,
+    twins: Twins,
     /// Kept between turns, as large families improve slowly.
     search: Option<BlockSearch>,
 }
@@ -48,17 +50,27 @@ impl HashFamily {
                 shape,
                 blocks,
                 affine,
+                twins: Twins::default(),
                 search: None,
             });
             all.take_while_inclusive(|family| family.expected_misses() > 2 * shape.factors).filter(
                 |family| family.expected_misses() <= 2 * MAX_MISSES_PER_COLUMN * shape.factors,
             )
         };
-        families(true).chain(families(false)).collect()
+        let with_twins = |family: Self| {
+            let pairs = [1, family.blocks / 2].into_iter().dedup();
+            let coordinates = shape.strength.saturating_sub(2).max(2)..shape.strength;
+            let all = pairs
+                .cartesian_product(coordinates)
+                .map(|(pairs, coordinates)| Twins { pairs, coordinates });
+            all.map(move |twins| Self { twins, search: None, ..family })
+        };
+        families(true).chain(families(false)).chain(families(true).flat_map(with_twins)).collect()
     }
 
     fn rows(&self) -> usize {
         linear::rows(self.shape.levels, self.shape.strength, self.blocks, self.affine)
+            - self.twins.saved_rows(self.shape.levels)
     }
 
     /// How many sets random points would leave uncovered.
@@ -84,7 +96,10 @@ impl Method for HashFamily {
     }
 
     fn doubt(&self, max_rows: usize, _: &mut Planner) -> Option<usize> {
-        (self.rows() <= max_rows).then(|| 1 + self.expected_misses() / (8 * self.shape.factors))
+        // Twins save few rows, and are harder to find.
+        let odds = if self.twins.pairs > 0 { TWIN_ODDS } else { 1 };
+        (self.rows() <= max_rows)
+            .then(|| odds * (1 + self.expected_misses() / (8 * self.shape.factors)))
     }
 
     fn run(
@@ -98,11 +113,12 @@ impl Method for HashFamily {
         if self.search.is_none() {
             budget.spend(self.setup() as usize);
         }
-        let Self { shape, blocks, affine, .. } = *self;
+        let Self { shape, blocks, affine, twins, .. } = *self;
         let per_starter = Patch::rows_per_starter(shape.levels, affine);
         let starters = (max_rows - self.rows()).min(2 * shape.least_rows()) / per_starter;
-        let search =
-            self.search.get_or_insert_with(|| BlockSearch::new(shape, blocks, affine, random));
+        let search = self
+            .search
+            .get_or_insert_with(|| BlockSearch::new(shape, blocks, affine, twins, random));
         // Half of what is left at most, so that a short budget still ends with a patch.
         let BlockPoints { points, missed } =
             search.run(budget, random, budget.spent() + work.min(budget.left()) / 2);
@@ -111,7 +127,7 @@ impl Method for HashFamily {
         }
         let ProjectiveSpace { field, vectors, .. } = &search.space;
         let block = |points: &Vec<usize>| points.iter().map(|&p| vectors[p].clone()).collect();
-        let array = linear::expand(field, &points.iter().map(block).collect_vec());
+        let array = linear::expand(field, &points.iter().map(block).collect_vec(), twins);
         let patch = Patch::new((&array, shape), &missed, field, affine, budget);
         let (rows, fewest) = patch.run(starters, budget, random, budget.spent() + work / 2);
         TurnResult { array: rows.map(|rows| [array, rows].concat()), doubt: Some(4 + fewest) }

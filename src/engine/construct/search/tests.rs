@@ -48,6 +48,13 @@ fn near_misses_are_completed() {
 }
 
 #[test]
+fn twin_blocks_share_their_rows() {
+    let shape = shape(5, 9, 4);
+    let sizes = sizes(shape, HashFamily::all(shape), 1125, 20_000_000);
+    assert_eq!(sizes.into_iter().max(), Some(2 * 625 - 125));
+}
+
+#[test]
 fn cyclotomy_finds_its_first_prime() {
     for (shape, rows) in [
         (shape(2, 17, 3), 19),
