@@ -24,7 +24,7 @@ pub(crate) struct ModelArgs {
     /// Cover every combination of any N parameters, or of all with `max` [default: 2]
     #[arg(short, long, value_name = "N", value_parser = strength)]
     pub(crate) strength: Option<Strength>,
-    /// Refuse a model with more tuples than this [default: 200000000]
+    /// Refuse a model with more tuples than this, in place of the limits on memory and time
     #[arg(long, value_name = "N")]
     pub(crate) max_tuples: Option<u64>,
     /// Read the model in this format, whatever it looks like

@@ -122,7 +122,7 @@ impl ColumnLayout {
         }
         let numbering =
             Numbering { offset: self.tuples, ..Numbering::new(self, columns, strength) };
-        self.tuples += numbering.tuples;
+        self.tuples = self.tuples.saturating_add(numbering.tuples);
         self.families.push(numbering);
     }
 

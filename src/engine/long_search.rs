@@ -81,7 +81,7 @@ impl LongSearch<'_, '_> {
             (Effort::Best, false) => COUNTED_SEARCHES,
             _ => 1,
         };
-        let searches = searches.min(work::searches_that_fit(run.layout, rows.len()));
+        let searches = searches.min(work::searches_that_fit(run.layout, rows.len())).max(1);
         let (start, seed) = (&rows, random.bits());
         let (proved, found) = thread::scope(|scope| {
             let spawn = |_| {

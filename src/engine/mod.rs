@@ -38,11 +38,12 @@ use crate::error::{Error, ErrorKind};
 use crate::model::{Goal, Model, PartialRow, fixed_cells};
 use crate::solve::{Solver, why_infeasible};
 use crate::text::counted;
+use limits::check_limits;
 use stage::Stage;
 
 pub(crate) use bound::LowerBound;
 pub(crate) use exhaustive::{Exhaustive, check_long_list, count_rows};
-pub(crate) use limits::check_limits;
+pub(crate) use limits::check_measurable;
 pub use request::{Effort, Progress};
 pub(crate) use request::{Generated, Request};
 

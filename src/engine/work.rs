@@ -53,7 +53,8 @@ pub(super) fn fits_search(layout: &ColumnLayout, rows: usize) -> bool {
 }
 
 pub(super) fn searches_that_fit(layout: &ColumnLayout, rows: usize) -> usize {
-    if layout.tuples == 0 || rows > tuple_counts::MAX_ROWS {
+    // On a 32-bit target the tuples may be too many to number.
+    if [0, usize::MAX].contains(&layout.tuples) || rows > tuple_counts::MAX_ROWS {
         return 0;
     }
     // A cell is in three copies of the suite, and has a loss and a time to thaw.

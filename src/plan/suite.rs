@@ -124,6 +124,6 @@ impl ResolvedPlan {
             .goal
             .clone()
             .map_or_else(|| Goal::new(model, Some(Goal::max_strength(model))), Ok)?;
-        engine::check_limits(model, &goal, self.request.max_tuples).map(|()| goal)
+        engine::check_measurable(model, &goal, self.request.max_tuples).map(|()| goal)
     }
 }

@@ -38,13 +38,13 @@ impl Solver {
         if !cells.iter().all(|&(factor, level)| clauses.spans[factor].has(domain, level)) {
             return false;
         }
+        trail.work += sketch.as_ref().map_or(0, |sketch| sketch.first_work / 16);
         let (domain, struck) = match sketch {
             Some(Sketch { domain, trail, .. }) => (&mut domain[..], &trail.struck[..]),
             None => (&mut domain[..], &[][..]),
         };
         let is_found = repair.start(clauses, witness, cells, trail)
             || (clauses.assign(domain, cells, trail) && {
-                trail.work += struck.len() as u64;
                 repair.obey(clauses, struck, witness, domain);
                 repair.finish(clauses, witness, domain, trail)
             });

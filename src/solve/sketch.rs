@@ -17,6 +17,8 @@ pub(crate) struct Sketch {
     pub(super) trail: Trail,
     /// The cells that were chosen and not just implied, each with the trail's length before it.
     decisions: Vec<(Cell, usize)>,
+    /// The counted work that beginning it took.
+    pub(super) first_work: u64,
 }
 
 /// Some choices were taken back.
@@ -39,14 +41,15 @@ impl Solver {
         sketch.decisions.clear();
         sketch.decisions.extend(cells.iter().map(|&cell| (cell, 0)));
         let is_consistent = self.clauses.assign(&mut sketch.domain, cells, &mut sketch.trail);
-        self.trail.work += std::mem::take(&mut sketch.trail.work);
+        sketch.first_work = std::mem::take(&mut sketch.trail.work);
+        self.trail.work += sketch.first_work;
         is_consistent
     }
 
     /// Fixes `cell` if propagation allows it, and else rules it out. Tells which. The cells that
     /// the sketch began with must be feasible.
     pub(crate) fn decide(&mut self, sketch: &mut Sketch, cell: Cell) -> Result<bool, DeadEnd> {
-        let Sketch { domain, trail, decisions } = sketch;
+        let Sketch { domain, trail, decisions, .. } = sketch;
         let mark = trail.mark();
         let is_fixed = self.clauses.assign(domain, &[cell], trail);
         if !is_fixed {
@@ -109,7 +112,7 @@ impl Solver {
 
     /// Forbids the decisions that the SAT solver's proof needs, and takes back the last of them
     /// with all that came later.
-    fn back_out(&mut self, Sketch { domain, trail, decisions }: &mut Sketch) -> DeadEnd {
+    fn back_out(&mut self, Sketch { domain, trail, decisions, .. }: &mut Sketch) -> DeadEnd {
         loop {
             let cells = decisions.iter().map(|&(cell, _)| cell);
             let is_found = self.ask_sat(cells.clone());

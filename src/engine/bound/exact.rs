@@ -1,15 +1,15 @@
 //! Asks the SAT solver whether a suite of a given size exists.
 //!
 //! Tuples that are known to need a row each are pinned to one each, which spares the solver the
-//! rows' symmetry. Other tuples are required only once an answer lacks them, so a refutation
-//! mostly needs few.
+//! rows' symmetry. Other tuples are required only once an answer lacks them, and first those that
+//! fit the fewest pinned rows, so a refutation mostly needs few.
 
 use itertools::Itertools;
 
 use crate::budget::Budget;
 use crate::engine::layout::ColumnLayout;
 use crate::model::{Cell, Row};
-use crate::solve::{Packed, Packing, Solver};
+use crate::solve::{Packed, Packing, Sketch, Solver};
 
 /// The most literals in all the rows' copies of the clauses.
 const MAX_LITERALS: usize = 1_000_000;
@@ -20,6 +20,8 @@ pub(super) struct ExactSearch<'a> {
     known: Vec<Vec<usize>>,
     /// For each atom, how many of those rows hold it.
     commonness: Vec<u64>,
+    /// For each atom, the rows whose pinned tuple does not rule it out.
+    room: Vec<u64>,
     packing: Packing,
 }
 
@@ -31,7 +33,7 @@ impl<'a> ExactSearch<'a> {
     pub(super) fn new(
         layout: &'a ColumnLayout,
         suite: &[Row],
-        solver: &Solver,
+        solver: &mut Solver,
         pinned: &[Vec<Cell>],
         rows: usize,
     ) -> Option<Self> {
@@ -39,11 +41,18 @@ impl<'a> ExactSearch<'a> {
             return None;
         }
         let mut packing = Packing::new(solver, rows);
-        pinned.iter().enumerate().for_each(|(row, cells)| packing.pin(row, cells));
+        let (mut room, mut sketch) = (vec![u64::MAX; layout.atom_count()], Sketch::default());
+        for (row, cells) in pinned.iter().enumerate() {
+            packing.pin(row, cells);
+            solver.begin(&mut sketch, cells);
+            solver.each_struck(&sketch, 0, |cell| {
+                layout.atom_of(cell).into_iter().for_each(|atom| room[atom] &= !(1 << row));
+            });
+        }
         let known = suite.iter().map(|row| layout.row_atoms(row).collect_vec()).collect_vec();
         let mut commonness = vec![0; layout.atom_count()];
         known.iter().flatten().for_each(|&atom| commonness[atom] += 1);
-        Some(Self { layout, known, commonness, packing })
+        Some(Self { layout, known, commonness, room, packing })
     }
 
     /// Rows that it gives are a complete suite.
@@ -61,7 +70,10 @@ impl<'a> ExactSearch<'a> {
             for (known, family) in self.known.iter().cartesian_product(&self.layout.families) {
                 let atoms = family.columns.iter().map(|&column| known[column]);
                 let atoms = atoms.sorted_by_key(|&atom| self.commonness[atom]).collect_vec();
-                lacking.extend(first_lacking(&atoms, family.strength, u64::MAX, &holders, budget));
+                let mut scan =
+                    Scan { holders: &holders, room: &self.room, tuple: Vec::new(), best: None };
+                scan.extend(&atoms, family.strength, (u64::MAX, u64::MAX), budget);
+                lacking.extend(scan.best.map(|(_, tuple)| tuple));
             }
             if budget.is_spent() {
                 return Packed::Unknown;
@@ -77,22 +89,39 @@ impl<'a> ExactSearch<'a> {
     }
 }
 
-/// The first `count` of the `atoms` that none of the `rows` holds together, if `budget` lasts.
-fn first_lacking(
-    atoms: &[usize],
-    count: usize,
-    rows: u64,
-    holders: &[u64],
-    budget: &mut Budget,
-) -> Option<Vec<usize>> {
-    budget.spend(5 + atoms.len());
-    if count == 1 {
-        return atoms.iter().find(|&&atom| rows & holders[atom] == 0).map(|&atom| vec![atom]);
+/// Looks among one known row's tuples for the one that an answer lacks and has least room for.
+struct Scan<'a> {
+    /// For each atom, the answer's rows that hold it.
+    holders: &'a [u64],
+    room: &'a [u64],
+    tuple: Vec<usize>,
+    /// With the number of rows that have room for it.
+    best: Option<(u32, Vec<usize>)>,
+}
+
+impl Scan<'_> {
+    /// Adds `count` of the `atoms` to the tuple so far, which has these `holders` and this `room`.
+    fn extend(
+        &mut self,
+        atoms: &[usize],
+        count: usize,
+        (holders, room): (u64, u64),
+        budget: &mut Budget,
+    ) {
+        budget.spend(5 + atoms.len());
+        // By the last atom, so that of equals the tuple of the rarest atoms is found.
+        for (last, &atom) in atoms.iter().enumerate().skip(count - 1) {
+            let (holders, room) = (holders & self.holders[atom], room & self.room[atom]);
+            if count > 1 && budget.left() > 0 {
+                self.tuple.push(atom);
+                self.extend(&atoms[..last], count - 1, (holders, room), budget);
+                self.tuple.pop();
+            } else if count == 1
+                && holders == 0
+                && self.best.as_ref().is_none_or(|&(least, _)| room.count_ones() < least)
+            {
+                self.best = Some((room.count_ones(), [&self.tuple[..], &[atom]].concat()));
+            }
+        }
     }
-    // By the last atom, so that the rarest atoms are tried together first.
-    (count - 1..atoms.len()).find_map(|last| {
-        let rows = Some(rows & holders[atoms[last]]).filter(|_| budget.left() > 0)?;
-        let others = first_lacking(&atoms[..last], count - 1, rows, holders, budget)?;
-        Some([others, vec![atoms[last]]].concat())
-    })
 }

@@ -95,7 +95,7 @@ impl<'a> Prover<'a> {
             while (bound.rows + 1..=2 * bound.rows).contains(&rows.len()) && !exact_turn.is_spent()
             {
                 if exact.is_none() {
-                    exact_turn.spend(100 * bound.rows * solver.size());
+                    exact_turn.spend(solver.size().saturating_mul(100 * bound.rows));
                     let is_affordable = exact_turn.left() > 0;
                     let new = || ExactSearch::new(layout, rows, solver, exclusive, bound.rows);
                     exact = is_affordable.then(new).flatten();

@@ -124,6 +124,8 @@ fn limits_follow_memory_and_time_and_not_the_tuples() {
         check_limits(model, &Goal::new(model, Some(strength)).unwrap(), None).is_ok()
     };
     assert!(is_accepted(&Model::of_widths(&[2; 200]), 4), "a billion tuples in few rows");
+    let booleans = Model::of_widths(&[2; 26]);
+    assert_eq!(check_measurable(&booleans, &Goal::new(&booleans, Some(26)).unwrap(), None), Ok(()));
     let chain = |model: Model, id| model.excluding("", &[(id, 0), (id + 1, 1)]);
     assert!(is_accepted(&(0..25).fold(Model::of_widths(&[2; 26]), chain), 26), "27 valid rows");
 }
