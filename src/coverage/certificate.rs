@@ -37,9 +37,11 @@ pub(crate) fn check_bound(
         return Err(solver_fault("bounds the suite by a tuple that it need not hold"));
     }
     if let [Exhibit { factors, rows: shown }] = exhibits {
-        let levels = shown.iter().flat_map(|&row| factors.iter().map(move |&f| rows[row][f]));
-        let levels = levels.collect_vec();
-        return Ok(levels.chunks(factors.len().max(1)).sorted_unstable().dedup().count());
+        let widths = factors.iter().map(|&f| (f, model.factors[f].width() as u64)).collect_vec();
+        let number = |&row: &usize| {
+            widths.iter().fold(0, |number, &(f, width)| number * width + u64::from(rows[row][f]))
+        };
+        return Ok(shown.iter().map(number).sorted_unstable().dedup().count());
     }
 
     let tuples_of = |Exhibit { factors, rows: shown }: &Exhibit| {

@@ -127,6 +127,11 @@ impl<'a> Draft<'a> {
         &self.lines[row * self.pieces..(row + 1) * self.pieces]
     }
 
+    #[inline(always)]
+    pub(super) fn is_open(&self, row: usize, column: usize) -> bool {
+        self.blocks.has(row / WORD, self.starts[column] * WORD + row % WORD)
+    }
+
     /// False if the constraints plainly rule the level out in this row.
     #[inline]
     pub(super) fn may_hold(&self, row: usize, column: usize, level: LevelId) -> bool {
@@ -135,23 +140,27 @@ impl<'a> Draft<'a> {
     }
 
     /// Sets cells that are open or already so, unless the constraints forbid it.
+    #[inline]
     pub(super) fn set(&mut self, row: usize, cells: &[(usize, LevelId)]) -> bool {
-        if self.blank.is_some() {
-            self.cells.clear();
-            for &(column, level) in cells {
-                if !self.may_hold(row, column, level) {
-                    return false;
-                }
-                if self.layout.columns[column].is_constrained {
-                    self.cells.push(self.layout.cell(column, level));
-                }
-            }
-            if !self.cells.is_empty() && !self.solver.fix(&mut self.partials[row], &self.cells) {
+        let is_allowed = self.blank.is_none() || self.fix(row, cells);
+        if is_allowed {
+            cells.iter().for_each(|&(column, level)| self.write(row, column, level));
+        }
+        is_allowed
+    }
+
+    /// Fixes the cells in the solver's view of the row, if it can take them.
+    fn fix(&mut self, row: usize, cells: &[(usize, LevelId)]) -> bool {
+        self.cells.clear();
+        for &(column, level) in cells {
+            if !self.may_hold(row, column, level) {
                 return false;
             }
+            if self.layout.columns[column].is_constrained {
+                self.cells.push(self.layout.cell(column, level));
+            }
         }
-        cells.iter().for_each(|&(column, level)| self.write(row, column, level));
-        true
+        self.cells.is_empty() || self.solver.fix(&mut self.partials[row], &self.cells)
     }
 
     /// Sets the cells in the first row from block `first` on that can take them.
@@ -192,7 +201,7 @@ impl<'a> Draft<'a> {
         first + later.take_while(|block| starts.iter().all(|&start| block[start] == 0)).count()
     }
 
-    #[inline]
+    #[inline(always)]
     fn write(&mut self, row: usize, column: usize, level: LevelId) {
         let atom = self.layout.columns[column].first_atom + level as usize;
         self.levels[row * self.layout.columns.len() + column] = level;

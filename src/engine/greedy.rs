@@ -7,7 +7,7 @@
 //! about rows times sets of columns, divided by the columns that fit in a word. Only the slots of
 //! one column exist at a time.
 
-use super::draft::{Draft, OPEN};
+use super::draft::Draft;
 use super::layout::{ANCHOR, ColumnLayout};
 use super::open_slots::{OpenSlots, StemCells, each_stem};
 use crate::model::{Cell, LevelId};
@@ -45,31 +45,35 @@ struct ColumnGrowth<'a, 'b> {
 impl ColumnGrowth<'_, '_> {
     fn extend_rows(&mut self, random: &mut Random) {
         let width = self.layout.width(self.column);
-        let (open, given): (Vec<_>, Vec<_>) =
-            (0..self.draft.rows).partition(|&row| self.draft.levels(row)[self.column] == OPEN);
-        given.into_iter().for_each(|row| self.cover(row));
+        for row in 0..self.draft.rows {
+            if !self.draft.is_open(row, self.column) {
+                self.cover(row);
+            }
+        }
 
         let (scores, covered) = (&mut vec![0; width][..], &mut vec![0; width][..]);
         let mut previous = random.below(width);
         let is_constrained = self.layout.columns[self.column].is_constrained;
         let mut left: usize = self.slots.iter().map(OpenSlots::count_open).sum();
-        for row in open {
+        for row in 0..self.draft.rows {
             if left == 0 && !is_constrained {
                 break;
             }
+            if !self.draft.is_open(row, self.column) {
+                continue;
+            }
             let mut is_useful = false;
             for slots in &mut self.slots {
-                slots.select_row(self.draft.levels(row));
-                is_useful |= slots.score(self.draft.line(row), scores);
+                is_useful |= slots.score(self.draft.levels(row), self.draft.line(row), scores);
             }
             if !is_useful && !is_constrained {
                 continue;
             }
             while let Some(level) = self.best_level(row, scores, covered, previous) {
                 if self.draft.set(row, &[(self.column, level as LevelId)]) {
-                    self.slots
-                        .iter_mut()
-                        .for_each(|slots| slots.cover(self.draft.line(row), level as LevelId));
+                    for slots in &mut self.slots {
+                        slots.cover_scored(self.draft.line(row), level as LevelId);
+                    }
                     covered[level] += u64::from(scores[level]);
                     left -= scores[level] as usize;
                     previous = level;
@@ -170,8 +174,7 @@ impl ColumnGrowth<'_, '_> {
     fn cover(&mut self, row: usize) {
         let levels = self.draft.levels(row);
         for slots in &mut self.slots {
-            slots.select_row(levels);
-            slots.cover(self.draft.line(row), levels[self.column]);
+            slots.cover(levels, self.draft.line(row), levels[self.column]);
         }
     }
 

@@ -20,6 +20,7 @@ mod pairs;
 mod request;
 mod row_order;
 mod row_search;
+mod row_stems;
 mod scarce;
 mod stage;
 mod stage_run;

@@ -18,16 +18,17 @@ use std::iter::repeat_n;
 
 use itertools::Itertools;
 
-use super::draft::{OPEN, Piece, pieces_under};
-use super::layout::{ANCHOR, ColumnLayout, Numbering, Term, binomial};
+use super::draft::{Piece, pieces_under};
+use super::layout::{ANCHOR, ColumnLayout, Numbering, binomial};
+use super::row_stems::{RowStems, StemPart};
 use crate::bits::{BitMatrix, WORD, Word, count_ones};
 use crate::model::LevelId;
 
 pub(super) struct OpenSlots<'a> {
     /// The columns that stems are made of: the family's, between its first and the last one.
     between: &'a [usize],
-    /// Numbers the stems. Its strength is their length.
-    numbering: Numbering,
+    /// The cells in a stem.
+    length: usize,
     /// The last column's number of levels.
     width: usize,
     /// The length of a line.
@@ -36,17 +37,10 @@ pub(super) struct OpenSlots<'a> {
     lines: BitMatrix,
     /// For each `lowest` that a stem can have, the pieces of a row that lie under it.
     pieces: Box<[usize]>,
-    /// The first `stem_count` are the stems of the selected row that can have open slots.
-    stems: Box<[Stem]>,
-    stem_count: usize,
-    shorter_stems: Box<[Stem]>,
-}
-
-#[derive(Clone, Copy)]
-struct Stem {
-    number: usize,
-    /// The position of its lowest column in `between`, or the end of that if it has none.
-    lowest: usize,
+    stems: RowStems,
+    /// The first `useful_count` are the stems in which the row last scored has open slots.
+    useful: Box<[StemPart]>,
+    useful_count: usize,
 }
 
 /// A stem's cells, as columns and their levels.
@@ -78,8 +72,6 @@ impl<'a> OpenSlots<'a> {
                 pieces.push(pieces_under(layout, low + 1));
             }
         }
-        let stems: Box<[Stem]> =
-            vec![Stem { number: 0, lowest: 0 }; binomial(between.len(), length) as usize].into();
         let (mut lines, mut stem) = (BitMatrix::new(numbering.tuples, words * width * WORD), 0);
         each_stem(layout, between, length, &mut Vec::new(), &mut |_, lowest| {
             lines.line_mut(stem).copy_from_slice(all_open.line(lowest));
@@ -87,107 +79,93 @@ impl<'a> OpenSlots<'a> {
         });
         Some(Self {
             between,
-            numbering,
+            length,
             width,
             words,
+            stems: RowStems::new(&numbering, lines.stride),
             lines,
             pieces: pieces.into(),
-            shorter_stems: stems.clone(),
-            stems,
-            stem_count: 0,
+            useful: vec![StemPart::default(); binomial(between.len(), length) as usize].into(),
+            useful_count: 0,
         })
     }
 
-    /// Lists the stems of the row with these `levels`, for [`Self::score`] and [`Self::cover`].
-    pub(super) fn select_row(&mut self, levels: &[LevelId]) {
-        self.stems[0] = Stem { number: 0, lowest: self.between.len() };
-        self.stem_count = 1;
-        let mut lacking = self.numbering.strength;
-        while lacking > 0 {
-            std::mem::swap(&mut self.stems, &mut self.shorter_stems);
-            let (mut shorter, stems) = (&self.shorter_stems[..self.stem_count], &mut *self.stems);
-            let (terms, mut count) = (&*self.numbering.terms[lacking], 0);
-            lacking -= 1;
-            while let [stem, rest @ ..] = shorter {
-                let (terms, mut lowest) = (&terms[..stem.lowest], lacking);
-                while lowest < terms.len() {
-                    let Term { column, start, step } = terms[lowest];
-                    let level = levels[column];
-                    if level != OPEN {
-                        stems[count] =
-                            Stem { number: stem.number + start + level as usize * step, lowest };
-                        count += 1;
-                    }
-                    lowest += 1;
-                }
-                shorter = rest;
-            }
-            self.stem_count = count;
-        }
-    }
-
-    /// Adds to each level's score the open slots that the selected row would cover with it, and
-    /// forgets the stems that have none. False if all scores stay as they were.
-    pub(super) fn score(&mut self, row: &[Piece], scores: &mut [u32]) -> bool {
+    /// Adds to each level's score the open slots that a row would cover with it. False if all
+    /// scores stay as they were.
+    pub(super) fn score(&mut self, levels: &[LevelId], row: &[Piece], scores: &mut [u32]) -> bool {
+        self.stems.select(levels);
         // The loops are so short that knowing their lengths halves their time.
         match (self.words, self.width) {
-            (1, 2) => self.score_as(1, 2, row, scores),
-            (1, 3) => self.score_as(1, 3, row, scores),
-            (1, width) => self.score_as(1, width, row, scores),
-            (words, 2) => self.score_as(words, 2, row, scores),
-            (words, width) => self.score_as(words, width, row, scores),
+            (1, 2) => self.score_as(true, 2, row, scores),
+            (1, 3) => self.score_as(true, 3, row, scores),
+            (1, 4) => self.score_as(true, 4, row, scores),
+            (1, 5) => self.score_as(true, 5, row, scores),
+            (1, width) => self.score_as(true, width, row, scores),
+            (_, 2) => self.score_as(false, 2, row, scores),
+            (_, 3) => self.score_as(false, 3, row, scores),
+            (_, 4) => self.score_as(false, 4, row, scores),
+            (_, 5) => self.score_as(false, 5, row, scores),
+            (_, width) => self.score_as(false, width, row, scores),
         }
-        self.stem_count > 0
+        self.useful_count > 0
     }
 
     #[inline(always)]
-    fn score_as(&mut self, words: usize, width: usize, row: &[Piece], scores: &mut [u32]) {
-        let (lines, stems, scores) = (&*self.lines, &mut *self.stems, &mut scores[..width]);
-        let (mut next, mut useful) = (0, 0);
-        while next < self.stem_count {
-            let stem = stems[next];
-            let (mut piece, mut is_useful) = (0, false);
-            let pieces = if words == 1 { 1 } else { self.pieces[stem.lowest] };
-            while piece < pieces {
-                let Piece { word, cells } = row[piece];
-                let first = (stem.number * words + word) * width;
-                let levels = &lines[first..first + width];
-                let (mut level, mut open) = (0, 0);
-                while level < width {
-                    open |= levels[level];
-                    level += 1;
-                }
-                if open & cells != 0 {
-                    is_useful = true;
-                    level = 0;
-                    while level < width {
-                        scores[level] += (levels[level] & cells).count_ones();
-                        level += 1;
+    fn score_as(&mut self, is_one_word: bool, width: usize, row: &[Piece], scores: &mut [u32]) {
+        let (lines, scores) = (&*self.lines, &mut scores[..width]);
+        let (useful, mut count, pieces) = (&mut *self.useful, 0, &*self.pieces);
+        let ((mut uppers, all_cells), only) = (self.stems.parts(), row[0].cells);
+        while let [upper, rest @ ..] = uppers {
+            let mut cells = all_cells;
+            while let [cell, later @ ..] = cells
+                && cell.lowest < upper.lowest
+            {
+                let (offset, mut is_useful) = (upper.offset + cell.offset, false);
+                if is_one_word {
+                    is_useful = add_scores(&lines[offset..offset + width], only, scores);
+                } else {
+                    let mut pieces = &row[..pieces[cell.lowest]];
+                    while let [Piece { word, cells }, more @ ..] = pieces {
+                        let first = offset + *word * width;
+                        is_useful |= add_scores(&lines[first..first + width], *cells, scores);
+                        pieces = more;
                     }
                 }
-                piece += 1;
+                if is_useful {
+                    useful[count] = StemPart { offset, ..*cell };
+                    count += 1;
+                }
+                cells = later;
             }
-            if is_useful {
-                stems[useful] = stem;
-                useful += 1;
-            }
-            next += 1;
+            uppers = rest;
         }
-        self.stem_count = useful;
+        self.useful_count = count;
     }
 
-    /// Closes the slots that the selected row covers with `level`.
-    pub(super) fn cover(&mut self, row: &[Piece], level: LevelId) {
-        let (lines, words, width) = (&mut *self.lines, self.words, self.width);
-        let mut stems = &self.stems[..self.stem_count];
+    /// Closes the slots that the row last scored covers with `level`.
+    pub(super) fn cover_scored(&mut self, row: &[Piece], level: LevelId) {
+        let (lines, pieces, width) = (&mut *self.lines, &*self.pieces, self.width);
+        let mut stems = &self.useful[..self.useful_count];
         while let [stem, rest @ ..] = stems {
-            let mut piece = self.pieces[stem.lowest];
-            while piece > 0 {
-                piece -= 1;
-                let Piece { word, cells } = row[piece];
-                lines[(stem.number * words + word) * width + level as usize] &= !cells;
-            }
+            close(lines, stem.offset + level as usize, width, &row[..pieces[stem.lowest]]);
             stems = rest;
+        }
+    }
+
+    /// Closes the slots that a row covers with `level`.
+    pub(super) fn cover(&mut self, levels: &[LevelId], row: &[Piece], level: LevelId) {
+        self.stems.select(levels);
+        let (lines, pieces, width) = (&mut *self.lines, &*self.pieces, self.width);
+        let (mut uppers, all_cells) = self.stems.parts();
+        while let [upper, rest @ ..] = uppers {
+            let (first, mut cells) = (upper.offset + level as usize, all_cells);
+            while let [cell, later @ ..] = cells
+                && cell.lowest < upper.lowest
+            {
+                close(lines, first + cell.offset, width, &row[..pieces[cell.lowest]]);
+                cells = later;
+            }
+            uppers = rest;
         }
     }
 
@@ -197,7 +175,7 @@ impl<'a> OpenSlots<'a> {
 
     /// The columns that stems are made of, and their length, for [`each_stem`].
     pub(super) fn stem_shape(&self) -> (&'a [usize], usize) {
-        (self.between, self.numbering.strength)
+        (self.between, self.length)
     }
 
     #[inline]
@@ -217,6 +195,34 @@ impl<'a> OpenSlots<'a> {
             (word, wanted) = (word + 1, Word::MAX);
         }
         None
+    }
+}
+
+/// Adds to each level's score the slots of `cells` in its word. False if there is none.
+#[inline(always)]
+fn add_scores(words: &[Word], cells: Word, scores: &mut [u32]) -> bool {
+    let (mut level, mut open) = (0, 0);
+    while level < words.len() {
+        open |= words[level];
+        level += 1;
+    }
+    if open & cells == 0 {
+        return false;
+    }
+    level = 0;
+    while level < words.len() {
+        scores[level] += (words[level] & cells).count_ones();
+        level += 1;
+    }
+    true
+}
+
+/// Closes the slots of `pieces` in the line that has every `step`th word from `first` on.
+#[inline(always)]
+fn close(lines: &mut [Word], first: usize, step: usize, mut pieces: &[Piece]) {
+    while let [Piece { word, cells }, rest @ ..] = pieces {
+        lines[first + *word * step] &= !*cells;
+        pieces = rest;
     }
 }
 

@@ -54,7 +54,7 @@ impl Stage<'_> {
         let essential =
             feasible.filter(|_| effort != Effort::Fast).map(|all| all.essential(layout));
         let is_settled = &AtomicBool::new(false);
-        let floor = bound::floor(layout, &rows, self.kept);
+        let floor = bound::floor(self.model, layout, &rows, self.kept);
         let run = &StageRun::new(self, layout, essential.as_ref(), floor, is_settled);
         run.found(rows.len());
         let is_stopped = || watch.is_stopped();

@@ -44,6 +44,29 @@ pub struct Label<'a> {
     pub is_negative: bool,
 }
 
+/// The ways to show each level of a factor, which are taken in turn, and last that of no level.
+struct Spellings<T>(Vec<(Vec<T>, usize)>);
+
+impl<T> Spellings<T> {
+    fn new<'a>(factor: &'a Factor, show: impl Fn(Label<'a>) -> T) -> Self {
+        let levels = factor.levels.iter().map(|level| {
+            let texts = [&level.label].into_iter().chain(&level.aliases);
+            texts.map(|text| show(Label { text, is_negative: level.is_negative })).collect()
+        });
+        let text = if factor.is_result { UNDECIDED } else { "" };
+        let no_level = vec![show(Label { text, is_negative: false })];
+        Self(levels.chain([no_level]).map(|shown| (shown, 0)).collect())
+    }
+
+    fn next(&mut self, level: LevelId) -> &T {
+        let no_level = self.0.len() - 1;
+        let (shown, turn) = &mut self.0[usize::from(level).min(no_level)];
+        let now = *turn;
+        *turn = if now + 1 == shown.len() { 0 } else { now + 1 };
+        &shown[now]
+    }
+}
+
 /// What is known about a suite apart from its rows.
 pub(crate) struct Facts {
     pub(crate) strength: usize,
@@ -76,21 +99,9 @@ impl Suite {
 
     /// The rows, each with a label for every name. Kept rows come first.
     pub fn rows(&self) -> impl ExactSizeIterator<Item = Vec<Label<'_>>> {
-        let mut turns =
-            self.factors.iter().map(|factor| vec![0; factor.levels.len()]).collect_vec();
+        let mut cells = self.factors.iter().map(|f| Spellings::new(f, |label| label)).collect_vec();
         self.rows.iter().map(move |row| {
-            let cells = self.factors.iter().zip(row).zip(&mut turns);
-            let labels = cells.map(|((factor, &id), turns)| {
-                let Some(level) = factor.level(id) else {
-                    let text = if factor.is_result { UNDECIDED } else { "" };
-                    return Label { text, is_negative: false };
-                };
-                let turn: &mut usize = &mut turns[usize::from(id)];
-                let text = turn.checked_sub(1).map_or(&level.label, |alias| &level.aliases[alias]);
-                *turn = if *turn == level.aliases.len() { 0 } else { *turn + 1 };
-                Label { text, is_negative: level.is_negative }
-            });
-            labels.collect()
+            cells.iter_mut().zip(row).map(|(spellings, &level)| *spellings.next(level)).collect()
         })
     }
 
@@ -187,10 +198,13 @@ impl fmt::Display for Suite {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut line = String::new();
         records::write(&mut line, self.names());
-        for row in self.rows() {
+        let field = |label: Label| records::field(&label.marked()).into_owned();
+        let mut cells = self.factors.iter().map(|f| Spellings::new(f, field)).collect_vec();
+        for row in &self.rows {
             f.write_str(&line)?;
             line.clear();
-            records::write(&mut line, row.into_iter().map(Label::marked));
+            let fields = cells.iter_mut().zip(row).map(|(spellings, &id)| spellings.next(id));
+            records::join(&mut line, fields);
         }
         f.write_str(&line)
     }

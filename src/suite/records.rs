@@ -55,21 +55,26 @@ pub(super) fn read(
 }
 
 /// Appends one line of tab-separated text.
-///
-/// A field is quoted only where a reader would otherwise get it wrong, so that `cut` and `awk`
-/// see a quote inside a value as it is.
-pub(super) fn write(out: &mut String, fields: impl IntoIterator<Item: AsRef<str>>) {
-    let start = out.len();
-    for (index, field) in fields.into_iter().enumerate() {
-        let text = field.as_ref();
-        if index > 0 {
-            out.push('\t');
-        }
-        if text.starts_with('"') || text.bytes().any(|byte| matches!(byte, b'\t' | b'\n' | b'\r')) {
-            out.extend(["\"", &text.replace('"', "\"\""), "\""]);
-        } else {
-            out.push_str(text);
-        }
+pub(super) fn write(out: &mut String, texts: impl IntoIterator<Item: AsRef<str>>) {
+    join(out, texts.into_iter().map(|text| field(text.as_ref()).into_owned()));
+}
+
+/// Quotes `text` only where a reader would otherwise get it wrong, so that `cut` and `awk` see a
+/// quote inside a value as it is.
+pub(super) fn field(text: &str) -> Cow<'_, str> {
+    match text.starts_with('"') || text.contains(['\t', '\n', '\r']) {
+        true => format!("\"{}\"", text.replace('"', "\"\"")).into(),
+        false => text.into(),
     }
+}
+
+/// Appends a line of what [`field`] gave.
+pub(super) fn join(out: &mut String, fields: impl Iterator<Item: AsRef<str>>) {
+    let start = out.len();
+    for field in fields {
+        out.push_str(field.as_ref());
+        out.push('\t');
+    }
+    out.truncate(start.max(out.len().saturating_sub(1)));
     out.push_str(if out.len() == start { "\"\"\n" } else { "\n" });
 }

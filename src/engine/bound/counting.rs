@@ -13,12 +13,13 @@ use crate::model::{Cell, FactorId, Family, Model, PartialRow, Row};
 const MAX_CELLS: usize = 200_000;
 
 /// A size that no suite goes below if it begins with the `kept` rows, as the complete `rows` do.
-pub(in crate::engine) fn floor(layout: &ColumnLayout, rows: &[Row], kept: &[PartialRow]) -> usize {
-    fullest_set(layout, rows, kept).0.max(for_free_columns(layout))
+pub(in crate::engine) fn floor(model: &Model, layout: &ColumnLayout, rows: &[Row], kept: &[PartialRow]) -> usize {
+    fullest_set(model, layout, rows, kept).0.max(for_free_columns(layout))
 }
 
 /// The required set of factors that needs the most rows, and their number.
 pub(super) fn fullest_set(
+    model: &Model,
     layout: &ColumnLayout,
     rows: &[Row],
     kept: &[PartialRow],
@@ -31,7 +32,7 @@ pub(super) fn fullest_set(
                 set.iter().fold(1, |tuples: usize, &c| tuples.saturating_mul(layout.width(c)));
             if most.saturating_add(kept.len()) > fullest.0 {
                 let factors = set.iter().map(|&column| layout.columns[column].factor).collect_vec();
-                fullest = fullest.max((on_set(&factors, rows, kept), factors));
+                fullest = fullest.max((on_set(model, &factors, rows, kept), factors));
             } else if set[..] == family.columns[..family.strength] {
                 break;
             }
@@ -58,14 +59,12 @@ pub(super) fn with_negatives(model: &Model, families: &[Family], rows: &[Row]) -
 }
 
 /// The rows that one required set of factors needs.
-pub(in crate::engine) fn on_set(factors: &[FactorId], rows: &[Row], kept: &[PartialRow]) -> usize {
-    let tuple = |row: &Row| {
-        factors.iter().fold(0_u128, |tuple, &factor| match factors.len() {
-            ..=8 => tuple << 16 | u128::from(row[factor]),
-            // Two tuples that collide only weaken the bound, and rows that differ this little never do.
-            _ => tuple.wrapping_mul(0x1_0000_0001_0001_01b3).wrapping_add(u128::from(row[factor])),
-        })
-    };
+pub(in crate::engine) fn on_set(model: &Model, factors: &[FactorId], rows: &[Row], kept: &[PartialRow]) -> usize {
+    // No goal has more tuples than a `u64` can number.
+    let width = |&factor: &FactorId| (factor, model.factors[factor].width() as u64);
+    let widths = factors.iter().map(width).collect_vec();
+    let tuple =
+        |row: &Row| widths.iter().fold(0, |tuple, &(f, width)| tuple * width + u64::from(row[f]));
     let feasible = rows.iter().map(tuple).sorted_unstable().dedup().count();
     let is_fixed = |row: &PartialRow| factors.iter().all(|&factor| row[factor].is_some());
     let fixed = kept

@@ -69,7 +69,7 @@ impl LowerBound {
     /// The bound that the fullest of some `sets` gives: families as strong as they are large.
     pub(super) fn of_sets(model: &Model, sets: &[Family], rows: &[Row]) -> Result<Self, Error> {
         let sets = provable(model, sets);
-        match sets.iter().max_by_key(|set| on_set(&set.factors, rows, &[])) {
+        match sets.iter().max_by_key(|set| on_set(model, &set.factors, rows, &[])) {
             Some(set) => Self::of_set(model, &sets, set.factors.clone(), rows),
             None => Ok(Self::ONE),
         }

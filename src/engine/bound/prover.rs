@@ -46,7 +46,7 @@ impl<'a> Prover<'a> {
             true => stage_layout.clone(),
             false => ColumnLayout::new(model, &families, &mut solver.clone()),
         };
-        let (size, set) = counting::fullest_set(&layout, rows, &[]);
+        let (size, set) = counting::fullest_set(model, &layout, rows, &[]);
         let tuples = rows.iter().map(|row| set.iter().map(|&f| (f, row[f])).collect_vec());
         let exclusive = tuples.take_while(|_| size <= ExactSearch::MAX_ROWS).unique().collect();
         let theorem =
