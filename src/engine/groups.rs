@@ -119,7 +119,8 @@ fn top_up(stage: Stage, rows: Vec<Row>, solver: &mut Solver) -> Result<StageRows
         .filter(|row| stage.model.negative_cells(row).next().is_none())
         .cloned()
         .collect_vec();
-    let is_full = |set: &[FactorId], tuples: u128| on_set(stage.model, set, &clean, &[]) as u128 == tuples;
+    let is_full =
+        |set: &[FactorId], tuples: u128| on_set(stage.model, set, &clean, &[]) as u128 == tuples;
     let doubtful = stage.families.iter().filter(|family| {
         family.strength < family.factors.len()
             || !is_full(&family.factors, family.tuples(stage.model))

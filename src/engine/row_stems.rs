@@ -39,7 +39,11 @@ impl RowStems {
         let uppers = binomial(columns.saturating_sub(1), length.saturating_sub(1)) as usize;
         let uppers: Box<[StemPart]> = vec![StemPart::default(); uppers].into();
         Self {
-            terms: numbering.terms.iter().map(|terms| terms.iter().map(in_words).collect()).collect(),
+            terms: numbering
+                .terms
+                .iter()
+                .map(|terms| terms.iter().map(in_words).collect())
+                .collect(),
             shorter: uppers.clone(),
             uppers,
             upper_count: 0,

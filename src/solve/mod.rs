@@ -9,6 +9,7 @@ mod count;
 mod detour;
 mod levels;
 mod packing;
+mod projection;
 mod repair;
 mod sat;
 mod sketch;

@@ -1,16 +1,20 @@
 //! Can so many valid rows hold these tuples? One question to the SAT solver, with a copy of the
 //! clauses for each row.
 
+use std::collections::HashMap;
+
 use itertools::Itertools;
 
-use super::clauses::{Clauses, VarId, WordLiteral};
+use super::clauses::{Clauses, VarId};
 use super::levels::Levels;
+use super::projection::Clause;
 use super::sat::Sat;
 use super::solver::Solver;
 use crate::budget::Budget;
-use crate::model::{Cell, Row};
+use crate::model::{Cell, FactorId, Row};
 
 pub(crate) struct Packing {
+    row_clauses: Vec<Clause>,
     clauses: Clauses,
     sat: Sat,
     rows: usize,
@@ -34,26 +38,18 @@ impl Solver {
 }
 
 impl Packing {
-    pub(crate) fn new(solver: &Solver, rows: usize) -> Self {
-        let (own, mut clauses) = (&solver.clauses, Clauses::default());
-        let row_vars = own.spans.len();
+    /// Only the levels of the sorted `factors` count in its rows.
+    pub(crate) fn new(solver: &Solver, factors: &[FactorId], rows: usize) -> Self {
+        let (row_clauses, mut clauses) = (solver.project(factors), Clauses::default());
+        let row_vars = solver.clauses.spans.len();
         for var in 0..rows * row_vars {
-            clauses.add_var(own.width(var % row_vars));
+            clauses.add_var(solver.clauses.width(var % row_vars));
         }
-        let levels = |literals: &[WordLiteral]| {
-            let (var, span) = (literals[0].var as VarId, own.spans[literals[0].var as VarId]);
-            let levels = literals.iter().flat_map(|l| span.levels_at(l.word as usize, l.mask));
-            (var, Levels::of(own.width(var), levels))
-        };
-        for clause in own.from(0) {
-            let clause = clause.chunk_by(|a, b| a.var == b.var).map(levels).collect_vec();
-            for row in 0..rows {
-                let in_row =
-                    |(var, levels): &(VarId, Levels)| (row * row_vars + var, levels.clone());
-                clauses.add(clause.iter().map(in_row).collect());
-            }
+        for (clause, row) in row_clauses.iter().cartesian_product(0..rows) {
+            let in_row = |(var, levels): &(VarId, Levels)| (row * row_vars + var, levels.clone());
+            clauses.add(clause.iter().map(in_row).collect());
         }
-        Self { clauses, sat: Sat::default(), rows, factors: solver.factors, row_vars }
+        Self { row_clauses, clauses, sat: Sat::default(), rows, factors: solver.factors, row_vars }
     }
 
     /// Row number `row` must hold `cells`.
@@ -72,6 +68,44 @@ impl Packing {
             some_row.push((is_here, Levels::of(2, [1])));
         }
         self.clauses.add(some_row);
+    }
+
+    /// Keeps one of the answers that differ only by swapping two of the two-level `factors` that
+    /// have the same clauses, or the levels of one that has none. None of them may be pinned, and a
+    /// suite must need the same tuples of each.
+    pub(crate) fn break_symmetry(&mut self, factors: &[FactorId]) {
+        let uses = self.row_clauses.iter().flat_map(|c| c.iter().map(move |&(var, _)| (var, c)));
+        let uses = uses.into_group_map();
+        let clauses_of = |factor: &FactorId| {
+            let literal = |(var, levels): &(VarId, Levels)| {
+                ((var != factor).then_some(*var), levels.words().to_vec())
+            };
+            let clause = |clause: &&Clause| clause.iter().map(literal).sorted().collect_vec();
+            uses.get(factor).into_iter().flatten().map(clause).sorted().collect_vec()
+        };
+        let mut latest_twins = HashMap::new();
+        for (&factor, clauses) in factors.iter().zip(factors.iter().map(clauses_of).collect_vec()) {
+            if clauses.is_empty() {
+                self.pin(0, &[(factor, 0)]);
+            }
+            if let Some(twin) = latest_twins.insert(clauses, factor) {
+                self.order(twin, factor);
+            }
+        }
+    }
+
+    /// In the first row where the two factors differ, `lower` has level 0.
+    fn order(&mut self, lower: FactorId, higher: FactorId) {
+        let mut has_differed = None;
+        for row in 0..self.rows {
+            let (is_low, is_high) = (self.holds(row, (lower, 0)), self.holds(row, (higher, 1)));
+            let is_tied = self.clauses.add_var(2);
+            let tie = (is_tied, Levels::of(2, [1]));
+            for clause in [[&is_low, &is_high], [&is_low, &tie], [&is_high, &tie]] {
+                self.clauses.add(clause.into_iter().chain(&has_differed).cloned().collect());
+            }
+            has_differed = Some((is_tied, Levels::of(2, [0])));
+        }
     }
 
     pub(crate) fn solve(&mut self, budget: &mut Budget) -> Packed {

@@ -13,7 +13,12 @@ use crate::model::{Cell, FactorId, Family, Model, PartialRow, Row};
 const MAX_CELLS: usize = 200_000;
 
 /// A size that no suite goes below if it begins with the `kept` rows, as the complete `rows` do.
-pub(in crate::engine) fn floor(model: &Model, layout: &ColumnLayout, rows: &[Row], kept: &[PartialRow]) -> usize {
+pub(in crate::engine) fn floor(
+    model: &Model,
+    layout: &ColumnLayout,
+    rows: &[Row],
+    kept: &[PartialRow],
+) -> usize {
     fullest_set(model, layout, rows, kept).0.max(for_free_columns(layout))
 }
 
@@ -59,7 +64,12 @@ pub(super) fn with_negatives(model: &Model, families: &[Family], rows: &[Row]) -
 }
 
 /// The rows that one required set of factors needs.
-pub(in crate::engine) fn on_set(model: &Model, factors: &[FactorId], rows: &[Row], kept: &[PartialRow]) -> usize {
+pub(in crate::engine) fn on_set(
+    model: &Model,
+    factors: &[FactorId],
+    rows: &[Row],
+    kept: &[PartialRow],
+) -> usize {
     // No goal has more tuples than a `u64` can number.
     let width = |&factor: &FactorId| (factor, model.factors[factor].width() as u64);
     let widths = factors.iter().map(width).collect_vec();

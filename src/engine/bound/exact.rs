@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use crate::budget::Budget;
 use crate::engine::layout::ColumnLayout;
-use crate::model::{Cell, Row};
+use crate::model::{Cell, Model, Row};
 use crate::solve::{Packed, Packing, Sketch, Solver};
 
 /// The most literals in all the rows' copies of the clauses.
@@ -31,7 +31,7 @@ impl<'a> ExactSearch<'a> {
 
     /// `None` if the question is too large. No two of `pinned` may fit one row.
     pub(super) fn new(
-        layout: &'a ColumnLayout,
+        (model, layout): (&Model, &'a ColumnLayout),
         suite: &[Row],
         solver: &mut Solver,
         pinned: &[Vec<Cell>],
@@ -40,7 +40,8 @@ impl<'a> ExactSearch<'a> {
         if rows > Self::MAX_ROWS || rows * solver.size() > MAX_LITERALS {
             return None;
         }
-        let mut packing = Packing::new(solver, rows);
+        let factors = layout.columns[1..].iter().map(|column| column.factor).sorted().collect_vec();
+        let mut packing = Packing::new(solver, &factors, rows);
         let (mut room, mut sketch) = (vec![u64::MAX; layout.atom_count()], Sketch::default());
         for (row, cells) in pinned.iter().enumerate() {
             packing.pin(row, cells);
@@ -49,6 +50,16 @@ impl<'a> ExactSearch<'a> {
                 layout.atom_of(cell).into_iter().for_each(|atom| room[atom] &= !(1 << row));
             });
         }
+        let is_pinned = |factor| pinned.iter().flatten().any(|&(other, _)| other == factor);
+        let switches = (1..layout.columns.len())
+            .filter(|&column| model.factors[layout.columns[column].factor].width() == 2)
+            .filter(|&column| !is_pinned(layout.columns[column].factor));
+        let families_of = |column: &usize| {
+            layout.families.iter().map(|f| f.columns.binary_search(column).is_ok()).collect_vec()
+        };
+        for (_, alike) in &switches.sorted_by_key(families_of).chunk_by(families_of) {
+            packing.break_symmetry(&alike.map(|c| layout.columns[c].factor).collect_vec());
+        }
         let known = suite.iter().map(|row| layout.row_atoms(row).collect_vec()).collect_vec();
         let mut commonness = vec![0; layout.atom_count()];
         known.iter().flatten().for_each(|&atom| commonness[atom] += 1);
@@ -56,7 +67,7 @@ impl<'a> ExactSearch<'a> {
     }
 
     /// Rows that it gives are a complete suite.
-    pub(super) fn run(&mut self, budget: &mut Budget) -> Packed {
+    pub(super) fn run(&mut self, solver: &mut Solver, budget: &mut Budget) -> Packed {
         loop {
             let rows = match self.packing.solve(budget) {
                 Packed::Rows(rows) => rows,
@@ -79,7 +90,11 @@ impl<'a> ExactSearch<'a> {
                 return Packed::Unknown;
             }
             if lacking.is_empty() {
-                return Packed::Rows(rows);
+                let complete = |row: &Row| {
+                    let cells = self.layout.columns[1..].iter().map(|c| (c.factor, row[c.factor]));
+                    solver.complete(&cells.collect_vec(), row).expect("the projection is exact")
+                };
+                return Packed::Rows(rows.iter().map(complete).collect());
             }
             for atoms in lacking.into_iter().sorted_unstable().dedup() {
                 self.packing

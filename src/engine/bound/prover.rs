@@ -97,10 +97,11 @@ impl<'a> Prover<'a> {
                 if exact.is_none() {
                     exact_turn.spend(solver.size().saturating_mul(100 * bound.rows));
                     let is_affordable = exact_turn.left() > 0;
-                    let new = || ExactSearch::new(layout, rows, solver, exclusive, bound.rows);
+                    let new =
+                        || ExactSearch::new((model, layout), rows, solver, exclusive, bound.rows);
                     exact = is_affordable.then(new).flatten();
                 }
-                match exact.as_mut().map(|exact| exact.run(&mut exact_turn)) {
+                match exact.as_mut().map(|exact| exact.run(solver, &mut exact_turn)) {
                     None | Some(Packed::Unknown) => break,
                     Some(Packed::Rows(rows)) => return Ok(self.is_whole.then_some(rows)),
                     Some(Packed::Impossible) => exact = None,

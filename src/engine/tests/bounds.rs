@@ -66,6 +66,22 @@ fn no_suite_is_smaller_than_the_bound_and_small_plain_models_are_settled() {
 }
 
 #[test]
+fn twins_and_factors_that_need_no_coverage_leave_the_bound_true() {
+    for seed in 0..100 {
+        let random = &mut Random::new(seed);
+        let mut model = Model::of_clauses(6, 1 + random.below(6), random);
+        model.factors[..1 + random.below(2)].iter_mut().for_each(|f| f.needs_coverage = false);
+        if Solver::new(&model).is_ok() {
+            let Generated { rows, lower_bound } = verified(&model, 2, &with_effort(Effort::Best));
+            let valid = model.valid_rows().into_iter().unique_by(|row| model.covered_inputs(row));
+            let wants = wants(&model, &Goal::new(&model, Some(2)).unwrap(), &valid.collect_vec());
+            assert_eq!(rows.len(), lower_bound.rows, "seed {seed}");
+            assert!(!can_meet(&wants, rows.len() - 1, 0), "seed {seed}");
+        }
+    }
+}
+
+#[test]
 fn switches_that_exclude_each_other_count_as_one_wide_factor() {
     let mut model = Model::of_widths(&[2; 12]);
     for [one, other] in (0..7).array_combinations().chain((7..12).array_combinations()) {
