@@ -21,6 +21,9 @@ const NEAR: u128 = 2;
 /// many simplifications.
 const MOST_IN_GROUP: usize = 4;
 const TRIES_PER_PART: usize = 10;
+/// A step that keeps succeeding is too small: the larger ones only fell on numbers that pass, as
+/// where just the multiples of 4 fail. They are then tried again.
+const LONGEST_STREAK: usize = 3;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 enum DataPass {
@@ -61,6 +64,8 @@ pub(super) struct DataShrinker {
     target: usize,
     /// Counts the target's simplifications, and within each the kinds of company.
     attempt: usize,
+    /// The pass, target and attempt that last succeeded, and how often in a row.
+    streak: ((usize, usize, usize), usize),
     has_progressed: bool,
     pub(super) has_ever_progressed: bool,
 }
@@ -68,8 +73,12 @@ pub(super) struct DataShrinker {
 impl DataShrinker {
     /// The case last proposed still fails.
     pub(super) fn accept(&mut self) {
-        self.data = None;
-        self.attempt = self.attempt.saturating_sub(1);
+        let target = self.data.take().and_then(|data| data.into_iter().nth(self.target));
+        let is_number = matches!(target, Some((_, Datum::Whole(_) | Datum::Float(_))));
+        let place = (self.pass, self.target, self.attempt);
+        self.streak = (place, if self.streak.0 == place { self.streak.1 + 1 } else { 1 });
+        let is_creeping = is_number && self.streak.1 % LONGEST_STREAK == 0;
+        self.attempt = if is_creeping { 0 } else { self.attempt.saturating_sub(1) };
         (self.has_progressed, self.has_ever_progressed) = (true, true);
     }
 

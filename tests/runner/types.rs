@@ -178,10 +178,10 @@ fn ranges_that_meet_shrink_together() {
 #[test]
 fn shrinking_never_goes_round_in_a_circle() {
     let pair = (each::<i32>().named("a"), each::<i32>().named("b"));
-    let ordered = failure_of(pairwise(pair), |(a, b)| assert!(a >= b));
-    let floats = bounded::<f64>().range(0.0..1e300);
-    let exact = failure_of(pairwise(floats), |x| assert!(x + 1.0 != x));
-    for report in [ordered.to_string(), exact.to_string()] {
+    let ordered = failure_of(pairwise(pair).seed(0), |(a, b)| assert!(a >= b));
+    let floats = |seed| pairwise(bounded::<f64>().range(0.0..1e300)).seed(seed).explain(false);
+    let exact = (0..200).map(|seed| failure_of(floats(seed), |x| assert!(x + 1.0 != x)));
+    for report in exact.chain([ordered]).map(|failure| failure.to_string()) {
         assert!(!report.contains("shrinking stopped"), "{report}");
     }
 }
