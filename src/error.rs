@@ -3,6 +3,13 @@
 use std::fmt;
 
 /// Why a model, a file or a setting cannot be used. The text says what to do about it.
+///
+/// ```
+/// # use covary::prelude::*;
+/// let error = pairwise((0..0).named("threads")).try_rows().unwrap_err();
+/// assert_eq!(error.kind(), covary::ErrorKind::Model);
+/// assert!(error.to_string().starts_with("`threads` has no levels"));
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);
 

@@ -25,12 +25,14 @@
 //!
 //! | To | See |
 //! |---|---|
+//! | learn it in ten minutes | The [tutorial](guide::tutorial) |
+//! | do one thing, or move over from another tool | The [cookbook](guide::cookbook) |
 //! | write a test | [`test`](macro@test), [`covertest!`], or the builder under both: [`Plan`] |
 //! | describe its inputs | [`Space`], [`Cover`](macro@Cover), [`values`], [`bounded`], [`classes!`], [`labelled!`], [`types!`], [`sample`] |
 //! | rule rows out or in | [`constraint!`], [`example!`] |
 //! | read a failure as data | [`Failure`], [`Cause`] |
 //!
-//! The repository's `docs` folder is the manual.
+//! The [`guide`] also has the whole manual.
 //!
 //! # Features
 //!
@@ -77,6 +79,8 @@ mod fault;
 pub mod fixture;
 #[cfg(feature = "formats")]
 pub mod formats;
+#[cfg(all(any(doc, doctest), feature = "macros"))]
+pub mod guide;
 mod harness;
 mod input;
 #[cfg(feature = "learn")]
@@ -140,49 +144,4 @@ pub mod __private {
     #[cfg(feature = "__command")]
     pub use crate::command::exports as command;
     pub use crate::expansion::*;
-}
-
-/// Compiles and runs the examples in the manual.
-#[cfg(all(doctest, feature = "macros"))]
-mod manual {
-    macro_rules! pages {
-        ($($(#[$when:meta])* $page:ident = $path:literal,)*) => {$(
-            $(#[$when])*
-            #[doc = include_str!($path)]
-            struct $page;
-        )*};
-    }
-
-    pages! {
-        Readme = "../README.md",
-        #[cfg(all(feature = "async", feature = "fixture"))]
-        Async = "../docs/async.md",
-        Constructions = "../docs/constructions.md",
-        Coverage = "../docs/coverage.md",
-        Dependent = "../docs/dependent.md",
-        Engine = "../docs/engine.md",
-        #[cfg(feature = "fixture")]
-        Fixtures = "../docs/fixtures.md",
-        #[cfg(feature = "formats")]
-        Formats = "../docs/formats.md",
-        Generics = "../docs/generics.md",
-        #[cfg(feature = "learn")]
-        Learn = "../docs/learn.md",
-        #[cfg(feature = "pict")]
-        ModelFiles = "../docs/model-files.md",
-        #[cfg(feature = "order")]
-        Order = "../docs/order.md",
-        #[cfg(feature = "quickcheck")]
-        Quickcheck = "../docs/quickcheck.md",
-        #[cfg(feature = "row-per-test")]
-        SlowTests = "../docs/slow-tests.md",
-        SnapshotTests = "../docs/snapshot-tests.md",
-        Spaces = "../docs/spaces.md",
-        Types = "../docs/types.md",
-        #[cfg(feature = "suite")]
-        Sizes = "../docs/sizes.md",
-        #[cfg(feature = "suite")]
-        Suites = "../docs/suites.md",
-        Tests = "../docs/tests.md",
-    }
 }

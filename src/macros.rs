@@ -112,8 +112,8 @@ pub use covary_macros::require;
 /// |---|---|
 /// | `strength = N`, `exhaustive` | How much to cover. The default is 2, or 1 for one factor. |
 /// | `strength_of([a, b, c], N)`, `group([a, b], N)` | As on [`Plan`](crate::Plan). |
-/// | `seed`, `effort`, `time`, `max_rows`, `max_tuples` | `= value`, as on `Plan`. |
-/// | `keep`, `suite_file` | The same, with the feature `suite`. |
+/// | `seed`, `effort`, `search_time`, `max_rows`, `max_tuples` | `= value`, as on `Plan`. |
+/// | `keep_rows`, `suite_file` | The same, with the feature `suite`. |
 /// | `cases`, `config`, `timeout`, `name`, `regressions` | `= value`, as on `Plan`. |
 /// | `explain_runs`, `explain_time` | `= value`, as on `Plan`. |
 /// | `explain`, `fork`, `keep_going`, `rows_only` | `= true` or `= false`, as on `Plan`. Alone, each means `true`. |

@@ -44,7 +44,7 @@ pub(crate) struct GenerateArgs {
     #[command(flatten)]
     pub(crate) search: SearchArgs,
     /// Start with these rows (TSV or CSV), and add only what they miss
-    #[arg(long, value_name = "ROWS")]
+    #[arg(long, visible_alias = "keep-rows", value_name = "ROWS")]
     pub(crate) keep: Option<PathBuf>,
     /// Stop at the N rows that cover most, and say how much that is
     #[arg(long, value_name = "N")]

@@ -23,7 +23,7 @@ pub(crate) fn generate(args: &GenerateArgs) -> Result<ExitCode, CommandError> {
     let hint = if stop.is_some() { "; Ctrl-C prints them" } else { "" };
     let kept = args.keep.as_deref().map(|path| args.target.table(path)).transpose()?;
     let mut plan = args.search.apply(args.target.plan()?).effort(effort);
-    plan = kept.into_iter().fold(plan, Plan::keep);
+    plan = kept.into_iter().fold(plan, Plan::keep_rows);
     plan = args.max_rows.into_iter().fold(plan, Plan::max_rows);
     plan = stop.into_iter().fold(plan, Plan::stop_when);
 

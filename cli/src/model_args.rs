@@ -53,7 +53,7 @@ pub(crate) struct SearchArgs {
     #[arg(short, long, value_parser = effort())]
     pub(crate) effort: Option<Effort>,
     /// How long `best` searches
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    #[arg(long, visible_alias = "search-time", value_name = "SECONDS", value_parser = seconds)]
     pub(crate) time: Option<Duration>,
     /// Another seed gives another suite of the same coverage
     #[arg(long, value_name = "N", default_value_t = 0)]
@@ -139,6 +139,6 @@ impl ModelArgs {
 
 impl SearchArgs {
     pub(crate) fn apply(&self, plan: Plan<Row>) -> Plan<Row> {
-        self.time.into_iter().fold(plan.seed(self.seed), Plan::time)
+        self.time.into_iter().fold(plan.seed(self.seed), Plan::search_time)
     }
 }

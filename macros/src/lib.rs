@@ -8,6 +8,7 @@ mod covertest;
 mod declare;
 mod derive;
 mod instances;
+mod manual;
 mod member;
 mod names;
 mod options;
@@ -80,6 +81,12 @@ pub fn variants(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn types(input: TokenStream) -> TokenStream {
     expression(quote!(types), types::expand, input, &[])
+}
+
+#[doc(hidden)]
+#[proc_macro]
+pub fn __manual_page(input: TokenStream) -> TokenStream {
+    finish(manual::expand(input.into()))
 }
 
 /// Expands the macro `name`, once the conditions inside `delimiters` are settled.

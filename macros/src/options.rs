@@ -15,16 +15,18 @@ const VALUES: [&str; 14] = [
     "effort",
     "explain_runs",
     "explain_time",
-    "keep",
+    "keep_rows",
     "max_rows",
     "max_tuples",
     "name",
     "regressions",
+    "search_time",
     "seed",
     "suite_file",
-    "time",
     "timeout",
 ];
+/// As those, but deprecated, and so never suggested.
+const FORMER_VALUES: [&str; 2] = ["keep", "time"];
 /// As those, and `name` alone means `name = true`.
 const SWITCHES: [&str; 4] = ["explain", "fork", "keep_going", "rows_only"];
 /// `name([a, b], strength)`
@@ -88,11 +90,11 @@ impl Options {
             }
             text if SWITCHES.contains(&text) && !option.input.peek(Token![=]) => quote!(true),
             // The compiler names the missing feature for a path, but not for a method.
-            "keep" | "suite_file" => {
+            "keep" | "keep_rows" | "suite_file" => {
                 let value = value()?;
                 quote!(({ #[allow(unused_imports)] use ::covary::suite as _; }, #value).1)
             }
-            text if SWITCHES.contains(&text) || VALUES.contains(&text) => {
+            text if [&SWITCHES[..], &VALUES, &FORMER_VALUES].concat().contains(&text) => {
                 value()?.into_token_stream()
             }
             text if SUBSETS.contains(&text) => subset(option, members).map_err(|error| {

@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 
 use super::exits;
+use crate::env::Env;
 use crate::error::Error;
 use crate::fault::Fault;
 use crate::harness::{Invocation, NestedFailure, nested_failure, note_end};
@@ -13,6 +14,24 @@ use crate::space::{Build, Case};
 use crate::tester::Outcome;
 
 impl<T: Debug + 'static> Plan<T> {
+    /// The value of a failure's [minimal case](Failure::minimal_case), built anew.
+    ///
+    /// `None` if the failure has no minimal case, if it is of a plan with other levels, or if a
+    /// strategy does not draw the same value twice from one seed.
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// let plan = pairwise((values([1, 2]), sample(0..1_000)));
+    /// # let saved = tempfile::tempdir().unwrap();
+    /// # let plan = plan.regressions(saved.path());
+    /// let failure = plan.try_run(|(scale, size)| assert!(scale * size < 1_000)).unwrap_err();
+    /// assert_eq!(plan.minimal_value(&failure), Some((2, 500)));
+    /// ```
+    pub fn minimal_value(&self, failure: &Failure) -> Option<T> {
+        let (plan, build) = self.resolve(&Env::default()).ok()?;
+        failure.minimal_case_of(&plan).map(|case| build.get(&case))
+    }
+
     #[track_caller]
     pub(super) fn try_run_outcomes(
         &self,

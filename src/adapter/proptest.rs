@@ -111,6 +111,15 @@ impl<T: Debug + 'static> Plan<T> {
 
     /// [`run`](Self::run), with the result as data.
     ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// let plan = pairwise(((0..3).named("retries"), each::<bool>().named("tls")));
+    /// # let saved = tempfile::tempdir().unwrap();
+    /// # let plan = plan.regressions(saved.path());
+    /// let failure = plan.try_run(|(retries, _)| assert!(retries < 2)).unwrap_err();
+    /// assert_eq!(failure.minimal_case(), Some("retries = 2, tls = false"));
+    /// ```
+    ///
     /// # Errors
     ///
     /// If a case fails, if rejections leave a tuple uncovered, or if the plan has a mistake.

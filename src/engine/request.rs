@@ -9,6 +9,13 @@ use super::bound::LowerBound;
 use crate::model::{PartialRow, Row};
 
 /// How hard to look for a small suite. Every effort covers the same tuples.
+///
+/// ```
+/// # use covary::prelude::*;
+/// let rows = |effort| pairwise(vec![0..3; 7]).effort(effort).rows().len();
+/// assert_eq!(rows(Effort::Default), 12);
+/// assert!(rows(Effort::Fast) > 12);
+/// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Effort {
@@ -17,8 +24,8 @@ pub enum Effort {
     /// Also a short search, bounded by counted work.
     #[default]
     Default,
-    /// Also a long search, and a proof of the lower bound. With a `time` it uses every core for
-    /// that long; without one it makes four searches of counted work.
+    /// Also a long search, and a proof of the lower bound. With a `search_time` it makes one search
+    /// on each core, as far as memory allows. Without one it makes four, of counted work.
     Best,
 }
 

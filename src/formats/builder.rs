@@ -24,7 +24,7 @@ use crate::pict::Model;
 ///     .parameter("duplex", [false, true])
 ///     .invalid("copies", [0])
 ///     .constraint(r#"paper = "A3" => !duplex && copies * 2 < 12"#)
-///     .keep([("paper", "A3"), ("copies", "5")])
+///     .keep_row([("paper", "A3"), ("copies", "5")])
 ///     .build()?;
 ///
 /// let first = pairwise(model).rows().next().unwrap();
@@ -94,7 +94,7 @@ impl Builder {
 
     /// Adds a row of names and values with which every suite starts. What it leaves out is chosen
     /// to cover the most.
-    pub fn keep(mut self, row: impl IntoIterator<Item = (impl Display, impl Display)>) -> Self {
+    pub fn keep_row(mut self, row: impl IntoIterator<Item = (impl Display, impl Display)>) -> Self {
         let cells = row.into_iter().map(|(name, value)| (name.to_string(), value.to_string()));
         self.rows.push(cells.collect());
         self

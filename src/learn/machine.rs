@@ -17,6 +17,15 @@ const NONE_ACCEPTED: &str = "warning: no row is accepted, as the learner never s
 ///
 /// With `O = bool` it says whether a sequence is accepted. States are numbered from 0, the start,
 /// in the order of the shortest sequences that reach them.
+///
+/// ```
+/// use covary::{learn, values};
+///
+/// let parses = |text: &[char]| String::from_iter(text).parse::<f64>().is_ok();
+/// let machine = learn::from_code(values(['1', '-']), parses).run().into_machine();
+/// assert!(machine.accepts("-11".chars()) && !machine.accepts("1-".chars()));
+/// assert!(machine.to_dot().starts_with("digraph"));
+/// ```
 #[derive(Debug, Clone)]
 pub struct Machine<S, O = bool> {
     alphabet: Alphabet<S>,

@@ -122,9 +122,15 @@ impl<T> Orders<T> {
 
     /// Bounds the search for fewer orders by the clock, not by counted work. The orders then
     /// differ from run to run, so they cannot be replayed, sharded or forked.
-    pub fn time(mut self, time: Duration) -> Self {
+    pub fn search_time(mut self, time: Duration) -> Self {
         self.request.time = Some(time);
         self
+    }
+
+    /// The former name of [`search_time`](Self::search_time).
+    #[deprecated(since = "0.2.0", note = "use `search_time`")]
+    pub fn time(self, time: Duration) -> Self {
+        self.search_time(time)
     }
 }
 

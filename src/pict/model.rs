@@ -5,6 +5,12 @@ use std::sync::Arc;
 use crate::{Error, model};
 
 /// Parameters, and the constraints and sub-models or relations among them.
+///
+/// ```
+/// let model: covary::pict::Model = "Os: linux, mac\nCores: 1, 8\n[Os] <> \"mac\" OR [Cores] > 1;".parse()?;
+/// assert_eq!(covary::pairwise(model).rows().len(), 3);
+/// # Ok::<(), covary::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Model {
     pub(crate) model: Arc<model::Model>,

@@ -25,6 +25,13 @@ use crate::{Error, ErrorKind};
 /// A value comes by its first name and without a negative mark. A result parameter, such as
 /// `row["$Price"]`, has the value that the constraints force, or else `?`. The letter case of a
 /// parameter's name does not matter.
+///
+/// ```
+/// let model: covary::pict::Model = "Os: linux, mac\nCores: 1, 8".parse()?;
+/// let row = covary::exhaustive(model).rows().last().unwrap();
+/// assert_eq!((&row["Os"], row.parse::<u8>("Cores")?), ("mac", 8));
+/// # Ok::<(), covary::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Row {
     model: Arc<model::Model>,

@@ -138,8 +138,8 @@ impl ResolvedPlan {
         let is_timed =
             is_generated && self.request.effort != Effort::Fast && self.request.time.is_some();
         if is_timed || self.layout.origins.contains(&LevelOrigin::Timed) {
-            let message = "a search with a `time` finds other rows in each process, so they cannot \
-                           be split between processes; drop `time`, or use a `suite_file`";
+            let message = "a search with a `search_time` finds other rows in each process, so they cannot \
+                           be split between processes; drop `search_time`, or use a `suite_file`";
             return Err(Error::new(ErrorKind::Setting, message));
         }
         let Some(goal) = &self.goal else {

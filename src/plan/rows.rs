@@ -10,9 +10,15 @@ use crate::error::Error;
 use crate::harness::notice;
 use crate::panic::or_panic;
 use crate::random::Random;
-use crate::space::{BoxedSpace, Build};
+use crate::space::{BoxedSpace, Build, RowStrategy};
 
 /// The values of a plan's rows, from [`Plan::rows`].
+///
+/// ```
+/// # use covary::prelude::*;
+/// let mut rows = exhaustive((0..2, 0..3)).rows();
+/// assert_eq!((rows.len(), rows.next()), (6, Some((0, 0))));
+/// ```
 #[must_use = "iterators do nothing unless consumed"]
 pub struct Rows<T> {
     plan: ResolvedPlan,
@@ -26,6 +32,13 @@ impl<T: Debug + 'static> Plan<T> {
     /// The value of each row, examples first. Classes and samples are drawn from the plan's seed,
     /// so the values are the same each time. No environment variable changes them.
     ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// for (threads, tls) in pairwise((values([1, 8]), each::<bool>())).rows() {
+    ///     println!("./serve --threads {threads} --tls {tls}");
+    /// }
+    /// ```
+    ///
     /// # Panics
     ///
     /// Where [`try_rows`](Self::try_rows) gives an error.
@@ -37,6 +50,12 @@ impl<T: Debug + 'static> Plan<T> {
     /// [`rows`](Self::rows), with an error in place of a panic. The iterator itself panics if a
     /// strategy cannot draw a value, or draws one that a constraint refuses.
     ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// let error = covering((0..2, 0..2), 3).try_rows().unwrap_err();
+    /// assert!(error.to_string().starts_with("strength 3 is too high"));
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the space or an option has a mistake, no row is valid, or the plan is past a limit.
@@ -45,6 +64,32 @@ impl<T: Debug + 'static> Plan<T> {
         plan.layout.cautions.iter().for_each(|caution| notice(caution));
         let (rows, random) = (plan.rows()?, Random::new(plan.request.seed));
         Ok(Rows { plan, build, left: rows.total, rows, random })
+    }
+
+    /// An ordinary proptest strategy that draws one of the plan's [`rows`](Self::rows), each as
+    /// often as any other, with new values for its classes and samples. A failure shrinks through
+    /// any valid rows. An error in the plan aborts the test that draws from it.
+    ///
+    /// **It promises no coverage,** since a strategy cannot know how many of its values will run.
+    /// 256 cases miss one of 20 rows once in 25,000 runs, but one of 50 rows in every fourth run.
+    /// Only [`run`](Self::run) is certain.
+    ///
+    /// ```
+    /// use covary::prelude::*;
+    /// use proptest::prelude::*;
+    ///
+    /// let plan = pairwise((0..3, 0..3, 0..3, 0..3));
+    /// let nine: Vec<_> = plan.rows().collect();
+    /// proptest!(|(row in plan.suite_strategy())| prop_assert!(nine.contains(&row)));
+    /// ```
+    pub fn suite_strategy(&self) -> RowStrategy<T> {
+        RowStrategy::of_suite(self.resolve(&Env::default()).and_then(|(plan, build)| {
+            let given =
+                |index: usize| plan.examples.get(index).map(|example| example.given.clone());
+            let suite = plan.rows()?.map(|(index, row)| (row, given(index).unwrap_or_default()));
+            let suite = suite.collect();
+            Ok((plan.layout, build, suite))
+        }))
     }
 }
 

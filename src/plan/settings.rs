@@ -18,6 +18,14 @@ impl<T> Plan<T> {
     /// `PROPTEST_TIMEOUT` alone do not fork a closure, which may write to what it has captured.
     /// A `config` that says the same as they do cannot be told from them, so prefer
     /// [`fork`](Self::fork).
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// use proptest::prelude::ProptestConfig;
+    ///
+    /// let plan = pairwise((0..2, sample(0..100))).config(ProptestConfig::with_cases(20));
+    /// assert_eq!(plan.try_run(|_| ()).unwrap().cases(), 20);
+    /// ```
     pub fn config(mut self, config: Config) -> Self {
         let [own, of_env] = [&config, &Config::default()].map(|own| (own.fork(), own.timeout()));
         self.settings.has_own_fork = own != of_env;
@@ -34,6 +42,13 @@ impl<T> Plan<T> {
     ///
     /// The default is proptest's or quickcheck's own, with its environment variable; a number
     /// given here wins over both.
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// let plan = pairwise((0..3, sample(0..100)));
+    /// assert_eq!(plan.clone().cases(0).try_run(|_| ()).unwrap().cases(), 3);
+    /// assert_eq!(plan.cases(40).try_run(|_| ()).unwrap().cases(), 40);
+    /// ```
     pub fn cases(mut self, cases: u32) -> Self {
         self.settings.cases = Some(cases);
         self
@@ -44,13 +59,27 @@ impl<T> Plan<T> {
     ///
     /// The child is the calling test, run again, so that must make the same levels each time.
     /// What the body writes to its captured variables stays in the child.
+    ///
+    /// ```no_run
+    /// # use covary::prelude::*;
+    /// # fn parse(_: &str) {}
+    /// // A stack overflow is then reported with the depth that causes it.
+    /// pairwise(values([1, 100, 100_000])).fork(true).run(|depth| parse(&"[".repeat(depth)));
+    /// ```
     pub fn fork(mut self, fork: bool) -> Self {
         self.settings.fork = Some(fork);
         self
     }
 
     /// Fails a case that takes longer. It implies [`fork`](Self::fork), and wins over proptest's
-    /// setting.
+    /// setting. To limit the time of planning, use [`search_time`](Self::search_time).
+    ///
+    /// ```no_run
+    /// # use covary::prelude::*;
+    /// # use std::time::Duration;
+    /// # fn drain_queue(_: u8) {}
+    /// pairwise(values([0, 1, 8])).timeout(Duration::from_secs(2)).run(drain_queue);
+    /// ```
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.settings.timeout = Some(timeout);
         self
@@ -58,6 +87,15 @@ impl<T> Plan<T> {
 
     /// What reports, saved failures and replay tokens call the test. The default is the name of
     /// the running `#[test]`, so this is needed only where one function runs several plans.
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// let plan = pairwise(0..3).name("small numbers");
+    /// # let saved = tempfile::tempdir().unwrap();
+    /// # let plan = plan.regressions(saved.path());
+    /// let failure = plan.try_run(|number| assert!(number < 2)).unwrap_err();
+    /// assert!(failure.to_string().starts_with("small numbers failed on row"));
+    /// ```
     pub fn name(mut self, name: impl Into<String>) -> Self {
         self.settings.name = Some(name.into());
         self
@@ -65,6 +103,15 @@ impl<T> Plan<T> {
 
     /// The folder for saved failures, in place of `covary-regressions` in the package's root.
     /// A relative path starts there too.
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// let folder = tempfile::tempdir()?;
+    /// let plan = pairwise(0..3).regressions(folder.path());
+    /// assert!(plan.try_run(|number| assert!(number < 2)).is_err());
+    /// assert_eq!(folder.path().read_dir()?.count(), 1);
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
     pub fn regressions(mut self, folder: impl Into<PathBuf>) -> Self {
         self.settings.regressions = Some(folder.into());
         self
@@ -72,6 +119,15 @@ impl<T> Plan<T> {
 
     /// Runs every row even after one fails, and groups the failures by cause.
     /// `COVARY_KEEP_GOING` overrides it.
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// let plan = exhaustive((0..3, 0..2)).keep_going(true);
+    /// # let saved = tempfile::tempdir().unwrap();
+    /// # let plan = plan.regressions(saved.path());
+    /// let failure = plan.try_run(|(retries, _)| assert!(retries < 2)).unwrap_err();
+    /// assert!(failure.to_string().contains("failed on 2 of 6 rows"));
+    /// ```
     pub fn keep_going(mut self, keep_going: bool) -> Self {
         self.settings.keep_going = keep_going;
         self
@@ -82,6 +138,13 @@ impl<T> Plan<T> {
     ///
     /// Nothing is shrunk, explained or saved, and drawn values are the same in each run. All rows
     /// run even after one fails, and the report says what those that failed share.
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// let mut runs = 0;
+    /// pairwise((0..3, sample(0..100))).rows_only(true).run(|_| runs += 1);
+    /// assert_eq!(runs, 3);
+    /// ```
     pub fn rows_only(mut self, rows_only: bool) -> Self {
         self.settings.rows_only = rows_only;
         self
@@ -89,18 +152,40 @@ impl<T> Plan<T> {
 
     /// Whether to look for the causes of a failure, which is the default. `COVARY_EXPLAIN`
     /// overrides it.
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// let plan = pairwise((0..3, 0..3)).explain(false);
+    /// # let saved = tempfile::tempdir().unwrap();
+    /// # let plan = plan.regressions(saved.path());
+    /// let failure = plan.try_run(|(retries, _)| assert!(retries < 2)).unwrap_err();
+    /// assert!(failure.minimal_case().is_some() && failure.causes().is_empty());
+    /// ```
     pub fn explain(mut self, explain: bool) -> Self {
         self.settings.explain = explain;
         self
     }
 
     /// The most runs to spend on causes. The default is 5,000.
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// # fn book_a_paid_runner(_: (i32, i32)) {}
+    /// pairwise((0..3, 0..3)).explain_runs(20).run(book_a_paid_runner);
+    /// ```
     pub fn explain_runs(mut self, runs: usize) -> Self {
         self.settings.explain_runs = runs;
         self
     }
 
     /// The most time to spend on causes. The default is 10 seconds.
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// # use std::time::Duration;
+    /// # fn boot_a_machine(_: (i32, i32)) {}
+    /// pairwise((0..3, 0..3)).explain_time(Duration::from_secs(600)).run(boot_a_machine);
+    /// ```
     pub fn explain_time(mut self, time: Duration) -> Self {
         self.settings.explain_time = time;
         self

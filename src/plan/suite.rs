@@ -19,11 +19,29 @@ impl<T: Debug + 'static> Plan<T> {
     /// kept, in order, and their open cells are filled. One that is not valid is an error.
     ///
     /// Keeping the last suite holds it stable while its model grows.
-    pub fn keep(mut self, rows: Table) -> Self {
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// use covary::suite::Table;
+    ///
+    /// let plan = pairwise((values([1, 8]).named("threads"), each::<bool>().named("tls")));
+    /// let rigs = Table::new(["threads", "tls"], [["8", "true"], ["1", "true"]]);
+    /// assert!(plan.keep_rows(rigs).rows().take(2).eq([(8, true), (1, true)]));
+    /// ```
+    pub fn keep_rows(mut self, rows: Table) -> Self {
         self.options
             .tables
             .push(Rc::new(move |model, solver, warnings| rows.kept_rows(model, solver, warnings)));
         self
+    }
+
+    /// The former name of [`keep_rows`](Self::keep_rows).
+    #[deprecated(
+        since = "0.2.0",
+        note = "use `keep_rows`; to go on after a failure, use `keep_going`"
+    )]
+    pub fn keep(self, rows: Table) -> Self {
+        self.keep_rows(rows)
     }
 
     /// Takes the rows from a file, so that a long search for a small suite is paid only once.
@@ -34,6 +52,16 @@ impl<T: Debug + 'static> Plan<T> {
     /// starts where cargo runs tests, in the package's root.
     ///
     /// An exhaustive plan has no use for the file, nor has a run under `COVARY_STRENGTH`.
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// # let path = folder.path().join("serves.tsv");
+    /// let plan = pairwise((values([1, 8]).named("threads"), each::<bool>().named("tls")));
+    /// plan.clone().effort(Effort::Best).suite()?.save(&path)?;
+    /// assert_eq!(plan.suite_file(path).try_rows()?.len(), 4);
+    /// # Ok::<(), covary::Error>(())
+    /// ```
     pub fn suite_file(mut self, path: impl Into<PathBuf>) -> Self {
         let path = path.into();
         let rows =
@@ -57,6 +85,13 @@ impl<T: Debug + 'static> Plan<T> {
     ///
     /// Too low a [`max_rows`](Self::max_rows) is no error here: the suite has the rows that
     /// cover most, and a [`shortfall`](Suite::shortfall).
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// let plan = pairwise((values([1, 8]).named("threads"), each::<bool>().named("tls")));
+    /// assert_eq!(plan.suite()?.summary(), "4 rows at strength 2, which is minimal");
+    /// # Ok::<(), covary::Error>(())
+    /// ```
     ///
     /// # Errors
     ///
@@ -82,6 +117,16 @@ impl<T: Debug + 'static> Plan<T> {
 
     /// Measures what `rows` cover of all that the plan requires, whoever made them.
     ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// use covary::suite::Table;
+    ///
+    /// let plan = pairwise((values([1, 8]).named("threads"), each::<bool>().named("tls")));
+    /// let tried = Table::new(["threads", "tls"], [["1", "false"], ["1", "true"], ["8", "false"]]);
+    /// assert_eq!(plan.coverage(&tried)?.missing(), ["threads = 8, tls = true"]);
+    /// # Ok::<(), covary::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// If the space or an option has a mistake, the plan is past a limit, or the rows have no
@@ -95,9 +140,16 @@ impl<T: Debug + 'static> Plan<T> {
     /// plan's, and compares them with random and exhaustive testing. The plan's own strength and
     /// effort are tried with this many `seeds`, counting up from its own.
     ///
-    /// [`Effort::Best`](crate::Effort::Best) gets the plan's [`time`](Self::time) for each
+    /// [`Effort::Best`](crate::Effort::Best) gets the plan's [`search_time`](Self::search_time) for each
     /// suite, or else a second more than the default effort took.
     /// [`max_rows`](Self::max_rows) does not apply.
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// let sizes = pairwise((0..3, 0..3, 0..3)).sizes(2)?;
+    /// assert_eq!((sizes.spread(), sizes.exhaustive()), (&[9, 9][..], Some(27)));
+    /// # Ok::<(), covary::Error>(())
+    /// ```
     ///
     /// # Errors
     ///

@@ -5,6 +5,7 @@
 
 #[cfg(feature = "async")]
 pub(crate) mod awaited;
+mod case_record;
 mod case_runner;
 mod case_subject;
 mod diagnose;

@@ -29,6 +29,18 @@ type Placer<T> = dyn Fn(&mut LayoutBuilder) -> Result<Build<T>, Error>;
 pub(super) type PendingRule = dyn FnOnce(&Layout) -> Result<Rule, Error>;
 
 /// Any [`Space`](crate::Space) of `T`. It is cheap to clone.
+///
+/// ```
+/// # use covary::prelude::*;
+/// fn ports(with_system_ports: bool) -> covary::BoxedSpace<u16> {
+///     match with_system_ports {
+///         true => boundaries(..).named("port"),
+///         false => values([8080, 8443]).named("port"),
+///     }
+/// }
+///
+/// assert!(ports(false).into_iter().eq([8080, 8443]));
+/// ```
 #[must_use = "a space does nothing until a plan runs it"]
 pub struct BoxedSpace<T> {
     pub(super) name: Option<String>,

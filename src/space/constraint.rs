@@ -54,11 +54,26 @@ macro_rules! constraint {
             },
         )
     };
+    ($($other:tt)*) => {
+        ::core::compile_error!(
+            "expected a closure with a type for each parameter, as in `|low: u8, high: u8| low <= high`"
+        )
+    };
 }
 
 type Predicate = dyn Fn(&mut dyn FnMut() -> Box<dyn Any>) -> bool;
 
 /// A rule that valid rows keep. Make one with [`constraint!`](crate::constraint!).
+///
+/// ```
+/// # use covary::prelude::*;
+/// fn ordered() -> covary::Constraint {
+///     constraint!(|low: i32, high: i32| low <= high)
+/// }
+///
+/// let ranges = ((0..3).named("low"), (0..3).named("high")).require(ordered());
+/// assert_eq!(exhaustive(ranges).rows().len(), 6);
+/// ```
 #[derive(Clone)]
 pub struct Constraint {
     name: &'static str,
@@ -100,6 +115,14 @@ impl RuleParameter {
 ///
 /// Compare it with a label: `size == "large"`. A label that the factor does not have panics, so a
 /// misspelt one cannot silently change what is covered.
+///
+/// ```
+/// # use covary::prelude::*;
+/// let size = classes!["small" => 0..24, "large" => 24..4096].named("size");
+/// exhaustive((each::<bool>().named("inline"), size))
+///     .require(constraint!(|inline: bool, size: Class| !inline || size == "small"))
+///     .run(|(inline, size)| assert!(!inline || size < 24));
+/// ```
 #[derive(Clone)]
 pub struct Class {
     name: Rc<str>,

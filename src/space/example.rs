@@ -108,11 +108,14 @@ enum ExampleEntry {
     Label(String),
 }
 
+/// The values that an example gives, each with its site.
+pub(crate) type GivenValues = Vec<(usize, Rc<GivenValue>)>;
+
 /// An example in the terms of a layout.
 pub(crate) struct ExampleRow {
     pub(crate) cells: PartialRow,
     /// The values that it gives to sites.
-    pub(crate) given: Vec<(usize, Rc<GivenValue>)>,
+    pub(crate) given: GivenValues,
 }
 
 impl Example {

@@ -9,11 +9,13 @@ use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::{Config, TestRunner};
 
 use super::builder::BoxedSpace;
-use super::case::Case;
+use super::case::{Case, Draw};
 use super::data::styled_case;
+use super::example::GivenValues;
 use super::layout::{Build, Layout};
 use super::shrink::Shrinker;
 use crate::error::{Error, Lack};
+use crate::model::Row;
 use crate::random::Random;
 use crate::solve::Solver;
 
@@ -40,10 +42,15 @@ const TRIES: usize = 1024;
 #[must_use = "strategies do nothing unless used"]
 pub struct RowStrategy<T>(Result<Rc<LaidOut<T>>, Error>);
 
+/// The rows to draw from, each with its example's values.
+type SuiteRows = Vec<(Row, GivenValues)>;
+
 struct LaidOut<T> {
     layout: Layout,
     build: Build<T>,
     solver: RefCell<Solver>,
+    /// If it is empty, any valid row may be drawn.
+    suite: SuiteRows,
 }
 
 /// The `ValueTree` of a [`RowStrategy`].
@@ -56,9 +63,14 @@ pub struct RowTree<T> {
 
 impl<T: Debug + 'static> RowStrategy<T> {
     pub(crate) fn new(space: &BoxedSpace<T>) -> Self {
-        Self(space.lay_out(Config::default(), false).and_then(|(layout, build)| {
+        let laid_out = space.lay_out(Config::default(), false);
+        Self::of_suite(laid_out.map(|(layout, build)| (layout, build, Vec::new())))
+    }
+
+    pub(crate) fn of_suite(parts: Result<(Layout, Build<T>, SuiteRows), Error>) -> Self {
+        Self(parts.and_then(|(layout, build, suite)| {
             let solver = RefCell::new(Solver::new(&layout.model)?);
-            Ok(Rc::new(LaidOut { layout, build, solver }))
+            Ok(Rc::new(LaidOut { layout, build, solver, suite }))
         }))
     }
 
@@ -67,16 +79,27 @@ impl<T: Debug + 'static> RowStrategy<T> {
         let (layout, mut random) = (&shared.layout, Random::new(seed));
         let mut tries = 0..TRIES;
         let case = loop {
-            let row =
-                shared.solver.borrow_mut().complete(&[], &layout.model.random_levels(&mut random));
-            let case =
-                styled_case(layout, row.expect("a solver's model has a valid row"), &mut random);
+            let case = shared.draw(&mut random);
             match layout.realize(&case) {
                 Err(error) if error.lacks(Lack::Draw) && tries.next().is_some() => {}
                 result => break result.map(|()| case)?,
             }
         };
         Ok(RowTree { shrinker: Shrinker::new(layout, case), shared, candidate: None })
+    }
+}
+
+impl<T> LaidOut<T> {
+    fn draw(&self, random: &mut Random) -> Case {
+        let Self { layout, solver, suite, .. } = self;
+        if suite.is_empty() {
+            let row = solver.borrow_mut().complete(&[], &layout.model.random_levels(random));
+            return styled_case(layout, row.expect("a solver's model has a valid row"), random);
+        }
+        let (row, given) = &suite[random.below(suite.len())];
+        let mut case = layout.sites.case(row.clone(), random);
+        given.iter().for_each(|(site, value)| case.draws[*site] = Draw::given(value));
+        case
     }
 }
 

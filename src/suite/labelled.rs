@@ -21,6 +21,13 @@ use crate::text::{counted, grouped, listed, listed_in_full};
 const NO_LEVEL: LevelId = LevelId::MAX;
 
 /// The rows of a plan as labels. It displays as tab-separated text under a header.
+///
+/// ```
+/// # use covary::prelude::*;
+/// let suite = exhaustive((values([1, 8]).named("threads"), values([3]).named("retries"))).suite()?;
+/// assert_eq!(suite.to_string(), "threads\tretries\n1\t3\n8\t3\n");
+/// # Ok::<(), covary::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Suite {
     factors: Vec<Factor>,

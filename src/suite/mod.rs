@@ -11,7 +11,7 @@
 //! let rigs = Table::new(["threads", "pinned"], [["2", "true"], ["1", "true"]]);
 //! assert_eq!(plan.coverage(&rigs)?.missing().len(), 2);
 //!
-//! let suite = plan.keep(rigs).suite()?;
+//! let suite = plan.keep_rows(rigs).suite()?;
 //! assert!(suite.to_string().starts_with("threads\tpinned\n2\ttrue\n1\ttrue\n"));
 //! assert_eq!(suite.len(), 4);
 //! # Ok::<(), covary::Error>(())

@@ -31,6 +31,17 @@ pub struct Share {
 ///
 /// It displays as a report with the first 100 missing tuples and invalid rows. `{:#}` lists all
 /// that [`missing`](Self::missing) and [`invalid`](Self::invalid) hold.
+///
+/// ```
+/// # use covary::prelude::*;
+/// use covary::suite::Table;
+///
+/// let plan = pairwise((values([1, 8]).named("threads"), each::<bool>().named("tls")));
+/// let coverage = plan.coverage(&Table::new(["threads", "tls"], [["8", "true"], ["9", "true"]]))?;
+/// assert_eq!(coverage.required().to_string(), "1 of 4 tuples (25.0%)");
+/// assert_eq!((coverage.invalid().len(), coverage.is_complete()), (1, false));
+/// # Ok::<(), covary::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Coverage {
     rows: usize,

@@ -23,6 +23,14 @@ const HISTOGRAM_BARS: usize = 12;
 const HISTOGRAM_WIDTH: usize = 40;
 
 /// One model's suites by strength, effort and seed. It displays as a report.
+///
+/// ```
+/// # use covary::prelude::*;
+/// let sizes = pairwise((0..3, 0..3, 0..3)).sizes(1)?;
+/// let pairs = sizes.suites().iter().find(|size| size.strength == 2).unwrap();
+/// assert_eq!((pairs.tuples, pairs.rows, pairs.lower_bound), (27, 9, 9));
+/// # Ok::<(), covary::Error>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Sizes {
     sizes: Vec<Size>,

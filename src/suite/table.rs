@@ -20,12 +20,22 @@ use crate::text::listed;
 const MAX_TITLE_LINES: usize = 50;
 const MAX_TABLE_MIB: usize = 2_048;
 
-/// Rows of labels under a header of factor names, for [`keep`](crate::Plan::keep) and
+/// Rows of labels under a header of factor names, for [`keep_rows`](crate::Plan::keep_rows) and
 /// [`coverage`](crate::Plan::coverage).
 ///
 /// Cells are separated by tabs, commas or semicolons: whichever makes a header of the most factor
 /// names. Columns may be missing, extra or in any order, and an empty cell is left open. Letter
 /// case, surrounding spaces, empty rows and a title above the header do not matter.
+///
+/// ```
+/// # use covary::prelude::*;
+/// use covary::suite::Table;
+///
+/// let rigs = Table::read("rigs.csv", "Our rigs\nTLS;Threads\ntrue;8\n".as_bytes())?;
+/// let plan = pairwise((values([1, 8]).named("threads"), each::<bool>().named("tls")));
+/// assert_eq!(plan.keep_rows(rigs).try_rows()?.next(), Some((8, true)));
+/// # Ok::<(), covary::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Table {
     pub(super) file: String,

@@ -36,7 +36,7 @@ fn a_table_may_leave_them_out_but_may_not_get_them_wrong() {
         coverage.to_string(),
         "strength 1: 4 of 4 tuples (100%)\nstrength 2: 4 of 4 tuples (100%)\ncomplete, in 4 rows\n"
     );
-    assert_eq!(verified(&plan.clone().keep(inputs)).len(), 4);
+    assert_eq!(verified(&plan.clone().keep_rows(inputs)).len(), 4);
     let wrong = plan.coverage(&Table::new(["a", "b", "sum", "spare"], [[1, 1, 1, 0]])).unwrap();
     assert_eq!(
         wrong.invalid()[0].to_string(),
@@ -53,8 +53,8 @@ fn an_exhaustive_plan_has_each_combination_of_the_others_once() {
     );
     assert_eq!(plan.try_run(|_| ()).unwrap().rows(), 4);
     assert!(plan.clone().max_rows(3).suite().unwrap_err().to_string().contains("has 4 valid rows"));
-    assert_eq!(verified(&plan.keep(Table::new(["a", "spare"], [[1, 7]]))).len(), 4);
-    let sizes = pairwise(adder()).time(std::time::Duration::ZERO).sizes(1).unwrap();
+    assert_eq!(verified(&plan.keep_rows(Table::new(["a", "spare"], [[1, 7]]))).len(), 4);
+    let sizes = pairwise(adder()).search_time(std::time::Duration::ZERO).sizes(1).unwrap();
     assert_eq!((sizes.exhaustive(), sizes.spread()), (Some(4), &[4][..]));
 }
 

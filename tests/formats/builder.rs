@@ -8,8 +8,8 @@ use crate::{ACTS, model, valid_rows};
 #[test]
 fn it_says_all_that_a_file_does() {
     let built = Builder::new()
-        .keep([("Heat", "1300"), ("Clay", "bone china"), ("Glazed", "true")])
-        .keep([("Heat", "900"), ("Glazed", "false")])
+        .keep_row([("Heat", "1300"), ("Clay", "bone china"), ("Glazed", "true")])
+        .keep_row([("Heat", "900"), ("Glazed", "false")])
         .invalid("Heat", [-1])
         .constraint(r#"Clay = "earthen" => Heat < 1300 && !Glazed"#)
         .constraint("Heat * Hours <= 9000")
@@ -48,9 +48,9 @@ fn each_mistake_is_named() {
             base().auxiliary("fast").relation(["size", "fast"], 2),
             "`fast` needs no coverage; take it out of the relation",
         ),
-        (base().keep([("size", 1), ("size", 2)]), "the row gives `size` twice; remove one"),
+        (base().keep_row([("size", 1), ("size", 2)]), "the row gives `size` twice; remove one"),
         (
-            base().constraint("fast").keep([("fast", false)]),
+            base().constraint("fast").keep_row([("fast", false)]),
             "row 1 of the test set breaks the constraint `fast`; change or remove it",
         ),
         (

@@ -49,11 +49,11 @@ fn a_test_set_starts_every_suite_once() {
         assert!(rows[1].contains(" 900 ") && rows[1].ends_with("false"), "{rows:?}");
         let suite = verified(&plan);
         assert_eq!(
-            verified(&plan.clone().keep(Table::from(&suite))).to_string(),
+            verified(&plan.clone().keep_rows(Table::from(&suite))).to_string(),
             suite.to_string()
         );
         let kept =
-            plan.keep(Table::new(["Clay", "Hours"], [["earthen", "8"]])).rows().collect_vec();
+            plan.keep_rows(Table::new(["Clay", "Hours"], [["earthen", "8"]])).rows().collect_vec();
         assert_eq!(
             [&kept[0]["Heat"], &kept[1]["Heat"], &kept[2]["Clay"]],
             ["1300", "900", "earthen"]

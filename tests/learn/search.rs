@@ -42,9 +42,9 @@ fn each_bound_is_accounted_for() {
         account(over("ab").max_length(3).max_sequences(14)),
         ", nor in all 14 sequences of length 1 to 3"
     );
-    assert_eq!(account(over("ab").time(Duration::ZERO)), "; stopped when the time was up");
+    assert_eq!(account(over("ab").search_time(Duration::ZERO)), "; stopped when the time was up");
     assert_eq!(
-        account(over("ab").max_length(1).random_tests(500).time(Duration::MAX)),
+        account(over("ab").max_length(1).random_tests(500).search_time(Duration::MAX)),
         ", nor in all 2 sequences of length 1 to 1, \
          nor in 500 random sequences of length 23 or less"
     );

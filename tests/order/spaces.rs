@@ -147,7 +147,7 @@ fn orders_shrink_in_plain_proptest_too() {
 
 #[test]
 fn a_timed_search_is_complete() {
-    let orders = all(order::covering(0..7, 4).time(Duration::from_millis(20)));
+    let orders = all(order::covering(0..7, 4).search_time(Duration::from_millis(20)));
     assert_eq!(sequences_in(&orders, 4).len(), 7 * 6 * 5 * 4);
 }
 

@@ -27,7 +27,7 @@ fn distinct(suite: &Suite, columns: std::ops::Range<usize>) -> usize {
 /// The seed rows, and the suite that keeps them.
 fn seeded(name: &str) -> (String, Suite) {
     let path = format!("tests/pict/cases/{name}.seed.tsv");
-    let suite = verified(&plan(name).keep(Table::load(&path).unwrap()));
+    let suite = verified(&plan(name).keep_rows(Table::load(&path).unwrap()));
     (std::fs::read_to_string(path).unwrap(), suite)
 }
 

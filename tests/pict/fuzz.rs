@@ -110,7 +110,7 @@ fn check(model: &[u8], rows: &[u8], reader: &Reader, strength: usize) {
     let mut plans = vec![plan.clone()];
     if let Ok(rows) = Table::read("rows", rows).map(|rows| reader.table(rows)) {
         _ = plan.coverage(&rows).map(|coverage| coverage.to_string());
-        plans.push(plan.clone().keep(rows));
+        plans.push(plan.clone().keep_rows(rows));
     }
     for suite in plans.iter().filter_map(|plan| plan.suite().ok()) {
         // A header of blank names cannot be found again.

@@ -16,7 +16,7 @@ const UNDECIDED: &str = "Fan: on, off\nLamp: on, off\n$Noise: a, b, c, d, e, f";
 #[track_caller]
 fn stable(plan: &Plan<Row>) -> Suite {
     let suite = verified(plan);
-    let again = verified(&plan.clone().keep(Table::from(&suite)));
+    let again = verified(&plan.clone().keep_rows(Table::from(&suite)));
     assert_eq!(again.len(), suite.len(), "{suite}{again}");
     assert_eq!(again.warnings(), suite.warnings());
     suite
@@ -26,7 +26,7 @@ fn stable(plan: &Plan<Row>) -> Suite {
 fn a_kept_value_stands_for_its_repeats() {
     let plan = pairwise(model(REPEATED));
     assert_eq!(stable(&plan).len(), 6);
-    let plan = plan.keep(table("Door,Lock\nred,on\nscarlet,off\nblue,on\nnavy,off"));
+    let plan = plan.keep_rows(table("Door,Lock\nred,on\nscarlet,off\nblue,on\nnavy,off"));
     assert_eq!((verified(&plan).len(), plan.try_run(|_| ()).unwrap().rows()), (4, 4));
 }
 

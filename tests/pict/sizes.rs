@@ -10,7 +10,7 @@ use crate::{model, verified};
 
 #[test]
 fn sizes_agree_with_the_formulas_and_with_the_suites() {
-    let plan = pairwise((0..3, 0..3, 0..3, 0..3)).time(Duration::from_millis(10));
+    let plan = pairwise((0..3, 0..3, 0..3, 0..3)).search_time(Duration::from_millis(10));
     let sizes = plan.sizes(5).unwrap();
     let default = sizes.suites().iter().filter(|size| size.effort == Effort::Default);
     let figures = default.map(|size| (size.strength, size.tuples, size.rows, size.lower_bound));
@@ -51,7 +51,8 @@ fn random_rows_are_found_where_few_are_valid() {
 #[test]
 fn a_stopped_search_gives_a_complete_suite() {
     let stop = Arc::new(AtomicBool::new(false));
-    let plan = pairwise(vec![0..4; 12]).effort(Effort::Best).time(Duration::from_secs(3_600));
+    let plan =
+        pairwise(vec![0..4; 12]).effort(Effort::Best).search_time(Duration::from_secs(3_600));
     let plan = plan.stop_when(Arc::clone(&stop)).on_progress(move |progress| {
         assert!(progress.rows >= progress.lower_bound);
         stop.store(true, Ordering::Relaxed);

@@ -15,7 +15,7 @@ fn plan() -> Plan<Row> {
 }
 
 fn kept(text: &str) -> Result<Vec<String>, String> {
-    let suite = plan().keep(table(text)).suite().map_err(|error| error.to_string())?;
+    let suite = plan().keep_rows(table(text)).suite().map_err(|error| error.to_string())?;
     Ok(lines(&suite))
 }
 
@@ -120,7 +120,7 @@ fn what_is_ignored_is_said() {
 #[test]
 fn a_seed_file_of_picts_loses_what_does_not_fit_with_a_warning() {
     let seeds = "Os\tDisk size\nmac\t2\n~linux\t9\nlinux\t2\textra\nlinux\t2\n\nmac\t1\tunread\n";
-    let suite = plan().keep(Reader::new().lenient(true).table(table(seeds))).suite().unwrap();
+    let suite = plan().keep_rows(Reader::new().lenient(true).table(table(seeds))).suite().unwrap();
     assert_eq!((lines(&suite)[0].as_str(), suite.len()), ("linux 2", 5));
     let warnings = suite.warnings().iter().map(ToString::to_string).collect::<Vec<_>>();
     assert!(
@@ -144,7 +144,7 @@ fn odd_labels_survive_the_round_trip() {
 fn kept_rows_run_first_in_a_typed_plan() {
     let plan = pairwise((values([1, 2, 8]).named("threads"), each::<bool>().named("pinned")));
     let rows = Table::new(["pinned", "threads"], [["true", "8"], ["false", "2"]]);
-    assert!(plan.keep(rows).rows().take(2).eq([(8, true), (2, false)]));
+    assert!(plan.keep_rows(rows).rows().take(2).eq([(8, true), (2, false)]));
 }
 
 #[test]

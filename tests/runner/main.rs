@@ -10,6 +10,7 @@ mod fork;
 mod generics;
 mod identity;
 mod labelled;
+mod minimal_value;
 mod ordinary_rust;
 mod output;
 #[path = "../../benches/explain/planted.rs"]
@@ -22,6 +23,7 @@ mod rows_only;
 mod saved;
 mod should_panic;
 mod shrink;
+mod tutorial;
 mod types;
 
 use std::fmt::Debug;

@@ -94,8 +94,10 @@ fn generate(path: &Path, options: &PictFlags) -> Result<(), Exit> {
     })?;
     warn(model.warnings());
 
-    let plan =
-        seeds.map(|seeds| reader.table(seeds)).into_iter().fold(options.plan(&model), Plan::keep);
+    let plan = seeds
+        .map(|seeds| reader.table(seeds))
+        .into_iter()
+        .fold(options.plan(&model), Plan::keep_rows);
     let (start, spinner) = (Instant::now(), Spinner::start("generating", true));
     let suite = plan.clone().on_progress(spinner.follower("")).suite();
     drop(spinner);

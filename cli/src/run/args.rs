@@ -44,7 +44,7 @@ pub(crate) struct RunArgs {
     #[arg(long, value_name = "TOKEN", conflicts_with_all = ["resume", "shard"])]
     pub(super) replay: Option<String>,
     /// Start with these rows (TSV or CSV)
-    #[arg(long, value_name = "ROWS")]
+    #[arg(long, visible_alias = "keep-rows", value_name = "ROWS")]
     pub(super) keep: Option<PathBuf>,
     /// Do not list each row as it ends
     #[arg(short, long)]

@@ -32,7 +32,7 @@ pub(crate) fn run(args: &RunArgs) -> Result<ExitCode, CommandError> {
         return Ok(ExitCode::from(u8::from(suspects.has_failures())));
     }
     let kept = args.keep.as_deref().map(|path| args.target.table(path)).transpose()?;
-    run_rows(args, kept.into_iter().fold(plan, Plan::keep).keep_going(args.keep_going))
+    run_rows(args, kept.into_iter().fold(plan, Plan::keep_rows).keep_going(args.keep_going))
 }
 
 fn run_rows(args: &RunArgs, plan: Plan<Row>) -> Result<ExitCode, CommandError> {

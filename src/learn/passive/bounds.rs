@@ -50,7 +50,7 @@ impl Bounds {
         {
             format!(
                 "max_length = {length} is past the limit of {} sequences: lower it, or set \
-                 `max_sequences` or `time`",
+                 `max_sequences` or `search_time`",
                 grouped(MAX_SEQUENCES)
             )
         } else {

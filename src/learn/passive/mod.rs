@@ -106,9 +106,15 @@ impl<S: Clone + Debug> Examples<S> {
     }
 
     /// Ends the search, random part included, after this long.
-    pub fn time(mut self, time: Duration) -> Self {
+    pub fn search_time(mut self, time: Duration) -> Self {
         self.bounds.time = Some(time);
         self
+    }
+
+    /// The former name of [`search_time`](Self::search_time).
+    #[deprecated(since = "0.2.0", note = "use `search_time`")]
+    pub fn time(self, time: Duration) -> Self {
+        self.search_time(time)
     }
 
     /// Goes on past the exhaustive length with this many random sequences, and shrinks the first

@@ -145,9 +145,15 @@ impl<'a, S> Checker<'a, S> {
     }
 
     /// Bounds the search for fewer orders by the clock, not by counted work.
-    pub fn time(mut self, time: Duration) -> Self {
+    pub fn search_time(mut self, time: Duration) -> Self {
         self.options.request.time = Some(time);
         self
+    }
+
+    /// The former name of [`search_time`](Self::search_time).
+    #[deprecated(since = "0.2.0", note = "use `search_time`; to limit a test, use `timeout`")]
+    pub fn time(self, time: Duration) -> Self {
+        self.search_time(time)
     }
 
     /// What reports and replay tokens call this check, as in [`Plan::name`](crate::Plan::name).

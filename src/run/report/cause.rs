@@ -14,6 +14,17 @@ use crate::text::{brief, counted, grouped, indented, listed};
 /// A combination that makes a test fail, from [`Failure::causes`](crate::Failure::causes).
 ///
 /// It displays as its lines of the report.
+///
+/// ```
+/// # use covary::prelude::*;
+/// let plan = pairwise(((0..3).named("retries"), each::<bool>().named("tls"), (0..4).named("port")));
+/// # let saved = tempfile::tempdir().unwrap();
+/// # let plan = plan.regressions(saved.path());
+/// let failure = plan.try_run(|(retries, tls, _)| assert!(retries < 2 || !tls)).unwrap_err();
+/// let cause = &failure.causes()[0];
+/// assert!(cause.levels().map(|(factor, _)| factor).eq(["retries", "tls"]));
+/// assert_eq!(cause.evidence(), covary::Evidence::AllCombinations);
+/// ```
 #[derive(Debug, Clone)]
 pub struct Cause {
     levels: Vec<(String, Vec<String>)>,

@@ -5,17 +5,31 @@ use std::fmt;
 use super::cause::Cause;
 use crate::error::Error;
 use crate::harness::NestedFailure;
+use crate::plan::ResolvedPlan;
+use crate::run::case_record::CaseRecord;
+use crate::space::Case;
 
 /// Why a test did not pass. Its text is the report that [`Plan::run`](crate::Plan::run) panics with.
 ///
 /// Either a case failed, or rejections left something uncovered, or the plan could not be run.
+///
+/// ```
+/// # use covary::prelude::*;
+/// let plan = pairwise(((0..3).named("retries"), each::<bool>().named("tls"), (0..4).named("port")));
+/// # let saved = tempfile::tempdir().unwrap();
+/// # let plan = plan.regressions(saved.path());
+/// let failure = plan.try_run(|(retries, tls, _)| assert!(retries < 2 || !tls)).unwrap_err();
+/// assert_eq!(failure.minimal_case(), Some("retries = 2, tls = true, port = 0"));
+/// assert_eq!(plan.minimal_value(&failure), Some((2, true, 0)));
+/// assert!(failure.to_string().contains("cause: retries = 2, tls = true\n"));
+/// ```
 #[derive(Clone)]
 pub struct Failure(Box<FailureParts>);
 
 #[derive(Clone, Default)]
 pub(super) struct FailureParts {
     pub(super) report: String,
-    pub(super) minimal_case: Option<String>,
+    pub(super) minimal_case: Option<CaseRecord>,
     pub(super) causes: Vec<Cause>,
     pub(super) is_flaky: bool,
     /// Where a case failed, if one did.
@@ -44,9 +58,15 @@ impl Failure {
         self.0.site.clone().map_or(NestedFailure::OfThePlan, NestedFailure::OfACase)
     }
 
-    /// The shrunk case, if a case failed and did so again. It is the report's text, with no value cut.
+    /// The shrunk case, if a case failed and did so again. It is the report's text, with no
+    /// value cut. [`Plan::minimal_value`](crate::Plan::minimal_value) gives the value itself.
     pub fn minimal_case(&self) -> Option<&str> {
-        self.0.minimal_case.as_deref()
+        self.0.minimal_case.as_ref().map(CaseRecord::text)
+    }
+
+    /// The minimal case, if it is one of `plan`.
+    pub(crate) fn minimal_case_of(&self, plan: &ResolvedPlan) -> Option<Case> {
+        self.0.minimal_case.as_ref()?.rebuild(plan)
     }
 
     /// The combinations that make the test fail. The first is the minimal case's.

@@ -9,6 +9,13 @@ use crate::run::record::RunRecord;
 use crate::text::{counted, listed};
 
 /// What a test that passed has done. `COVARY_SUMMARY=1` prints it for every test.
+///
+/// ```
+/// # use covary::prelude::*;
+/// let summary = pairwise((0..3, 0..3, 0..3)).try_run(|_| ())?;
+/// assert_eq!((summary.rows(), summary.tuples()), (9, Some(27)));
+/// # Ok::<(), covary::Failure>(())
+/// ```
 #[derive(Debug, Clone)]
 pub struct Summary {
     rows: usize,

@@ -8,6 +8,7 @@ use super::positions::folded;
 use crate::fault::Fault;
 use crate::harness::Invocation;
 use crate::plan::ResolvedPlan;
+use crate::run::case_record::CaseRecord;
 use crate::run::case_runner::FailedCase;
 use crate::run::diagnose::Diagnosis;
 use crate::run::explain::{ExplainEnd, Explanation};
@@ -16,7 +17,7 @@ use crate::run::saved::{Saving, shown};
 use crate::run::shared_cells::SharedCells;
 use crate::run::shrink::Shrunk;
 use crate::run::token::{self, TokenForm};
-use crate::space::{describe, describe_in_full};
+use crate::space::describe;
 use crate::text::{counted, cut, grouped, indented, listed};
 
 /// A longer token gives way to that of the unshrunk case, which shrinks to the same.
@@ -50,7 +51,7 @@ pub(in crate::run) fn of_failure(
                 Cause::new(&plan.layout, culprit, positions, &shrunk.minimal.fault, failures)
             };
             let FailedCase { case, fault } = &shrunk.minimal;
-            parts.minimal_case = Some(describe_in_full(&plan.layout, case));
+            parts.minimal_case = Some(CaseRecord::new(plan, case));
             parts.causes =
                 folded(&plan.layout, &explanation.culprits).into_iter().map(cause).collect();
             lines.push(format!("minimal case: {}", describe(&plan.layout, case)));

@@ -39,6 +39,12 @@ pub fn bounded<T: Ordinary>() -> Bounded<T> {
 }
 
 /// A [`Space`] of an ordinary type, from [`bounded`].
+///
+/// ```
+/// # use covary::prelude::*;
+/// let ports = bounded::<u16>().range(1024..).also([0]);
+/// assert!(pairwise(ports).rows().all(|port| port == 0 || port >= 1024));
+/// ```
 #[must_use = "a space does nothing until a plan runs it"]
 pub struct Bounded<T> {
     limits: Limits,
