@@ -2,6 +2,7 @@
 //!
 //! `tests/stored/0.1.0` holds them as that version left them. Never edit or regenerate one.
 
+mod former_names;
 mod saved;
 mod tables;
 

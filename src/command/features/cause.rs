@@ -6,7 +6,7 @@ use crate::model::Formula;
 /// Some features fail together, unless others are on too.
 #[derive(Debug, Clone)]
 pub struct FeatureCause {
-    /// A smallest set that fails.
+    /// A set that fails, and from which nothing can be dropped.
     pub on: FeatureSet,
     /// With all of any one of these added, it passes.
     pub unless: Vec<FeatureSet>,

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::rules::{FeatureRules, FeatureSet, ValidSets, all_on};
 
-/// A smallest set between `base` and `whole` that `is_enough`, as `whole` is.
+/// A set between `base` and `whole` that `is_enough`, as `whole` is, and has nothing to spare.
 ///
 /// The features stand in a line, each after those that it implies, so every start of the line is a
 /// set that cargo can build. Bisection finds the shortest start that is enough. Its last feature is
