@@ -7,6 +7,8 @@
 //! A step costs one bit for each block and subset of `t - 1` columns. Nothing is kept for the sets
 //! of `t` that are covered.
 
+use std::rc::Rc;
+
 use itertools::Itertools;
 
 use super::projective::ProjectiveSpace;
@@ -41,7 +43,7 @@ impl Block {
 
     fn toggle(&mut self, space: &ProjectiveSpace, rank: usize) {
         for &point in &space.points_on[self.spans[rank] as usize] {
-            self.blocked.flip(point, rank);
+            self.blocked.flip(point as usize, rank);
         }
     }
 
@@ -80,7 +82,7 @@ struct PointChange {
 }
 
 pub(super) struct BlockSearch {
-    pub(super) space: ProjectiveSpace,
+    pub(super) space: Rc<ProjectiveSpace>,
     subsets: Subsets,
     /// For each column, the subsets that hold it, and the bits past the last subset.
     holding: BitMatrix,
@@ -97,11 +99,10 @@ impl BlockSearch {
     pub(super) fn new(
         shape: Shape,
         blocks: usize,
-        affine: bool,
+        space: Rc<ProjectiveSpace>,
         twins: Twins,
         random: &mut Random,
     ) -> Self {
-        let space = ProjectiveSpace::new(shape, affine);
         let subsets = Subsets::new(shape.factors, shape.strength - 1);
         let mut holding = BitMatrix::new(shape.factors, subsets.len());
         for (column, sets) in subsets.holding.iter().enumerate() {
@@ -204,7 +205,7 @@ impl BlockSearch {
             misses.fill(0);
             for (count, points) in by_span.iter_mut().zip(&self.space.points_on) {
                 if *count > 0 {
-                    points.iter().for_each(|&point| misses[point] += *count);
+                    points.iter().for_each(|&point| misses[point as usize] += *count);
                     work += points.len();
                     *count = 0;
                 }

@@ -4,6 +4,9 @@
 //! no block covers lacks only a few tuples, so a near miss with a block fewer is completed with a
 //! few more rows.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use itertools::Itertools;
 
 use super::block_search::{BlockPoints, BlockSearch};
@@ -17,8 +20,7 @@ use crate::engine::construct::linear::{self, Twins};
 use crate::engine::construct::planner::Planner;
 use crate::random::Random;
 
-/// Bounds on one search's memory.
-const MAX_POINTS: usize = 2048;
+/// A bound on one search's memory.
 const MAX_BITS: usize = 1 << 27;
 /// Past this many uncovered sets for each column, another block is cheaper than a patch.
 const MAX_MISSES_PER_COLUMN: usize = 64;
@@ -29,6 +31,8 @@ pub(super) struct HashFamily {
     blocks: usize,
     affine: bool,
     twins: Twins,
+    /// Made when the first of the families that share it needs it.
+    space: Rc<OnceCell<Rc<ProjectiveSpace>>>,
     /// Kept between turns, as large families improve slowly.
     search: Option<BlockSearch>,
 }
@@ -40,17 +44,20 @@ impl HashFamily {
         if shape.strength < 3
             || shape.levels < 3
             || !is_prime_power(shape.levels)
-            || points > MAX_POINTS
+            || !ProjectiveSpace::fits(shape)
         {
             return Vec::new();
         }
         let bits = binomial(shape.factors, shape.strength - 1).saturating_mul(points);
+        let spaces = [Rc::default(), Rc::default()];
         let families = |affine| {
+            let space = &spaces[usize::from(affine)];
             let all = (2..=MAX_BITS / bits).map(move |blocks| Self {
                 shape,
                 blocks,
                 affine,
                 twins: Twins::default(),
+                space: Rc::clone(space),
                 search: None,
             });
             all.take_while_inclusive(|family| family.expected_misses() > 2 * shape.factors).filter(
@@ -63,7 +70,12 @@ impl HashFamily {
             let all = pairs
                 .cartesian_product(coordinates)
                 .map(|(pairs, coordinates)| Twins { pairs, coordinates });
-            all.map(move |twins| Self { twins, search: None, ..family })
+            all.map(move |twins| Self {
+                twins,
+                space: Rc::clone(&family.space),
+                search: None,
+                ..family
+            })
         };
         families(true).chain(families(false)).chain(families(true).flat_map(with_twins)).collect()
     }
@@ -116,16 +128,21 @@ impl Method for HashFamily {
         let Self { shape, blocks, affine, twins, .. } = *self;
         let per_starter = Patch::rows_per_starter(shape.levels, affine);
         let starters = (max_rows - self.rows()).min(2 * shape.least_rows()) / per_starter;
-        let search = self
-            .search
-            .get_or_insert_with(|| BlockSearch::new(shape, blocks, affine, twins, random));
+        let rows = self.rows();
+        let search = self.search.get_or_insert_with(|| {
+            let space = self.space.get_or_init(|| Rc::new(ProjectiveSpace::new(shape, affine)));
+            BlockSearch::new(shape, blocks, Rc::clone(space), twins, random)
+        });
         // Half of what is left at most, so that a short budget still ends with a patch.
         let BlockPoints { points, missed } =
             search.run(budget, random, budget.spent() + work.min(budget.left()) / 2);
-        if missed.len() > MAX_MISSES_PER_COLUMN * shape.factors {
+        // Nothing interrupts listing what a patch must cover.
+        let listing = 4 * missed.len() as u64 * (rows * shape.strength) as u64;
+        let has_time = budget.nanoseconds_left().is_none_or(|left| listing <= left / 4);
+        if missed.len() > MAX_MISSES_PER_COLUMN * shape.factors || !has_time {
             return TurnResult { array: None, doubt: Some(missed.len()) };
         }
-        let ProjectiveSpace { field, vectors, .. } = &search.space;
+        let ProjectiveSpace { field, vectors, .. } = &*search.space;
         let block = |points: &Vec<usize>| points.iter().map(|&p| vectors[p].clone()).collect();
         let array = linear::expand(field, &points.iter().map(block).collect_vec(), twins);
         let patch = Patch::new((&array, shape), &missed, field, affine, budget);

@@ -14,6 +14,9 @@ use crate::engine::construct::array::{Array, Shape, cell, digits, power};
 use crate::engine::construct::field::Field;
 use crate::random::Random;
 
+/// The most starters times wants, which take a word each.
+const MAX_NUMBERS: usize = 1 << 23;
+
 pub(super) struct Patch<'a> {
     shape: Shape,
     /// Each element of the group, as the image of each level.
@@ -109,7 +112,8 @@ impl<'a> Patch<'a> {
         random: &mut Random,
         until: u64,
     ) -> (Option<Array>, usize) {
-        while self.starters.len() < starters && !self.missed.is_empty() {
+        let starters = starters.min(MAX_NUMBERS / self.wants.len().max(1));
+        while self.starters.len() < starters && !self.missed.is_empty() && !budget.is_cut_short() {
             self.push_starter(budget, random);
         }
         let mut rows = None;

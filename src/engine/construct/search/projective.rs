@@ -6,6 +6,8 @@ use crate::bits::{BitMatrix, WORD, Word};
 use crate::engine::construct::array::{Shape, digits};
 use crate::engine::construct::field::Field;
 
+const MAX_BYTES: usize = 1 << 28;
+
 /// The points and hyperplanes of a projective space. One vector names one of each.
 pub(super) struct ProjectiveSpace {
     pub(super) field: Field,
@@ -15,10 +17,17 @@ pub(super) struct ProjectiveSpace {
     /// For each usable point, the hyperplanes through it.
     planes_through: BitMatrix,
     /// The usable points of each hyperplane. One more entry has them all.
-    pub(super) points_on: Vec<Vec<usize>>,
+    pub(super) points_on: Vec<Vec<u16>>,
 }
 
 impl ProjectiveSpace {
+    /// Whether its points can be numbered, and its tables have room.
+    pub(super) fn fits(shape: Shape) -> bool {
+        let points = shape.least_rows() / (shape.levels - 1);
+        let bytes_of_a_point = points / 8 + points / shape.levels * 2;
+        points < u16::MAX.into() && points * bytes_of_a_point <= MAX_BYTES
+    }
+
     pub(super) fn new(shape: Shape, affine: bool) -> Self {
         let field = Field::new(shape.levels);
         let vector = |number| digits(number, shape.levels, shape.strength);
@@ -30,14 +39,22 @@ impl ProjectiveSpace {
         let usable = if affine { shape.least_rows() / shape.levels } else { vectors.len() };
         let mut planes_through = BitMatrix::new(usable, vectors.len());
         let mut points_on = vec![Vec::new(); vectors.len()];
-        for (point, vector) in vectors[..usable].iter().enumerate() {
-            let products = field.dot_products(vector);
-            for plane in numbers.iter().positions(|&number| products[number] == 0) {
-                planes_through.insert(point, plane);
-                points_on[plane].push(point);
+        // Each first digit is 0 or 1, so only the products with the other digits are listed.
+        let parts = numbers.iter().map(|n| (n % shape.levels, n / shape.levels)).collect_vec();
+        for (own, vector) in vectors.iter().enumerate() {
+            let products = field.dot_products(&vector[1..]);
+            let minus_first = (0..field.order).find(|&other| field.add(vector[0], other) == 0);
+            let zero_at = [Some(0), minus_first];
+            for other in parts.iter().positions(|&(one, rest)| Some(products[rest]) == zero_at[one])
+            {
+                if own < usable {
+                    planes_through.insert(own, other);
+                }
+                points_on[own].extend((other < usable).then_some(other as u16));
             }
+            points_on[own].shrink_to_fit();
         }
-        points_on.push((0..usable).collect());
+        points_on.push((0..usable as u16).collect());
         Self { field, vectors, usable, planes_through, points_on }
     }
 

@@ -96,7 +96,7 @@ impl Race {
             budget.spend(100);
             match entrant.claim(max_rows, planner) {
                 Some(claim) if claim > queued => self.queue.push(Reverse((claim, index))),
-                Some(_) if entrant.method.setup() < budget.left() => return Some(index),
+                Some(_) if entrant.method.setup() < budget.room() => return Some(index),
                 _ => {}
             }
         }

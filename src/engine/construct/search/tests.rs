@@ -66,3 +66,20 @@ fn cyclotomy_finds_its_first_prime() {
         assert_eq!(sizes(shape, Cyclotomy::all(shape), usize::MAX, 1 << 30), [rows]);
     }
 }
+
+#[test]
+fn a_point_is_on_a_hyperplane_if_their_product_is_zero() {
+    for (shape, affine) in
+        [(shape(4, 0, 3), false), (shape(3, 0, 4), true), (shape(5, 0, 3), false)]
+    {
+        let projective::ProjectiveSpace { field, vectors, usable, points_on, .. } =
+            projective::ProjectiveSpace::new(shape, affine);
+        for (plane, points) in vectors.iter().zip(points_on) {
+            let terms = |point: usize| {
+                vectors[point].iter().zip(plane).map(|(&a, &b)| field.multiply(a, b))
+            };
+            let on = (0..usable).filter(|&point| terms(point).fold(0, |a, b| field.add(a, b)) == 0);
+            assert!(on.eq(points.into_iter().map(usize::from)), "{plane:?}");
+        }
+    }
+}
