@@ -1,7 +1,7 @@
 //! What a table of results from elsewhere suggests, and which rows would settle it.
 //!
-//! A suspect is a smallest combination that a failed row holds and no row that passed does. A row
-//! decides one if it holds that and as few of the others as the constraints allow.
+//! A suspect is a combination that a failed row holds and no row that passed does, with no cell to
+//! spare. A row decides one if it holds that and as few of the others as the constraints allow.
 
 use std::cmp::Reverse;
 use std::fmt;

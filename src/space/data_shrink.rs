@@ -77,7 +77,7 @@ impl DataShrinker {
         let is_number = matches!(target, Some((_, Datum::Whole(_) | Datum::Float(_))));
         let place = (self.pass, self.target, self.attempt);
         self.streak = (place, if self.streak.0 == place { self.streak.1 + 1 } else { 1 });
-        let is_creeping = is_number && self.streak.1 % LONGEST_STREAK == 0;
+        let is_creeping = is_number && self.streak.1.is_multiple_of(LONGEST_STREAK);
         self.attempt = if is_creeping { 0 } else { self.attempt.saturating_sub(1) };
         (self.has_progressed, self.has_ever_progressed) = (true, true);
     }
