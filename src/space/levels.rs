@@ -114,6 +114,11 @@ pub fn boundaries<T: Integer>(range: impl RangeBounds<T>) -> BoxedSpace<T> {
 }
 
 /// The primitive integers. Users cannot name this trait.
+#[diagnostic::on_unimplemented(
+    message = "only a range of integers can be listed, and this is one of `{Self}`",
+    label = "needs levels",
+    note = "for floats, write `bounded().range(..)`; else list some with `values([..])`, or keep it random with `sample(..)`"
+)]
 pub trait Integer: Copy + Ord + Debug + 'static {
     const MIN: Self;
     const MAX: Self;

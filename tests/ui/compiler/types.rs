@@ -17,6 +17,12 @@ struct WrongType {
     n: u8,
 }
 
+#[derive(Debug, Cover)]
+struct RangeOfFloats {
+    #[cover(0.0..1.0)]
+    share: f64,
+}
+
 fn main() {
     pairwise(each::<bool>()).run(|flag| flag);
 }
