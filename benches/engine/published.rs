@@ -66,10 +66,10 @@ pub(crate) fn high_uniform(tools: &mut Tools) -> Result {
     compare(tools, "Uniform shapes", entries, &["--time=30"])
 }
 
-/// The competition's jobs that have a size in `rows_field`.
-fn competition(tools: &Tools, rows_field: usize) -> Result<Vec<Entry>> {
-    let Some(folder) = &tools.peers.competition else { return Ok(Vec::new()) };
-    let mut entries = Vec::new();
+/// The competition's jobs that have a size in `rows_field`, and those that have none.
+fn competition(tools: &Tools, rows_field: usize) -> Result<(Vec<Entry>, Vec<Job>)> {
+    let (mut entries, mut unanswered) = (Vec::new(), Vec::new());
+    let Some(folder) = &tools.peers.competition else { return Ok((entries, unanswered)) };
     for fields in tools.list("competition.tsv")? {
         // This model's ACTS file names values that it does not declare.
         let file = match fields[0].as_str() {
@@ -77,18 +77,28 @@ fn competition(tools: &Tools, rows_field: usize) -> Result<Vec<Entry>> {
             name => format!("ACTS/{name}.txt"),
         };
         let job = Job::new(&absolute(folder)?.join(file).to_string_lossy(), fields[1].parse()?);
-        entries.extend(fields[rows_field].parse().ok().map(|rows| (job, rows, None)));
+        match fields[rows_field].parse() {
+            Ok(rows) => entries.push((job, rows, None)),
+            Err(_) => unanswered.push(job),
+        }
     }
-    Ok(entries)
+    Ok((entries, unanswered))
 }
 
 pub(crate) fn competition_best(tools: &mut Tools) -> Result {
-    let pairs = competition(tools, 2)?.into_iter().filter(|(job, ..)| job.strength == 2);
+    let (entries, _) = competition(tools, 2)?;
+    let pairs = entries.into_iter().filter(|(job, ..)| job.strength == 2);
     compare(tools, "The competition's pairs, against its best", pairs.collect_vec(), &["--time=2"])
 }
 
 pub(crate) fn competition_fast(tools: &mut Tools) -> Result {
-    compare(tools, "The competition, against CAgen", competition(tools, 3)?, &["--effort=fast"])
+    let ((entries, unanswered), options) = (competition(tools, 3)?, &["--effort=fast"]);
+    compare(tools, "The competition, against CAgen", entries, options)?;
+    for job in &unanswered {
+        tools.covary("release", job, options)?;
+    }
+    println!("Also answered, where CAgen has no size: {}.", unanswered.len());
+    Ok(())
 }
 
 fn compare(tools: &Tools, title: &str, entries: Vec<Entry>, options: &[&str]) -> Result {
