@@ -113,6 +113,10 @@ impl<'a> Budget<'a> {
         Some(left.as_nanos().try_into().unwrap_or(u64::MAX))
     }
 
+    pub(crate) fn deadline(&self) -> Option<Instant> {
+        self.deadline
+    }
+
     pub(crate) fn has_deadline(&self) -> bool {
         self.deadline.is_some()
     }

@@ -1,5 +1,7 @@
 //! The complete search behind the quick ones: clauses handed to batsat.
 
+use std::time::Instant;
+
 use batsat::{Callbacks, ClauseKind, Lit, SolverInterface, lbool};
 use itertools::Itertools;
 
@@ -14,25 +16,30 @@ const WORK_PER_LOOK: u64 = 100_000_000;
 /// The counted work of propagating one literal.
 const PROPAGATION_WORK: u64 = 100;
 
-/// Ends a search after so many conflicts, if it is set. Unlike batsat's own callbacks, this can be
-/// sent to another thread.
+/// Ends a search after so many conflicts, or at the first one past the deadline. By default it never
+/// does. Unlike batsat's own callbacks, this can be sent to another thread.
 #[derive(Default)]
-struct ConflictsLeft(Option<u64>);
+struct SearchLimit {
+    conflicts_left: Option<u64>,
+    deadline: Option<Instant>,
+}
 
-impl Callbacks for ConflictsLeft {
+impl Callbacks for SearchLimit {
     fn on_new_clause(&mut self, _: &[Lit], _: ClauseKind) {
-        self.0 = self.0.map(|left| left.saturating_sub(1));
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        self.conflicts_left =
+            if is_late { Some(0) } else { self.conflicts_left.map(|left| left.saturating_sub(1)) };
     }
 
     fn stop(&self) -> bool {
-        self.0 == Some(0)
+        self.conflicts_left == Some(0)
     }
 }
 
 /// Only variables that a loaded clause names are encoded, so the others cost nothing.
 #[derive(Default)]
 pub(super) struct Sat {
-    solver: batsat::Solver<ConflictsLeft>,
+    solver: batsat::Solver<SearchLimit>,
     /// For each variable, a literal for each level.
     levels: Vec<Vec<Lit>>,
     loaded: usize,
@@ -70,9 +77,10 @@ impl Sat {
         let mut answer = lbool::UNDEF;
         while answer == lbool::UNDEF && !budget.is_spent() {
             let before = self.solver.num_propagations();
-            self.solver.cb_mut().0 = Some(FIRST_CONFLICTS << self.doublings);
+            let conflicts_left = Some(FIRST_CONFLICTS << self.doublings);
+            *self.solver.cb_mut() = SearchLimit { conflicts_left, deadline: budget.deadline() };
             answer = self.solver.solve_limited(&[]);
-            self.solver.cb_mut().0 = None;
+            *self.solver.cb_mut() = SearchLimit::default();
             let work = (self.solver.num_propagations() - before) * PROPAGATION_WORK;
             budget.spend_to(budget.spent() + work);
             let has_room = answer == lbool::UNDEF && work < WORK_PER_LOOK.min(budget.room());
@@ -142,5 +150,21 @@ impl Sat {
 impl Clone for Sat {
     fn clone(&self) -> Self {
         Self::default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_stops_at_the_first_conflict_past_its_deadline() {
+        let stops_after_one_conflict = |deadline| {
+            let mut limit = SearchLimit { conflicts_left: Some(FIRST_CONFLICTS), deadline };
+            limit.on_new_clause(&[], ClauseKind::Learnt);
+            limit.stop()
+        };
+        assert!(stops_after_one_conflict(Some(Instant::now())));
+        assert!(!stops_after_one_conflict(None));
     }
 }
