@@ -117,10 +117,6 @@ impl<'a> Budget<'a> {
         self.deadline
     }
 
-    pub(crate) fn has_deadline(&self) -> bool {
-        self.deadline.is_some()
-    }
-
     /// Whether the clock or `should_stop` has ended the search, whatever work is left.
     pub(crate) fn is_cut_short(&self) -> bool {
         (self.should_stop)() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)

@@ -76,7 +76,7 @@ impl LongSearch<'_, '_> {
         if rows.len() <= run.floor() || budget.is_spent() {
             return Ok(rows);
         }
-        let searches = match (run.stage.request.effort, budget.has_deadline()) {
+        let searches = match (run.stage.request.effort, budget.deadline().is_some()) {
             (Effort::Best, true) => thread::available_parallelism().map_or(1, NonZero::get),
             (Effort::Best, false) => COUNTED_SEARCHES,
             _ => 1,
@@ -110,7 +110,7 @@ impl LongSearch<'_, '_> {
     ) -> Result<Option<Vec<Row>>, Error> {
         let (run, Some(prover)) = (self.run, &mut self.prover) else { return Ok(None) };
         // Counted searches must not hear of a bound while they run, or timing would choose the rows.
-        let raised = |rows| run.raise_floor(if budget.has_deadline() { rows } else { 0 });
+        let raised = |rows| run.raise_floor(if budget.deadline().is_some() { rows } else { 0 });
         let minimal = prover.raise(&mut solver.clone(), rows, (budget, seed), raised)?;
         let minimal = minimal.filter(|_| run.stage.kept.is_empty());
         minimal.iter().for_each(|rows| run.found(rows.len()));
