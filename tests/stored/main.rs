@@ -1,9 +1,11 @@
 //! Files that released versions wrote, which every later one must open whole.
 //!
-//! `tests/stored/0.1.0` holds them as that version left them. Never edit or regenerate one.
+//! Each folder holds them as the version of its name left them. Never edit or regenerate one.
 
 mod former_names;
 mod saved;
 mod tables;
+mod values;
 
 const RELEASED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/0.1.0");
+const WRITTEN_BY_0_2_0: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/0.2.0");

@@ -192,6 +192,19 @@ fn an_interrupted_run_leaves_no_process_and_goes_on_later() {
 }
 
 #[test]
+fn a_journal_that_0_2_0_wrote_is_resumed() {
+    let journal = include_str!("../stored/0.2.0/journal.jsonl");
+    let folder = with_script("").with("covary-runs/model/journal.jsonl", journal);
+    let resumed = run(&folder, "--resume --strength 4").succeeds();
+    assert!(resumed.err.contains("resuming after 3 runs"), "{resumed:?}");
+    let calls = take_calls(&folder);
+    assert_eq!(calls.len(), 3 * 3 * 2 * 2 - 3);
+    for done in ["linux ext4 8 off", "mac zfs 1 off", "linux xfs 1 on"] {
+        assert!(!calls.contains(&done.to_owned()), "{done}");
+    }
+}
+
+#[test]
 fn reports_for_other_programs_hold_every_row() {
     let folder = Sandbox::new()
         .with("model.pict", "Tag: <b>&\", plain\nSize: 1, 2\n")
