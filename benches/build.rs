@@ -1,15 +1,21 @@
-//! What covary costs to compile: a cold build beside proptest's, and a test over types and
-//! constants beside one plain `#[test]` for each combination. The two sides take turns.
+//! What covary costs to compile, in processor time: a cold build and each further test beside
+//! proptest's, and a test over types and constants beside one plain `#[test]` for each combination.
+//! The two sides take turns.
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
-use std::time::{Duration, Instant};
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use itertools::{Itertools, iproduct};
 use tempfile::TempDir;
+use wait4::Wait4;
 
 const TURNS: u32 = 3;
+const FURTHER_TESTS: usize = 40;
+/// Each test takes three of these, and no two take the same three.
+const ARGUMENTS: [&str; 8] =
+    ["bool", "u8", "u32", "i64", "String", "Vec<u8>", "Option<u16>", "(bool, usize)"];
 const TYPES: [&str; 8] = ["u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64"];
 const BOUND: &str = "Default + Copy + Ord + std::fmt::Debug";
 const BODY: &str = "{ let mut all = vec![T::default(); N]; if sort { all.sort() } \
@@ -23,19 +29,45 @@ fn main() {
     };
     let (peer, own) = in_turns(|| cold(&alone), || cold(&both));
     println!("| proptest alone | With covary | Added |\n|---|---|---|");
-    println!("| {peer:.1} s | {own:.1} s | {:.1} times |\n", (own - peer) / peer);
+    println!("| {peer:.1} s | {own:.1} s | {:.2} times |\n", (own - peer) / peer);
 
-    println!("| Combinations | Plain tests | covary | Ratio |\n|---|---|---|---|");
     let rebuild = |source: &str| {
         fs::write(both.path().join("src/lib.rs"), source).expect("the folder is ours");
         cargo(both.path(), "test --lib --no-run")
     };
+    let [first, all] = [1, 1 + FURTHER_TESTS].map(|count| {
+        in_turns(|| rebuild(&tests(count, by_proptest)), || rebuild(&tests(count, by_covary)))
+    });
+    let each = |all: f64, first: f64| (all - first) / FURTHER_TESTS as f64;
+    let further = (each(all.0, first.0), each(all.1, first.1));
+    println!("| Test | proptest | covary | Ratio |\n|---|---|---|---|");
+    for (name, (peer, own)) in [("The first", first), ("Each further one", further)] {
+        println!("| {name} | {:.0} ms | {:.0} ms | {:.2} |", 1e3 * peer, 1e3 * own, own / peer);
+    }
+
+    println!("\n| Combinations | Plain tests | covary | Ratio |\n|---|---|---|---|");
     for constants in [2, 16, 128] {
         let (peer, own) =
             in_turns(|| rebuild(&plain_tests(constants)), || rebuild(&covering_test(constants)));
         let combinations = TYPES.len() * constants;
         println!("| {combinations} | {peer:.1} s | {own:.1} s | {:.1} |", own / peer);
     }
+}
+
+fn tests(count: usize, as_test: fn(&str) -> String) -> String {
+    let function = |(number, [a, b, c]): (usize, [&str; 3])| {
+        let body = r#"assert!(!format!("{a:?}{b:?}{c:?}").is_empty());"#;
+        as_test(&format!("fn test_{number}(a: {a}, b: {b}, c: {c}) {{ {body} }}"))
+    };
+    ARGUMENTS.into_iter().array_combinations().take(count).enumerate().map(function).join("\n")
+}
+
+fn by_proptest(function: &str) -> String {
+    format!("proptest::proptest! {{ #[test] {function} }}")
+}
+
+fn by_covary(function: &str) -> String {
+    format!("#[covary::test] {function}")
 }
 
 fn plain_tests(constants: usize) -> String {
@@ -78,12 +110,12 @@ fn package(with_covary: bool) -> TempDir {
 }
 
 fn cargo(folder: &Path, line: &str) -> Duration {
-    let start = Instant::now();
     let mut command = Command::new(env!("CARGO"));
     command.args(line.split(' ')).current_dir(folder);
     // `clean` must never reach a target folder that other packages share.
     command.env("CARGO_TARGET_DIR", folder.join("target")).env("CARGO_INCREMENTAL", "0");
-    let output = command.output().expect("cargo starts");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    start.elapsed()
+    let used = command.stderr(Stdio::null()).spawn().and_then(|mut cargo| cargo.wait4());
+    let used = used.expect("cargo runs");
+    assert!(used.status.success(), "`cargo {line}` failed in {}", folder.display());
+    used.rusage.utime + used.rusage.stime
 }
