@@ -7,10 +7,7 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-/// FNV-1a, which is the same everywhere and for good.
-pub(crate) fn fingerprint(text: &str) -> u32 {
-    text.bytes().fold(0x811c_9dc5, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
-}
+pub(crate) use covary_engine::wording::fingerprint;
 
 /// The form in which to compare two texts, from any process or build.
 pub(crate) fn comparable(text: &str) -> String {

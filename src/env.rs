@@ -6,11 +6,11 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use covary_engine::{Error, ErrorKind};
 use itertools::Itertools;
 
 use crate::debug_text::fingerprint;
-use crate::error::{Error, ErrorKind};
-use crate::model::Depth;
+use crate::depth::Depth;
 use crate::text::suggestion;
 
 /// Set by covary itself, in a child process: a [`ChildRole`].

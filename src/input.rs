@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use crate::error::{Error, ErrorKind, Place};
+use covary_engine::{Error, ErrorKind, Place};
+
 use crate::text::grouped;
 
 /// The largest model file, in MiB.

@@ -64,15 +64,12 @@
 )]
 
 mod adapter;
-mod bits;
-mod budget;
 #[cfg(feature = "__command")]
 mod command;
-mod coverage;
 mod debug_text;
-mod engine;
+mod depth;
+mod entropy;
 mod env;
-mod error;
 mod expansion;
 mod fault;
 #[cfg(feature = "fixture")]
@@ -87,7 +84,6 @@ mod input;
 pub mod learn;
 #[cfg(feature = "macros")]
 mod macros;
-mod model;
 #[cfg(feature = "order")]
 pub mod order;
 mod output;
@@ -95,9 +91,7 @@ mod panic;
 #[cfg(feature = "pict")]
 pub mod pict;
 mod plan;
-mod random;
 mod run;
-mod solve;
 mod space;
 #[cfg(feature = "suite")]
 pub mod suite;
@@ -105,8 +99,7 @@ mod tester;
 mod text;
 
 pub use adapter::{Returned, Verdict};
-pub use engine::{Effort, Progress};
-pub use error::{Error, ErrorKind};
+pub use covary_engine::{Effort, Error, ErrorKind, Progress};
 pub use plan::{Plan, Rows, covering, exhaustive, pairwise};
 pub use run::{Cause, Evidence, Failure, Summary, row_label};
 pub use space::{

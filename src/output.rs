@@ -3,8 +3,9 @@
 use std::path::Path;
 use std::{fs, io};
 
-use crate::error::{Error, ErrorKind};
-use crate::random::entropy;
+use covary_engine::{Error, ErrorKind};
+
+use crate::entropy::entropy;
 
 /// Writes a draft and renames it into place, since another test or shard may be reading the file.
 /// Missing folders are created. After an error, what the file held is unchanged.

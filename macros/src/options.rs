@@ -25,8 +25,6 @@ const VALUES: [&str; 14] = [
     "suite_file",
     "timeout",
 ];
-/// As those, but deprecated, and so never suggested.
-const FORMER_VALUES: [&str; 2] = ["keep", "time"];
 /// As those, and `name` alone means `name = true`.
 const SWITCHES: [&str; 4] = ["explain", "fork", "keep_going", "rows_only"];
 /// `name([a, b], strength)`
@@ -90,11 +88,11 @@ impl Options {
             }
             text if SWITCHES.contains(&text) && !option.input.peek(Token![=]) => quote!(true),
             // The compiler names the missing feature for a path, but not for a method.
-            "keep" | "keep_rows" | "suite_file" => {
+            "keep_rows" | "suite_file" => {
                 let value = value()?;
                 quote!(({ #[allow(unused_imports)] use ::covary::suite as _; }, #value).1)
             }
-            text if [&SWITCHES[..], &VALUES, &FORMER_VALUES].concat().contains(&text) => {
+            text if [&SWITCHES[..], &VALUES].concat().contains(&text) => {
                 value()?.into_token_stream()
             }
             text if SUBSETS.contains(&text) => subset(option, members).map_err(|error| {

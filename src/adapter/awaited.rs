@@ -2,10 +2,11 @@
 
 use std::fmt::Debug;
 
+use covary_engine::Error;
+
 use super::entry::judge_panic;
 use super::exits;
 use super::proptest::{Verdict, outcome};
-use crate::error::Error;
 use crate::harness::Invocation;
 use crate::panic::{catch_each_poll, or_panic};
 use crate::plan::Plan;

@@ -2,9 +2,10 @@
 
 use std::fmt::Debug;
 
+use covary_engine::Error;
+
 use super::exits;
 use crate::env::Env;
-use crate::error::Error;
 use crate::fault::Fault;
 use crate::harness::{Invocation, NestedFailure, nested_failure, note_end};
 use crate::panic::{catch_and_trace, or_panic};

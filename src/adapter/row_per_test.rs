@@ -6,6 +6,7 @@ use std::panic::Location;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use covary_engine::{Error, ErrorKind, Row};
 use itertools::Itertools;
 use libtest_mimic::{Failed, Trial};
 
@@ -13,9 +14,7 @@ use super::entry::run_resolved;
 use super::libtest_arguments;
 use super::proptest::{Verdict, outcome};
 use crate::env::Env;
-use crate::error::{Error, ErrorKind};
 use crate::harness::Invocation;
-use crate::model::Row;
 use crate::plan::{Plan, ResolvedPlan};
 use crate::run::{self, Duty, Failure, Summary};
 use crate::tester::Outcome;

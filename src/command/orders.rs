@@ -1,9 +1,9 @@
 //! The order checker, on tests that another program runs.
 
+use covary_engine::{Error, ErrorKind};
 use itertools::Itertools;
 
 use crate::env::Env;
-use crate::error::{Error, ErrorKind};
 use crate::fault::Fault;
 use crate::harness::{CommandLine, Invocation};
 use crate::order::checker::{OrderStep, ScheduleOptions, check, estimate};

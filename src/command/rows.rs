@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use covary_engine::{Error, ErrorKind};
 use itertools::Itertools;
 use proptest::test_runner::{Config, FileFailurePersistence};
 
 use crate::env::Env;
-use crate::error::{Error, ErrorKind};
 use crate::fault::Fault;
 use crate::harness::{CommandLine, Invocation};
 use crate::pict::Row;
@@ -87,7 +87,7 @@ impl RowJob {
         if invocation.env.replay.is_none() {
             let planned = plan.rows()?;
             let (total, rows) = (planned.total, planned.collect_vec());
-            let case = |(_, row): &(usize, crate::model::Row)| Case {
+            let case = |(_, row): &(usize, covary_engine::Row)| Case {
                 row: row.clone(),
                 draws: Vec::new(),
                 nested_seed: 0,

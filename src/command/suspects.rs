@@ -6,12 +6,11 @@
 use std::cmp::Reverse;
 use std::fmt;
 
+use covary_engine::{Cell, Error, ErrorKind, Factor, LevelSpec, Model, Row, Solver};
 use itertools::{Itertools, chain};
 
-use crate::error::{Error, ErrorKind};
-use crate::model::{Cell, Depth, Factor, LevelSpec, Model, Row};
+use crate::depth::Depth;
 use crate::plan::Plan;
-use crate::solve::Solver;
 use crate::suite::Table;
 use crate::text::{counted, grouped, listed};
 

@@ -1,5 +1,6 @@
 //! The text files of ACTS: sections such as `[Parameter]`, with one item on each line.
 
+use covary_engine::FactorId;
 use itertools::Itertools;
 
 use super::draft::ModelDraft;
@@ -8,7 +9,6 @@ use super::parameters::ValueType;
 use super::source::SourceText;
 use crate::Error;
 use crate::input::quoted;
-use crate::model::FactorId;
 use crate::pict::Model;
 use crate::text::{counted, grouped, suggestion};
 

@@ -1,6 +1,7 @@
 //! The XML that ACTS saves. An element that is not understood is an error, since it may be a
 //! constraint or a relation.
 
+use covary_engine::FactorId;
 use itertools::Itertools;
 use roxmltree::{Attribute, Document, Node};
 
@@ -10,7 +11,6 @@ use super::parameters::ValueType;
 use super::source::{SourceText, offset_in};
 use crate::Error;
 use crate::input::quoted;
-use crate::model::FactorId;
 use crate::pict::Model;
 use crate::suite::Names;
 use crate::text::{counted, grouped, suggestion};

@@ -2,13 +2,13 @@
 
 use std::fmt::Display;
 
+use covary_engine::MAX_LEVELS;
 use itertools::Itertools;
 
 use super::draft::ModelDraft;
 use super::expression::{Excerpt, Language};
 use super::source::SourceText;
 use crate::Error;
-use crate::model::MAX_LEVELS;
 use crate::pict::Model;
 
 /// Makes a [`Model`] at run time. The calls may come in any order, and [`build`](Self::build)

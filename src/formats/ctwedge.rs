@@ -5,11 +5,12 @@
 //! domain := "Boolean"  |  "{" value { [ "," ] value } "}"  |  "[" integer ".." integer "]" [ "step" integer ]
 //! ```
 
+use covary_engine::MAX_LEVELS;
+
 use super::draft::ModelDraft;
 use super::expression::{Excerpt, Language, Lexeme, Lexer};
 use super::source::{SourceText, offset_in};
 use crate::Error;
-use crate::model::MAX_LEVELS;
 use crate::pict::Model;
 
 pub(super) fn is_likely(source: &SourceText) -> bool {

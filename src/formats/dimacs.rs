@@ -5,13 +5,12 @@
 
 use std::collections::HashSet;
 
+use covary_engine::{Error, ErrorKind, Formula, LevelId, LevelSet, NamedFormula};
 use itertools::Itertools;
 
 use super::draft::ModelDraft;
 use super::source::SourceText;
-use crate::error::{Error, ErrorKind};
 use crate::input::{MAX_PARAMETERS, past, quoted};
-use crate::model::{Formula, LevelId, LevelSet, NamedFormula};
 use crate::pict::Model;
 use crate::text::{counted, grouped};
 

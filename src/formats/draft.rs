@@ -4,15 +4,16 @@
 
 use std::sync::Arc;
 
+use covary_engine::{
+    Error, ErrorKind, FactorId, Family, LevelId, NamedFormula, PartialRow, Place, Solver,
+    fixed_cells, why_infeasible,
+};
 use itertools::Itertools;
 
 use super::expression::{self, Allowance, Excerpt};
 use super::parameters::ParameterList;
-use crate::error::{Error, ErrorKind, Place};
 use crate::input::{Warnings, past, quoted};
-use crate::model::{self, FactorId, Family, LevelId, NamedFormula, PartialRow, fixed_cells};
 use crate::pict::Model;
-use crate::solve::{Solver, why_infeasible};
 use crate::suite::{NEGATIVE_MARK, Names};
 use crate::text::counted;
 
@@ -115,8 +116,12 @@ impl ModelDraft {
             let message = "the model has no parameter to cover; give it at least one";
             return Err(placed(Error::new(ErrorKind::Model, message), start));
         }
-        let model =
-            model::Model { factors, constraints, stronger: self.relations, groups: Vec::new() };
+        let model = covary_engine::Model {
+            factors,
+            constraints,
+            stronger: self.relations,
+            groups: Vec::new(),
+        };
         if !self.rows.is_empty() {
             let mut solver = Solver::new(&model).map_err(|error| placed(error, start))?;
             let mut rows = self.rows.iter().map(|row| fixed_cells(row));

@@ -2,11 +2,10 @@
 
 use std::collections::HashMap;
 
+use covary_engine::{Error, ErrorKind, Factor, FactorId, LevelSpec, MAX_LEVELS};
 use itertools::Itertools;
 
-use crate::error::{Error, ErrorKind};
 use crate::input::{MAX_NAMES, MAX_PARAMETERS, past, quoted};
-use crate::model::{Factor, FactorId, LevelSpec, MAX_LEVELS};
 use crate::text::suggestion;
 
 /// What all of a parameter's valid values are.

@@ -1,6 +1,7 @@
 //! The text being read, and messages that point into it.
 
-use crate::error::{Error, ErrorKind, Place};
+use covary_engine::{Error, ErrorKind, Place};
+
 use crate::input::Places;
 
 /// A file, or one constraint of a builder.

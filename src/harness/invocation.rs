@@ -6,15 +6,15 @@ use std::panic::Location;
 use std::path::Path;
 use std::thread::Thread;
 
+use covary_engine::{Error, ErrorKind, Random};
 use itertools::Itertools;
 
 use super::cargo::CargoCommand;
 use super::notice::notice_of;
 use super::{nesting, thread_stack};
 use crate::debug_text::fingerprint;
+use crate::entropy::entropy;
 use crate::env::{Env, REPLAY};
-use crate::error::{Error, ErrorKind};
-use crate::random::{Random, entropy};
 
 /// libtest runs each test on a thread of its own, so this is what one test has done so far.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread::{self, Thread};
 
-use crate::random::Random;
+use covary_engine::Random;
 
 /// Why a plan did not pass.
 #[derive(Debug, Clone)]

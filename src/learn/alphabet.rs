@@ -3,10 +3,10 @@
 use std::any::Any;
 use std::fmt::Debug;
 
+use covary_engine::{Error, ErrorKind};
 use itertools::Itertools;
 
 use super::table::{Symbol, Word};
-use crate::error::{Error, ErrorKind};
 use crate::fault::Fault;
 use crate::panic::catch;
 use crate::plan::exhaustive;

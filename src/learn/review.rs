@@ -3,12 +3,12 @@
 use std::fmt::{self, Debug};
 use std::path::Path;
 
+use covary_engine::{Error, ErrorKind};
 use itertools::Itertools;
 
 use super::alphabet::Alphabet;
 use super::snapshot::{COLUMNS, ReviewRow, StoredReview};
 use super::table::{Routes, Symbol, TransitionTable, Word};
-use crate::error::{Error, ErrorKind};
 use crate::harness::Invocation;
 use crate::input;
 use crate::output::{one_line, unwritable, write_whole};

@@ -5,10 +5,10 @@
 
 use std::fmt;
 
+use covary_engine::{Error, ErrorKind, Place};
 use itertools::Itertools;
 
 use super::table::{Transition, TransitionTable, Word};
-use crate::error::{Error, ErrorKind, Place};
 
 const HEADER: &str = "covary snapshot, format 1";
 pub(super) const COLUMNS: [&str; 7] =

@@ -1,11 +1,11 @@
 //! Orders of many items, few of which a rule names. The formulas for free items are mended, since a
 //! search takes `n^3` steps.
 
+use covary_engine::Random;
 use itertools::{Itertools, chain};
 
 use super::precedence::{Order, Precedence};
 use super::{neighbours, triples, verify};
-use crate::random::Random;
 
 /// The items that any rule names.
 pub(super) struct RuledItems<'a> {
@@ -89,8 +89,8 @@ impl<'a> RuledItems<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::Request;
     use crate::order::generate::{Kind, generate};
+    use covary_engine::Request;
 
     #[test]
     fn the_mended_formulas_hold_all_that_the_rules_allow() {

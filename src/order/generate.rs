@@ -1,16 +1,12 @@
 //! The one place that picks how a set of orders is made, and has it verified.
 
+use covary_engine::{Budget, Effort, Error, ErrorKind, MAX_LEVELS, Random, Request, deadline_in};
 use itertools::{Itertools, chain};
 
 use super::few_rules::RuledItems;
 use super::precedence::{Order, Precedence, positions};
 use super::search::OrderSearch;
 use super::{neighbours, triples, verify};
-use crate::budget::{Budget, deadline_in};
-use crate::engine::{Effort, Request};
-use crate::error::{Error, ErrorKind};
-use crate::model::MAX_LEVELS;
-use crate::random::Random;
 use crate::text::{counted, grouped};
 
 pub(super) const MAX_ITEMS: usize = 5_000;
@@ -190,8 +186,8 @@ fn budget(request: &Request, size: u64) -> Budget<'static> {
     match (request.effort, deadline) {
         (Effort::Fast, _) => Budget::new(0),
         (_, Some(_)) => Budget::new(u64::MAX).until(deadline),
-        (Effort::Default, None) => Budget::new((size * 1_000).min(2_000_000)),
         (Effort::Best, None) => Budget::new((size * 250_000).min(1_000_000_000)),
+        (_, None) => Budget::new((size * 1_000).min(2_000_000)),
     }
 }
 

@@ -7,10 +7,10 @@
 
 use std::cmp::Reverse;
 
+use covary_engine::Random;
 use itertools::Itertools;
 
 use super::precedence::{Order, Precedence, positions};
-use crate::random::Random;
 
 pub(super) fn zigzag(items: usize) -> Vec<Order> {
     let size = items.next_multiple_of(2);

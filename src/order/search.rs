@@ -7,12 +7,11 @@
 //!
 //! Invariant: every order keeps the rules. The result is the last complete set.
 
+use covary_engine::{Budget, Random};
 use itertools::Itertools;
 
 use super::precedence::{Order, Precedence, positions};
 use super::sequence_counts::SequenceCounts;
-use crate::budget::Budget;
-use crate::random::Random;
 
 /// How often the greedy pass goes over the items of one order.
 const SWEEPS: usize = 2;

@@ -6,8 +6,9 @@
 
 use std::ops::RangeInclusive;
 
+use covary_engine::Random;
+
 use super::precedence::{Order, Precedence};
-use crate::random::Random;
 
 /// A sequence's items, as the digits of a number in base `n`.
 type Slot = usize;

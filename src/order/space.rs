@@ -4,14 +4,13 @@ use std::fmt::Debug;
 use std::rc::Rc;
 use std::time::Duration;
 
+use covary_engine::{Effort, Error, ErrorKind, Request};
 use itertools::Itertools;
 
 use super::generate::{self, Kind, MAX_ITEMS};
 use super::precedence::{Order, Precedence, positions};
 use super::shrink::FixedOrder;
 use crate::debug_text::{comparable, natural_order};
-use crate::engine::{Effort, Request};
-use crate::error::{Error, ErrorKind};
 use crate::space::{
     BoxedSpace, LevelOrigin, Space, has_fixed_order, is_hashed, record, shrinking_levels,
 };
@@ -125,12 +124,6 @@ impl<T> Orders<T> {
     pub fn search_time(mut self, time: Duration) -> Self {
         self.request.time = Some(time);
         self
-    }
-
-    /// The former name of [`search_time`](Self::search_time).
-    #[deprecated(since = "0.2.0", note = "use `search_time`")]
-    pub fn time(self, time: Duration) -> Self {
-        self.search_time(time)
     }
 }
 

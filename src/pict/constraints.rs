@@ -10,13 +10,14 @@
 //! An unknown name or a wrong type is reported only once the whole section has parsed, because a
 //! later syntax error, such as a parameter below the constraints, is often its cause.
 
+use covary_engine::{FactorId, Formula, LevelId, LevelSet, NamedFormula};
+
 use super::hints::{self, Equality};
 use super::parameters::Parameters;
 use super::scanner::{Literal, Scanner, Section};
 use super::source::{Line, ModelFile, trim};
 use super::terms::{Relation, STEPS_PER_TERM, TermError, Terms};
 use crate::input::{past, quoted};
-use crate::model::{FactorId, Formula, LevelId, LevelSet, NamedFormula};
 use crate::text::suggestion;
 use crate::{Error, ErrorKind};
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Error, model};
+use crate::Error;
 
 /// Parameters, and the constraints and sub-models or relations among them.
 ///
@@ -13,9 +13,9 @@ use crate::{Error, model};
 /// ```
 #[derive(Debug, Clone)]
 pub struct Model {
-    pub(crate) model: Arc<model::Model>,
+    pub(crate) model: Arc<covary_engine::Model>,
     /// Its own test set, with which every suite starts.
-    pub(crate) own_rows: Arc<[model::PartialRow]>,
+    pub(crate) own_rows: Arc<[covary_engine::PartialRow]>,
     pub(crate) warnings: Vec<Error>,
 }
 
@@ -23,7 +23,7 @@ impl Model {
     /// The highest strength that the model can be covered at: the number of its parameters,
     /// where a sub-model counts as one, and a result or a parameter that needs no coverage as none.
     pub fn max_strength(&self) -> usize {
-        model::Goal::max_strength(&self.model)
+        covary_engine::Goal::max_strength(&self.model)
     }
 
     /// What is legal but probably a slip, such as a constraint on a value that does not exist.

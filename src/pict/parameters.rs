@@ -2,12 +2,12 @@
 
 use std::collections::{HashMap, HashSet};
 
+use covary_engine::{Factor, FactorId, LevelSpec, MAX_LEVELS};
 use itertools::Itertools;
 
 use super::number;
 use super::source::{Line, ModelFile, trim};
 use crate::input::{MAX_FILE_BYTES, MAX_FILE_MIB, MAX_NAMES, MAX_PARAMETERS, past, quoted};
-use crate::model::{Factor, FactorId, LevelSpec, MAX_LEVELS};
 use crate::text::suggestion;
 use crate::{Error, ErrorKind};
 

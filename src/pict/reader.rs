@@ -12,7 +12,7 @@ use super::syntax::FileSyntax;
 use super::{constraints, submodels};
 use crate::input::{self, past, quoted};
 use crate::suite::{Dialect, Table};
-use crate::{Error, ErrorKind, model};
+use crate::{Error, ErrorKind};
 
 const MAX_SUBMODELS: usize = 10_000;
 
@@ -114,7 +114,7 @@ impl Reader {
         let lines = lines.take_while(|_| !self.skips_constraints);
         let constraints = constraints::read(&source, &parameters, lines)?;
         let factors = parameters.factors;
-        let model = model::Model { factors, constraints, groups, stronger: Vec::new() };
+        let model = covary_engine::Model { factors, constraints, groups, stronger: Vec::new() };
         Ok(Model {
             model: Arc::new(model),
             own_rows: Arc::default(),

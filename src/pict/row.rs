@@ -8,13 +8,12 @@ use std::ops::Index;
 use std::str::FromStr;
 use std::sync::Arc;
 
+use covary_engine::{FactorId, LevelId, Solver};
 use itertools::Itertools;
 
 use super::model::Model;
 use crate::input::{fold, quoted};
-use crate::model::{self, FactorId, LevelId};
 use crate::panic::or_panic;
-use crate::solve::Solver;
 use crate::space::{BoxedSpace, Space};
 use crate::suite::{Label, UNDECIDED, forced_level};
 use crate::text::suggestion;
@@ -34,7 +33,7 @@ use crate::{Error, ErrorKind};
 /// ```
 #[derive(Clone)]
 pub struct Row {
-    model: Arc<model::Model>,
+    model: Arc<covary_engine::Model>,
     ids: Arc<HashMap<String, FactorId>>,
     /// `None` for a result that the inputs do not decide.
     levels: Vec<Option<LevelId>>,
@@ -114,7 +113,7 @@ impl Space for &Model {
         let names = model.factors.iter().map(|factor| factor.name.clone());
         let ids = Arc::new(names.zip(0..).collect());
         BoxedSpace::from_model(Arc::clone(&model), Arc::clone(&self.own_rows), move |row| {
-            let level = |(id, factor): (FactorId, &model::Factor)| {
+            let level = |(id, factor): (FactorId, &covary_engine::Factor)| {
                 if !factor.is_result {
                     return Some(row[id]);
                 }

@@ -1,7 +1,8 @@
 //! The lines of a model file, and messages that point into them.
 
+use covary_engine::{Error, ErrorKind, Place};
+
 use super::syntax::FileSyntax;
-use crate::error::{Error, ErrorKind, Place};
 use crate::input::Warnings;
 
 /// White space as C knows it: the no-break spaces are letters.

@@ -1,12 +1,12 @@
 //! Sub-model lines: `{ A, B, C } @ 2`.
 
+use covary_engine::{FactorId, Group};
 use itertools::Itertools;
 
 use super::number;
 use super::parameters::Parameters;
 use super::source::{Line, ModelFile, trim};
 use crate::input::quoted;
-use crate::model::{FactorId, Group};
 use crate::text::counted;
 use crate::{Error, ErrorKind};
 

@@ -7,11 +7,12 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::cmp::Ordering;
 use std::collections::hash_map::{Entry, HashMap};
 
+use covary_engine::{Factor, FactorId, Formula, LevelId, LevelSet};
+
 use super::scanner::Literal;
 use super::syntax::FileSyntax;
 use super::{like, number};
 use crate::input::{past, quoted};
-use crate::model::{Factor, FactorId, Formula, LevelId, LevelSet};
 
 /// A step is about one comparison of short values. All of them take well under a second.
 const MAX_STEPS: usize = 50_000_000;

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use covary_engine::{Effort, Error, Progress};
+
 use super::options::{RowOptions, RunSettings};
 use super::resolved::ResolvedPlan;
-use crate::engine::{Effort, Progress};
+use crate::depth::Depth;
 use crate::env::Env;
-use crate::error::Error;
-use crate::model::Depth;
-use crate::space::{BoxedSpace, Build, Constraint, Example, Layout, RowStrategy, Space};
+use crate::space::{BoxedSpace, Build, Constraint, Example, Layout, Space};
 
 /// Covers every pair of levels, or every level if the space has one factor.
 ///
@@ -179,12 +179,6 @@ impl<T: Debug + 'static> Plan<T> {
         self
     }
 
-    /// The former name of [`search_time`](Self::search_time).
-    #[deprecated(since = "0.2.0", note = "use `search_time`; to limit a test, use `timeout`")]
-    pub fn time(self, time: Duration) -> Self {
-        self.search_time(time)
-    }
-
     /// Calls `report`, from any thread, whenever the search finds a smaller suite.
     ///
     /// ```
@@ -240,16 +234,6 @@ impl<T: Debug + 'static> Plan<T> {
     pub fn max_tuples(mut self, max_tuples: u64) -> Self {
         self.options.request.max_tuples = Some(max_tuples);
         self
-    }
-
-    /// The space as a proptest strategy of any valid row. It takes no notice of the plan's strength
-    /// or examples.
-    #[deprecated(
-        since = "0.2.0",
-        note = "it ignores the strength; use `suite_strategy` for the plan's rows, or the space's `into_strategy` for any row"
-    )]
-    pub fn strategy(&self) -> RowStrategy<T> {
-        RowStrategy::new(&self.space)
     }
 
     pub(crate) fn lay_out(&self) -> Result<(Layout, Build<T>), Error> {

@@ -4,13 +4,11 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
+use covary_engine::{Error, Generated, Goal, Model, PartialRow, Request, Row, Solver};
 use proptest::test_runner::Config;
 
-use crate::engine::{Generated, Request};
+use crate::depth::Depth;
 use crate::env::{Env, ProptestFork};
-use crate::error::Error;
-use crate::model::{Depth, Goal, Model, PartialRow, Row};
-use crate::solve::Solver;
 use crate::space::Example;
 
 /// quickcheck's defaults for the number of tests, and of tests and discards together.

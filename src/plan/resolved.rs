@@ -2,18 +2,17 @@
 //!
 //! It has lost its value's type, and nothing changes it while it runs.
 
+use covary_engine::{
+    Effort, Error, ErrorKind, FactorId, Family, Generated, Goal, Group, Measured, Model,
+    NamedFormula, Random, Request, Row, Solver, fixed_cells, why_infeasible,
+};
 use itertools::Itertools;
 
 use super::options::{RowOptions, RunSettings};
 use super::sources::{PlannedRows, RowSource, not_among};
 use super::stable_order::StableOrder;
-use crate::coverage::{self, Measured};
-use crate::engine::{self, Effort, Generated, Request};
+use crate::depth::Depth;
 use crate::env::{self, Env, Shard};
-use crate::error::{Error, ErrorKind};
-use crate::model::{Depth, FactorId, Family, Goal, Group, Model, NamedFormula, Row, fixed_cells};
-use crate::random::Random;
-use crate::solve::{Solver, why_infeasible};
 use crate::space::{Case, Draw, ExampleRow, Layout, LevelOrigin};
 use crate::text::{counted, grouped};
 
@@ -156,7 +155,7 @@ impl ResolvedPlan {
             ));
         };
         let rows = self.suite()?.map(|(_, row)| row).collect_vec();
-        let measured = coverage::measure(&self.layout.model, goal, &rows, 0)?;
+        let measured = covary_engine::measure(&self.layout.model, goal, &rows, 0)?;
         assert_eq!(measured.covered, measured.feasible, "covary missed tuples; please report it");
         let rows = rows
             .into_iter()
@@ -185,10 +184,10 @@ impl ResolvedPlan {
     /// The same rows in whatever order the levels came. `max_rows` may cut them short.
     pub(super) fn generate(&self, goal: &Goal) -> Result<Generated, Error> {
         if self.layout.is_from_file && self.examples.is_empty() {
-            return engine::generate(&self.layout.model, goal, &self.request);
+            return covary_engine::generate(&self.layout.model, goal, &self.request);
         }
         let (model, request) = self.in_stable_order();
-        let generated = engine::generate(&model, &self.order.stable_goal(goal), &request)?;
+        let generated = covary_engine::generate(&model, &self.order.stable_goal(goal), &request)?;
         let row = |index| self.order.declared_row(&generated.rows[self.order.stable_index(index)]);
         let rows = (0..generated.rows.len()).map(row).collect();
         Ok(Generated { rows, ..generated })
@@ -219,7 +218,7 @@ impl ResolvedPlan {
         if self.request.max_rows.is_none_or(|max_rows| rows.len() < max_rows) {
             return Ok(None);
         }
-        let measured = coverage::measure(&self.layout.model, goal, rows, 0)?;
+        let measured = covary_engine::measure(&self.layout.model, goal, rows, 0)?;
         Ok((measured.covered < measured.feasible).then_some(measured))
     }
 

@@ -2,14 +2,14 @@
 
 use std::fmt::{self, Debug};
 
+use covary_engine::{Error, Random};
+
 use super::builder::{Plan, exhaustive};
 use super::resolved::ResolvedPlan;
 use super::sources::PlannedRows;
 use crate::env::Env;
-use crate::error::Error;
 use crate::harness::notice;
 use crate::panic::or_panic;
-use crate::random::Random;
 use crate::space::{BoxedSpace, Build, RowStrategy};
 
 /// The values of a plan's rows, from [`Plan::rows`].

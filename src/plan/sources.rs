@@ -3,13 +3,13 @@
 use std::collections::{HashSet, VecDeque};
 use std::rc::Rc;
 
+use covary_engine::{
+    Error, ErrorKind, Exhaustive, Factor, Model, PartialRow, Row, RowCount, Solver, fixed_cells,
+    why_infeasible,
+};
 use itertools::Itertools;
 
 use super::options::SuiteFile;
-use crate::engine::{self, Exhaustive};
-use crate::error::{Error, ErrorKind};
-use crate::model::{Factor, Model, PartialRow, Row, fixed_cells};
-use crate::solve::{RowCount, Solver, why_infeasible};
 use crate::text::grouped;
 
 const MAX_EXHAUSTIVE_ROWS: usize = 1_000_000;
@@ -64,7 +64,7 @@ impl PlannedRows {
         };
         let first: Vec<Row> = kept.iter().map(complete).try_collect()?;
         if !is_plain {
-            engine::check_long_list(model, count)?;
+            covary_engine::check_long_list(model, count)?;
             let mut done: HashSet<_> = first.iter().map(|row| model.covered_inputs(row)).collect();
             let mut rows = first;
             rows.extend(
@@ -103,7 +103,7 @@ pub(super) fn not_among(own: &[PartialRow], kept: &[PartialRow]) -> Vec<PartialR
 }
 
 fn count_within(model: &Model, limit: usize) -> Result<usize, Error> {
-    match engine::count_rows(model, limit as u128)? {
+    match covary_engine::count_rows(model, limit as u128)? {
         RowCount::Exact(count) if count <= limit as u128 => Ok(count as usize),
         RowCount::Exact(count) => Err(too_many_rows(grouped(count), limit)),
         RowCount::AtLeast(count) => {

@@ -8,14 +8,14 @@
 //! Shards never meet, so they cannot compare signatures. Where sorting might give another order in
 //! another process, there is a doubt, and a shard runs every row.
 
+use covary_engine::{
+    Factor, FactorId, Family, Formula, Goal, Group, Guard, LevelId, LevelSet, Model, NamedFormula,
+    PartialRow, Row,
+};
 use itertools::Itertools;
 
 use super::sorted_texts::SortedTexts;
 use crate::debug_text::{fingerprint, may_vary, may_vary_as_built, natural_order};
-use crate::model::{
-    Factor, FactorId, Family, Formula, Goal, Group, Guard, LevelId, LevelSet, Model, NamedFormula,
-    PartialRow, Row,
-};
 use crate::space::{ExampleRow, Layout, LevelOrigin};
 
 #[derive(Debug, Clone)]

@@ -4,14 +4,12 @@ use std::fmt::Debug;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use covary_engine::{Error, Generated, Goal, LowerBound, Model, PartialRow};
 use itertools::Itertools;
 
 use super::builder::Plan;
 use super::resolved::ResolvedPlan;
-use crate::engine::{self, Generated, LowerBound};
 use crate::env::Env;
-use crate::error::Error;
-use crate::model::{Goal, Model, PartialRow};
 use crate::suite::{Coverage, Facts, PrintedGoal, Share, Sizes, Suite, Table, stored_rows};
 
 impl<T: Debug + 'static> Plan<T> {
@@ -33,15 +31,6 @@ impl<T: Debug + 'static> Plan<T> {
             .tables
             .push(Rc::new(move |model, solver, warnings| rows.kept_rows(model, solver, warnings)));
         self
-    }
-
-    /// The former name of [`keep_rows`](Self::keep_rows).
-    #[deprecated(
-        since = "0.2.0",
-        note = "use `keep_rows`; to go on after a failure, use `keep_going`"
-    )]
-    pub fn keep(self, rows: Table) -> Self {
-        self.keep_rows(rows)
     }
 
     /// Takes the rows from a file, so that a long search for a small suite is paid only once.
@@ -176,6 +165,6 @@ impl ResolvedPlan {
             .goal
             .clone()
             .map_or_else(|| Goal::new(model, Some(Goal::max_strength(model))), Ok)?;
-        engine::check_measurable(model, &goal, self.request.max_tuples).map(|()| goal)
+        covary_engine::check_measurable(model, &goal, self.request.max_tuples).map(|()| goal)
     }
 }

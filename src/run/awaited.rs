@@ -9,15 +9,14 @@ use std::pin::pin;
 
 use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
+use covary_engine::{Error, ErrorKind, LevelId, Row};
 
 use super::case_subject::Body;
 use super::report::{Failure, Summary};
 use super::row_label::RunningRows;
 use super::row_loop::Duty;
 use super::session;
-use crate::error::{Error, ErrorKind};
 use crate::harness::{Invocation, swap_nested_seed};
-use crate::model::{LevelId, Row};
 use crate::panic::{Catching, catch_each_poll, or_panic};
 use crate::plan::ResolvedPlan;
 use crate::space::Case;

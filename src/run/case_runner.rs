@@ -1,11 +1,10 @@
 //! What every search for failures works with: a plan, and a tester for its cases.
 
-use crate::error::Error;
+use covary_engine::{Error, Random, Solver};
+
 use crate::fault::Fault;
 use crate::harness::{Invocation, ProgressTicker};
 use crate::plan::ResolvedPlan;
-use crate::random::Random;
-use crate::solve::Solver;
 use crate::space::{Case, Layout, describe};
 use crate::tester::{OnOutcome, Outcome, Tester};
 

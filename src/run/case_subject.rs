@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
+use covary_engine::{Error, Lack, LevelId};
+
 use super::row_label::LevelNames;
 use super::token::{self, TokenForm};
-use crate::error::{Error, Lack};
 use crate::harness::{NestedFailure, inside_body, nested_failure};
-use crate::model::LevelId;
 use crate::panic;
 use crate::plan::ResolvedPlan;
 use crate::space::Case;

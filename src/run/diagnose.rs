@@ -1,12 +1,12 @@
 //! Finds out what there is to say about a failed case: repeats it, shrinks it and explains it.
 
+use covary_engine::{Budget, Error};
+
 use super::case_runner::{CaseRunner, FailedCase};
 use super::explain::{self, ExplainEnd, Explanation};
 use super::record::RunRecord;
 use super::shared_cells::SharedCells;
 use super::shrink::{Reach, Shrunk, shrink};
-use crate::budget::Budget;
-use crate::error::Error;
 use crate::fault::Fault;
 use crate::tester::Outcome;
 

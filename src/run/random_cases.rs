@@ -1,9 +1,9 @@
 //! The random cases that follow a plan's rows.
 
+use covary_engine::{Model, Row, Solver};
+
 use super::case_runner::CaseRunner;
 use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
-use crate::model::{Model, Row};
-use crate::solve::Solver;
 use crate::space::FreshCases;
 
 const FIRST_ROUND: usize = 16;

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
+use covary_engine::{Cell, Error, Row};
+
 use super::case_runner::{CaseRunner, FailedCase};
-use crate::error::Error;
 use crate::fault::Fault;
-use crate::model::{Cell, Row};
 use crate::plan::PlannedRows;
 use crate::space::Case;
 use crate::tester::Outcome;

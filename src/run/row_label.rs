@@ -3,10 +3,10 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use covary_engine::{FactorId, LevelId, Row};
 use itertools::Itertools;
 
 use crate::debug_text::fingerprint;
-use crate::model::{FactorId, LevelId, Row};
 use crate::plan::ResolvedPlan;
 use crate::space::Case;
 

@@ -1,15 +1,14 @@
 //! The row loop: saved failures, the plan's rows, what it owes of lists and trees, random cases, and
 //! stand-ins for rejected rows.
 
+use covary_engine::{LevelId, Random, Row};
+
 use super::case_runner::CaseRunner;
 use super::random_cases::run_random;
 use super::record::{EarlyEnd, Origin, REMEMBERED, RunRecord, Shortfall};
 use super::saved::SavedCase;
 use super::{owed, stand_ins};
-use crate::engine;
-use crate::model::{LevelId, Row};
 use crate::panic;
-use crate::random::Random;
 use crate::space::Case;
 use crate::text::grouped;
 
@@ -64,7 +63,7 @@ impl RowLoop<'_, '_> {
             last_row = Some(row);
         }
         if duty == Duty::All && plan.goal.is_none() {
-            engine::check_long_list(&plan.layout.model, total)?;
+            covary_engine::check_long_list(&plan.layout.model, total)?;
         }
         if plan.settings.rows_only {
             return stand_ins::cover_rejected(self.runner, self.record);

@@ -1,5 +1,6 @@
 //! One run of a plan, from its first case to its summary or its report.
 
+use covary_engine::{Error, Random, deadline_in};
 use proptest::test_runner::RngSeed;
 
 use super::case_runner::CaseRunner;
@@ -10,12 +11,9 @@ use super::report::{self, Failure, Summary};
 use super::row_loop::{Duty, RowLoop};
 use super::saved::{SavedCase, SavedFolder, Saving};
 use super::token;
-use crate::budget::deadline_in;
 use crate::env::{REPLAY, Shard};
-use crate::error::Error;
 use crate::harness::{Invocation, note_end};
 use crate::plan::{PlannedRows, ResolvedPlan, RunSettings};
-use crate::random::Random;
 use crate::space::Case;
 use crate::tester::{Forking, with_tester};
 use crate::text::{counted, grouped};

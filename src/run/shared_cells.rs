@@ -1,9 +1,9 @@
 //! What the failed rows have in common, from the rows alone. It runs nothing, so it proves nothing.
 
+use covary_engine::{Cell, Model};
 use itertools::Itertools;
 
 use super::record::RunRecord;
-use crate::model::{Cell, Model};
 
 /// The most cells of a suspect, and the most combinations of each size that are looked at.
 const LARGEST_SUSPECT: usize = 3;

@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
+use covary_engine::{Budget, Error, Lack, deadline_in};
 use proptest::test_runner::Config;
 
 use super::case_runner::{CaseRunner, FailedCase};
-use crate::budget::{Budget, deadline_in};
-use crate::error::{Error, Lack};
 use crate::space::Shrinker;
 use crate::tester::Outcome;
 

@@ -9,12 +9,11 @@
 
 use std::collections::{HashSet, VecDeque};
 
+use covary_engine::{Cell, Goal, LevelId, Row, fixed_cells};
 use itertools::Itertools;
 
 use super::case_runner::CaseRunner;
 use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
-use crate::coverage;
-use crate::model::{Cell, Goal, LevelId, Row, fixed_cells};
 use crate::text::counted;
 
 /// How many cases are tried for one tuple before it is blamed.
@@ -159,7 +158,7 @@ impl StandIns<'_, '_> {
         if *is_part && rejected.is_empty() {
             return Ok(Vec::new());
         }
-        let measured = coverage::measure(&self.runner.layout.model, goal, passed, usize::MAX)?;
+        let measured = covary_engine::measure(&self.runner.layout.model, goal, passed, usize::MAX)?;
         let mut missing = measured.missing;
         if *is_part {
             missing.retain(|tuple| rejected.iter().any(|(_, row)| holds(row, tuple)));

@@ -6,11 +6,11 @@
 
 use std::rc::Rc;
 
+use covary_engine::Row;
 use itertools::Itertools;
 
 use crate::debug_text::{comparable, fingerprint};
 use crate::harness::ReplayToken;
-use crate::model::Row;
 use crate::plan::ResolvedPlan;
 use crate::space::{Case, Draw, GivenValue, Layout, ShrinkPath, ShrinkStep};
 

@@ -6,9 +6,8 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use covary_engine::FactorId;
 use itertools::Itertools;
-
-use crate::model::FactorId;
 
 /// Macros that treat `value.field` as an expression. Another might take it apart.
 const PLAIN_MACROS: [&str; 12] = [

@@ -9,6 +9,10 @@ use std::fmt::{self, Debug};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use covary_engine::{
+    Cell, Error, ErrorKind, Factor, FactorId, Guard, Lack, LevelId, LevelSpec, MAX_LEVELS, Model,
+    PartialRow,
+};
 use itertools::Itertools;
 use proptest::test_runner::Config;
 
@@ -18,10 +22,6 @@ use super::domain::Domain;
 use super::layout::{Build, Dependency, Layout, LevelOrigin, Part, Rule, Sequence, joined};
 use super::sites::{Grower, Site, SiteSource, Sites, datum_of};
 use super::tabulate;
-use crate::error::{Error, ErrorKind, Lack};
-use crate::model::{
-    Cell, Factor, FactorId, Guard, LevelId, LevelSpec, MAX_LEVELS, Model, PartialRow,
-};
 use crate::text::{brief, grouped};
 
 type Placer<T> = dyn Fn(&mut LayoutBuilder) -> Result<Build<T>, Error>;

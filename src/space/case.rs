@@ -8,10 +8,10 @@ use std::cell::RefCell;
 use std::fmt::{self, Debug};
 use std::rc::Rc;
 
+use covary_engine::Row;
 use proptest::strategy::ValueTree;
 
 use super::whole::Whole;
-use crate::model::Row;
 
 /// A row with its drawn values.
 #[derive(Debug, Clone)]

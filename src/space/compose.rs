@@ -3,6 +3,7 @@
 use std::fmt::Debug;
 use std::rc::Rc;
 
+use covary_engine::{Guard, LevelId, MAX_LEVELS};
 use itertools::Itertools;
 
 use super::builder::{BoxedSpace, record};
@@ -10,7 +11,6 @@ use super::combinators::Space;
 use super::layout::{Build, LevelOrigin, Sequence};
 use super::levels::{is_hashed, values};
 use crate::debug_text::natural_order;
-use crate::model::{Guard, LevelId, MAX_LEVELS};
 
 macro_rules! tuples {
     ($(($($member:ident $index:tt)+))*) => {$(

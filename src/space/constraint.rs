@@ -5,13 +5,12 @@ use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 use std::rc::Rc;
 
+use covary_engine::{Error, ErrorKind, Guard, LevelSpec};
 use itertools::Itertools;
 
 use super::anatomy::{Extent, Footprint};
 use super::builder::{BoxedSpace, record};
 use super::layout::{Build, Layout, LevelOrigin, Part, Rule, find_level, joined, with_parents};
-use crate::error::{Error, ErrorKind};
-use crate::model::{Guard, LevelSpec};
 use crate::text::{listed, suggestion};
 
 /// A [`Constraint`] from a closure whose parameters name members of a space, with their types.

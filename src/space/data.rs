@@ -2,14 +2,13 @@
 
 use std::rc::Rc;
 
+use covary_engine::{Random, Row};
 use itertools::Itertools;
 
 use super::case::{Case, Datum, Draw};
 use super::domain::{DatumVisitor, Domain, OwedValue};
 use super::layout::Layout;
 use super::pool::Pool;
-use crate::model::Row;
-use crate::random::Random;
 
 /// `case` with what `visit` replaces, and the classes that it then has. `None` if that is nothing.
 pub(super) fn map_data(layout: &Layout, case: &Case, visit: &mut DatumVisitor<'_>) -> Option<Case> {

@@ -7,10 +7,10 @@ use std::cmp::Ordering;
 use std::fmt::{self, Debug};
 use std::rc::Rc;
 
+use covary_engine::{Cell, Error, LevelId};
+
 use super::case::Datum;
 use super::pool::Pool;
-use crate::error::Error;
-use crate::model::{Cell, LevelId};
 
 /// Sees a datum, and gives one to put in its place. If it gives none, it sees what lies inside.
 pub(crate) type DatumVisitor<'a> = dyn FnMut(&Rc<dyn Domain>, &Datum) -> Option<Datum> + 'a;

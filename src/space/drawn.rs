@@ -4,12 +4,12 @@ use std::fmt::Debug;
 use std::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
 use std::rc::Rc;
 
+use covary_engine::Error;
 use proptest::strategy::{BoxedStrategy, Strategy};
 
 use super::builder::{BoxedSpace, LayoutBuilder, Shortcut, record};
 use super::layout::{Build, LevelOrigin};
 use super::sites::{Grower, grower};
-use crate::error::Error;
 
 /// A proptest strategy beside the covered factors. It stays random: each run draws a new value,
 /// and a failing one is shrunk.

@@ -4,13 +4,12 @@ use std::any::{Any, TypeId, type_name};
 use std::fmt::{self, Debug};
 use std::rc::Rc;
 
+use covary_engine::{Cell, Error, ErrorKind, PartialRow};
 use itertools::Itertools;
 
 use super::case::GivenValue;
 use super::layout::{Layout, find_level};
 use super::level_search::{IsEqual, LevelSearch};
-use crate::error::{Error, ErrorKind};
-use crate::model::{Cell, PartialRow};
 
 /// An [`Example`]: a row, or a part of one, that always runs, first, and counts toward coverage.
 ///

@@ -5,12 +5,12 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
+use covary_engine::{Random, Row};
+
 use super::case::Case;
 use super::data::case_in_style;
 use super::layout::Layout;
 use super::pool::{Pool, TURNS};
-use crate::model::Row;
-use crate::random::Random;
 
 /// Each case earns this many draws more, which bounds their cost once a type has no new values.
 const REDRAWS_PER_CASE: usize = 2;

@@ -4,14 +4,15 @@ use std::any::{Any, TypeId};
 use std::ops::Range;
 use std::rc::Rc;
 
+use covary_engine::{
+    Cell, Error, ErrorKind, FactorId, Formula, Guard, Lack, LevelId, LevelSpec, Model, PartialRow,
+};
 use itertools::Itertools;
 
 use super::anatomy::{Anatomy, Extent, Footprint};
 use super::case::Case;
 use super::sites::Sites;
 use crate::debug_text::comparable;
-use crate::error::{Error, ErrorKind, Lack};
-use crate::model::{Cell, FactorId, Formula, Guard, LevelId, LevelSpec, Model, PartialRow};
 use crate::text::{listed, suggestion};
 
 /// Reads a value back from a case.

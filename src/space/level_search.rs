@@ -7,14 +7,13 @@
 use std::any::Any;
 use std::ops::Range;
 
+use covary_engine::{Cell, FactorId, LevelId, Random};
 use itertools::Itertools;
 
 use super::case::Case;
 use super::layout::{Layout, Part};
 use super::tabulate::{count_combinations, first_row};
 use crate::debug_text::{comparable, is_redacted};
-use crate::model::{Cell, FactorId, LevelId};
-use crate::random::Random;
 
 /// Past this many combinations only the guided search is tried.
 const MAX_TRIED: u128 = 100_000;

@@ -5,12 +5,12 @@ use std::fmt::Debug;
 use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
 use std::rc::Rc;
 
+use covary_engine::MAX_LEVELS;
 use itertools::Itertools;
 
 use super::builder::{BoxedSpace, Shortcut, record};
 use super::combinators::Space;
 use super::layout::{Build, LevelOrigin};
-use crate::model::MAX_LEVELS;
 
 /// One factor with these levels, simplest first. Each is labelled by its `Debug` text.
 ///

@@ -2,9 +2,10 @@
 
 use std::rc::Rc;
 
+use covary_engine::Error;
+
 use super::builder::{BoxedSpace, LayoutBuilder, record};
 use super::layout::{Build, find_level};
-use crate::error::Error;
 use crate::text::counted;
 
 /// Whether the row holds a level marked [`negative`](crate::Space::negative). It adds no factor.

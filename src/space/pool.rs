@@ -5,10 +5,10 @@
 
 use std::rc::Rc;
 
+use covary_engine::{Cell, Random};
+
 use super::case::{Case, Elements};
 use super::whole::Whole;
-use crate::model::Cell;
-use crate::random::Random;
 
 /// The most elements that the lists of one case have together.
 const ROOM: usize = 5_000;

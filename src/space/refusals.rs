@@ -7,15 +7,12 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use covary_engine::{Cell, Error, LevelId, Random, Solver};
 use itertools::Itertools;
 
 use super::case::{Case, Draw};
 use super::layout::{Layout, Rule};
-use crate::error::Error;
-use crate::model::{Cell, LevelId};
 use crate::panic;
-use crate::random::Random;
-use crate::solve::Solver;
 use crate::text::listed;
 
 /// The further draws for all that one rule refuses, if its values are small, and if it removes a level.

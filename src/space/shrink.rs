@@ -6,14 +6,13 @@
 
 use std::collections::{HashSet, VecDeque};
 
+use covary_engine::{Cell, FactorId, LevelId, Row, Solver};
 use itertools::{Itertools, chain, iproduct};
 
 use super::case::{Case, Draw};
 use super::data_shrink::DataShrinker;
 use super::layout::Layout;
 use super::tree_walk::{TreeWalk, WalkEnd};
-use crate::model::{Cell, FactorId, LevelId, Row};
-use crate::solve::Solver;
 
 /// Perhaps only some values of an earlier class fail, so it gets a few chances.
 const DRAWS_PER_CLASS: u64 = 4;

@@ -5,6 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Deref;
 use std::rc::Rc;
 
+use covary_engine::{Error, ErrorKind, FactorId, Guard, Lack, LevelId, Random, Row};
 use itertools::Itertools;
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
@@ -13,10 +14,7 @@ use super::anatomy::Extent;
 use super::case::{AnyTree, Case, Datum, Draw};
 use super::domain::Domain;
 use super::pool::Pool;
-use crate::error::{Error, ErrorKind, Lack};
-use crate::model::{FactorId, Guard, LevelId, Row};
 use crate::panic;
-use crate::random::Random;
 
 /// `prop_flat_map` draws its inner value anew up to `cases` times while it shrinks. That number is
 /// fixed here, since a saved path must lead to the same value under any setting.

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::fmt::{self, Debug};
 use std::rc::Rc;
 
+use covary_engine::{Error, Lack, Random, Row, Solver};
 use proptest::prelude::Rng;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::{Config, TestRunner};
@@ -14,10 +15,6 @@ use super::data::styled_case;
 use super::example::GivenValues;
 use super::layout::{Build, Layout};
 use super::shrink::Shrinker;
-use crate::error::{Error, Lack};
-use crate::model::Row;
-use crate::random::Random;
-use crate::solve::Solver;
 
 /// How often a case is drawn anew while a dependent value has none for the earlier ones.
 const TRIES: usize = 1024;

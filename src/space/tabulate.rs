@@ -3,15 +3,14 @@
 //! The answers form a decision tree, in which the levels that lead to equal subtrees are merged.
 //! A rule that ignores a factor under some branch therefore does not mention it there.
 
+use covary_engine::{
+    Error, ErrorKind, FactorId, Formula, Guard, LevelId, Model, NamedFormula, Random, Row, Solver,
+};
 use itertools::Itertools;
 
 use super::case::Case;
 use super::layout::{Layout, Rule};
 use super::refusals::Refusals;
-use crate::error::{Error, ErrorKind};
-use crate::model::{FactorId, Formula, Guard, LevelId, Model, NamedFormula, Row};
-use crate::random::Random;
-use crate::solve::Solver;
 use crate::text::{brief, grouped};
 
 /// The most combinations that one closure is asked about.

@@ -1,13 +1,11 @@
 //! A table's rows, to keep in a suite or to read results from.
 
+use covary_engine::{Error, Factor, Model, PartialRow, Row, Solver, fixed_cells};
 use itertools::Itertools;
 
 use super::matched::{MatchedRow, MatchedTable};
 use super::table::Table;
-use crate::error::Error;
 use crate::input::quoted;
-use crate::model::{Factor, Model, PartialRow, Row, fixed_cells};
-use crate::solve::Solver;
 
 impl Table {
     /// Each row in full, with its level of `extra`: a column that is no factor. `None` if the table

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use covary_engine::{Error, Factor, LevelId, LowerBound, Model, Row, Solver};
 use itertools::Itertools;
 
 use super::names::{NEGATIVE_MARK, Names, printed};
@@ -11,10 +12,6 @@ use super::report::Share;
 use super::results::{UNDECIDED, forced_level};
 use super::table::Table;
 use super::unusable::{unusable_levels, unusable_warning};
-use crate::engine::LowerBound;
-use crate::error::Error;
-use crate::model::{Factor, LevelId, Model, Row};
-use crate::solve::Solver;
 use crate::text::{counted, grouped, listed, listed_in_full};
 
 /// Stands in a row for a result that the inputs do not decide.

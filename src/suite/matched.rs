@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 
+use covary_engine::{
+    Error, ErrorKind, Factor, FactorId, LevelId, Model, PartialRow, Row, Solver, fixed_cells,
+    why_infeasible,
+};
 use itertools::Itertools;
 
 use super::names::Names;
 use super::records::RecordField;
 use super::results::UNDECIDED;
 use super::table::{Dialect, Table};
-use crate::error::{Error, ErrorKind};
 use crate::input::{Places, Warnings, quoted};
-use crate::model::{Factor, FactorId, LevelId, Model, PartialRow, Row, fixed_cells};
-use crate::solve::{Solver, why_infeasible};
 use crate::text::{closest, counted, grouped, listed, suggestion};
 
 /// Rows times factors, where a row costs at least as much as 16 cells. Between these two, a file may

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use covary_engine::{Factor, LevelSpec};
+
 use crate::input::fold;
-use crate::model::{Factor, LevelSpec};
 
 pub(crate) const NEGATIVE_MARK: char = '~';
 

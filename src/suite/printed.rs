@@ -6,14 +6,13 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
+use covary_engine::{
+    Error, Factor, FactorId, Family, Generated, Goal, LevelId, LowerBound, Measured, Model,
+    PartialRow, Request, Row, Solver, fixed_cells, measure, measure_partial,
+};
 use itertools::Itertools;
 
 use super::results::{as_shown, input_cells, undecided_results};
-use crate::coverage::{Measured, measure, measure_partial};
-use crate::engine::{Generated, LowerBound, Request};
-use crate::error::Error;
-use crate::model::{Factor, FactorId, Family, Goal, LevelId, Model, PartialRow, Row, fixed_cells};
-use crate::solve::Solver;
 
 /// A goal, for rows that will be printed.
 pub(crate) struct PrintedGoal<'a> {

@@ -6,13 +6,8 @@
 
 use std::cmp::Reverse;
 
+use covary_engine::{Error, Goal, LevelId, Model, Random, Row, Solver, measure};
 use itertools::Itertools;
-
-use crate::coverage::measure;
-use crate::error::Error;
-use crate::model::{Goal, LevelId, Model, Row};
-use crate::random::Random;
-use crate::solve::Solver;
 
 /// Odd, so that there is a median. Large models get few.
 const TRIALS: u64 = 11;

@@ -3,13 +3,11 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use covary_engine::{Error, Goal, Measured, Model, Solver, measure_partial};
+
 use super::matched::MatchedTable;
 use super::printed::as_printed;
 use super::table::Table;
-use crate::coverage::{Measured, measure_partial};
-use crate::error::Error;
-use crate::model::{Goal, Model};
-use crate::solve::Solver;
 use crate::text::{counted, grouped};
 
 /// How many missing tuples and invalid rows are recorded, and how many of each are displayed.

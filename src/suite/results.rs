@@ -1,12 +1,10 @@
 //! Result factors: expected outcomes, which the constraints derive from a row's inputs.
 
-use itertools::Itertools;
-
-use crate::error::Error;
-use crate::model::{
-    Cell, Factor, FactorId, Formula, LevelId, LevelSpec, Model, NamedFormula, PartialRow,
+use covary_engine::{
+    Cell, Error, Factor, FactorId, Formula, LevelId, LevelSpec, Model, NamedFormula, PartialRow,
+    Solver,
 };
-use crate::solve::Solver;
+use itertools::Itertools;
 
 /// How a result reads where the inputs allow more than one level.
 pub(crate) const UNDECIDED: &str = "?";

@@ -3,15 +3,14 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use covary_engine::{
+    Effort, Error, Exhaustive, Generated, Goal, Measured, Model, Request, RowCount, Solver,
+    generate,
+};
 use itertools::Itertools;
 
 use super::printed::PrintedGoal;
 use super::{plot, random_baseline};
-use crate::coverage::Measured;
-use crate::engine::{Effort, Exhaustive, Generated, Request, generate};
-use crate::error::Error;
-use crate::model::{Goal, Model};
-use crate::solve::{RowCount, Solver};
 use crate::text::{counted, grouped};
 
 /// The strength above the plan's own is left out if it has more tuples than this.

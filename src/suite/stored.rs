@@ -2,6 +2,10 @@
 
 use std::path::Path;
 
+use covary_engine::{
+    Cell, Error, ErrorKind, Goal, Model, PartialRow, Request, Row, Solver, fixed_cells, generate,
+    measure, measure_partial,
+};
 use itertools::Itertools;
 
 use super::labelled::Suite;
@@ -9,12 +13,7 @@ use super::matched::{MatchedRow, MatchedTable};
 use super::printed::as_printed;
 use super::report::Share;
 use super::table::Table;
-use crate::coverage::{measure, measure_partial};
-use crate::engine::{Request, generate};
-use crate::error::{Error, ErrorKind};
-use crate::model::{Cell, Goal, Model, PartialRow, Row, fixed_cells};
 use crate::output::{unwritable, write_whole};
-use crate::solve::Solver;
 use crate::text::listed;
 
 const TITLE: &str = "# covary suite, format ";

@@ -7,13 +7,12 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use covary_engine::{Error, ErrorKind, Model};
 use itertools::Itertools;
 
 use super::names::{NEGATIVE_MARK, Names};
 use super::records::{self, RecordField};
-use crate::error::{Error, ErrorKind};
 use crate::input::{self, Places, quoted};
-use crate::model::Model;
 use crate::text::listed;
 
 /// How far down the header is looked for.

@@ -1,11 +1,9 @@
 //! The levels that the constraints rule out.
 
+use covary_engine::{Error, ErrorKind, Model, Row, Solver};
 use itertools::Itertools;
 
-use crate::error::{Error, ErrorKind};
 use crate::input::quoted;
-use crate::model::{Model, Row};
-use crate::solve::Solver;
 
 /// Each as `` `Size = 1` ``, for the factors that need coverage. The solver is asked only about the
 /// levels that are in none of the valid `rows`.

@@ -11,7 +11,7 @@ mod platform {
     use std::os::unix::net::UnixListener;
     pub(in crate::tester) use std::os::unix::net::UnixStream as Stream;
 
-    use crate::random::entropy;
+    use crate::entropy::entropy;
 
     pub(in crate::tester) struct Listener {
         pub(super) socket: UnixListener,

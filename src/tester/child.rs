@@ -12,13 +12,13 @@ use std::process::{self, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use covary_engine::{Error, ErrorKind};
 use itertools::Itertools;
 
 use super::channel::{Listener, Stream};
 use super::interface::Subject;
 use super::outcome::Outcome;
 use crate::env::{CHILD, ChildRole};
-use crate::error::{Error, ErrorKind};
 use crate::fault::Fault;
 
 /// Sets a reply apart from what the test prints.

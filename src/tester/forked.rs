@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
+use covary_engine::Error;
+
 use super::child::Child;
 use super::interface::{OnOutcome, Subject, Tester};
 use super::outcome::Outcome;
 use crate::env::ChildRole;
-use crate::error::Error;
 use crate::fault::Fault;
 
 pub(super) struct Forked<'a, C> {

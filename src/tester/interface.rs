@@ -1,7 +1,8 @@
 //! The two sides of testing a case, and the tester that simply calls its subject.
 
+use covary_engine::Error;
+
 use super::outcome::Outcome;
-use crate::error::Error;
 use crate::fault::Fault;
 
 /// The user's code, which takes cases of the type `C`.

@@ -8,13 +8,14 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use covary_engine::Error;
+
 use super::child::{self, cannot_fork};
 use super::forked::Forked;
 use super::interface::{InProcess, Subject, Tester};
 use super::twins::TwinCheck;
 use crate::debug_text::fingerprint;
 use crate::env::{ChildRole, ForkId};
-use crate::error::Error;
 use crate::harness::Invocation;
 
 /// A run's wish for a child process.

@@ -10,10 +10,11 @@
 
 use std::time::Duration;
 
+use covary_engine::{Error, ErrorKind};
+
 use super::child::Child;
 use super::outcome::Outcome;
 use crate::env::{ChildRole, ForkId};
-use crate::error::{Error, ErrorKind};
 use crate::fault::Fault;
 
 /// With this many children for each twin, a shuffled order hides a body once in 100,000 times.

@@ -25,8 +25,6 @@ fn minimal<S: Strategy>(strategy: S, fails: impl Fn(&S::Value) -> bool) -> S::Va
 fn it_keeps_proptest_s_contract() {
     check_strategy_sanity(valid().into_strategy(), None);
     check_strategy_sanity(pairwise(classes![0..2_u8, 2..4]).suite_strategy(), None);
-    #[expect(deprecated)]
-    check_strategy_sanity(pairwise(classes![0..2_u8, 2..4]).strategy(), None);
 }
 
 #[test]

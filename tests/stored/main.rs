@@ -2,7 +2,6 @@
 //!
 //! Each folder holds them as the version of its name left them. Never edit or regenerate one.
 
-mod former_names;
 mod saved;
 mod tables;
 mod values;

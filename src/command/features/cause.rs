@@ -1,7 +1,8 @@
 //! The sets of features that fail in one way.
 
+use covary_engine::Formula;
+
 use super::rules::{FeatureSet, all_on};
-use crate::model::Formula;
 
 /// Some features fail together, unless others are on too.
 #[derive(Debug, Clone)]

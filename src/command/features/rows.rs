@@ -6,13 +6,10 @@
 
 use std::collections::BTreeMap;
 
+use covary_engine::{Error, Goal, Model, Request};
 use itertools::{Itertools, chain};
 
 use super::rules::{FeatureRules, FeatureSet, ValidSets, set_of};
-use crate::coverage;
-use crate::engine::{self, Request};
-use crate::error::Error;
-use crate::model::{Goal, Model};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Stage {
@@ -65,8 +62,8 @@ fn covering(
     }
     let goal = Goal::new(model, Some(strength.min(rules.count())))?;
     let keep = passed.iter().map(|set| rules.row(set).into_iter().map(Some).collect()).collect();
-    let rows = engine::generate(model, &goal, &Request { keep, ..Request::default() })?.rows;
-    let measured = coverage::measure(model, &goal, &rows, 0)?;
+    let rows = covary_engine::generate(model, &goal, &Request { keep, ..Request::default() })?.rows;
+    let measured = covary_engine::measure(model, &goal, &rows, 0)?;
     assert_eq!(measured.covered, measured.feasible, "covary missed tuples; please report it");
     Ok(rows.iter().map(|row| set_of(row)).collect())
 }

@@ -2,10 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use covary_engine::{Factor, Formula, LevelId, LevelSpec, Model, NamedFormula, Row, Solver};
 use itertools::{Itertools, chain};
-
-use crate::model::{Factor, Formula, LevelId, LevelSpec, Model, NamedFormula, Row};
-use crate::solve::Solver;
 
 /// The features that are on, by their numbers.
 pub type FeatureSet = BTreeSet<usize>;

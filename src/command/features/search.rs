@@ -5,14 +5,13 @@
 
 use std::collections::BTreeMap;
 
+use covary_engine::{Error, ErrorKind, Model};
 use itertools::Itertools;
 
 use super::cause::FeatureCause;
 use super::narrow::narrow;
 use super::rows::Stage;
 use super::rules::{FeatureRules, FeatureSet, ValidSets};
-use crate::error::{Error, ErrorKind};
-use crate::model::Model;
 
 /// Builds a set, and gives what tells its error from others, if it has one.
 type Build<'a> = dyn FnMut(&FeatureSet) -> Result<Option<String>, String> + 'a;

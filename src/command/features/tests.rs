@@ -1,9 +1,9 @@
 //! The search against brute force, on made-up crates.
 
+use covary_engine::Random;
 use itertools::Itertools;
 
 use super::*;
-use crate::random::Random;
 
 /// It fails where all of `on` are on, and none of `off` is.
 struct Planted {

@@ -3,7 +3,7 @@
 //! `/` rounds toward zero and `%` has the sign of its left side, as in Rust and Java. A division by
 //! zero gives no number, nor does an invalid value that is a word, nor anything computed from those.
 
-use crate::model::FactorId;
+use covary_engine::FactorId;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Arithmetic {

@@ -4,6 +4,7 @@
 
 use std::cmp::Ordering;
 
+use covary_engine::{Error, FactorId};
 use itertools::Itertools;
 
 use super::arithmetic::{Instruction, Overflow, evaluate};
@@ -11,10 +12,8 @@ use super::condition::Condition;
 use super::lexer::Language;
 use super::meaning::{Meanings, Operand, OperandValue, is_integer};
 use super::truth_table::TruthTable;
-use crate::error::Error;
 use crate::formats::parameters::{ValueType, boolean};
 use crate::input::quoted;
-use crate::model::FactorId;
 use crate::text::{closest, grouped};
 
 /// The most combinations of values that the parameters of one comparison may have.

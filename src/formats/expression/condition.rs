@@ -3,9 +3,10 @@
 //! Negations are pushed down to the truth tables, so that a comparison gives clauses whether it must
 //! hold or fail. A run of one operator is one node, however it is bracketed.
 
+use covary_engine::Formula;
+
 use super::allowance::Allowance;
 use super::truth_table::TruthTable;
-use crate::model::Formula;
 
 pub(super) struct Condition {
     node: ConditionNode,

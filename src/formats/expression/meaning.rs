@@ -2,15 +2,15 @@
 
 use std::borrow::Cow;
 
+use covary_engine::{Error, ErrorKind, FactorId, Place};
+
 use super::allowance::Allowance;
 use super::arithmetic::{Arithmetic, Instruction};
 use super::condition::Condition;
 use super::lexer::Language;
 use super::truth_table::TruthTable;
-use crate::error::{Error, ErrorKind, Place};
 use crate::formats::parameters::{ParameterList, ValueType, boolean};
 use crate::input::{Warnings, past, quoted};
-use crate::model::FactorId;
 
 /// The operands and operators of one integer expression.
 const MAX_INSTRUCTIONS: usize = 1_000;

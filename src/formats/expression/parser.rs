@@ -3,15 +3,15 @@
 
 use std::cmp::Ordering;
 
+use covary_engine::{Error, Formula};
+
 use super::allowance::Allowance;
 use super::arithmetic::Arithmetic;
 use super::comparison::Accepts;
 use super::lexer::{Language, Lexeme, LexemeKind, Lexer};
 use super::meaning::{Excerpt, Meanings, Operand, OperandValue};
-use crate::error::Error;
 use crate::formats::parameters::ParameterList;
 use crate::input::{Warnings, past};
-use crate::model::Formula;
 
 /// Of different logical operators within each other. What reads a formula recurses that deep.
 const MAX_NESTING: usize = 256;

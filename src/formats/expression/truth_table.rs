@@ -7,10 +7,10 @@
 
 use std::collections::HashMap;
 
+use covary_engine::{FactorId, Formula, LevelId, LevelSet};
 use itertools::Itertools;
 
 use super::allowance::Allowance;
-use crate::model::{FactorId, Formula, LevelId, LevelSet};
 
 /// A term costs one more for this many of its levels.
 const LEVELS_PER_TERM: usize = 32;

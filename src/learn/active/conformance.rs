@@ -11,12 +11,12 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use covary_engine::{Error, ErrorKind, Random};
+
 use super::hints;
 use super::identifiers::identifiers;
 use super::teacher::{GaveUp, Teacher};
-use crate::error::{Error, ErrorKind};
 use crate::learn::table::{State, Symbol, TransitionTable, Word};
-use crate::random::Random;
 use crate::text::{counted, grouped};
 
 const RANDOM_TESTS_PER_TRANSITION: u64 = 100;

@@ -5,9 +5,9 @@
 
 use std::collections::BTreeSet;
 
+use covary_engine::{Error, ErrorKind};
 use itertools::{chain, iproduct};
 
-use crate::error::{Error, ErrorKind};
 use crate::learn::table::{State, Symbol, Word};
 use crate::text::grouped;
 

@@ -19,13 +19,12 @@ use super::alphabet::Alphabet;
 use super::machine::Machine;
 use super::table::{TransitionTable, Word};
 use crate::env::Env;
-use crate::error::{Error, ErrorKind};
 use crate::fault::Fault;
 use crate::harness::Invocation;
 use crate::panic::{catch, or_panic};
-use crate::random::Random;
 use crate::space::Space;
 use crate::text::counted;
+use covary_engine::{Error, ErrorKind, Random};
 
 /// Learns the machine of code that takes a whole sequence, such as a parser.
 ///

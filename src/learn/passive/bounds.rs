@@ -3,8 +3,9 @@
 use std::fmt;
 use std::time::Duration;
 
+use covary_engine::{Error, ErrorKind};
+
 use super::dfa::ACCEPTED;
-use crate::error::{Error, ErrorKind};
 use crate::learn::table::{START, TransitionTable};
 use crate::text::{counted, grouped};
 

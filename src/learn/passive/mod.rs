@@ -12,6 +12,7 @@ use std::collections::HashSet;
 use std::fmt::Debug;
 use std::time::Duration;
 
+use covary_engine::{Error, ErrorKind};
 use itertools::Itertools;
 
 use self::bounds::Bounds;
@@ -23,7 +24,6 @@ use super::alphabet::Alphabet;
 use super::machine::Machine;
 use super::table::{TransitionTable, Word};
 use crate::env::Env;
-use crate::error::{Error, ErrorKind};
 use crate::harness::{Invocation, notice};
 use crate::panic::{catch, or_panic};
 use crate::space::Space;
@@ -109,12 +109,6 @@ impl<S: Clone + Debug> Examples<S> {
     pub fn search_time(mut self, time: Duration) -> Self {
         self.bounds.time = Some(time);
         self
-    }
-
-    /// The former name of [`search_time`](Self::search_time).
-    #[deprecated(since = "0.2.0", note = "use `search_time`")]
-    pub fn time(self, time: Duration) -> Self {
-        self.search_time(time)
     }
 
     /// Goes on past the exhaustive length with this many random sequences, and shrinks the first

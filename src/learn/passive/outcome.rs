@@ -2,8 +2,9 @@
 
 use std::fmt::{self, Debug, Display};
 
+use covary_engine::Error;
+
 use super::bounds::SearchReach;
-use crate::error::Error;
 use crate::learn::alphabet::Alphabet;
 use crate::learn::machine::Machine;
 use crate::learn::table::Symbol;

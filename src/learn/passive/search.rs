@@ -5,13 +5,12 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
+use covary_engine::{Budget, Random, deadline_in};
 use itertools::Itertools;
 
 use super::bounds::{Bounds, SearchLimit, SearchReach};
 use super::dfa::ACCEPTED;
-use crate::budget::{Budget, deadline_in};
 use crate::learn::table::{Routes, START, State, Symbol, TransitionTable, Word};
-use crate::random::Random;
 
 /// How far the search goes on for more questions once it has one.
 const FURTHER_SEQUENCES: u64 = 1_000;

@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::fmt::{self, Debug};
 use std::time::Duration;
 
+use covary_engine::Effort;
 use itertools::Itertools;
 
 use super::check::check;
@@ -12,7 +13,6 @@ use super::schedule::{ScheduleOptions, Sorting};
 use super::subject::{OrderSubject, Tests};
 use crate::adapter::Verdict;
 use crate::debug_text::fingerprint;
-use crate::engine::Effort;
 use crate::harness::Invocation;
 use crate::panic::or_panic;
 use crate::tester::{Forking, with_tester};
@@ -148,12 +148,6 @@ impl<'a, S> Checker<'a, S> {
     pub fn search_time(mut self, time: Duration) -> Self {
         self.options.request.time = Some(time);
         self
-    }
-
-    /// The former name of [`search_time`](Self::search_time).
-    #[deprecated(since = "0.2.0", note = "use `search_time`; to limit a test, use `timeout`")]
-    pub fn time(self, time: Duration) -> Self {
-        self.search_time(time)
     }
 
     /// What reports and replay tokens call this check, as in [`Plan::name`](crate::Plan::name).

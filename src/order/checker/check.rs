@@ -1,11 +1,12 @@
 //! The steps of a check, whatever runs its tests.
 
+use covary_engine::Error;
+
 use super::inquiry::Inquiry;
 use super::report::{Failure, Summary};
 use super::schedule::{OrdersRun, Schedule, ScheduleOptions};
 use super::subject::OrderStep;
 use super::trials::Trials;
-use crate::error::Error;
 use crate::harness::{Invocation, ProgressTicker};
 use crate::tester::Tester;
 use crate::text::{counted, grouped};

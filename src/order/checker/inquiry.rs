@@ -7,11 +7,11 @@
 //! A test that fails at random, with any probability `p`, passes for dependent with probability
 //! `(p (1 - p)) ^ REPEATS`, which is below one in a million.
 
+use covary_engine::Error;
 use itertools::Itertools;
 
 use super::schedule::Schedule;
 use super::trials::{OrderResults, Trials};
-use crate::error::Error;
 use crate::order::narrow::Narrowing;
 use crate::order::precedence::Order;
 

@@ -2,12 +2,12 @@
 
 use std::fmt;
 
+use covary_engine::Error;
 use itertools::Itertools;
 
 use super::inquiry::{REPEATS, Role, TestDiagnosis};
 use super::schedule::{OrdersRun, Schedule};
 use super::trials::OrderResults;
-use crate::error::Error;
 use crate::harness::Invocation;
 use crate::text::{counted, listed};
 

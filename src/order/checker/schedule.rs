@@ -3,17 +3,15 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
+use covary_engine::{Error, ErrorKind, Random, Request};
 use itertools::{Itertools, chain};
 
-use crate::engine::Request;
+use crate::depth::Depth;
 use crate::env::{Env, lowered};
-use crate::error::{Error, ErrorKind};
 use crate::harness::{Invocation, ReplayToken};
-use crate::model::Depth;
 use crate::order::generate::{self, Kind};
 use crate::order::precedence::{Order, Precedence, positions};
 use crate::order::space::cycle_error;
-use crate::random::Random;
 use crate::text::suggestion;
 
 /// Enough for a polluter, its victim, and a cleaner that must not come between.

@@ -2,9 +2,10 @@
 
 use std::cell::RefCell;
 
+use covary_engine::{Error, ErrorKind};
+
 use super::fresh_thread;
 use crate::adapter::{self, Verdict};
-use crate::error::{Error, ErrorKind};
 use crate::harness::inside_body;
 use crate::panic;
 use crate::tester::{Outcome, Subject};

@@ -1,10 +1,10 @@
 //! Runs some tests in one order, from a clean state.
 
+use covary_engine::{Error, ErrorKind};
 use itertools::{Itertools, chain};
 
 use super::schedule::Schedule;
 use super::subject::OrderStep;
-use crate::error::{Error, ErrorKind};
 use crate::harness::ProgressTicker;
 use crate::tester::{Outcome, Tester};
 use crate::text::counted;

@@ -1,7 +1,8 @@
 //! A cause as data: the rows and values that fail, and how that was checked.
 
+use covary_engine::{FactorId, LevelId, Row};
+
 use super::region::Region;
-use crate::model::{FactorId, LevelId, Row};
 use crate::run::case_runner::FailedCase;
 use crate::space::{DataRelation, Layout};
 

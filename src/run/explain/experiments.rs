@@ -2,13 +2,11 @@
 
 use std::collections::HashMap;
 
+use covary_engine::{Budget, Error, Row, deadline_in};
 use itertools::Itertools;
 
 use super::region::{Region, Regions};
-use crate::budget::{Budget, deadline_in};
-use crate::error::Error;
 use crate::fault::Fault;
-use crate::model::Row;
 use crate::run::case_runner::{CaseRunner, FailedCase};
 use crate::space::Case;
 use crate::tester::Outcome;

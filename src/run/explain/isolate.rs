@@ -13,13 +13,13 @@
 
 use std::collections::HashSet;
 
+use covary_engine::{FactorId, LevelId, Row};
 use itertools::Itertools;
 
 use super::culprit::{Check, Culprit};
 use super::experiments::{Experiments, ExplainEnd};
 use super::region::Region;
 use crate::fault::Fault;
-use crate::model::{FactorId, LevelId, Row};
 use crate::run::case_runner::FailedCase;
 use crate::space::{Case, Draw};
 use crate::tester::Outcome;
@@ -368,11 +368,11 @@ impl Experiments<'_, '_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::error::Error;
     use crate::harness::Invocation;
     use crate::run::case_runner::CaseRunner;
     use crate::run::case_subject::CaseSubject;
     use crate::tester::with_tester;
+    use covary_engine::Error;
 
     #[test]
     fn a_pair_among_100_factors_is_found_in_17_runs() {

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use covary_engine::{
+    Effort, Exhaustive, Factor, FactorId, Formula, Goal, LevelId, Model, NamedFormula, Request,
+    Row, RowCount, Solver,
+};
 use itertools::Itertools;
-
-use crate::engine::{self, Effort, Exhaustive, Request};
-use crate::model::{Factor, FactorId, Formula, Goal, LevelId, Model, NamedFormula, Row};
-use crate::solve::{RowCount, Solver};
 
 /// Up to this many rows are all run, unless they would take over this share of the budget. More are
 /// covered by an array.
@@ -114,12 +114,13 @@ fn unnamed(formula: Formula) -> NamedFormula {
 
 /// `None` if the model has no valid row, or too many tuples.
 fn spread(model: &Model, strength: usize, few: u128) -> Option<Spread> {
-    if matches!(engine::count_rows(model, few).ok()?, RowCount::Exact(count) if count <= few) {
+    if matches!(covary_engine::count_rows(model, few).ok()?, RowCount::Exact(count) if count <= few)
+    {
         return Some(Spread { rows: Exhaustive::new(model).ok()?.collect(), strength: None });
     }
     let goal = Goal::new(model, Some(strength.min(Goal::max_strength(model)))).ok()?;
     let request =
         Request { effort: Effort::Fast, max_tuples: Some(MAX_TUPLES), ..Request::default() };
-    let rows = engine::generate(model, &goal, &request).ok()?.rows;
+    let rows = covary_engine::generate(model, &goal, &request).ok()?.rows;
     Some(Spread { rows, strength: Some(goal.strength) })
 }

@@ -1,10 +1,10 @@
 //! Follows one lead after another, and looks for more.
 
+use covary_engine::{FactorId, Row};
 use itertools::Itertools;
 
 use super::culprit::Culprit;
 use super::experiments::{Experiments, ExplainEnd};
-use crate::model::{FactorId, Row};
 use crate::run::case_runner::{CaseRunner, FailedCase};
 use crate::run::record::RunRecord;
 use crate::run::shrink::{Reach, shrink};

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use covary_engine::Error;
+
 use super::cause::Cause;
-use crate::error::Error;
 use crate::harness::NestedFailure;
 use crate::plan::ResolvedPlan;
 use crate::run::case_record::CaseRecord;

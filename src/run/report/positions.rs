@@ -1,8 +1,8 @@
 //! Folds the causes that differ only by where in a sequence their elements stand.
 
+use covary_engine::LevelId;
 use itertools::Itertools;
 
-use crate::model::LevelId;
 use crate::run::explain::Culprit;
 use crate::space::Layout;
 

@@ -7,16 +7,15 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use covary_engine::{Error, Random};
 use itertools::Itertools;
 use proptest::test_runner::FileFailurePersistence;
 
 use super::format::{self, ReadCase};
 use crate::debug_text::fingerprint;
-use crate::error::Error;
 use crate::harness::{Invocation, package_root, slug};
 use crate::output::write_whole;
 use crate::plan::{ResolvedPlan, RunSettings};
-use crate::random::Random;
 use crate::run::case_runner::{CaseRunner, FailedCase};
 use crate::space::Case;
 

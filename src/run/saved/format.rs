@@ -3,14 +3,12 @@
 //! A level is known by its label. A drawn value is rebuilt from its recipe, and its `Debug` text
 //! shows whether that still gives the same.
 
+use covary_engine::{Cell, Error, LevelId, Random};
 use itertools::Itertools;
 
 use crate::debug_text::{comparable, fingerprint, has_address, may_vary_as_built};
-use crate::error::Error;
-use crate::model::{Cell, LevelId};
 use crate::output::one_line;
 use crate::plan::ResolvedPlan;
-use crate::random::Random;
 use crate::run::case_runner::FailedCase;
 use crate::run::token;
 use crate::space::{Case, Draw, Layout};

@@ -3,12 +3,11 @@
 use std::fmt::Debug;
 use std::rc::Rc;
 
+use covary_engine::{Error, ErrorKind, Lack, LevelId};
 use proptest::strategy::Strategy;
 use proptest::test_runner::Config;
 
 use super::parents::Parents;
-use crate::error::{Error, ErrorKind, Lack};
-use crate::model::LevelId;
 use crate::space::builder::{BoxedSpace, LayoutBuilder, Shortcut};
 use crate::space::case::Case;
 use crate::space::layout::{Build, LevelOrigin};

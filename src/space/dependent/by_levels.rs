@@ -8,12 +8,10 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Debug;
 use std::rc::Rc;
 
+use covary_engine::{Cell, Error, FactorId, Formula, Guard, Lack, LevelId, Model, Random, Row};
 use itertools::Itertools;
 
 use super::parents::Parents;
-use crate::error::{Error, Lack};
-use crate::model::{Cell, FactorId, Formula, Guard, LevelId, Model, Row};
-use crate::random::Random;
 use crate::space::anatomy::Extent;
 use crate::space::builder::{BoxedSpace, LayoutBuilder};
 use crate::space::case::Case;

@@ -1,11 +1,9 @@
 //! The values that a dependent space is made from.
 
+use covary_engine::{Error, Random, Row};
 use proptest::test_runner::Config;
 
-use crate::error::Error;
-use crate::model::Row;
 use crate::panic;
-use crate::random::Random;
 use crate::space::anatomy::Extent;
 use crate::space::builder::{BoxedSpace, LayoutBuilder};
 use crate::space::case::{Case, Draw};

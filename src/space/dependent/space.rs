@@ -4,12 +4,11 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::rc::Rc;
 
+use covary_engine::{Error, Random};
 use proptest::test_runner::Config;
 
 use super::parents::Parents;
 use super::{by_case, by_levels};
-use crate::error::Error;
-use crate::random::Random;
 use crate::space::anatomy::Extent;
 use crate::space::builder::{BoxedSpace, LayoutBuilder, Shortcut, record};
 use crate::space::constraint::RuleParameter;

@@ -2,12 +2,12 @@
 
 use std::rc::Rc;
 
+use covary_engine::LevelId;
 use itertools::Itertools;
 
 use super::bytes::text_as_bytes;
 use super::lengths::past_a_threshold;
 use super::lists::{Keeps, ListKind, Lists};
-use crate::model::LevelId;
 use crate::space::case::Case;
 use crate::space::data::with_one_scalar_changed;
 use crate::space::domain::Domain;

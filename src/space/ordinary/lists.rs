@@ -3,13 +3,12 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
+use covary_engine::{Cell, Error, LevelId};
 use itertools::Itertools;
 
 use super::lengths::run_to_remove;
 use super::nested::{MOST_SHAPES, Nested};
 use super::operations::owed_runs;
-use crate::error::Error;
-use crate::model::{Cell, LevelId};
 use crate::space::case::{Case, Datum, Elements};
 use crate::space::data::{is_admitted, map_data};
 use crate::space::domain::{DatumVisitor, Domain, OwedValue, Simpler};

@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use covary_engine::{Factor, LevelId};
 use itertools::Itertools;
 
 use super::nested::Nested;
-use crate::model::{Factor, LevelId};
 use crate::space::case::Datum;
 use crate::space::domain::OwedValue;
 use crate::space::pool::{Keys, Pool, Style};

@@ -2,9 +2,9 @@
 
 use std::cmp::Ordering;
 
+use covary_engine::LevelId;
 use itertools::Itertools;
 
-use crate::model::LevelId;
 use crate::space::case::Datum;
 use crate::space::domain::{Domain, Simpler};
 use crate::space::pool::{Pool, Style};

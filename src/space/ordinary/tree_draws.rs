@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use covary_engine::Cell;
+
 use super::nested::Nested;
-use crate::model::Cell;
 use crate::space::case::Case;
 use crate::space::data::with_one_scalar_changed;
 use crate::space::pool::{Growth, Pool, Style};

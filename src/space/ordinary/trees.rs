@@ -9,12 +9,11 @@ use std::collections::HashMap;
 use std::fmt::Debug;
 use std::rc::Rc;
 
+use covary_engine::{Cell, Error, ErrorKind, LevelId, MAX_LEVELS};
 use itertools::Itertools;
 
 use super::nested::Nested;
 use super::tree_draws::{draw_tree, earlier_tree};
-use crate::error::{Error, ErrorKind};
-use crate::model::{Cell, LevelId, MAX_LEVELS};
 use crate::space::builder::{BoxedSpace, LayoutBuilder, Survey};
 use crate::space::case::{Case, Datum};
 use crate::space::data::{is_admitted, map_data};

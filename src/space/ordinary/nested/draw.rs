@@ -1,9 +1,9 @@
 //! Draws one element or node.
 
+use covary_engine::{Cell, Factor, FactorId, LevelId};
 use itertools::Itertools;
 
 use super::space::{FlatField, Nested};
-use crate::model::{Cell, Factor, FactorId, LevelId};
 use crate::space::case::{Case, Draw};
 use crate::space::data::set_datum;
 use crate::space::pool::{Growth, Pool};

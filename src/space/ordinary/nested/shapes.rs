@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
+use covary_engine::{Cell, Exhaustive, Factor, Formula, LevelId, NamedFormula};
 use itertools::Itertools;
 
 use super::space::Nested;
-use crate::engine::Exhaustive;
-use crate::model::{Cell, Factor, Formula, LevelId, NamedFormula};
 use crate::space::case::Case;
 use crate::space::data::set_datum;
 

@@ -2,11 +2,10 @@
 
 use std::rc::Rc;
 
+use covary_engine::{Cell, Factor, FactorId, LevelId, Random, Row};
 use itertools::Itertools;
 
 use super::space::{LaidOutSpace, Nested};
-use crate::model::{Cell, Factor, FactorId, LevelId, Row};
-use crate::random::Random;
 use crate::space::case::{Case, Datum, Draw, ShrinkStep};
 use crate::space::data::set_datum;
 use crate::space::domain::Domain;

@@ -7,13 +7,11 @@ use std::collections::HashMap;
 use std::fmt::Debug;
 use std::rc::Rc;
 
+use covary_engine::{Cell, Error, Factor, FactorId, LevelId, Row, Solver};
 use itertools::Itertools;
 use proptest::test_runner::Config;
 
-use crate::error::Error;
-use crate::model::{Cell, Factor, FactorId, LevelId, Row};
 use crate::panic::or_panic;
-use crate::solve::Solver;
 use crate::space::builder::BoxedSpace;
 use crate::space::case::{Case, Datum};
 use crate::space::domain::Domain;

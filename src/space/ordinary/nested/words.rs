@@ -1,9 +1,9 @@
 //! An element or a node as the words of a recipe.
 
+use covary_engine::{LevelId, Random, Row};
+
 use super::space::Nested;
 use crate::debug_text::{comparable, fingerprint};
-use crate::model::{LevelId, Row};
-use crate::random::Random;
 use crate::space::case::{Case, Draw, ShrinkPath};
 use crate::space::data::set_datum;
 

@@ -1,0 +1,213 @@
+//! Builds a suite one row at a time, much as graphs are coloured by "recursive largest first".
+//!
+//! A row starts from the two atoms with the most open pairs. It then takes, again and again, the
+//! atoms that cover the most open pairs with those that it has. Where constraints make pairs
+//! compete for rows, this serves the hardest first, which growth by columns cannot.
+//!
+//! A row costs one propagation of all factors, and one step for each open pair of its atoms.
+
+use std::cmp::Reverse;
+
+use itertools::Itertools;
+
+use super::open_pairs::OpenPairs;
+use super::pair_set::PairSet;
+use crate::bits::{BitMatrix, Word};
+use crate::generate::layout::ColumnLayout;
+use crate::generate::level_balance::LevelBalance;
+use crate::model::{Cell, Model, PartialRow, Row, fixed_cells};
+use crate::random::Random;
+use crate::solve::{DeadEnd, Sketch, Solver};
+
+/// Atoms whose gain is within this fraction of the best are taken before gains are ranked again.
+const BATCH_FRACTION: u32 = 4;
+
+/// A complete suite that begins with the `kept` rows, and the pairs that it shows to be feasible.
+pub(in crate::generate) fn build(
+    model: &Model,
+    kept: &[PartialRow],
+    layout: &ColumnLayout,
+    solver: &mut Solver,
+    seed: u64,
+) -> (Vec<Row>, PairSet) {
+    let (atoms, feasible) = (layout.atom_count(), PairSet::plausible(layout, solver));
+    let mut needy = (1..atoms).collect_vec();
+    Random::new(seed).shuffle(&mut needy);
+    let mut builder = RowBuilder {
+        layout,
+        solver,
+        open: OpenPairs::new(&feasible, atoms),
+        feasible,
+        needy,
+        balances: model.factors.iter().map(|f| LevelBalance::new(f, std::iter::empty())).collect(),
+        sketch: Sketch::default(),
+        followed: 0,
+        undecided: BitMatrix::new(1, atoms),
+        left: vec![0; layout.columns.len()],
+        gains: vec![0; atoms],
+    };
+    let mut rows = Vec::new();
+    loop {
+        let RowBuilder { needy, open, .. } = &mut builder;
+        needy.retain(|&atom| open.degrees[atom] > 0);
+        needy.sort_by_key(|&atom| Reverse(open.degrees[atom]));
+        let start = kept.get(rows.len()).map(|row| fixed_cells(row));
+        match start.or_else(|| builder.neediest_pair()) {
+            Some(start) => rows.push(builder.add_row(&start)),
+            None => return (rows, builder.feasible),
+        }
+    }
+}
+
+struct RowBuilder<'a> {
+    layout: &'a ColumnLayout,
+    solver: &'a mut Solver,
+    /// All pairs but those found to be infeasible.
+    feasible: PairSet,
+    open: OpenPairs,
+    /// The atoms with open pairs, those with the most first.
+    needy: Vec<usize>,
+    balances: Vec<LevelBalance>,
+    sketch: Sketch,
+    /// The sketch's mark, as far as the fields below know it.
+    followed: usize,
+    /// One line: the atoms that the row neither has nor has ruled out.
+    undecided: BitMatrix,
+    /// For each column, its atoms that the row has not ruled out.
+    left: Vec<usize>,
+    /// For each undecided atom, its open pairs with the row's atoms.
+    gains: Vec<u32>,
+}
+
+impl RowBuilder<'_> {
+    /// A feasible open pair. The infeasible ones that come before it are struck off.
+    fn neediest_pair(&mut self) -> Option<Vec<Cell>> {
+        self.undecided.fill(Word::MAX);
+        for &atom in &self.needy {
+            let mut partners = Vec::new();
+            self.open.each_partner(atom, &self.undecided, |partner| partners.push(partner));
+            while let Some(place) = partners.iter().position_max_by_key(|&p| self.open.degrees[p]) {
+                let partner = partners.swap_remove(place);
+                let cells = [atom, partner].map(|atom| self.layout.cell_of(atom));
+                if self.solver.is_feasible_or_learn(&cells) {
+                    return Some(cells.into());
+                }
+                self.open.remove(atom, partner);
+                self.feasible.remove(atom, partner);
+            }
+        }
+        None
+    }
+
+    fn add_row(&mut self, start: &[Cell]) -> Row {
+        assert!(self.solver.begin(&mut self.sketch, start), "a row starts from feasible cells");
+        self.gains.fill(0);
+        self.follow_afresh(true);
+        let row = loop {
+            if let Ok(row) = self.choose_by_gain().and_then(|()| self.fill()) {
+                break row;
+            }
+            // The gains are now a little off, which costs less than counting them again.
+            self.follow_afresh(false);
+        };
+        let mut line = BitMatrix::new(1, self.layout.atom_count());
+        self.layout.row_atoms(&row).for_each(|atom| line.insert(0, atom));
+        for &atom in self.needy.iter().filter(|&&atom| line.has(0, atom)) {
+            self.open.close(atom, &line);
+        }
+        row
+    }
+
+    /// Adds atoms to the sketch while any could cover an open pair.
+    fn choose_by_gain(&mut self) -> Result<(), DeadEnd> {
+        let (mut candidates, mut starters) = (self.needy.clone(), 0..self.needy.len());
+        loop {
+            candidates.retain(|&atom| self.undecided.has(0, atom));
+            let mut batch = self.best_of(&candidates);
+            if batch.is_empty() {
+                let Some(starter) = starters.find(|&place| self.can_start_pair(self.needy[place]))
+                else {
+                    return Ok(());
+                };
+                batch.push(self.needy[starter]);
+            }
+            for atom in batch {
+                if self.undecided.has(0, atom) && !self.has_better_rival(atom) {
+                    self.solver.decide(&mut self.sketch, self.layout.cell_of(atom))?;
+                    self.follow(true);
+                }
+            }
+        }
+    }
+
+    /// Those of the `atoms` that gain about as much as any, the best first.
+    fn best_of(&self, atoms: &[usize]) -> Vec<usize> {
+        let gains = &self.gains[..];
+        let most = atoms.iter().map(|&atom| gains[atom]).max().unwrap_or(0);
+        let least = (most - most / BATCH_FRACTION).max(1);
+        let mut best = atoms.iter().copied().filter(|&atom| gains[atom] >= least).collect_vec();
+        best.sort_by_key(|&atom| Reverse(gains[atom]));
+        best
+    }
+
+    fn can_start_pair(&self, atom: usize) -> bool {
+        let mut has_partner = false;
+        if self.undecided.has(0, atom) {
+            self.open.each_partner(atom, &self.undecided, |_| has_partner = true);
+        }
+        has_partner
+    }
+
+    fn has_better_rival(&self, atom: usize) -> bool {
+        let mut rivals = self.layout.atoms(self.layout.column_of[atom]);
+        rivals.any(|rival| self.gains[rival] > self.gains[atom] && self.undecided.has(0, rival))
+    }
+
+    fn follow_afresh(&mut self, adds_gains: bool) {
+        self.undecided.bits_mut(0)[1..self.layout.atom_count()].fill(true);
+        self.left.iter_mut().enumerate().for_each(|(c, left)| *left = self.layout.width(c));
+        self.followed = 0;
+        self.follow(adds_gains);
+    }
+
+    /// Takes in what the solver has ruled out since the last call, and the atoms that this leaves.
+    fn follow(&mut self, adds_gains: bool) {
+        let Self { layout, undecided, left, open, gains, .. } = self;
+        let gains = &mut gains[..];
+        self.solver.each_struck(&self.sketch, self.followed, |cell| {
+            let Some(struck) = layout.atom_of(cell) else { return };
+            let column = layout.column_of[struck];
+            undecided.remove(0, struck);
+            left[column] -= 1;
+            if left[column] == 1
+                && let Some(last) = layout.atoms(column).find(|&atom| undecided.has(0, atom))
+            {
+                undecided.remove(0, last);
+                if adds_gains {
+                    open.each_partner(last, undecided, |partner| gains[partner] += 1);
+                }
+            }
+        });
+        self.followed = self.sketch.mark();
+    }
+
+    /// Gives each open cell the valid level that is furthest below its share.
+    fn fill(&mut self) -> Result<Row, DeadEnd> {
+        let Self { solver, sketch, balances, .. } = self;
+        let mut row = Vec::with_capacity(balances.len());
+        for (factor, balance) in balances.iter_mut().enumerate() {
+            let mut outcome = Ok(true);
+            row.extend(match solver.forced(sketch, factor) {
+                Some(forced) => balance.take(|level| level == forced),
+                None => balance.take(|level| {
+                    solver.leaves(sketch, (factor, level)) && {
+                        outcome = solver.decide(sketch, (factor, level));
+                        !matches!(outcome, Ok(false))
+                    }
+                }),
+            });
+            outcome?;
+        }
+        solver.conclude(sketch).map(|()| row)
+    }
+}

@@ -1,0 +1,113 @@
+//! What a caller may ask of the engine.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use super::bound::LowerBound;
+use crate::model::{PartialRow, Row};
+
+/// How hard to look for a small suite. Every effort covers the same tuples.
+///
+/// ```
+/// # use covary::prelude::*;
+/// let rows = |effort| pairwise(vec![0..3; 7]).effort(effort).rows().len();
+/// assert_eq!(rows(Effort::Default), 12);
+/// assert!(rows(Effort::Fast) > 12);
+/// ```
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Effort {
+    /// One greedy pass, or a formula where that gives fewer rows.
+    Fast,
+    /// Also a short search, bounded by counted work.
+    #[default]
+    Default,
+    /// Also a long search, and a proof of the lower bound. With a `search_time` it makes one search
+    /// on each core, as far as memory allows. Without one it makes four, of counted work.
+    Best,
+}
+
+/// How far a search has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The size of the smallest complete suite so far. A model with groups or negative levels is
+    /// covered in stages, and this is for the current one.
+    pub rows: usize,
+    /// The search ends early if it reaches this size.
+    pub lower_bound: usize,
+}
+
+/// How [`generate`](crate::generate()) is to search.
+#[derive(Debug, Clone)]
+pub struct Request {
+    /// Fixes every random choice.
+    pub seed: u64,
+    /// How hard to look for a small suite.
+    pub effort: Effort,
+    /// Bounds the search by the clock instead of counted work. `Effort::Fast` has no search.
+    pub time: Option<Duration>,
+    /// Rows to begin with. Cells past the end of one are open.
+    pub keep: Vec<PartialRow>,
+    /// Gives up coverage to stay within this many rows.
+    pub max_rows: Option<usize>,
+    /// Replaces the limits on memory and time.
+    pub max_tuples: Option<u64>,
+    /// Whether the lower bound will be shown, and so is worth some work. It changes no row.
+    pub wants_bound: bool,
+    /// Who follows the search.
+    pub watch: Watch,
+}
+
+/// Lets a caller follow a search and end it.
+#[derive(Clone, Default)]
+pub struct Watch {
+    /// Called, from any thread, whenever the suite gets smaller.
+    pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+    /// Once set, the smallest complete suite so far is returned. The first one is always finished.
+    pub stop: Option<Arc<AtomicBool>>,
+}
+
+/// A suite, and how small one could be.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Generated {
+    /// The kept rows, completed, and then the others in order of what they add.
+    pub rows: Vec<Row>,
+    /// No complete suite has fewer rows.
+    pub lower_bound: LowerBound,
+}
+
+impl Default for Request {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            effort: Effort::Default,
+            time: None,
+            keep: Vec::new(),
+            max_rows: None,
+            max_tuples: None,
+            wants_bound: false,
+            watch: Watch::default(),
+        }
+    }
+}
+
+impl Watch {
+    pub(super) fn report(&self, progress: Progress) {
+        if let Some(on_progress) = &self.on_progress {
+            on_progress(progress);
+        }
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed))
+    }
+}
+
+impl fmt::Debug for Watch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Watch").field("stop", &self.stop).finish_non_exhaustive()
+    }
+}
