@@ -1,6 +1,7 @@
-use std::cell::{Cell, RefCell};
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::process::Command;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -98,13 +99,14 @@ fn separate_polluters_and_a_broken_test_each_get_a_finding() {
 
 /// The orders in which a passing checker ran the tests `c`, `a`, `bb` and `d`.
 fn orders(options: impl for<'a> Fn(Checker<'a, ()>) -> Checker<'a, ()>) -> Vec<String> {
-    let log = &RefCell::new(Vec::new());
-    let mut checker = Checker::new(|| log.borrow_mut().push(String::new()));
+    let log = &Mutex::new(Vec::new());
+    let mut checker = Checker::new(|| log.lock().unwrap().push(String::new()));
     for name in ["c", "a", "bb", "d"] {
-        checker = checker.test(name, move |_| log.borrow_mut().last_mut().unwrap().push_str(name));
+        checker =
+            checker.test(name, move |_| log.lock().unwrap().last_mut().unwrap().push_str(name));
     }
     options(checker).run();
-    log.take()
+    log.lock().unwrap().clone()
 }
 
 #[test]

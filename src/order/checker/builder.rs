@@ -53,12 +53,15 @@ impl<'a, S> Checker<'a, S> {
 
     /// Adds a test. It fails by a panic, or by an error as in `prop_assert!`.
     ///
-    /// As under libtest, it runs on a new thread each time, if the closure and the state are `Send`.
+    /// As under libtest, it runs on a new thread each time.
     pub fn test<V: Verdict>(
         mut self,
         name: impl Into<String>,
-        test: impl Fn(&mut S) -> V + 'a,
-    ) -> Self {
+        test: impl Fn(&mut S) -> V + Send + 'a,
+    ) -> Self
+    where
+        S: Send,
+    {
         self.options.names.push(name.into());
         self.tests.add(test);
         self

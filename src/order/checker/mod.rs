@@ -2,7 +2,6 @@
 
 mod builder;
 mod check;
-mod fresh_thread;
 mod inquiry;
 mod report;
 mod schedule;

@@ -1,16 +1,16 @@
 //! A checker's tests as a subject for a tester. An order is a batch of steps.
 
 use std::cell::RefCell;
+use std::{io, thread};
 
 use covary_engine::{Error, ErrorKind};
 
-use super::fresh_thread;
 use crate::adapter::{self, Verdict};
 use crate::harness::inside_body;
 use crate::panic;
 use crate::tester::{Outcome, Subject};
 
-type TestBody<'a, S> = dyn Fn(&mut S, &str, u64) -> std::io::Result<Outcome> + 'a;
+type TestBody<'a, S> = dyn Fn(&mut S, &str, u64) -> io::Result<Outcome> + 'a;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum OrderStep {
@@ -31,12 +31,15 @@ impl<'a, S> Tests<'a, S> {
         Self { start: Box::new(start), bodies: Vec::new() }
     }
 
-    pub(super) fn add<V: Verdict>(&mut self, test: impl Fn(&mut S) -> V + 'a) {
+    pub(super) fn add<V: Verdict>(&mut self, test: impl Fn(&mut S) -> V + Send + 'a)
+    where
+        S: Send,
+    {
         // Borrowed mutably, a closure need only be `Send` to leave its thread, and not `Sync`.
         let test = RefCell::new(test);
         self.bodies.push(Box::new(move |state, name, seed| {
             let test = &mut *test.borrow_mut();
-            fresh_thread::run(name, move || caught(seed, || adapter::outcome(test(state))))
+            on_fresh_thread(name, move || caught(seed, || adapter::outcome(test(state))))
         }));
     }
 }
@@ -84,6 +87,16 @@ impl<S> Subject<OrderStep> for OrderSubject<'_, '_, S> {
             _ => plain().map(OrderStep::Test),
         }
     }
+}
+
+/// As under libtest, so that thread-local values start clean. `test` must not unwind.
+fn on_fresh_thread(name: &str, test: impl FnOnce() -> Outcome + Send) -> io::Result<Outcome> {
+    thread::scope(|scope| {
+        let thread =
+            thread::Builder::new().name(name.replace('\0', "")).spawn_scoped(scope, test)?;
+        // Unlike the end of the scope, this waits for the thread-local destructors too.
+        Ok(thread.join().unwrap_or_else(|payload| std::panic::resume_unwind(payload)))
+    })
 }
 
 fn caught(seed: u64, step: impl FnOnce() -> Outcome) -> Outcome {
