@@ -54,6 +54,7 @@ pub(crate) struct Env {
     pub(crate) package_root: Option<PathBuf>,
     /// The same in each retry of a test, and new in each run of nextest.
     pub(crate) nextest_run: Option<String>,
+    #[cfg(feature = "row-per-test")]
     pub(crate) test_threads: Option<String>,
     pub(crate) proptest_fork: ProptestFork,
     pub(crate) quickcheck_tests: Option<u32>,
@@ -113,6 +114,7 @@ impl Env {
             package_root: std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from),
             nextest_run: text("NEXTEST_RUN_ID")
                 .map(|run| run + &text("NEXTEST_STRESS_CURRENT").unwrap_or_default()),
+            #[cfg(feature = "row-per-test")]
             test_threads: text("RUST_TEST_THREADS"),
             proptest_fork: ProptestFork {
                 fork: lenient("PROPTEST_FORK"),

@@ -55,17 +55,16 @@
 // The core has helpers for the optional modules. A build with all of them finds what is unused.
 #![cfg_attr(
     not(all(
-        feature = "__command",
         feature = "async",
         feature = "fixture",
+        feature = "formats",
+        feature = "order",
         feature = "row-per-test"
     )),
     allow(dead_code, unreachable_pub, unused_imports)
 )]
 
 mod adapter;
-#[cfg(feature = "__command")]
-mod command;
 mod debug_text;
 mod depth;
 mod entropy;
@@ -79,6 +78,7 @@ pub mod formats;
 #[cfg(all(any(doc, doctest), feature = "macros"))]
 pub mod guide;
 mod harness;
+#[cfg(any(feature = "learn", feature = "suite"))]
 mod input;
 #[cfg(feature = "learn")]
 pub mod learn;
@@ -134,7 +134,7 @@ pub mod prelude {
 pub mod __private {
     #[cfg(feature = "async")]
     pub use crate::adapter::awaited as one_runtime;
-    #[cfg(feature = "__command")]
-    pub use crate::command::exports as command;
     pub use crate::expansion::*;
+    pub use crate::harness::CommandLine;
+    pub use crate::text::suggestion;
 }

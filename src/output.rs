@@ -3,8 +3,6 @@
 use std::path::Path;
 use std::{fs, io};
 
-use covary_engine::{Error, ErrorKind};
-
 use crate::entropy::entropy;
 
 /// Writes a draft and renames it into place, since another test or shard may be reading the file.
@@ -17,7 +15,10 @@ pub(crate) fn write_whole(path: &Path, text: &str) -> io::Result<()> {
         .inspect_err(|_| _ = fs::remove_file(&draft))
 }
 
-pub(crate) fn unwritable(path: &Path, cause: &io::Error) -> Error {
+#[cfg(any(feature = "learn", feature = "suite"))]
+pub(crate) fn unwritable(path: &Path, cause: &io::Error) -> covary_engine::Error {
+    use covary_engine::{Error, ErrorKind};
+
     Error::new(ErrorKind::Io, format!("cannot write {}: {cause}", path.display()))
 }
 

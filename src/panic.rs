@@ -6,12 +6,9 @@
 use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
-use std::future::poll_fn;
 use std::io::Write;
 use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
-use std::pin::pin;
 use std::sync::Once;
-use std::task::Poll;
 
 use crate::fault::Fault;
 
@@ -39,9 +36,14 @@ pub(crate) fn catch_and_trace<R>(run: impl FnOnce() -> R) -> Result<R, (Fault, b
 }
 
 /// [`catch_and_trace`], around each poll of `future`.
+#[cfg(any(feature = "async", feature = "fixture"))]
 pub(crate) async fn catch_each_poll<R>(
     future: impl Future<Output = R>,
 ) -> Result<R, (Fault, bool)> {
+    use std::future::poll_fn;
+    use std::pin::pin;
+    use std::task::Poll;
+
     let mut future = pin!(future);
     poll_fn(|context| match catch_and_trace(|| future.as_mut().poll(context)) {
         Ok(poll) => poll.map(Ok),
@@ -51,9 +53,11 @@ pub(crate) async fn catch_each_poll<R>(
 }
 
 /// Whether a thread is inside [`catch`], and inside [`loudly`].
+#[cfg(feature = "async")]
 #[derive(Default)]
 pub(crate) struct Catching(bool, bool);
 
+#[cfg(feature = "async")]
 impl Catching {
     /// Trades places with the thread's.
     pub(crate) fn swap(&mut self) {

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-pub(crate) use covary_engine::wording::{brief, counted, cut, grouped, listed, listed_in_full};
+pub(crate) use covary_engine::wording::{brief, counted, cut, grouped, listed};
 
 /// An error's message under a heading, with its later lines indented. It may quote long values.
 pub(crate) fn indented(message: &str, indent: &str) -> String {
@@ -29,10 +29,7 @@ pub(crate) fn closest<'a>(
 }
 
 /// What to say after an unknown name: the likely one, or else the choices.
-pub(crate) fn suggestion<'a>(
-    unknown: &str,
-    known: impl IntoIterator<Item = &'a str> + Clone,
-) -> String {
+pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> String {
     if let Some(name) = closest(unknown, known.clone()) {
         return format!("did you mean `{name}`?");
     }

@@ -5,6 +5,7 @@ mod args;
 mod cargo;
 mod commands;
 mod error;
+mod feature_search;
 mod formats;
 mod github;
 mod model_args;

@@ -112,7 +112,7 @@ impl ModelArgs {
         reader.negative(self.negative).case_sensitive(self.case_sensitive)
     }
 
-    pub(crate) fn plan(&self) -> Result<Plan<Row>, CommandError> {
+    pub(crate) fn model(&self) -> Result<pict::Model, CommandError> {
         let reader = Reader::new().pict(self.pict_reader());
         let reader = self.model_format.into_iter().fold(reader, Reader::format);
         let model = match &self.model {
@@ -120,12 +120,27 @@ impl ModelArgs {
             path => reader.load(path)?,
         };
         warn(model.warnings());
-        let plan = match self.strength {
-            None => pairwise(&model),
-            Some(Strength::Of(strength)) => covering(&model, strength),
-            Some(Strength::Max) => covering(&model, model.max_strength()),
+        Ok(model)
+    }
+
+    /// `None` if the user named none.
+    pub(crate) fn strength(&self, model: &pict::Model) -> Option<usize> {
+        self.strength.map(|strength| match strength {
+            Strength::Of(strength) => strength,
+            Strength::Max => model.max_strength(),
+        })
+    }
+
+    pub(crate) fn plan(&self) -> Result<Plan<Row>, CommandError> {
+        Ok(self.plan_of(&self.model()?))
+    }
+
+    pub(crate) fn plan_of(&self, model: &pict::Model) -> Plan<Row> {
+        let plan = match self.strength(model) {
+            None => pairwise(model),
+            Some(strength) => covering(model, strength),
         };
-        Ok(self.max_tuples.into_iter().fold(plan, Plan::max_tuples))
+        self.max_tuples.into_iter().fold(plan, Plan::max_tuples)
     }
 
     pub(crate) fn table(&self, path: &Path) -> Result<Table, CommandError> {

@@ -74,7 +74,7 @@ impl Reader {
     ///
     /// As [`load`](Self::load).
     pub fn read(&self, name: &str, source: impl Read) -> Result<Model, Error> {
-        let text = input::read_text(name, source)?;
+        let text = input::read_text(input::MAX_FILE_MIB, name, source)?;
         let source = SourceText::new(name, &text);
         let read = |format| match format {
             Format::Pict => self.pict.read(name, text.as_bytes()),

@@ -100,6 +100,7 @@ impl Invocation {
     }
 
     /// A run that a harness of covary's own has started as the test `test_name`.
+    #[cfg(feature = "row-per-test")]
     pub(crate) fn of_test(
         name: &str,
         test_name: &str,
@@ -113,6 +114,7 @@ impl Invocation {
     }
 
     /// A run that a command has started. `env` holds what its flags say.
+    #[cfg(any(feature = "order", feature = "pict"))]
     pub(crate) fn of_command(
         name: &str,
         command_line: CommandLine,

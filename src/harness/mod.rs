@@ -10,7 +10,9 @@ mod thread_stack;
 
 pub use invocation::CommandLine;
 pub(crate) use invocation::{Invocation, ReplayToken, slug};
-pub(crate) use nesting::{NestedFailure, inside_body, nested_failure, note_end, swap_nested_seed};
+#[cfg(feature = "async")]
+pub(crate) use nesting::swap_nested_seed;
+pub(crate) use nesting::{NestedFailure, inside_body, nested_failure, note_end};
 pub(crate) use notice::notice;
 pub(crate) use package::package_root;
 pub(crate) use progress::ProgressTicker;

@@ -42,6 +42,7 @@ pub(crate) fn inside_body<R>(seed: u64, body: impl FnOnce() -> R) -> R {
 }
 
 /// Trades the seed of the thread's next nested plan for `seed`.
+#[cfg(feature = "async")]
 pub(crate) fn swap_nested_seed(seed: &mut Option<u64>) {
     *seed = NEXT_SEED.replace(*seed);
 }

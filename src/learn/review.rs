@@ -14,6 +14,8 @@ use crate::input;
 use crate::output::{one_line, unwritable, write_whole};
 use crate::panic::{catch, or_panic};
 
+const MAX_SNAPSHOT_MIB: usize = 32;
+
 /// Runs the code, and returns its result as `Debug` text.
 pub(super) type ResultText<'a, S> = Box<dyn FnMut(&[S]) -> String + 'a>;
 
@@ -100,7 +102,8 @@ impl<'a, S: Clone + Debug> Review<'a, S> {
             let message = format!("{file} does not exist\n{self}If this is right, {UPDATE}.");
             return Err(Error::new(ErrorKind::Io, message));
         }
-        let mut stored = StoredReview::parse(&input::read_text(&file, input::open(path)?)?, &file)?;
+        let text = input::read_text(MAX_SNAPSHOT_MIB, &file, input::open(path)?)?;
+        let mut stored = StoredReview::parse(&text, &file)?;
         if !stored.reorder(&self.current.symbols) {
             let [before, now] = [&stored, &self.current].map(|side| side.symbols.join(", "));
             let message = format!(

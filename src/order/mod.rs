@@ -15,12 +15,14 @@
 //!
 //! A [`Checker`] runs named tests in such orders, and says which of them disturb which.
 
-pub(crate) mod checker;
+mod checker;
 mod few_rules;
 mod generate;
 mod narrow;
 mod neighbours;
 mod precedence;
+#[doc(hidden)]
+pub mod program;
 mod search;
 mod sequence_counts;
 mod shrink;

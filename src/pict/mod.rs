@@ -29,6 +29,8 @@ mod like;
 mod model;
 mod number;
 mod parameters;
+#[doc(hidden)]
+pub mod program;
 mod reader;
 mod row;
 mod scanner;

@@ -26,6 +26,12 @@ impl Model {
         covary_engine::Goal::max_strength(&self.model)
     }
 
+    /// For covary-cli, which is released with this crate. It is no API.
+    #[doc(hidden)]
+    pub fn indices(&self) -> &covary_engine::Model {
+        &self.model
+    }
+
     /// What is legal but probably a slip, such as a constraint on a value that does not exist.
     pub fn warnings(&self) -> &[Error] {
         &self.warnings

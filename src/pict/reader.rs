@@ -83,7 +83,7 @@ impl Reader {
     ///
     /// As [`Model::load`].
     pub fn read(&self, name: &str, source: impl Read) -> Result<Model, Error> {
-        let text = input::read_text(name, source)?;
+        let text = input::read_text(input::MAX_FILE_MIB, name, source)?;
         let source = ModelFile::new(name, &self.syntax);
         let mut lines = Line::all(&text).peekable();
 

@@ -10,11 +10,8 @@ use crate::input::quoted;
 impl Table {
     /// Each row in full, with its level of `extra`: a column that is no factor. `None` if the table
     /// has no such column.
-    pub(crate) fn rows_with(
-        &self,
-        model: &Model,
-        extra: Factor,
-    ) -> Result<Option<Vec<Row>>, Error> {
+    #[doc(hidden)]
+    pub fn rows_with(&self, model: &Model, extra: Factor) -> Result<Option<Vec<Row>>, Error> {
         let mut wider = model.clone();
         wider.factors.push(extra);
         let (matched, mut solver) = (MatchedTable::new(&wider, self)?, Solver::new(&wider)?);

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use covary_engine::wording::listed_in_full;
 use covary_engine::{Error, Factor, LevelId, LowerBound, Model, Row, Solver};
 use itertools::Itertools;
 
@@ -12,7 +13,7 @@ use super::report::Share;
 use super::results::{UNDECIDED, forced_level};
 use super::table::Table;
 use super::unusable::{unusable_levels, unusable_warning};
-use crate::text::{counted, grouped, listed, listed_in_full};
+use crate::text::{counted, grouped, listed};
 
 /// Stands in a row for a result that the inputs do not decide.
 const NO_LEVEL: LevelId = LevelId::MAX;

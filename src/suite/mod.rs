@@ -34,11 +34,14 @@ mod unusable;
 
 pub(crate) use labelled::Facts;
 pub use labelled::{Label, Suite};
+#[cfg(feature = "formats")]
 pub(crate) use names::{NEGATIVE_MARK, Names};
 pub(crate) use printed::PrintedGoal;
 pub use report::{Coverage, Share};
+#[cfg(feature = "pict")]
 pub(crate) use results::{UNDECIDED, forced_level};
 pub use sizes::{Size, Sizes};
 pub(crate) use stored::stored_rows;
+#[cfg(feature = "pict")]
 pub(crate) use table::Dialect;
 pub use table::Table;

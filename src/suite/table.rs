@@ -80,7 +80,7 @@ impl Table {
     ///
     /// As [`Table::load`].
     pub fn read(name: &str, source: impl Read) -> Result<Self, Error> {
-        Ok(Self::of_text(name, input::read_text_up_to(MAX_TABLE_MIB, name, source)?))
+        Ok(Self::of_text(name, input::read_text(MAX_TABLE_MIB, name, source)?))
     }
 
     pub(super) fn of_text(name: &str, text: String) -> Self {
@@ -89,6 +89,7 @@ impl Table {
         Self { file: name.to_owned(), text: text.into(), dialect }
     }
 
+    #[cfg(feature = "pict")]
     pub(crate) fn in_dialect(self, dialect: Dialect) -> Self {
         Self { dialect, ..self }
     }

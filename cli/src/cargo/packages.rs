@@ -5,7 +5,7 @@ use std::process::Command;
 
 use cargo_metadata::{MetadataCommand, Package};
 use clap::Args;
-use covary::__private::command::suggestion;
+use covary::__private::suggestion;
 
 use crate::error::CommandError;
 
@@ -51,7 +51,7 @@ impl PackageArgs {
         {
             return Err(format!(
                 "the workspace has no package `{name}`; {}",
-                suggestion(name, &names)
+                suggestion(name, names.iter().copied())
             )
             .into());
         }

@@ -8,8 +8,8 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use covary::__private::command::{counted, fingerprint};
 use covary::pict::Row;
+use covary_engine::wording::{counted, fingerprint};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 

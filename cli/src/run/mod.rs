@@ -4,18 +4,21 @@ mod args;
 mod journal;
 mod pool;
 mod reports;
+mod suspects;
 mod template;
 
 use std::path::Path;
 use std::process::ExitCode;
 
-use covary::__private::command::{CommandLine, RowJob, Suspects};
+use covary::__private::CommandLine;
 use covary::Plan;
 use covary::pict::Row;
+use covary::pict::program::RowJob;
 
 pub(crate) use args::RunArgs;
 use journal::Journal;
 use pool::Pool;
+use suspects::Suspects;
 
 use crate::error::CommandError;
 use crate::model_args::is_stdin;
@@ -23,14 +26,16 @@ use crate::output::{print, say};
 use crate::process::{catch_interrupts, is_interrupted};
 
 pub(crate) fn run(args: &RunArgs) -> Result<ExitCode, CommandError> {
-    let plan =
-        args.search.apply(args.target.plan()?).effort(args.search.effort.unwrap_or_default());
+    let model = args.target.model()?;
     if let Some(results) = &args.results {
-        let suspects =
-            Suspects::new(&plan, &args.target.table(results)?, args.result_column.as_deref())?;
+        let (table, strength) = (args.target.table(results)?, args.target.strength(&model));
+        let column = args.result_column.as_deref();
+        let suspects = Suspects::new(model.indices(), strength.unwrap_or(2), &table, column)?;
         print(|out| writeln!(out, "{suspects}"))?;
         return Ok(ExitCode::from(u8::from(suspects.has_failures())));
     }
+    let plan = args.target.plan_of(&model);
+    let plan = args.search.apply(plan).effort(args.search.effort.unwrap_or_default());
     let kept = args.keep.as_deref().map(|path| args.target.table(path)).transpose()?;
     run_rows(args, kept.into_iter().fold(plan, Plan::keep_rows).keep_going(args.keep_going))
 }

@@ -3,8 +3,8 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use covary::__private::command::{RowEnd, RowProgram};
 use covary::pict::Row;
+use covary::pict::program::{RowEnd, RowProgram};
 
 use super::args::RunArgs;
 use super::journal::{Entry, Journal, RowKey, Verdict, key};

@@ -2,10 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use covary::__private::command::{FeatureRules, FeatureSet};
-
 use super::options::{FeatureOptions, NameList};
 use crate::cargo::packages::Member;
+use crate::feature_search::{FeatureRules, FeatureSet};
 
 type Features = BTreeMap<String, Vec<String>>;
 

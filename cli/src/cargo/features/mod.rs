@@ -8,7 +8,7 @@ mod report;
 use std::collections::HashMap;
 
 use clap::{Args, ValueEnum};
-use covary::__private::command::{FeatureSearch, FeatureSet, counted};
+use covary_engine::wording::counted;
 use serde_json::json;
 
 use build::{BuildError, CargoLine};
@@ -18,6 +18,7 @@ use report::FeatureReport;
 
 use super::packages::{Member, PackageArgs};
 use crate::error::CommandError;
+use crate::feature_search::{FeatureSearch, FeatureSet};
 use crate::github::MAX_JOBS;
 use crate::output::{print, say};
 

@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 
 use cargo_metadata::Package;
 use clap::Args;
-use covary::__private::command::suggestion;
+use covary::__private::suggestion;
 use serde::Deserialize;
 
 /// The names of one flag or one inner array.
@@ -114,9 +114,10 @@ impl FeatureOptions {
             .into_iter()
             .find(|name| !known.contains(&&**name) && !is_of_a_dependency(name))
         {
-            Some(name) => {
-                Err(format!("there is no feature `{name}`; {}", suggestion(&name, &known)))
-            }
+            Some(name) => Err(format!(
+                "there is no feature `{name}`; {}",
+                suggestion(&name, known.iter().copied())
+            )),
             None => Ok(()),
         }
     }

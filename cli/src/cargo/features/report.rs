@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use covary::__private::command::{FeatureCause, FeatureSearch, FeatureSet, Findings, counted};
+use covary_engine::wording::counted;
 
 use super::build::{BuildError, CargoLine};
 use super::graph::FeatureGraph;
+use crate::feature_search::{FeatureCause, FeatureSearch, FeatureSet, Findings};
 
 /// The most lines that are shown of an error.
 const ERROR_LINES: usize = 45;

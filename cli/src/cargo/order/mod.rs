@@ -5,9 +5,9 @@ mod libtest;
 mod stand_in;
 mod targets;
 
-use covary::__private::command::{CommandLine, OrderJob, suggestion};
-
 pub(super) use args::OrderArgs;
+use covary::__private::{CommandLine, suggestion};
+use covary::order::program::OrderJob;
 use libtest::TestProgram;
 pub(super) use stand_in::stand_in;
 
@@ -36,9 +36,11 @@ pub(super) fn run(args: &OrderArgs) -> Result<bool, CommandError> {
         );
     }
     if let Some(name) = args.before.iter().find(|name| !names.contains(&name.as_str())) {
-        return Err(
-            format!("--before: no test is named `{name}`; {}", suggestion(name, &names)).into()
-        );
+        return Err(format!(
+            "--before: no test is named `{name}`; {}",
+            suggestion(name, names.iter().copied())
+        )
+        .into());
     }
     if args.replay.is_some() {
         checks.retain(|(job, _)| job.is_replayed());

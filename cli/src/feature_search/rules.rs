@@ -6,25 +6,25 @@ use covary_engine::{Factor, Formula, LevelId, LevelSpec, Model, NamedFormula, Ro
 use itertools::{Itertools, chain};
 
 /// The features that are on, by their numbers.
-pub type FeatureSet = BTreeSet<usize>;
+pub(crate) type FeatureSet = BTreeSet<usize>;
 
 const OFF: LevelId = 0;
 const ON: LevelId = 1;
 
 /// What a crate's features imply, and what its user rules out.
 #[derive(Debug, Clone, Default)]
-pub struct FeatureRules {
+pub(crate) struct FeatureRules {
     /// For each feature, itself and all that it turns on, also by way of others.
-    pub implied: Vec<FeatureSet>,
+    pub(crate) implied: Vec<FeatureSet>,
     /// The two of each pair are never on together.
-    pub conflicts: Vec<[usize; 2]>,
+    pub(crate) conflicts: Vec<[usize; 2]>,
     /// At least one of each set is on.
-    pub choices: Vec<FeatureSet>,
+    pub(crate) choices: Vec<FeatureSet>,
 }
 
 impl FeatureRules {
     /// The fewest of `set` that turn all of it on.
-    pub fn generators(&self, set: &FeatureSet) -> FeatureSet {
+    pub(crate) fn generators(&self, set: &FeatureSet) -> FeatureSet {
         let mut kept = set.clone();
         for &feature in set {
             if kept.iter().any(|&other| other != feature && self.implied[other].contains(&feature))

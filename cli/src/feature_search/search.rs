@@ -18,37 +18,37 @@ type Build<'a> = dyn FnMut(&FeatureSet) -> Result<Option<String>, String> + 'a;
 
 /// What to search, and how far.
 #[derive(Debug)]
-pub struct FeatureSearch {
+pub(crate) struct FeatureSearch {
     /// The features.
-    pub rules: FeatureRules,
+    pub(crate) rules: FeatureRules,
     /// Any so many are built in each valid combination of on and off.
-    pub strength: usize,
+    pub(crate) strength: usize,
     /// The most builds to spend on causes.
-    pub explain_builds: usize,
+    pub(crate) explain_builds: usize,
 }
 
 /// What a search found.
 #[derive(Debug)]
-pub struct Findings {
+pub(crate) struct Findings {
     /// The simplest first.
-    pub failures: Vec<FeatureFailure>,
+    pub(crate) failures: Vec<FeatureFailure>,
     /// How many builds looked for failures.
-    pub search_builds: usize,
+    pub(crate) search_builds: usize,
     /// How many more looked for their causes.
-    pub explain_builds: usize,
+    pub(crate) explain_builds: usize,
     /// How many of them all passed.
-    pub passed_builds: usize,
+    pub(crate) passed_builds: usize,
     /// Whether the budget ended, so that a failure may still hide others.
-    pub is_cut_short: bool,
+    pub(crate) is_cut_short: bool,
 }
 
 /// One error, and where it shows.
 #[derive(Debug)]
-pub struct FeatureFailure {
+pub(crate) struct FeatureFailure {
     /// The smallest set that was seen to fail so.
-    pub smallest: FeatureSet,
+    pub(crate) smallest: FeatureSet,
     /// It may have none if the budget ended.
-    pub causes: Vec<FeatureCause>,
+    pub(crate) causes: Vec<FeatureCause>,
 }
 
 enum Stop {
@@ -67,7 +67,7 @@ struct SearchState<'a> {
 
 impl FeatureSearch {
     /// The sets that [`run`](Self::run) builds if none fails.
-    pub fn plan(&self) -> Result<Vec<FeatureSet>, Error> {
+    pub(crate) fn plan(&self) -> Result<Vec<FeatureSet>, Error> {
         let (model, mut sets) = (self.checked_model()?, Vec::new());
         for stage in Stage::all(self.strength) {
             sets.extend(stage.sets(&self.rules, &model, &sets)?);
@@ -76,7 +76,7 @@ impl FeatureSearch {
     }
 
     /// An error of `build` ends it.
-    pub fn run<'a>(&'a self, build: &'a mut Build<'a>) -> Result<Findings, Error> {
+    pub(crate) fn run<'a>(&'a self, build: &'a mut Build<'a>) -> Result<Findings, Error> {
         self.checked_model()?;
         let (errors, causes, is_cut_short) = Default::default();
         let mut state = SearchState {

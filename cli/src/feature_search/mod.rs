@@ -11,6 +11,6 @@ mod search;
 #[cfg(test)]
 mod tests;
 
-pub use cause::FeatureCause;
-pub use rules::{FeatureRules, FeatureSet};
-pub use search::{FeatureFailure, FeatureSearch, Findings};
+pub(crate) use cause::FeatureCause;
+pub(crate) use rules::{FeatureRules, FeatureSet};
+pub(crate) use search::{FeatureSearch, Findings};

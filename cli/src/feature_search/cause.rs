@@ -6,13 +6,13 @@ use super::rules::{FeatureSet, all_on};
 
 /// Some features fail together, unless others are on too.
 #[derive(Debug, Clone)]
-pub struct FeatureCause {
+pub(crate) struct FeatureCause {
     /// A set that fails, and from which nothing can be dropped.
-    pub on: FeatureSet,
+    pub(crate) on: FeatureSet,
     /// With all of any one of these added, it passes.
-    pub unless: Vec<FeatureSet>,
+    pub(crate) unless: Vec<FeatureSet>,
     /// The largest set inside the cause that was seen to fail so, if the search came to its end.
-    pub widest: Option<FeatureSet>,
+    pub(crate) widest: Option<FeatureSet>,
     /// Which error it is.
     pub(super) error: String,
     /// Whether it has failed among nearly all other features, and would hide other errors there.

@@ -6,13 +6,10 @@
 use std::cmp::Reverse;
 use std::fmt;
 
+use covary::suite::Table;
+use covary_engine::wording::{counted, grouped, listed};
 use covary_engine::{Cell, Error, ErrorKind, Factor, LevelSpec, Model, Row, Solver};
 use itertools::{Itertools, chain};
-
-use crate::depth::Depth;
-use crate::plan::Plan;
-use crate::suite::Table;
-use crate::text::{counted, grouped, listed};
 
 /// The usual names of the column of results, and what it may say. It may also hold an exit code.
 const COLUMNS: [&str; 4] = ["result", "outcome", "status", "conclusion"];
@@ -28,7 +25,7 @@ const MOST_COMBINATIONS: usize = 200_000;
 
 /// It displays as its report.
 #[derive(Debug)]
-pub struct Suspects {
+pub(crate) struct Suspects {
     lines: Vec<String>,
     has_failures: bool,
 }
@@ -41,13 +38,13 @@ struct Results {
 
 impl Suspects {
     /// `column` names the one with the results, if it has none of the usual names.
-    pub fn new(
-        plan: &Plan<crate::pict::Row>,
+    pub(crate) fn new(
+        model: &Model,
+        strength: usize,
         table: &Table,
         column: Option<&str>,
     ) -> Result<Self, Error> {
-        let model = plan.lay_out()?.0.model;
-        let Results { passed, failed, unknown } = Results::read(&model, table, column)?;
+        let Results { passed, failed, unknown } = Results::read(model, table, column)?;
         let mut lines = vec![format!(
             "{} of {} failed",
             grouped(failed.len()),
@@ -60,21 +57,20 @@ impl Suspects {
         let (flaky, failed): (Vec<_>, Vec<_>) =
             failed.into_iter().partition(|row| passed.contains(row));
         lines.extend(flaky.iter().unique().map(|row| {
-            format!("flaky: {} both passed and failed", model.describe(cells(&model, row)))
+            format!("flaky: {} both passed and failed", model.describe(cells(model, row)))
         }));
         if passed.is_empty() {
             lines.push("no row passed, so nothing tells one value from another".to_owned());
             return Ok(Self { lines, has_failures });
         }
 
-        let strength = if let Depth::Strength(Some(own)) = plan.options.depth { own } else { 2 };
         let holders = |suspect: &[Cell]| failed.iter().filter(|row| holds(row, suspect)).count();
         let suspects =
-            (failed.iter().flat_map(|row| suspects_in(&cells(&model, row), &passed, strength)))
+            (failed.iter().flat_map(|row| suspects_in(&cells(model, row), &passed, strength)))
                 .unique()
                 .sorted_by_cached_key(|suspect| (Reverse(holders(suspect)), suspect.len()))
                 .collect_vec();
-        let solver = Solver::new(&model)?;
+        let solver = Solver::new(model)?;
         for (number, suspect) in (1..).zip(suspects.iter().take(SHOWN)) {
             lines.push(format!("suspect {number}: {}", model.describe(suspect.clone())));
             lines.push(format!(
@@ -90,7 +86,7 @@ impl Suspects {
                 others => format!(" (which must hold suspect {others} too)"),
             };
             let state = if failed.contains(&row) { "it has failed in" } else { "to decide, run" };
-            lines.push(format!("  {state}: {}{others}", model.describe(cells(&model, &row))));
+            lines.push(format!("  {state}: {}{others}", model.describe(cells(model, &row))));
         }
         let more = suspects.len().saturating_sub(SHOWN);
         lines.extend(
@@ -100,7 +96,7 @@ impl Suspects {
     }
 
     /// Whether any row failed.
-    pub fn has_failures(&self) -> bool {
+    pub(crate) fn has_failures(&self) -> bool {
         self.has_failures
     }
 }

@@ -1,4 +1,6 @@
 //! A model's rows, each run as a program.
+//!
+//! covary-cli starts the processes. The two crates are released together, so this is no API.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -7,10 +9,10 @@ use covary_engine::{Error, ErrorKind};
 use itertools::Itertools;
 use proptest::test_runner::{Config, FileFailurePersistence};
 
+use super::row::Row;
 use crate::env::Env;
 use crate::fault::Fault;
 use crate::harness::{CommandLine, Invocation};
-use crate::pict::Row;
 use crate::plan::Plan;
 use crate::run::{self, Body, Duty, Failure, Summary};
 use crate::space::{Build, Case};

@@ -1,13 +1,14 @@
 //! The order checker, on tests that another program runs.
+//!
+//! covary-cli starts the processes. The two crates are released together, so this is no API.
 
 use covary_engine::{Error, ErrorKind};
 use itertools::Itertools;
 
+use super::checker::{Failure, OrderStep, ScheduleOptions, Summary, check, estimate};
 use crate::env::Env;
 use crate::fault::Fault;
 use crate::harness::{CommandLine, Invocation};
-use crate::order::checker::{OrderStep, ScheduleOptions, check, estimate};
-use crate::order::{Failure, Summary};
 use crate::tester::{OnOutcome, Outcome, Tester};
 
 /// Runs tests in one new process, in the order given. It gives the error of each that started, which
