@@ -1,18 +1,19 @@
 //! What the stored formats share: writing a file whole, and text on one line.
 
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::path::Path;
-use std::{fs, io};
-
-use crate::entropy::entropy;
 
 /// Writes a draft and renames it into place, since another test or shard may be reading the file.
 /// Missing folders are created. After an error, what the file held is unchanged.
 pub(crate) fn write_whole(path: &Path, text: &str) -> io::Result<()> {
-    let draft = path.with_extension(format!("{:x}.tmp", entropy()));
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(&draft, text)
-        .and_then(|()| fs::rename(&draft, path))
-        .inspect_err(|_| _ = fs::remove_file(&draft))
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    // tempfile's own files are for their owner alone, and these belong to a repository.
+    let create = |draft: &Path| File::create_new(draft);
+    let mut draft = tempfile::Builder::new().suffix(".tmp").make_in(folder, create)?;
+    draft.write_all(text.as_bytes())?;
+    Ok(draft.into_temp_path().persist(path)?)
 }
 
 #[cfg(any(feature = "learn", feature = "suite"))]

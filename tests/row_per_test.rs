@@ -82,7 +82,7 @@ fn a_failed_row_is_reported_saved_and_then_listed(folder: &TempDir) {
     assert!(!passed && output.contains("5 passed; 1 failed"), "{output}");
     assert!(
         output.contains("\ncause: n = 2, flag = true\n")
-            && output.contains(" cargo test broken::text=")
+            && output.contains(" cargo test 'broken::text=")
     );
     assert_eq!(listed(folder, "broken")[0], "broken::saved");
     assert!(run(folder, &["broken::saved"]).1.contains("broken failed on the case saved in "));

@@ -1,6 +1,6 @@
 //! The formats of `generate`.
 
-use std::fmt::Display;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use clap::ValueEnum;
@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use crate::error::CommandError;
 use crate::github::GithubMatrix;
+use crate::json::{self, JsonArray};
 use crate::output::warn;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -54,13 +55,15 @@ impl Format {
                 other => io::Error::other(format!("{other:?}")),
             }),
             Self::Json => {
-                json(suite, out, ["[\n  ", ",\n  ", "\n]\n"], |_, label| json_string(label))
+                let value = |_, label: Label| label.to_string().into();
+                json::write_pretty(out, &JsonArray(|| objects(suite, value)))
             }
             Self::Github => {
                 let matrix = GithubMatrix::new(suite);
-                json(suite, out, ["{\"include\": [", ", ", "]}\n"], |column, label| {
-                    matrix.value(column, label)
-                })
+                let jobs =
+                    JsonArray(|| objects(suite, |column, label| matrix.value(column, label)));
+                serde_json::to_writer(&mut *out, &BTreeMap::from([("include", jobs)]))?;
+                writeln!(out)
             }
             Self::Markdown => markdown(suite, out),
         }
@@ -86,26 +89,12 @@ fn csv(suite: &Suite, out: &mut dyn Write) -> csv::Result<()> {
     Ok(writer.flush()?)
 }
 
-pub(crate) fn json_string(text: impl Display) -> Value {
-    text.to_string().into()
-}
-
-fn json(
-    suite: &Suite,
-    out: &mut dyn Write,
-    [open, between, close]: [&str; 3],
-    value: impl Fn(usize, Label) -> Value,
-) -> io::Result<()> {
-    write!(out, "{open}")?;
-    let keys: Vec<_> = suite.names().map(|name| json_string(name).to_string()).collect();
-    for (index, row) in suite.rows().enumerate() {
-        write!(out, "{}{{", if index == 0 { "" } else { between })?;
-        for (column, (key, label)) in keys.iter().zip(row).enumerate() {
-            write!(out, "{}{key}: {}", if column == 0 { "" } else { ", " }, value(column, label))?;
-        }
-        write!(out, "}}")?;
-    }
-    write!(out, "{close}")
+/// An object for each row, with its keys in the model's order.
+fn objects(suite: &Suite, value: impl Fn(usize, Label) -> Value) -> impl Iterator<Item = Value> {
+    suite.rows().map(move |row| {
+        let cells = suite.names().zip(row).enumerate();
+        cells.map(|(column, (name, label))| (name, value(column, label))).collect()
+    })
 }
 
 fn markdown(suite: &Suite, out: &mut dyn Write) -> io::Result<()> {

@@ -8,6 +8,7 @@ mod error;
 mod feature_search;
 mod formats;
 mod github;
+mod json;
 mod model_args;
 mod output;
 mod pict;

@@ -9,6 +9,8 @@ use std::time::Duration;
 
 use covary::Progress;
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle};
+use signal_hook::consts::SIGINT;
+use signal_hook::flag;
 
 use crate::error::CommandError;
 use crate::process;
@@ -73,10 +75,9 @@ impl Drop for Spinner {
 /// A flag that the first Ctrl-C sets. The second ends the process, since the first complete
 /// suite of a large model may still be far off.
 pub(crate) fn stop_on_interrupt() -> Result<Arc<AtomicBool>, CommandError> {
-    ctrlc::set_handler(|| {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(process::INTERRUPTED.into());
-        }
-    })?;
+    // Handlers run in this order, so the first sees only what an earlier signal has set.
+    let code = process::INTERRUPTED.into();
+    flag::register_conditional_shutdown(SIGINT, code, Arc::clone(&INTERRUPTED))?;
+    flag::register(SIGINT, Arc::clone(&INTERRUPTED))?;
     Ok(Arc::clone(&INTERRUPTED))
 }

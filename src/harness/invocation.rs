@@ -221,13 +221,9 @@ impl Invocation {
         let word = format!("{}/{header}@{}/{first}/{second}", slug(&self.name), self.caller());
         if let Some(CommandLine { before, after }) = &self.command_line {
             let option = [self.replay_option().to_owned(), word];
-            return [before, &option[..], after].concat().iter().map(|word| quoted(word)).join(" ");
+            return shell_line(&[before, &option[..], after].concat());
         }
-        format!(
-            "{REPLAY}={} {}",
-            quoted(&word),
-            self.command().iter().map(|word| quoted(word)).join(" ")
-        )
+        format!("{REPLAY}={} {}", shell_line(&[word]), shell_line(&self.command()))
     }
 
     /// Tells this run from others of its name. A line moves with each edit, so it counts only
@@ -299,10 +295,7 @@ pub(crate) fn slug(name: &str) -> String {
     name.replace("::", ".").trim_start_matches('.').chars().map(keep).collect()
 }
 
-fn quoted(word: &str) -> String {
-    if !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "_-.:/,=@".contains(c)) {
-        word.to_owned()
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
+fn shell_line(words: &[String]) -> String {
+    let quoter = shlex::Quoter::new().allow_nul(true);
+    quoter.join(words.iter().map(String::as_str)).expect("only NUL is ever refused")
 }

@@ -166,7 +166,7 @@ impl Sizes {
 
     /// An SVG picture of coverage against rows, for the plan's own suite and for random rows.
     pub fn plot(&self) -> String {
-        plot::Plot { curves: &self.curves, strength: self.strength }.to_string()
+        self.curves.plot(self.strength)
     }
 
     fn write_table(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

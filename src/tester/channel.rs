@@ -1,8 +1,6 @@
 //! The socket on which a child gets its requests. Standard input will not do, since whatever the
 //! test starts would inherit it.
 
-use std::io;
-
 pub(super) use platform::{Listener, Stream};
 
 #[cfg(unix)]
@@ -11,28 +9,28 @@ mod platform {
     use std::os::unix::net::UnixListener;
     pub(in crate::tester) use std::os::unix::net::UnixStream as Stream;
 
-    use crate::entropy::entropy;
+    use tempfile::{Builder, NamedTempFile};
 
-    pub(in crate::tester) struct Listener {
-        pub(super) socket: UnixListener,
-        pub(in crate::tester) address: String,
-    }
+    pub(in crate::tester) struct Listener(NamedTempFile<UnixListener>);
 
     impl Listener {
-        /// A socket's path has room for about 100 bytes, which a temporary folder's may exceed.
         pub(in crate::tester) fn new() -> io::Result<Self> {
-            let bind = |folder: &str| {
-                let address = format!("{folder}/covary-{:x}", entropy());
-                UnixListener::bind(&address).map(|socket| Self { socket, address })
-            };
-            bind(&std::env::temp_dir().to_string_lossy()).or_else(|_| bind("/tmp"))
+            // A socket's path has room for about 100 bytes.
+            let advise = |cause| io::Error::other(format!("{cause}; set TMPDIR to a short path"));
+            Builder::new()
+                .prefix("covary")
+                .make(|path| UnixListener::bind(path))
+                .map(Self)
+                .map_err(advise)
         }
-    }
 
-    impl Drop for Listener {
-        fn drop(&mut self) {
-            // Whoever removed it first has done the job.
-            let _ = std::fs::remove_file(&self.address);
+        pub(in crate::tester) fn address(&self) -> io::Result<String> {
+            Ok(self.0.path().to_string_lossy().into_owned())
+        }
+
+        /// Call it once the child has connected.
+        pub(in crate::tester) fn accept(self) -> io::Result<Stream> {
+            Ok(self.0.as_file().accept()?.0)
         }
     }
 }
@@ -43,22 +41,19 @@ mod platform {
     pub(in crate::tester) use std::net::TcpStream as Stream;
     use std::net::{Ipv4Addr, TcpListener};
 
-    pub(in crate::tester) struct Listener {
-        pub(super) socket: TcpListener,
-        pub(in crate::tester) address: String,
-    }
+    pub(in crate::tester) struct Listener(TcpListener);
 
     impl Listener {
         pub(in crate::tester) fn new() -> io::Result<Self> {
-            let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-            Ok(Self { address: socket.local_addr()?.to_string(), socket })
+            TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).map(Self)
         }
-    }
-}
 
-impl Listener {
-    /// Call it once the child has connected.
-    pub(super) fn accept(self) -> io::Result<Stream> {
-        self.socket.accept().map(|(stream, _)| stream)
+        pub(in crate::tester) fn address(&self) -> io::Result<String> {
+            Ok(self.0.local_addr()?.to_string())
+        }
+
+        pub(in crate::tester) fn accept(self) -> io::Result<Stream> {
+            Ok(self.0.accept()?.0)
+        }
     }
 }

@@ -47,7 +47,7 @@ impl Child {
     pub(super) fn start(test: Option<&str>, role: ChildRole) -> Result<Self, Error> {
         let failed = |cause: io::Error| cannot_fork(&cause.to_string());
         let listener = Listener::new().map_err(failed)?;
-        let role = ChildRole { address: listener.address.clone(), ..role };
+        let role = ChildRole { address: listener.address().map_err(failed)?, ..role };
         let (mut child, mut printed) = (Self::spawn(test, &role).map_err(failed)?, String::new());
         match child.wait(None, |text| printed += text) {
             Ok(_) => child.requests = Some(listener.accept().map_err(failed)?),

@@ -211,7 +211,8 @@ fn the_replay_line_runs_the_order_again() {
         String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
     };
     let report = run("");
-    let token = report.split("COVARY_REPLAY=").nth(1).unwrap().split(' ').next().unwrap();
+    let line = report.lines().find_map(|line| line.split_once("COVARY_REPLAY=")).unwrap().1;
+    let token = &shlex::split(line).unwrap()[0];
     let replayed = run(token);
     assert!(replayed.contains("failed in the replayed order\n`sees, a/b` failed"), "{replayed}");
     assert!(replayed.contains("COVARY_REPLAY runs one order"), "{replayed}");

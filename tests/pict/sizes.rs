@@ -27,7 +27,7 @@ fn sizes_agree_with_the_formulas_and_with_the_suites() {
         "{report}"
     );
     let plot = sizes.plot();
-    assert!(plot.contains(">covering: 100% in 9 rows<") && plot.ends_with("</svg>\n"), "{plot}");
+    assert!(plot.contains("covering: 100% in 9 rows") && plot.ends_with("</svg>\n"), "{plot}");
 }
 
 #[test]

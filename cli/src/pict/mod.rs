@@ -10,10 +10,12 @@ use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use covary::suite::Label;
 use covary::suite::{Suite, Table};
 use covary::{Error, ErrorKind, Plan};
+use serde_json::{Value, json};
 
-use crate::formats::json_string;
+use crate::json::{JsonArray, write_pretty};
 use crate::output::{print, say};
 use crate::progress::Spinner;
 use flags::PictFlags;
@@ -160,16 +162,9 @@ fn text(suite: &Suite, start: &str, negative: char, out: &mut dyn Write) -> io::
 }
 
 fn json(suite: &Suite, out: &mut dyn Write) -> io::Result<()> {
-    write!(out, "[")?;
-    for (index, row) in suite.rows().enumerate() {
-        let cells = suite.names().zip(row).map(|(name, label)| {
-            let (key, value) = (json_string(name), json_string(label.text));
-            format!("    {{\n      \"key\": {key},\n      \"value\": {value}\n    }}")
-        });
-        let comma = if index == 0 { "" } else { "," };
-        write!(out, "{comma}\n  [\n{}\n  ]", cells.collect::<Vec<_>>().join(",\n"))?;
-    }
-    writeln!(out, "\n]")
+    let cell = |(name, label): (&str, Label)| json!({ "key": name, "value": label.text });
+    let cells = |row| Value::from_iter(suite.names().zip(row).map(cell));
+    write_pretty(out, &JsonArray(|| suite.rows().map(cells)))
 }
 
 fn statistics(

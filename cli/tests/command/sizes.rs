@@ -12,7 +12,7 @@ fn sizes_prints_its_report_and_draws_its_plot() {
         "{report}"
     );
     let plot = std::fs::read_to_string(folder.0.path().join("plot.svg")).unwrap();
-    assert!(plot.contains("<title>Coverage of 11 tuples at strength 2</title>"), "{plot}");
+    assert!(plot.contains("Coverage of 11 tuples at strength 2"), "{plot}");
 
     let ran = folder.run("sizes model.pict --time 0.01 --plot absent/plot.svg");
     assert!(ran.code == Some(2) && ran.err.starts_with("cannot write absent/plot.svg"), "{ran:?}");
