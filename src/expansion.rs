@@ -1,6 +1,5 @@
 //! What the macros expand to. None of it is API.
 
-use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 
 pub use proptest;
@@ -10,25 +9,15 @@ pub use crate::adapter::{
 };
 use crate::space::{BoxedSpace, Space};
 pub use crate::space::{
-    Build, ClassStrategy, Comparable, Erased, ExampleValue, Incomparable, Intent,
-    OtherClassStrategy, RuleParameter, ValuesOf, Variant, WithoutLevels, alternatives, classes,
-    converted, dependent, derived_enum, erased, instance_label, is_uninhabited, labelled, newtype,
-    record, type_names, uninhabited_if, with_size,
+    ClassStrategy, Comparable, Erased, ExampleValue, Generator, Incomparable, Intent, Members,
+    OtherClassStrategy, RuleParameter, Variant, alternatives, arguments, classes, converted,
+    dependent, derived_enum, erased, instance_label, labelled, names, newtype, record, with_size,
 };
 #[cfg(feature = "macros")]
 pub use crate::space::{
     either::{SpaceKind, StrategyKind, Undecided},
     lending,
 };
-
-/// A test's arguments. A tuple of more than twelve has no `Debug` of its own.
-pub struct Arguments<T>(pub T);
-
-impl<T> Debug for Arguments<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("..")
-    }
-}
 
 /// [`Space::into_space`], with one error and not two for what is no space.
 pub fn space<T>(space: impl Space<Value = T>) -> BoxedSpace<T> {

@@ -48,6 +48,13 @@ impl Fault {
         self.site.contains(NESTED)
     }
 
+    /// If its site is one of `sites`, it takes the first of those.
+    pub(crate) fn unify(&mut self, sites: &[String]) {
+        if sites.contains(&self.site) {
+            self.site.clone_from(&sites[0]);
+        }
+    }
+
     /// Whether both are one failure. Errors with no place are, if each shares half of its words,
     /// since the others may be values of the run.
     pub(crate) fn is_like(&self, other: &Self) -> bool {

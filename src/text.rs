@@ -1,5 +1,7 @@
 //! Phrases that messages share.
 
+use std::collections::HashSet;
+
 use itertools::Itertools;
 
 pub(crate) use covary_engine::wording::{brief, counted, cut, grouped, listed};
@@ -8,6 +10,11 @@ pub(crate) use covary_engine::wording::{brief, counted, cut, grouped, listed};
 pub(crate) fn indented(message: &str, indent: &str) -> String {
     let lines = message.trim_end().split('\n').map(|line| cut(line, 2_000));
     cut(&lines.format(&format!("\n{indent}")).to_string(), 20_000)
+}
+
+pub(crate) fn first_duplicate<'a>(texts: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+    let mut seen = HashSet::new();
+    texts.filter(|text| !seen.insert(*text)).next()
 }
 
 /// The known name that `unknown` most likely misspells.

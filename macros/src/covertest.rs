@@ -43,10 +43,12 @@ fn functions(input: ParseStream<'_>) -> Result<TokenStream> {
             should_panic::whole_test(&mut attributes)?,
         ]);
         let options = take_options(&mut attributes, &members)?;
-        let plan = plan::plan(&members, &mut attributes, &options, &defaults)?;
+        let (declarations, plan) = plan::plan(&members, &mut attributes, &options, &defaults)?;
         let values = members.iter().map(|member| member.plain(&member.value().into_token_stream()));
         let test = test(&members, &patterns, values.collect(), body);
-        functions.extend(quote!(#(#attributes)* fn #name() { ::covary::Plan::run(&#plan, #test) }));
+        functions.extend(
+            quote!(#(#attributes)* fn #name() { #declarations ::covary::Plan::run(&#plan, #test) }),
+        );
     }
     Ok(functions)
 }
@@ -76,11 +78,12 @@ fn closure(input: ParseStream<'_>) -> Result<TokenStream> {
         lenders.push(lender);
         borrowers.push(member);
     }
-    let plan =
+    let (declarations, plan) =
         plan::plan(&borrowers, &mut Vec::new(), &Options::default(), &configure(config.as_ref()))?;
     let test = test(&borrowers, &patterns, values, input.parse()?);
     Ok(quote!({
         #locals
+        #declarations
         ::covary::__private::lending::lend(&[#(#lenders),*], || ::covary::Plan::run(&#plan, #capture #test))
     }))
 }
@@ -151,9 +154,10 @@ fn take_options(attributes: &mut Vec<Attribute>, members: &[Member]) -> Result<O
 
 /// The closure that binds `patterns` to `values`, and runs `body`.
 fn test(members: &[Member], patterns: &[Pat], values: Vec<TokenStream>, body: Expr) -> TokenStream {
-    let (arguments, result, body) =
-        (member::arguments_pattern(members), body::case_result(), body::fallible(body, None));
+    let ((arguments, taken), result, body) =
+        (member::taken(members), body::case_result(), body::fallible(body, None));
     quote!(|#arguments| -> #result {
+        #taken
         let (#(#patterns,)*) = (#(#values,)*);
         #body
     })

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, Ident, parse_quote_spanned};
 
 use crate::instances;
-use crate::member::{Member, Source};
+use crate::member::{self, Member, Source};
 use crate::names::{free_variables, mentions};
 
 /// Declares the [space](Member::space) and the [marker](Member::marker) of each.
@@ -25,8 +25,8 @@ pub(crate) fn all(members: &[Member]) -> TokenStream {
     members.iter().enumerate().map(declare).collect()
 }
 
-/// The earlier members that its space is made from.
-fn parents<'a>(member: &Member, earlier: &'a [Member]) -> Vec<&'a Member> {
+/// The earlier members that its space is made from, with their places.
+fn parents<'a>(member: &Member, earlier: &'a [Member]) -> Vec<(usize, &'a Member)> {
     if member.parameter().is_some() {
         return Vec::new();
     }
@@ -34,7 +34,7 @@ fn parents<'a>(member: &Member, earlier: &'a [Member]) -> Vec<&'a Member> {
     let (variables, ty) = (expr.map(free_variables).unwrap_or_default(), &member.ty);
     // Generic parameters come first, and the types of the later parents may name them too.
     let (mut parents, mut code) = (Vec::new(), quote!(#ty #expr));
-    for candidate in earlier.iter().rev() {
+    for (place, candidate) in earlier.iter().enumerate().rev() {
         match candidate.parameter() {
             Some(parameter) if mentions(code.clone(), &|name| *name == parameter.name) => {
                 code.extend(parameter.sources());
@@ -44,40 +44,34 @@ fn parents<'a>(member: &Member, earlier: &'a [Member]) -> Vec<&'a Member> {
             }
             _ => continue,
         }
-        parents.insert(0, candidate);
+        parents.insert(0, (place, candidate));
     }
     parents
 }
 
-fn dependent(member: &Member, parents: &[&Member]) -> TokenStream {
-    let next = Ident::new("next", Span::mixed_site());
-    let (mut parameters, mut values, mut bindings) = (Vec::new(), quote!(), quote!());
-    for parent in parents {
-        let (name, marker, value) = (&parent.name, parent.marker(), parent.value());
-        parameters.push(quote!(::covary::__private::RuleParameter::of(#name, #marker)));
-        values.extend(
-            quote!(let #value = ::covary::__private::RuleParameter::take(#next(), #marker);),
-        );
-        if parent.parameter().is_none() {
-            let (binding, plain) = (&parent.binding, parent.plain(&quote!(#value)));
-            bindings.extend(quote!(let #binding = #plain;));
-        }
+fn dependent(member: &Member, parents: &[(usize, &Member)]) -> TokenStream {
+    let places = parents.iter().map(|(place, Member { name, .. })| quote!((#place, #name)));
+    let (parents, mut bindings) = (parents.iter().map(|&(_, parent)| parent), quote!());
+    for parent in parents.clone().filter(|parent| parent.parameter().is_none()) {
+        let (binding, plain) = (&parent.binding, parent.plain(&parent.value().into_token_stream()));
+        bindings.extend(quote!(let #binding = #plain;));
     }
     let intent = match member.source {
         Source::Sample(_) | Source::Arbitrary(_) => quote!(Sample),
         Source::Either(_) => quote!(Either),
         Source::Each | Source::Cover(_) | Source::Generic(_) => quote!(Cover),
     };
-    let (text, space) = (member.source.expr().to_token_stream().to_string(), own_space(member));
-    let space = instances::dispatch(parents.iter().copied(), &quote!({ #bindings #space }));
+    let (source, space) = (member.source.expr(), own_space(member));
+    let space = instances::dispatch(parents.clone(), &quote!({ #bindings #space }));
+    let (parameter, taken) = member::taken(parents);
     let held =
         if member.is_erased { quote!(::covary::__private::Erased) } else { member.held_type() };
     quote! {
         ::covary::__private::dependent::<#held>(
-            #text,
-            ::std::vec![#(#parameters),*],
+            ::covary::__tokens!(#source),
+            &[#(#places),*],
             ::covary::__private::Intent::#intent,
-            move |#next| { #values #space },
+            move |#parameter| { #taken #space },
         )
     }
 }

@@ -18,11 +18,10 @@ const INDIRECT: [&str; 9] =
 pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
     let mut derive = Derive { name: &input.ident, generics: input.generics.clone() };
     // A stub keeps one mistake from making an error at every use of the type.
-    let (Derived { space, is_uninhabited }, error) = match derive.space(input) {
-        Ok(derived) => (derived, None),
+    let (space, error) = match derive.space(input) {
+        Ok(space) => (space, None),
         Err(error) => {
-            let space = quote!(::covary::__private::record(|_| ::core::unreachable!()));
-            (Derived { space, is_uninhabited: quote!(false) }, Some(error.into_compile_error()))
+            (quote!(::covary::__private::derived_enum(&[], true)), Some(error.into_compile_error()))
         }
     };
     let Derive { name, mut generics } = derive;
@@ -37,8 +36,6 @@ pub(crate) fn expand(input: &DeriveInput) -> TokenStream {
         #error
         #[automatically_derived]
         impl #impl_generics ::covary::Cover for #name #type_generics #where_clause {
-            const __IS_UNINHABITED: bool = #is_uninhabited;
-
             fn space() -> impl ::covary::Space<Value = Self> {
                 let space: ::covary::BoxedSpace<Self> = #space;
                 space
@@ -53,18 +50,11 @@ struct Derive<'a> {
     generics: Generics,
 }
 
-/// The code for a type or a variant.
-struct Derived {
-    space: TokenStream,
-    /// A constant expression.
-    is_uninhabited: TokenStream,
-}
-
 impl Derive<'_> {
-    fn space(&mut self, input: &DeriveInput) -> Result<Derived> {
+    fn space(&mut self, input: &DeriveInput) -> Result<TokenStream> {
         refuse(&input.attrs, &["sample", "arbitrary"], "this goes on a field")?;
         let size = size_option(&input.attrs)?;
-        let Derived { space, is_uninhabited } = match &input.data {
+        let space = match &input.data {
             Data::Struct(data) => self.fields(&quote!(Self), &data.fields, &input.attrs),
             Data::Enum(data) => {
                 let usage = "a constraint names fields, so put it on the variant that has them";
@@ -73,11 +63,10 @@ impl Derive<'_> {
             }
             Data::Union(data) => Err(Error::new_spanned(data.union_token, "a union has no levels")),
         }?;
-        let space = match size {
+        Ok(match size {
             Some(size) => quote!(::covary::__private::with_size(#space, #size)),
             None => space,
-        };
-        Ok(Derived { space, is_uninhabited })
+        })
     }
 
     /// The compiler cannot prove a bound that leads back to this type. Any such way passes through
@@ -104,30 +93,26 @@ impl Derive<'_> {
         }
     }
 
-    fn variants(&mut self, data: &DataEnum) -> Result<Derived> {
-        let (mut variants, mut are_all_uninhabited) = (Vec::new(), quote!(true));
+    fn variants(&mut self, data: &DataEnum) -> Result<TokenStream> {
+        let mut variants = Vec::new();
         for variant in &data.variants {
             refuse(&variant.attrs, &["sample", "arbitrary"], "this goes on a field")?;
             let Marks { weight, is_negative, is_skipped } = Marks::parse(&variant.attrs)?;
             if is_skipped {
-                // It has values, which nothing must drop in silence.
-                are_all_uninhabited.extend(quote!(&&false));
                 continue;
             }
             let (name, label) = (&variant.ident, variant.ident.unraw().to_string());
-            let Derived { space, is_uninhabited } =
-                self.fields(&quote!(Self::#name), &variant.fields, &variant.attrs)?;
+            let space = self.fields(&quote!(Self::#name), &variant.fields, &variant.attrs)?;
             let weight = weight.unwrap_or(parse_quote!(1));
             variants.push(quote! {
-                ::covary::__private::Variant { label: #label, space: #space, weight: #weight, is_negative: #is_negative }
+                ::covary::__private::Variant { label: #label, generator: ::core::convert::identity::<::covary::BoxedSpace<Self>>(#space).generator, weight: #weight, is_negative: #is_negative }
             });
-            are_all_uninhabited.extend(quote!(&& #is_uninhabited));
         }
         if variants.is_empty() && !data.variants.is_empty() {
             return Err(Error::new_spanned(self.name, "this enum has no variant to cover"));
         }
-        let space = quote!(::covary::__private::derived_enum(::std::vec![#(#variants),*]));
-        Ok(Derived { space, is_uninhabited: are_all_uninhabited })
+        let has_skipped = variants.len() < data.variants.len();
+        Ok(quote!(::covary::__private::derived_enum(&[#(#variants),*], #has_skipped)))
     }
 
     fn fields(
@@ -135,7 +120,7 @@ impl Derive<'_> {
         path: &TokenStream,
         fields: &Fields,
         attributes: &[Attribute],
-    ) -> Result<Derived> {
+    ) -> Result<TokenStream> {
         let mut members = Vec::new();
         for (index, field) in fields.iter().enumerate() {
             refuse(
@@ -161,15 +146,7 @@ impl Derive<'_> {
             (attributes.iter().filter(|attribute| attribute.path().is_ident("require")))
                 .map(|attribute| rule::constraint(attribute, &members))
                 .collect::<Result<Vec<_>>>()?;
-        let space =
-            constructed(path, &members, &fields.members().collect::<Vec<_>>(), &constraints);
-        let of_each = members.iter().filter(|member| matches!(member.source, Source::Each));
-        let types = of_each.map(|member| &member.ty);
-        let is_uninhabited = quote!(({
-            use ::covary::__private::WithoutLevels as _;
-            false #(|| <::covary::__private::ValuesOf<#types>>::ARE_NONE)*
-        }));
-        Ok(Derived { space, is_uninhabited })
+        Ok(constructed(path, &members, &fields.members().collect::<Vec<_>>(), &constraints))
     }
 }
 
@@ -187,12 +164,14 @@ pub(crate) fn constructed(
             quote!(::covary::__private::newtype(#space, |#value| #path(#plain)))
         }
         _ => {
-            let spaces = members.iter().map(Member::space);
-            let space = member::record(members, true, |values| {
-                let values = members.iter().zip(&values).map(|(member, value)| member.plain(value));
-                quote!(#path { #(#fields: #values),* })
-            });
-            quote!(::covary::__private::uninhabited_if(false #(|| ::covary::__private::is_uninhabited(&#spaces))*, #space))
+            let (generators, (parameter, taken)) =
+                (member::generators(members), member::taken(members));
+            let values =
+                members.iter().map(|member| member.plain(&member.value().into_token_stream()));
+            quote!(::covary::__private::record(#generators, move |#parameter| {
+                #taken
+                #path { #(#fields: #values),* }
+            }))
         }
     };
     let require = |space, constraint| quote!(::covary::Space::require(#space, #constraint));

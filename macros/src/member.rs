@@ -167,43 +167,31 @@ impl Member {
     }
 }
 
-/// The space of declared `members`, whose values `construct` puts together. If it makes each
-/// the field of its name, a constraint on the whole is asked only about the fields that it reads.
-pub(crate) fn record(
-    members: &[Member],
-    are_fields: bool,
-    construct: impl FnOnce(Vec<TokenStream>) -> TokenStream,
-) -> TokenStream {
-    let [layout, case, anatomy] =
-        ["_layout", "_case", "anatomy"].map(|name| Ident::new(name, Span::mixed_site()));
-    let places = members.iter().map(|member| {
-        let (build, space, name) = (member.local("build"), member.space(), &member.name);
-        quote!(let #build = #layout.member("", ::covary::Space::named(#space.clone(), #name))?;)
-    });
-    let builds: Vec<_> = members.iter().map(|member| member.local("build")).collect();
-    let fields = members.iter().zip(&builds).filter(|_| are_fields).map(|(member, build)| {
-        let step = format!(".{}", member.name);
-        quote!(#build.field(#step))
-    });
-    let value = construct(builds.iter().map(|build| quote!(#build.get(#case))).collect());
-    quote! {
-        ::covary::__private::record(move |#layout| {
-            #(#places)*
-            let #anatomy = ::std::vec![#(#fields),*];
-            ::core::result::Result::Ok(::covary::__private::Build::new(move |#case| #value).with_fields(#anatomy))
-        })
-    }
+/// The name and the generator of each of the declared `members`.
+pub(crate) fn generators(members: &[Member]) -> TokenStream {
+    let (names, spaces) = (members.iter().map(|own| &own.name), members.iter().map(Member::space));
+    quote!(&[#((#names, &#spaces.generator)),*])
 }
 
-/// The space of declared `members` as a test's `Arguments`.
+/// The space of declared `members` as a test's arguments.
 pub(crate) fn arguments(members: &[Member]) -> TokenStream {
-    record(members, false, |values| quote!(::covary::__private::Arguments((#(#values,)*))))
+    let generators = generators(members);
+    quote!(::covary::__private::arguments(#generators))
 }
 
-/// The pattern that gives each of those its [`value`](Member::value).
-pub(crate) fn arguments_pattern(members: &[Member]) -> TokenStream {
-    let values = members.iter().map(Member::value);
-    quote!(::covary::__private::Arguments((#(#values,)*)))
+/// A closure's parameter for the values of `members`, and the statements that give each its
+/// [`value`](Member::value) from that.
+pub(crate) fn taken<'a>(
+    members: impl IntoIterator<Item = &'a Member>,
+) -> (TokenStream, TokenStream) {
+    let all = Ident::new("_members", Span::mixed_site());
+    let take = |member: &Member| {
+        let (value, marker) = (member.value(), member.marker());
+        quote!(let #value = #all.next_as(#marker);)
+    };
+    let statements: TokenStream = members.into_iter().map(take).collect();
+    let mutability = (!statements.is_empty()).then(|| quote!(mut));
+    (quote!(#mutability #all: ::covary::__private::Members), statements)
 }
 
 /// The member that a constraint, an example or an option names.

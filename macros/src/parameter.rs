@@ -64,7 +64,10 @@ impl Parameter {
         });
         match &self.ty {
             Some(ty) => quote!(::covary::values::<#ty>([#(#levels),*])),
-            None => quote!(::covary::__private::type_names(&[#(#levels),*])),
+            None => {
+                let name = self.name.to_string();
+                quote!(::covary::__private::names(#name, &[#(#levels),*]))
+            }
         }
     }
 

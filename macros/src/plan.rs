@@ -14,13 +14,14 @@ pub(crate) enum Framework {
     Quickcheck,
 }
 
-/// Declares the members, and gives the plan over them. Takes the rules out of `attributes`.
+/// The statements that declare the members, and the plan over them. Takes the rules out of
+/// `attributes`.
 pub(crate) fn plan(
     members: &[Member],
     attributes: &mut Vec<Attribute>,
     options: &Options,
     defaults: &TokenStream,
-) -> Result<TokenStream> {
+) -> Result<(TokenStream, TokenStream)> {
     let mut rules = TokenStream::new();
     let is_rule = |a: &mut Attribute| a.path().is_ident("require") || a.path().is_ident("example");
     for attribute in attributes.extract_if(.., is_rule) {
@@ -34,5 +35,5 @@ pub(crate) fn plan(
     }
     let (declarations, plan) =
         (declare::all(members), options.plan(&member::arguments(members), defaults));
-    Ok(quote!({ #declarations #plan #rules }))
+    Ok((declarations, quote!(#plan #rules)))
 }

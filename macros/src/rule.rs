@@ -24,7 +24,7 @@ pub(crate) fn constraint(attribute: &Attribute, members: &[Member]) -> Result<To
     let source = attribute.meta.require_list()?.tokens.to_string();
     let text = source.splitn(3, '|').last().unwrap_or_default().trim();
 
-    let next = Ident::new("next", Span::mixed_site());
+    let values = Ident::new("members", Span::mixed_site());
     let (mut parameters, mut bindings) = (Vec::new(), Vec::new());
     for input in &closure.inputs {
         let (pattern, ty) = match input {
@@ -49,12 +49,12 @@ pub(crate) fn constraint(attribute: &Attribute, members: &[Member]) -> Result<To
             .push(quote!(::covary::__private::RuleParameter::of(#name, #marker).naming(#spelt)));
         bindings.push(quote! {
             #[allow(non_snake_case)]
-            let #plain = ::covary::__private::RuleParameter::take(#next(), #marker);
+            let #plain = #values.next_as(#marker);
         });
     }
     let body = &closure.body;
     Ok(quote! {
-        ::covary::Constraint::__new(#text, ::std::vec![#(#parameters),*], move |#next| {
+        ::covary::Constraint::__new(#text, ::covary::__tokens!(#body), ::std::vec![#(#parameters),*], move |mut #values| {
             #(#bindings)*
             #body
         })

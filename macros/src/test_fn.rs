@@ -38,7 +38,7 @@ pub(crate) fn expand(
     }
     let runtime = Runtime::take(&mut attrs, &sig, &options)?;
     let whole_test = should_panic::whole_test(&mut attrs)?;
-    let plan = plan::plan(&members, &mut attrs, &options, &whole_test)?;
+    let (declarations, plan) = plan::plan(&members, &mut attrs, &options, &whole_test)?;
 
     let (name, returned) = (sig.ident.clone(), sig.output.span());
     let body = body_of(&mut sig, *block, framework, is_wrapped)?;
@@ -54,7 +54,8 @@ pub(crate) fn expand(
         }
         _ => call,
     };
-    let pattern = member::arguments_pattern(&members);
+    let (pattern, taken) = member::taken(&members);
+    let call = quote!({ #taken #call });
     let run = match (framework, &options.one_runtime) {
         (Framework::Proptest, None) => quote!(#plan.run(|#pattern| #call)),
         (Framework::Quickcheck, None) => {
@@ -92,6 +93,7 @@ pub(crate) fn expand(
             #[allow(clippy::extra_unused_type_parameters)]
             #sig #body
 
+            #declarations
             #run;
         }
     })

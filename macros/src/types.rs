@@ -37,10 +37,11 @@ pub(crate) fn expand(input: ParseStream<'_>) -> Result<TokenStream> {
     input.parse::<Option<Token![,]>>()?;
 
     let (declarations, values) = (declare::all(&members), members.iter().map(Member::value));
-    let (space, pattern) = (member::arguments(&members), member::arguments_pattern(&members));
+    let (space, (parameter, taken)) = (member::arguments(&members), member::taken(&members));
     Ok(quote!({
         #declarations
-        ::covary::__private::converted(#space, move |#pattern| {
+        ::covary::__private::converted(#space, move |#parameter| {
+            #taken
             ::covary::Labelled::new(::covary::__private::instance_label(&[#(&#values),*]), #value)
         })
     }))

@@ -1,6 +1,7 @@
 //! Plans that are awaited, so that all their cases share the caller's runtime.
 
 use std::fmt::Debug;
+use std::rc::Rc;
 
 use covary_engine::Error;
 
@@ -66,11 +67,11 @@ impl<T: Debug + 'static> Plan<T> {
         mut test: impl AsyncFnMut(T) -> V,
     ) -> Result<Summary, Failure> {
         let invocation = invocation?;
-        let (plan, build) = self.resolve_for(&invocation)?;
+        let plan = Rc::new(self.resolve_for(&invocation)?);
         let expected_panic = plan.settings.expected_panic;
         let mut body = async |case: &Case| {
             // A panic while the value is built is never the expected one.
-            let value = build.get(case);
+            let value = plan.layout.value(case).take();
             exits::stayed();
             let run = async { outcome(test(value).await) };
             match expected_panic {
@@ -78,7 +79,7 @@ impl<T: Debug + 'static> Plan<T> {
                 None => run.await,
             }
         };
-        awaited::run(plan, invocation, &mut body).await
+        awaited::run(Rc::clone(&plan), invocation, &mut body).await
     }
 }
 

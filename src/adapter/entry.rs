@@ -11,7 +11,7 @@ use crate::harness::{Invocation, NestedFailure, nested_failure, note_end};
 use crate::panic::{catch_and_trace, or_panic};
 use crate::plan::{ExpectedPanic, Plan, ResolvedPlan};
 use crate::run::{self, Duty, Failure, Summary};
-use crate::space::{Build, Case};
+use crate::space::{Case, Erased};
 use crate::tester::Outcome;
 
 impl<T: Debug + 'static> Plan<T> {
@@ -29,51 +29,42 @@ impl<T: Debug + 'static> Plan<T> {
     /// assert_eq!(plan.minimal_value(&failure), Some((2, 500)));
     /// ```
     pub fn minimal_value(&self, failure: &Failure) -> Option<T> {
-        let (plan, build) = self.resolve(&Env::default()).ok()?;
-        failure.minimal_case_of(&plan).map(|case| build.get(&case))
+        let plan = self.resolve(&Env::default()).ok()?;
+        failure.minimal_case_of(&plan).map(|case| plan.layout.value(&case).take())
     }
 
     #[track_caller]
-    pub(super) fn try_run_outcomes(
-        &self,
-        test: impl FnMut(T) -> Outcome,
-    ) -> Result<Summary, Failure> {
+    pub(super) fn try_run_outcomes(&self, test: &mut Test<'_>) -> Result<Summary, Failure> {
         self.run_as(&Invocation::begin(self.settings.name.as_deref())?, test)
     }
 
     #[track_caller]
-    pub(super) fn run_outcomes(&self, test: impl FnMut(T) -> Outcome) {
+    pub(super) fn run_outcomes(&self, test: &mut Test<'_>) {
         let invocation = or_panic(Invocation::begin(self.settings.name.as_deref()));
         or_panic(self.run_as(&invocation.without_result(), test));
     }
 
-    fn run_as(
-        &self,
-        invocation: &Invocation,
-        test: impl FnMut(T) -> Outcome,
-    ) -> Result<Summary, Failure> {
-        let (plan, build) = self.resolve_for(invocation)?;
-        run_resolved(&plan, &build, invocation, Duty::All, test)
+    fn run_as(&self, invocation: &Invocation, test: &mut Test<'_>) -> Result<Summary, Failure> {
+        run_resolved(&self.resolve_for(invocation)?, invocation, Duty::All, test)
     }
 
-    pub(super) fn resolve_for(
-        &self,
-        invocation: &Invocation,
-    ) -> Result<(ResolvedPlan, Build<T>), Error> {
+    pub(super) fn resolve_for(&self, invocation: &Invocation) -> Result<ResolvedPlan, Error> {
         self.resolve(&invocation.env).inspect_err(|_| note_end(Some(NestedFailure::OfThePlan)))
     }
 }
 
-pub(super) fn run_resolved<T>(
+/// A user's body, which takes the value as the type that it has.
+pub(super) type Test<'a> = dyn FnMut(Erased) -> Outcome + 'a;
+
+pub(super) fn run_resolved(
     plan: &ResolvedPlan,
-    build: &Build<T>,
     invocation: &Invocation,
     duty: Duty,
-    mut test: impl FnMut(T) -> Outcome,
+    test: &mut Test<'_>,
 ) -> Result<Summary, Failure> {
     run::run(plan, invocation, duty, &mut |case: &Case| {
         // A panic while the value is built is never the expected one.
-        let value = build.get(case);
+        let value = plan.layout.value(case);
         exits::stayed();
         match plan.settings.expected_panic {
             Some(expected) => judge_panic(expected, catch_and_trace(|| test(value))),

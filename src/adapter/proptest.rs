@@ -106,7 +106,7 @@ impl<T: Debug + 'static> Plan<T> {
     /// With the report, where [`try_run`](Self::try_run) gives a [`Failure`].
     #[track_caller]
     pub fn run<V: Verdict>(&self, mut test: impl FnMut(T) -> V) {
-        self.run_outcomes(|value| outcome(test(value)));
+        self.run_outcomes(&mut |value| outcome(test(value.take())));
     }
 
     /// [`run`](Self::run), with the result as data.
@@ -125,6 +125,6 @@ impl<T: Debug + 'static> Plan<T> {
     /// If a case fails, if rejections leave a tuple uncovered, or if the plan has a mistake.
     #[track_caller]
     pub fn try_run<V: Verdict>(&self, mut test: impl FnMut(T) -> V) -> Result<Summary, Failure> {
-        self.try_run_outcomes(|value| outcome(test(value)))
+        self.try_run_outcomes(&mut |value| outcome(test(value.take())))
     }
 }

@@ -119,7 +119,7 @@ impl<T: Debug + 'static> Plan<T> {
     /// With the report, where [`try_quickcheck`](Self::try_quickcheck) gives a [`Failure`].
     #[track_caller]
     pub fn quickcheck<R: Testable>(&self, mut property: impl FnMut(T) -> R) {
-        self.for_quickcheck().run_outcomes(|value| outcome(property(value)));
+        self.for_quickcheck().run_outcomes(&mut |value| outcome(property(value.take())));
     }
 
     /// [`quickcheck`](Self::quickcheck), with the result as data.
@@ -132,7 +132,7 @@ impl<T: Debug + 'static> Plan<T> {
         &self,
         mut property: impl FnMut(T) -> R,
     ) -> Result<Summary, Failure> {
-        self.for_quickcheck().try_run_outcomes(|value| outcome(property(value)))
+        self.for_quickcheck().try_run_outcomes(&mut |value| outcome(property(value.take())))
     }
 
     pub(super) fn for_quickcheck(&self) -> Self {
@@ -193,19 +193,16 @@ impl<T: Cover> Arbitrary for AnyRow<T> {
     }
 
     fn shrink(&self) -> Box<dyn Iterator<Item = Self>> {
-        let mut tree = self.tree.clone();
-        let first = tree.simplify().then_some(tree);
-        let next = |tree: &RowTree<T>| {
-            let mut tree = tree.clone();
-            tree.propose().then_some(tree)
-        };
-        Box::new(std::iter::successors(first, next).map(Self::new))
+        let mut tree = self.tree.restarted();
+        Box::new(std::iter::from_fn(move || {
+            tree.propose(false).then(|| Self::new(tree.restarted()))
+        }))
     }
 }
 
 impl<T: Cover> Clone for AnyRow<T> {
     fn clone(&self) -> Self {
-        Self::new(self.tree.clone())
+        Self::new(self.tree.restarted())
     }
 }
 

@@ -172,7 +172,7 @@ impl Listing {
     ) -> Result<Self, Error> {
         // The harness has its own ways to split the rows.
         let env = Env { shard: None, ..Env::read()? };
-        let (plan, _) = plan.resolve(&env)?;
+        let plan = plan.resolve(&env)?;
         let signature = plan.order.signature(&plan.layout);
         // Numbered levels say nothing of what they stand for, so the name must.
         let suffix =
@@ -205,7 +205,7 @@ impl Listing {
         index: Option<usize>,
         test: impl Fn(T) -> Outcome,
     ) -> Result<Summary, Failure> {
-        let (plan, build) = plan.resolve(&self.env)?;
+        let plan = plan.resolve(&self.env)?;
         if plan.order.signature(&plan.layout) != self.signature {
             let message =
                 format!("the plan has other levels than when its rows were listed; {ADVICE}");
@@ -217,10 +217,9 @@ impl Listing {
         let duty = if row.is_some() { Duty::OneRow } else { Duty::SavedOnly };
         run_resolved(
             &plan.with_rows(Vec::from_iter(row), self.rows.len()),
-            &build,
             invocation,
             duty,
-            test,
+            &mut |value| test(value.take()),
         )
     }
 }

@@ -71,8 +71,6 @@ pub(crate) struct ReplayToken<'a> {
     pub(crate) header: &'a str,
     pub(crate) first: &'a str,
     pub(crate) second: &'a str,
-    /// A token of 0.1.0 has none.
-    pub(crate) has_caller: bool,
 }
 
 impl Invocation {
@@ -197,12 +195,11 @@ impl Invocation {
     /// The token in the environment, if there is one and it is this run's.
     pub(crate) fn replay_token(&self) -> Result<Option<ReplayToken<'_>>, Error> {
         let Some(word) = &self.env.replay else { return Ok(None) };
-        let (test, header, first, second) = (word.split('/').collect_tuple())
+        let (test, header, first, second) = (word.splitn(4, '/').collect_tuple())
             .ok_or_else(|| self.replay_error("expected a token from a `replay:` line"))?;
-        let (header, caller) = header.split_once('@').map_or((header, None), |(a, b)| (a, Some(b)));
-        let is_own =
-            test == slug(&self.name) && caller.is_none_or(|caller| caller == self.caller());
-        Ok(is_own.then_some(ReplayToken { header, first, second, has_caller: caller.is_some() }))
+        let (header, caller) = header.split_once('@').unwrap_or((header, ""));
+        let is_own = test == slug(&self.name) && (caller.is_empty() || caller == self.caller());
+        Ok(is_own.then_some(ReplayToken { header, first, second }))
     }
 
     pub(crate) fn replay_error(&self, what: &str) -> Error {

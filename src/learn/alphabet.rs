@@ -28,7 +28,7 @@ impl<S: Clone + Debug + 'static> Alphabet<S> {
     pub(super) fn new(symbols: impl Space<Value = S>) -> Result<Self, Error> {
         let plan = exhaustive(symbols).max_rows(MAX_SYMBOLS);
         // One draw would stand for all of a strategy's values in a claim about "all sequences".
-        if let Some(site) = plan.lay_out()?.0.sites.iter().find(|site| site.is_random) {
+        if let Some(site) = plan.lay_out()?.sites.iter().find(|site| site.is_random) {
             let message = format!(
                 "symbols cannot be drawn at random, as `{}` is: list them with `values`",
                 site.name

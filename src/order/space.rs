@@ -11,9 +11,7 @@ use super::generate::{self, Kind, MAX_ITEMS};
 use super::precedence::{Order, Precedence, positions};
 use super::shrink::FixedOrder;
 use crate::debug_text::{comparable, natural_order};
-use crate::space::{
-    BoxedSpace, LevelOrigin, Space, has_fixed_order, is_hashed, record, shrinking_levels,
-};
+use crate::space::{BoxedSpace, LevelOrigin, Space, has_fixed_order, is_hashed, shrinking_levels};
 
 /// Every order of `items`, those nearest to the declared one first.
 ///
@@ -175,11 +173,9 @@ impl<T: Clone + Debug + 'static> Space for Orders<T> {
             true => LevelOrigin::Timed,
             false => LevelOrigin::Derived { inputs: self.texts(), is_fixed: self.is_fixed },
         };
-        record(move |builder| {
-            let levels = levels.as_ref().map_err(Error::clone)?.iter().zip(1..);
-            let levels = levels.map(|(level, n)| (label(n, &level.order), level.clone()));
-            shrinking_levels(builder, levels, origin.clone())
-        })
+        let labelled =
+            |(level, number): (FixedOrder<T>, usize)| (label(number, &level.order), level);
+        shrinking_levels(levels.map(|all| all.into_iter().zip(1..).map(labelled).collect()), origin)
     }
 }
 

@@ -5,7 +5,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use covary_engine::{Error, ErrorKind};
+use covary_engine::{Error, ErrorKind, Random};
 use itertools::Itertools;
 use proptest::test_runner::{Config, FileFailurePersistence};
 
@@ -15,7 +15,7 @@ use crate::fault::Fault;
 use crate::harness::{CommandLine, Invocation};
 use crate::plan::Plan;
 use crate::run::{self, Body, Duty, Failure, Summary};
-use crate::space::{Build, Case};
+use crate::space::{Aim, Case, Layout};
 use crate::tester::Outcome;
 
 /// Runs rows, and remembers how each ended. The runner asks for some many times.
@@ -85,30 +85,28 @@ impl RowJob {
             max_shrink_time: self.explain_time.as_millis().try_into().unwrap_or(u32::MAX),
             ..Config::with_failure_persistence(FileFailurePersistence::default())
         };
-        let (mut plan, build) = plan.resolve(&invocation.env)?;
+        let mut plan = plan.resolve(&invocation.env)?;
         if invocation.env.replay.is_none() {
             let planned = plan.rows()?;
             let (total, rows) = (planned.total, planned.collect_vec());
-            let case = |(_, row): &(usize, covary_engine::Row)| Case {
-                row: row.clone(),
-                draws: Vec::new(),
-                nested_seed: 0,
+            let case = |(_, row): &(usize, covary_engine::Row)| {
+                plan.layout.case(row.clone(), Aim::Row, &mut Random::new(0))
             };
-            program.begin(rows.iter().map(|row| build.get(&case(row))).collect());
+            program.begin(rows.iter().map(|row| plan.layout.value(&case(row)).take()).collect());
             plan = plan.with_rows(rows, total);
         }
-        run::run(&plan, &invocation, Duty::All, &mut ProgramBody { build, program })
+        run::run(&plan, &invocation, Duty::All, &mut ProgramBody { layout: &plan.layout, program })
     }
 }
 
 struct ProgramBody<'a> {
-    build: Build<Row>,
+    layout: &'a Layout,
     program: &'a mut dyn RowProgram,
 }
 
 impl Body for ProgramBody<'_> {
     fn run(&mut self, case: &Case) -> Result<Outcome, Error> {
-        let end = self.program.run(&self.build.get(case));
+        let end = self.program.run(&self.layout.value(case).take());
         Ok(match end.map_err(|message| Error::new(ErrorKind::Io, message))? {
             RowEnd::Passed => Outcome::Pass,
             RowEnd::Rejected(reason) => Outcome::Reject(reason),
@@ -117,10 +115,10 @@ impl Body for ProgramBody<'_> {
     }
 
     fn foresee(&mut self, cases: &[Case]) {
-        self.program.foresee(cases.iter().map(|case| self.build.get(case)).collect());
+        self.program.foresee(cases.iter().map(|case| self.layout.value(case).take()).collect());
     }
 
     fn forget(&mut self, case: &Case) {
-        self.program.confirm(&self.build.get(case));
+        self.program.confirm(&self.layout.value(case).take());
     }
 }

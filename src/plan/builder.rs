@@ -11,7 +11,7 @@ use super::options::{RowOptions, RunSettings};
 use super::resolved::ResolvedPlan;
 use crate::depth::Depth;
 use crate::env::Env;
-use crate::space::{BoxedSpace, Build, Constraint, Example, Layout, Space};
+use crate::space::{BoxedSpace, Constraint, Example, Layout, Mode, Space, lay_out};
 
 /// Covers every pair of levels, or every level if the space has one factor.
 ///
@@ -236,15 +236,18 @@ impl<T: Debug + 'static> Plan<T> {
         self
     }
 
-    pub(crate) fn lay_out(&self) -> Result<(Layout, Build<T>), Error> {
-        let is_exhaustive = matches!(self.options.depth, Depth::Exhaustive);
-        self.space.lay_out(self.settings.config.clone(), is_exhaustive)
+    pub(crate) fn lay_out(&self) -> Result<Layout, Error> {
+        let mode = if let Depth::Exhaustive = self.options.depth {
+            Mode::Exhaustive
+        } else {
+            Mode::Covering
+        };
+        lay_out(&self.space.generator, self.settings.config.clone(), mode)
     }
 
     /// Settles all that the options and `env` decide.
-    pub(crate) fn resolve(&self, env: &Env) -> Result<(ResolvedPlan, Build<T>), Error> {
-        let (layout, build) = self.lay_out()?;
-        Ok((ResolvedPlan::new(layout, &self.options, &self.settings, env, None)?, build))
+    pub(crate) fn resolve(&self, env: &Env) -> Result<ResolvedPlan, Error> {
+        ResolvedPlan::new(self.lay_out()?, &self.options, &self.settings, env, None)
     }
 }
 

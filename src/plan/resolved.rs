@@ -4,7 +4,7 @@
 
 use covary_engine::{
     Effort, Error, ErrorKind, FactorId, Family, Generated, Goal, Group, Measured, Model,
-    NamedFormula, Random, Request, Row, Solver, fixed_cells, why_infeasible,
+    NamedFormula, PartialRow, Request, Row, Solver, fixed_cells, why_infeasible,
 };
 use itertools::Itertools;
 
@@ -13,7 +13,7 @@ use super::sources::{PlannedRows, RowSource, not_among};
 use super::stable_order::StableOrder;
 use crate::depth::Depth;
 use crate::env::{self, Env, Shard};
-use crate::space::{Case, Draw, ExampleRow, Layout, LevelOrigin};
+use crate::space::{Layout, LevelOrigin};
 use crate::text::{counted, grouped};
 
 pub(crate) struct ResolvedPlan {
@@ -23,7 +23,6 @@ pub(crate) struct ResolvedPlan {
     pub(crate) goal: Option<Goal>,
     /// Its kept rows start with the examples.
     pub(crate) request: Request,
-    pub(crate) examples: Vec<ExampleRow>,
     /// Without one the rows are those of seed 0, and drawn values are new in each run.
     pub(crate) seed: Option<u64>,
     pub(crate) settings: RunSettings,
@@ -68,10 +67,10 @@ impl ResolvedPlan {
         };
 
         let mut solver = Solver::new(&layout.model)?;
-        let examples = examples(&layout, options, &mut solver)?;
+        let examples = examples(&mut layout, options, &mut solver)?;
         let seed = env.seed.or(options.seed);
         let mut request = Request { seed: seed.unwrap_or(0), ..options.request.clone() };
-        request.keep.splice(0..0, examples.iter().map(|example| example.cells.clone()));
+        request.keep.splice(0..0, examples.clone());
         let (mut warnings, mut of_tables) = (Vec::new(), Vec::new());
         for table in &options.tables {
             of_tables.extend(table(&layout.model, &mut solver, &mut warnings)?);
@@ -92,7 +91,6 @@ impl ResolvedPlan {
             order,
             goal,
             request,
-            examples,
             seed,
             settings,
             shard,
@@ -183,7 +181,7 @@ impl ResolvedPlan {
 
     /// The same rows in whatever order the levels came. `max_rows` may cut them short.
     pub(super) fn generate(&self, goal: &Goal) -> Result<Generated, Error> {
-        if self.layout.is_from_file && self.examples.is_empty() {
+        if self.layout.is_from_file && self.layout.given.is_empty() {
             return covary_engine::generate(&self.layout.model, goal, &self.request);
         }
         let (model, request) = self.in_stable_order();
@@ -222,19 +220,9 @@ impl ResolvedPlan {
         Ok((measured.covered < measured.feasible).then_some(measured))
     }
 
-    /// `row` with fresh draws, and with the values of the example at `index` if there is one.
-    pub(crate) fn case(&self, row: Row, index: Option<usize>, random: &mut Random) -> Case {
-        let mut case = self.layout.sites.case(row, random);
-        let example = index.and_then(|index| self.examples.get(index));
-        for (site, value) in example.into_iter().flat_map(|example| &example.given) {
-            case.draws[*site] = Draw::given(value);
-        }
-        case
-    }
-
     /// `strength 2` or `exhaustive`, and whether only classes of some values are run.
     pub(crate) fn depth_text(&self) -> String {
-        match (&self.goal, self.layout.sites.has_own_classes()) {
+        match (&self.goal, self.layout.has_own_classes()) {
             (Some(goal), false) => format!("strength {}", goal.strength),
             (Some(goal), true) => format!("strength {} over classes", goal.strength),
             (None, false) => "exhaustive".to_owned(),
@@ -315,15 +303,15 @@ fn goal(
 }
 
 fn examples(
-    layout: &Layout,
+    layout: &mut Layout,
     options: &RowOptions,
     solver: &mut Solver,
-) -> Result<Vec<ExampleRow>, Error> {
+) -> Result<Vec<PartialRow>, Error> {
     let mut rows = Vec::new();
     for example in &options.examples {
         let row = example.resolve(layout)?;
-        if !solver.is_feasible(&fixed_cells(&row.cells)) {
-            let why = why_infeasible(&layout.model, &fixed_cells(&row.cells));
+        if !solver.is_feasible(&fixed_cells(&row)) {
+            let why = why_infeasible(&layout.model, &fixed_cells(&row));
             return Err(Error::new(ErrorKind::Rows, format!("{example:?} {why}")));
         }
         rows.push(row);

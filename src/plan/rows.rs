@@ -1,8 +1,9 @@
 //! A plan's rows as plain values, for use with no runner.
 
 use std::fmt::{self, Debug};
+use std::marker::PhantomData;
 
-use covary_engine::{Error, Random};
+use covary_engine::{Error, Random, Row};
 
 use super::builder::{Plan, exhaustive};
 use super::resolved::ResolvedPlan;
@@ -10,7 +11,7 @@ use super::sources::PlannedRows;
 use crate::env::Env;
 use crate::harness::notice;
 use crate::panic::or_panic;
-use crate::space::{BoxedSpace, Build, RowStrategy};
+use crate::space::{Aim, BoxedSpace, Erased, RowStrategy};
 
 /// The values of a plan's rows, from [`Plan::rows`].
 ///
@@ -22,10 +23,10 @@ use crate::space::{BoxedSpace, Build, RowStrategy};
 #[must_use = "iterators do nothing unless consumed"]
 pub struct Rows<T> {
     plan: ResolvedPlan,
-    build: Build<T>,
     rows: PlannedRows,
     left: usize,
     random: Random,
+    value: PhantomData<fn() -> T>,
 }
 
 impl<T: Debug + 'static> Plan<T> {
@@ -47,8 +48,8 @@ impl<T: Debug + 'static> Plan<T> {
         or_panic(self.try_rows())
     }
 
-    /// [`rows`](Self::rows), with an error in place of a panic. The iterator itself panics if a
-    /// strategy cannot draw a value, or draws one that a constraint refuses.
+    /// [`rows`](Self::rows), with an error in place of a panic. The iterator itself panics if no
+    /// value can be drawn for a row.
     ///
     /// ```
     /// # use covary::prelude::*;
@@ -60,10 +61,10 @@ impl<T: Debug + 'static> Plan<T> {
     ///
     /// If the space or an option has a mistake, no row is valid, or the plan is past a limit.
     pub fn try_rows(&self) -> Result<Rows<T>, Error> {
-        let (plan, build) = self.resolve(&Env::default())?;
+        let plan = self.resolve(&Env::default())?;
         plan.layout.cautions.iter().for_each(|caution| notice(caution));
         let (rows, random) = (plan.rows()?, Random::new(plan.request.seed));
-        Ok(Rows { plan, build, left: rows.total, rows, random })
+        Ok(Rows { plan, left: rows.total, rows, random, value: PhantomData })
     }
 
     /// An ordinary proptest strategy that draws one of the plan's [`rows`](Self::rows), each as
@@ -83,12 +84,9 @@ impl<T: Debug + 'static> Plan<T> {
     /// proptest!(|(row in plan.suite_strategy())| prop_assert!(nine.contains(&row)));
     /// ```
     pub fn suite_strategy(&self) -> RowStrategy<T> {
-        RowStrategy::of_suite(self.resolve(&Env::default()).and_then(|(plan, build)| {
-            let given =
-                |index: usize| plan.examples.get(index).map(|example| example.given.clone());
-            let suite = plan.rows()?.map(|(index, row)| (row, given(index).unwrap_or_default()));
-            let suite = suite.collect();
-            Ok((plan.layout, build, suite))
+        RowStrategy::of_suite(self.resolve(&Env::default()).and_then(|plan| {
+            let suite = plan.rows()?.collect();
+            Ok((plan.layout, suite))
         }))
     }
 }
@@ -105,15 +103,13 @@ impl<T: Debug + 'static> IntoIterator for BoxedSpace<T> {
     }
 }
 
-impl<T> Iterator for Rows<T> {
+impl<T: 'static> Iterator for Rows<T> {
     type Item = T;
 
     fn next(&mut self) -> Option<T> {
         let (index, row) = self.rows.next()?;
         self.left -= 1;
-        let case = self.plan.case(row, Some(index), &mut self.random);
-        or_panic(self.plan.layout.realize(&case));
-        Some(self.build.get(&case))
+        Some(self.plan.value_of(&row, index, &mut self.random).take())
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
@@ -121,7 +117,16 @@ impl<T> Iterator for Rows<T> {
     }
 }
 
-impl<T> ExactSizeIterator for Rows<T> {}
+impl<T: 'static> ExactSizeIterator for Rows<T> {}
+
+impl ResolvedPlan {
+    fn value_of(&self, row: &Row, index: usize, random: &mut Random) -> Erased {
+        let layout = &self.layout;
+        let case =
+            layout.case_with_a_value(&mut || layout.case(row.clone(), Aim::Example(index), random));
+        layout.value(&or_panic(case))
+    }
+}
 
 impl<T> Debug for Rows<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

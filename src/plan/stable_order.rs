@@ -16,7 +16,7 @@ use itertools::Itertools;
 
 use super::sorted_texts::SortedTexts;
 use crate::debug_text::{fingerprint, may_vary, may_vary_as_built, natural_order};
-use crate::space::{ExampleRow, Layout, LevelOrigin};
+use crate::space::{Layout, LevelOrigin};
 
 #[derive(Debug, Clone)]
 pub(crate) struct StableOrder {
@@ -31,7 +31,7 @@ pub(crate) struct StableOrder {
 }
 
 impl StableOrder {
-    pub(super) fn new(layout: &Layout, examples: &[ExampleRow]) -> Self {
+    pub(super) fn new(layout: &Layout, examples: &[PartialRow]) -> Self {
         let factors = &layout.model.factors;
         let levels = factors.iter().zip(&layout.origins).map(sorted_levels).collect_vec();
         let is_unsure = |origin: &LevelOrigin| matches!(origin, LevelOrigin::Derived { inputs, .. } if !inputs.is_sorted_by(|a, b| natural_order(a, b).is_le()));
@@ -54,11 +54,10 @@ impl StableOrder {
             has_unsure_numbers: numbered.is_some(),
         };
 
-        let given =
-            |example: &ExampleRow| example.given.iter().map(|(_, value)| &value.text).join(", ");
-        let (texts, cells) = (examples.iter().map(given).collect_vec(), |at: usize| {
-            order.stable_partial_row(&examples[at].cells)
-        });
+        let texts =
+            layout.given.iter().map(|given| given.iter().map(|(_, value)| &value.text).join(", "));
+        let (texts, cells) =
+            (texts.collect_vec(), |at: usize| order.stable_partial_row(&examples[at]));
         let examples =
             SortedTexts::new(texts.iter().map(String::as_str), cells, may_vary_as_built, false);
         let doubt = order.doubt.clone().or(examples.doubt.map(|_| "examples".to_owned()));
@@ -88,7 +87,8 @@ impl StableOrder {
                 );
             }
         }
-        let sites = layout.sites.by_name.iter().map(|&site| &*layout.sites[site].name);
+        let mut sites = layout.sites.iter().map(|site| &*site.name).collect();
+        crate::sort::by(&mut sites, &Ord::cmp);
         fingerprint(&words.into_iter().chain(sites).join("\n"))
     }
 

@@ -87,7 +87,7 @@ impl<T: Debug + 'static> Plan<T> {
     /// If the space, an option or a kept row has a mistake, no row is valid, or the plan is past
     /// a limit.
     pub fn suite(&self) -> Result<Suite, Error> {
-        let (mut plan, _) = self.resolve(&Env::default())?;
+        let mut plan = self.resolve(&Env::default())?;
         plan.request.wants_bound = true;
         let Some(goal) = &plan.goal else {
             let rows = plan.rows()?.map(|(_, row)| row).collect_vec();
@@ -121,7 +121,7 @@ impl<T: Debug + 'static> Plan<T> {
     /// If the space or an option has a mistake, the plan is past a limit, or the rows have no
     /// clear header. An invalid row is part of the report, not an error.
     pub fn coverage(&self, rows: &Table) -> Result<Coverage, Error> {
-        let (plan, _) = self.resolve(&Env::default())?;
+        let plan = self.resolve(&Env::default())?;
         Coverage::new(&plan.layout.model, &plan.goal_within_limit()?, rows)
     }
 
@@ -144,7 +144,7 @@ impl<T: Debug + 'static> Plan<T> {
     ///
     /// As [`suite`](Self::suite).
     pub fn sizes(&self, seeds: usize) -> Result<Sizes, Error> {
-        let (plan, _) = self.resolve(&Env::default())?;
+        let plan = self.resolve(&Env::default())?;
         Sizes::new(&plan.layout.model, &plan.goal_within_limit()?, &plan.request, seeds)
     }
 }

@@ -6,6 +6,7 @@
 
 use std::future::poll_fn;
 use std::pin::pin;
+use std::rc::Rc;
 
 use corosensei::stack::DefaultStack;
 use corosensei::{Coroutine, CoroutineResult, Yielder};
@@ -49,7 +50,7 @@ impl<F: AsyncFnMut(&Case) -> Outcome> AsyncBody for F {
 }
 
 pub(crate) async fn run(
-    plan: ResolvedPlan,
+    plan: Rc<ResolvedPlan>,
     invocation: Invocation,
     body: &mut impl AsyncBody,
 ) -> Result<Summary, Failure> {
@@ -96,7 +97,7 @@ struct SuspendedRunner {
 }
 
 impl SuspendedRunner {
-    fn new(plan: ResolvedPlan, invocation: Invocation, can_reset: bool) -> Result<Self, Error> {
+    fn new(plan: Rc<ResolvedPlan>, invocation: Invocation, can_reset: bool) -> Result<Self, Error> {
         let stack = DefaultStack::new(STACK_BYTES).map_err(|cause| {
             Error::new(ErrorKind::Io, format!("cannot allocate a stack: {cause}"))
         })?;

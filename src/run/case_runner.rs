@@ -26,6 +26,8 @@ pub(super) struct CaseRunner<'a> {
     pub(super) progress: ProgressTicker<'a>,
     tester: &'a mut dyn Tester<Case>,
     is_isolating: bool,
+    /// The sites at which one failure shows in turns. All then go by the first.
+    pub(super) varying_sites: Vec<String>,
 }
 
 impl<'a> CaseRunner<'a> {
@@ -47,6 +49,7 @@ impl<'a> CaseRunner<'a> {
             progress,
             tester,
             is_isolating: false,
+            varying_sites: Vec::new(),
         }
     }
 
@@ -57,7 +60,7 @@ impl<'a> CaseRunner<'a> {
         let at_the_end = if self.is_isolating { self.tester.start_afresh()? } else { None };
         Ok(match (outcome.expect("a batch of one has one outcome"), at_the_end) {
             (Outcome::Pass | Outcome::Reject(_), Some(fault)) => Outcome::Fail(fault),
-            (outcome, _) => outcome,
+            (outcome, _) => unified(outcome, &self.varying_sites),
         })
     }
 
@@ -98,7 +101,8 @@ impl<'a> CaseRunner<'a> {
         let (mut is_done, mut goes_on) = (vec![false; cases.len()], true);
         if !self.is_isolating {
             self.tester.test_batch(cases, &mut |index, outcome| {
-                (is_done[index], goes_on) = (true, on_outcome(index, outcome));
+                (is_done[index], goes_on) =
+                    (true, on_outcome(index, unified(outcome, &self.varying_sites)));
                 goes_on
             })?;
         }
@@ -123,4 +127,11 @@ impl<'a> CaseRunner<'a> {
     pub(super) fn start_afresh(&mut self) -> Result<Option<Fault>, Error> {
         self.tester.start_afresh()
     }
+}
+
+fn unified(mut outcome: Outcome, varying_sites: &[String]) -> Outcome {
+    if let Outcome::Fail(fault) = &mut outcome {
+        fault.unify(varying_sites);
+    }
+    outcome
 }

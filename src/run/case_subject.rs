@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use covary_engine::{Error, Lack, LevelId};
+use covary_engine::{Error, LevelId, Solver};
 
 use super::row_label::LevelNames;
-use super::token::{self, TokenForm};
+use super::token;
 use crate::harness::{NestedFailure, inside_body, nested_failure};
 use crate::panic;
 use crate::plan::ResolvedPlan;
-use crate::space::Case;
+use crate::space::{Case, Refusal};
 use crate::tester::{Outcome, Subject};
 
 /// Builds a case's value and tests it. Any closure of the right type is one.
@@ -49,24 +49,25 @@ pub(super) struct CaseSubject<'a> {
     plan: &'a ResolvedPlan,
     body: &'a mut dyn Body,
     names: Rc<LevelNames>,
-    /// In a child, the case before. Shrinking mostly asks for a step on from there.
-    last_decoded: Option<Case>,
+    /// In a child, to read cases with.
+    solver: Option<Solver>,
 }
 
 impl<'a> CaseSubject<'a> {
     pub(super) fn new(plan: &'a ResolvedPlan, body: &'a mut dyn Body) -> Self {
-        Self { plan, body, names: LevelNames::of(plan), last_decoded: None }
+        Self { plan, body, names: LevelNames::of(plan), solver: None }
     }
 
-    /// Gives a reason to reject the case, if a dependent value has none for the earlier ones.
+    /// Gives a reason to reject the case, if no value could be drawn for it.
     fn check(&self, case: &Case) -> Result<Option<String>, Error> {
         assert!(
             self.plan.layout.model.allows(&case.row),
             "covary made an invalid row; please report it"
         );
-        match self.plan.layout.realize(case) {
-            Err(error) if error.lacks(Lack::Draw) => Ok(Some(error.to_string())),
-            result => result.map(|()| None),
+        match case.refusal() {
+            Some(Refusal::Mistake(error)) => Err(error.clone()),
+            Some(Refusal::Empty(reason)) => Ok(Some(reason.to_string())),
+            None => Ok(None),
         }
     }
 }
@@ -78,7 +79,6 @@ impl Subject<Case> for CaseSubject<'_> {
         }
         let body = || inside_body(case.nested_seed, || panic::catch(|| self.body.run(case)));
         let result = self.names.during(self.plan, case, body);
-        case.discard_unshrunk_trees();
         Ok(match (result.unwrap_or_else(|fault| Ok(Outcome::Fail(fault)))?, nested_failure()) {
             (Outcome::Fail(fault), Some(NestedFailure::OfACase(site))) => {
                 Outcome::Fail(fault.after_nested(&site))
@@ -88,26 +88,16 @@ impl Subject<Case> for CaseSubject<'_> {
     }
 
     fn encode(&self, case: &Case) -> Result<String, Error> {
-        self.check(case)?;
-        let (levels, draws) = token::encode(self.plan, case, TokenForm::Request, true);
-        Ok(format!("{levels}/{draws}"))
+        self.check(case).map(|_| token::line(self.plan, case))
     }
 
     fn decode(&mut self, line: &str) -> Option<Case> {
-        let (levels, draws) = line.split_once('/')?;
-        let mut case = token::decode(self.plan, levels, draws, TokenForm::Request)?;
-        for (draw, earlier) in
-            case.draws.iter_mut().zip(self.last_decoded.iter().flat_map(|last| &last.draws))
-        {
-            draw.continue_from(earlier);
-        }
-        Some(self.last_decoded.insert(case).clone())
+        token::of_line(self.plan, line, self.solver.get_or_insert_with(|| self.plan.solver()))
     }
 
     fn cheapest_order(&self, cases: &[Case]) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..cases.len()).collect();
-        order.sort_by_cached_key(|&index| self.body.cost_key(&cases[index].row));
-        order
+        let keys = Vec::from_iter(cases.iter().map(|case| self.body.cost_key(&case.row)));
+        crate::sort::places_by(keys.len(), &|a, b| keys[a].cmp(&keys[b]))
     }
 
     fn foresee(&mut self, cases: &[Case]) {

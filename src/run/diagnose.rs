@@ -1,6 +1,6 @@
 //! Finds out what there is to say about a failed case: repeats it, shrinks it and explains it.
 
-use covary_engine::{Budget, Error};
+use covary_engine::{Budget, Error, deadline_in};
 
 use super::case_runner::{CaseRunner, FailedCase};
 use super::explain::{self, ExplainEnd, Explanation};
@@ -12,6 +12,10 @@ use crate::tester::Outcome;
 
 /// How often a case must fail again, both before and after shrinking.
 const REPEATS: usize = 2;
+/// How often a case that failed in a second way is run to see the first again, and how often that
+/// may happen.
+const REPEATS_TO_VARY: u64 = 100;
+const MOST_VARYING_ROUNDS: usize = 8;
 
 pub(super) enum Diagnosis {
     Repeats {
@@ -45,17 +49,60 @@ pub(super) fn diagnose(
     diagnose_once(runner, record)
 }
 
+/// Which of two assertions sees a bug first may depend on the order of a `HashMap`. They then count
+/// as one, and the search goes on from where it was.
 fn diagnose_once(runner: &mut CaseRunner<'_>, record: &mut RunRecord) -> Result<Diagnosis, Error> {
-    let (_, first) = &record.failures[0];
-    if let Some(unsteady) = repeat(runner, first)? {
+    let (mut failed, mut rounds) = (record.failures[0].1.clone(), 0..MOST_VARYING_ROUNDS);
+    loop {
+        match diagnose_from(runner, record, &mut failed)? {
+            Diagnosis::Unsteady(Some(other))
+                if rounds.next().is_some() && varies(runner, &failed, &other)? =>
+            {
+                let all = record.failures.iter_mut().map(|(_, own)| own).chain([&mut failed]);
+                all.for_each(|own| own.fault.unify(&runner.varying_sites));
+            }
+            diagnosis => return Ok(diagnosis),
+        }
+    }
+}
+
+/// Whether the case goes on failing, and not just as `other` from now on, as it would behind a
+/// poisoned lock. If so, the runner learns its sites.
+fn varies(runner: &mut CaseRunner<'_>, failed: &FailedCase, other: &Fault) -> Result<bool, Error> {
+    let mut budget =
+        Budget::new(REPEATS_TO_VARY).until(deadline_in(Some(runner.plan.settings.explain_time)));
+    while !budget.is_spent() {
+        budget.spend(1);
+        match runner.test_again(&failed.case)? {
+            Outcome::Fail(fault) if fault.is_like(other) => {}
+            Outcome::Fail(fault) => {
+                runner
+                    .varying_sites
+                    .extend([&failed.fault, other, &fault].map(|own| own.site.clone()));
+                return Ok(true);
+            }
+            Outcome::Pass | Outcome::Reject(_) => break,
+        }
+    }
+    Ok(false)
+}
+
+/// `failed` ends as the simplest case that was found.
+fn diagnose_from(
+    runner: &mut CaseRunner<'_>,
+    record: &mut RunRecord,
+    failed: &mut FailedCase,
+) -> Result<Diagnosis, Error> {
+    if let Some(unsteady) = repeat(runner, failed)? {
         return Ok(unsteady);
     }
     if let Some(control) = &record.first_passed
-        && runner.test(control)?.fails_like(&first.fault)
+        && runner.test(control)?.fails_like(&failed.fault)
     {
         return Ok(Diagnosis::SharedState);
     }
-    let shrunk = shrink(runner, first.clone(), Reach::AnyRow, Budget::new(u64::MAX))?;
+    let shrunk = shrink(runner, failed.clone(), Reach::AnyRow, Budget::new(u64::MAX))?;
+    failed.clone_from(&shrunk.minimal);
     if let Some(unsteady) = repeat(runner, &shrunk.minimal)? {
         return Ok(unsteady);
     }

@@ -18,12 +18,12 @@ pub(super) fn run_random(
     let (layout, settings) = (runner.layout, &runner.plan.settings);
     let mut wanted = configured_cases(runner).div_ceil(parts);
     // Many classes must not crowd out the related values, which no row of classes may hold.
-    if layout.sites.has_data() {
+    if layout.has_own_classes() {
         wanted = wanted.max(record.cases_passed + wanted / 2);
     }
     let mut rejects_left = settings.config.max_global_rejects;
     let has_draws = match &only {
-        Some(row) => layout.sites.is_random(row),
+        Some(row) => layout.is_random(row),
         None => layout.sites.iter().any(|site| site.is_random),
     };
     if !has_draws {
@@ -88,7 +88,7 @@ impl RandomCases {
         });
         let case = self.fresh.draw(runner.layout, row, &mut runner.random);
         let is_taken = record.attempt(runner, &case, Origin::Random)?;
-        if is_taken && runner.layout.sites.has_data() && !record.rejected.is_empty() {
+        if is_taken && runner.layout.has_own_classes() && !record.rejected.is_empty() {
             record.count_as_covered(case.row);
         }
         Ok(is_taken)

@@ -19,11 +19,7 @@ pub(super) const REMEMBERED: usize = 10_000;
 #[derive(Clone)]
 pub(super) enum Origin {
     Replay,
-    /// With whether the file alone decides the case, and nothing in it was drawn afresh.
-    Saved {
-        path: PathBuf,
-        is_whole: bool,
-    },
+    Saved(PathBuf),
     /// Counted from 1.
     Row(usize),
     StandIn,
@@ -38,7 +34,7 @@ impl Origin {
         match self {
             Self::Row(number) => format!("row {} of {}", grouped(number), grouped(total)),
             Self::Replay => "replayed case".to_owned(),
-            Self::Saved { .. } => "saved case".to_owned(),
+            Self::Saved(_) => "saved case".to_owned(),
             Self::StandIn => "stand-in".to_owned(),
             Self::Owed => "planned list or tree".to_owned(),
             Self::Random => "random case".to_owned(),

@@ -76,12 +76,7 @@ impl LevelNames {
         case: &Case,
         body: impl FnOnce() -> R,
     ) -> R {
-        let mut given = Vec::new();
-        for (site, draw) in plan.layout.sites.iter().zip(&case.draws) {
-            if let Some(value) = &draw.given {
-                given.push((site.name.clone(), value.text.clone()));
-            }
-        }
+        let given = plan.layout.given_in(case);
         let row = RunningRow { names: Rc::clone(self), row: case.row.clone(), given };
         RUNNING.with_borrow_mut(|rows| rows.0.push(row));
         let result = body();
@@ -90,6 +85,7 @@ impl LevelNames {
     }
 }
 
+#[cfg(feature = "async")]
 impl RunningRows {
     pub(super) fn of_thread() -> Self {
         RUNNING.with_borrow(Self::clone)

@@ -9,7 +9,7 @@ use super::record::{EarlyEnd, Origin, REMEMBERED, RunRecord, Shortfall};
 use super::saved::SavedCase;
 use super::{owed, stand_ins};
 use crate::panic;
-use crate::space::Case;
+use crate::space::{Aim, Case};
 use crate::text::grouped;
 
 /// How often a rejected row draws new values. A covering suite has other rows to fall back on,
@@ -17,7 +17,7 @@ use crate::text::grouped;
 const DRAWS_WHEN_COVERING: usize = 32;
 const DRAWS_WHEN_EXHAUSTIVE: usize = 1024;
 /// A body often refuses a whole class of a type, as it does zero for a divisor.
-const DRAWS_WITH_DATA: usize = 3;
+const DRAWS_WITH_CLASSES: usize = 3;
 
 /// Which of a plan's cases a run is responsible for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -43,9 +43,8 @@ impl RowLoop<'_, '_> {
     }
 
     pub(super) fn run(&mut self, duty: Duty, saved: &[SavedCase]) -> Result<(), EarlyEnd> {
-        for SavedCase { path, case, is_whole } in saved {
-            let origin = Origin::Saved { path: path.clone(), is_whole: *is_whole };
-            if !self.record.attempt(self.runner, case, origin)? {
+        for SavedCase { path, case } in saved {
+            if !self.record.attempt(self.runner, case, Origin::Saved(path.clone()))? {
                 self.runner
                     .invocation
                     .tell(format!("{}: kept, but the test rejects it", path.display()));
@@ -68,7 +67,7 @@ impl RowLoop<'_, '_> {
         if plan.settings.rows_only {
             return stand_ins::cover_rejected(self.runner, self.record);
         }
-        if !plan.layout.sites.has_data() {
+        if !plan.layout.has_own_classes() {
             stand_ins::cover_rejected(self.runner, self.record)?;
             return self.run_rest(duty, last_row);
         }
@@ -95,7 +94,7 @@ impl RowLoop<'_, '_> {
             ),
             // Styles reach across classes, so with data a row's test takes its share of any rows.
             Duty::OneRow => {
-                let stays = self.record.rejected.is_empty() && !plan.layout.sites.has_data();
+                let stays = self.record.rejected.is_empty() && !plan.layout.has_own_classes();
                 run_random(self.runner, self.record, total, last_row.filter(|_| stays))
             }
             Duty::SavedOnly => Ok(()),
@@ -105,9 +104,10 @@ impl RowLoop<'_, '_> {
     fn run_row(&mut self, index: usize, row: &Row) -> Result<(), EarlyEnd> {
         let plan = self.runner.plan;
         self.record.rows_run += 1;
-        let given = plan.examples.get(index).map_or(&[][..], |example| &example.given);
+        let given = plan.layout.given.get(index).map_or(&[][..], Vec::as_slice);
         // The given value may not lie in the row's class, so the class needs a run of its own.
-        let owes_a_draw = given.iter().any(|&(site, _)| plan.layout.sites[site].factor.is_some());
+        let owes_a_draw =
+            given.iter().any(|&(site, _)| !plan.layout.sites[site].factors.is_empty());
         let is_taken = self.run_with_draws(index, row, true)?
             && (!owes_a_draw || self.run_with_draws(index, row, false)?);
         if !is_taken {
@@ -129,9 +129,9 @@ impl RowLoop<'_, '_> {
         uses_example: bool,
     ) -> Result<bool, EarlyEnd> {
         let plan = self.runner.plan;
-        let draws = match plan.layout.sites.is_random(row) {
+        let draws = match plan.layout.is_random(row) {
             false => 1,
-            true if plan.goal.is_some() && plan.layout.sites.has_data() => DRAWS_WITH_DATA,
+            true if plan.goal.is_some() && plan.layout.has_own_classes() => DRAWS_WITH_CLASSES,
             true if plan.goal.is_some() => DRAWS_WHEN_COVERING,
             true => DRAWS_WHEN_EXHAUSTIVE,
         };
@@ -141,8 +141,13 @@ impl RowLoop<'_, '_> {
         };
         let start = self.runner.seed ^ u64::from(uses_example);
         let mut random = Random::new(plan.order.stable_row(row).into_iter().fold(start, mix));
+        let aim = if uses_example && index < plan.layout.given.len() {
+            Aim::Example(index)
+        } else {
+            Aim::Row
+        };
         for _ in 0..draws {
-            let case = plan.case(row.clone(), uses_example.then_some(index), &mut random);
+            let case = plan.layout.case(row.clone(), aim.clone(), &mut random);
             if self.record.attempt(self.runner, &case, Origin::Row(index + 1))? {
                 return Ok(true);
             }

@@ -59,7 +59,11 @@ impl<'a> Session<'a> {
     fn new(runner: CaseRunner<'a>, duty: Duty) -> Result<Self, Error> {
         let (plan, invocation) = (runner.plan, runner.invocation);
         let stale = "the token fits no case of this test; have its levels changed since?";
-        let replayed = match invocation.replay_token()?.map(|token| token::replayed(plan, &token)) {
+        let folder = SavedFolder::of(invocation, &plan.settings);
+        let replayed = match invocation
+            .replay_token()?
+            .map(|token| token::replayed(plan, &token, folder.as_ref()))
+        {
             Some(None) if invocation.test_name().is_some() || invocation.command_line.is_some() => {
                 return Err(invocation.replay_error(stale));
             }
@@ -70,12 +74,8 @@ impl<'a> Session<'a> {
             }
             case => case.flatten(),
         };
-        let folder = SavedFolder::of(invocation, &plan.settings);
-        // With a stream of their own, saved cases do not change what the rows draw.
         let saved = (folder.iter().filter(|_| replayed.is_none() && duty != Duty::OneRow))
-            .flat_map(|folder| {
-                folder.load(plan, &mut Random::new(!runner.seed), &|what| invocation.tell(what))
-            })
+            .flat_map(|folder| folder.load(plan, &|what| invocation.tell(what)))
             .collect();
         Ok(Self { runner, duty, replayed, folder, saved })
     }
@@ -157,7 +157,7 @@ impl<'a> Session<'a> {
         };
         let saving = match (origin, &self.folder) {
             _ if matches!(diagnosis, Diagnosis::SharedState) => None,
-            (Origin::Saved { path, is_whole: true }, _) => Some(Saving::Saved(path.clone())),
+            (Origin::Saved(path), _) => Some(Saving::Saved(path.clone())),
             (_, Some(folder)) => Some(folder.save(&mut self.runner, failed)?),
             (_, None) => None,
         };

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use covary_engine::{Budget, Error, Lack, deadline_in};
+use covary_engine::{Budget, Error, deadline_in};
 use proptest::test_runner::Config;
 
 use super::case_runner::{CaseRunner, FailedCase};
@@ -31,7 +31,7 @@ pub(super) struct Shrunk {
     pub(super) runs: usize,
     /// Whether the search came to its end.
     pub(super) is_done: bool,
-    /// A simpler value that could not be drawn, or that a constraint refuses.
+    /// Why a simpler value could not be drawn, if that is for the user to mend.
     pub(super) refusal: Option<Error>,
 }
 
@@ -44,28 +44,20 @@ pub(super) fn shrink(
 ) -> Result<Shrunk, Error> {
     let (layout, config) = (runner.layout, &runner.plan.settings.config);
     let (mut budget, mut weight) = (budget(config), 1);
-    let mut shrinker = Shrinker::new(layout, failed.case.clone());
+    let mut shrinker = Shrinker::new(Box::new(layout), runner.solver.clone(), failed.case.clone());
     let mut shrunk = Shrunk { minimal: failed.clone(), runs: 0, is_done: false, refusal: None };
-    while let Some(case) = shrinker.propose(layout, &mut runner.solver) {
+    while let Some(case) = shrinker.propose() {
         let has_moved = |factor: usize| {
-            case.row[factor] != failed.case.row[factor]
-                && layout.sites.of_data_factor(factor).is_none()
+            case.row[factor] != failed.case.row[factor] && !layout.follows_a_value(factor)
         };
         if reach == Reach::SameRow && (0..case.row.len()).any(has_moved) {
             continue;
         }
         if budget.is_spent() || outer.is_spent() {
-            return Ok(shrunk);
-        }
-        // A value that a constraint refuses must not hide the failure in hand.
-        if let Err(error) = layout.realize(&case) {
-            if !error.lacks(Lack::Draw) {
-                shrunk.refusal.get_or_insert(error);
-            }
-            continue;
+            return Ok(Shrunk { refusal: shrinker.mistake(), ..shrunk });
         }
         if config.max_shrink_iters == u32::MAX && shrunk.runs.is_multiple_of(RUNS_PER_WEIGHING) {
-            weight = HIGHEST_WEIGHT.min(1 + layout.sites.size(&case) / TEXT_PER_RUN);
+            weight = HIGHEST_WEIGHT.min(1 + layout.size(&case) / TEXT_PER_RUN);
         }
         budget.spend(weight);
         outer.spend(1);
@@ -77,12 +69,12 @@ pub(super) fn shrink(
                 fault.is_like(&failed.fault)
             }
         {
-            shrunk.minimal = FailedCase { case: case.clone(), fault };
-            shrinker.accept(layout, case);
+            shrunk.minimal = FailedCase { case, fault };
+            shrinker.accept();
         }
         runner.progress.tick(|| "a case failed; shrinking it".to_owned());
     }
-    Ok(Shrunk { is_done: true, ..shrunk })
+    Ok(Shrunk { is_done: true, refusal: shrinker.mistake(), ..shrunk })
 }
 
 fn budget(config: &Config) -> Budget<'static> {

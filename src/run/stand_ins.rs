@@ -14,12 +14,13 @@ use itertools::Itertools;
 
 use super::case_runner::CaseRunner;
 use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
+use crate::space::Aim;
 use crate::text::counted;
 
 /// How many cases are tried for one tuple before it is blamed.
 const ATTEMPTS: usize = 256;
 /// The same for a tuple with a class of an ordinary type.
-const ATTEMPTS_WITH_DATA: usize = 4;
+const ATTEMPTS_WITH_CLASSES: usize = 4;
 /// How many tuples or rows a report names.
 const NAMED: usize = 10;
 
@@ -59,7 +60,7 @@ impl StandIns<'_, '_> {
         }
         self.run_kept_rows()?;
         let missing =
-            if self.runner.layout.sites.has_data() { self.missing(goal)? } else { Vec::new() };
+            if self.runner.layout.has_own_classes() { self.missing(goal)? } else { Vec::new() };
         let excused = self.try_classes(missing)?;
         let mut missing = self.owed(goal, &excused)?;
         let mut largest_pack = usize::MAX;
@@ -108,7 +109,7 @@ impl StandIns<'_, '_> {
             if self.without_classes(&tuple).len() == tuple.len() {
                 continue;
             }
-            for attempt in 0..ATTEMPTS_WITH_DATA {
+            for attempt in 0..ATTEMPTS_WITH_CLASSES {
                 if !self.has_passed(&tuple) && self.record.failures.is_empty() {
                     self.try_one(&tuple, None, attempt % 2 == 0)?;
                 }
@@ -128,12 +129,7 @@ impl StandIns<'_, '_> {
     }
 
     fn without_classes(&self, tuple: &[Cell]) -> Vec<Cell> {
-        let sites = &self.runner.layout.sites;
-        tuple
-            .iter()
-            .copied()
-            .filter(|&(factor, _)| sites.of_data_factor(factor).is_none())
-            .collect()
+        tuple.iter().copied().filter(|&cell| !self.runner.layout.is_own_class(cell)).collect()
     }
 
     fn has_passed(&self, tuple: &[Cell]) -> bool {
@@ -236,11 +232,12 @@ impl StandIns<'_, '_> {
             _ => plan.layout.model.random_levels(&mut self.runner.random),
         };
         let row = self.complete_cleanly(cells, &near);
-        let has_draws = plan.layout.sites.active(&row).next().is_some();
+        let has_draws = !plan.layout.active_sites(&row).is_empty();
         if !has_draws && !self.refused.insert(row.clone()) {
             return Ok(None);
         }
-        let case = plan.case(row, example, &mut self.runner.random);
+        let case =
+            plan.layout.case(row, example.map_or(Aim::Row, Aim::Example), &mut self.runner.random);
         if !self.record.attempt(self.runner, &case, Origin::StandIn)? {
             return Ok(None);
         }

@@ -1,11 +1,13 @@
 //! The trait of all spaces, with the methods that make one space from another.
 
 use std::fmt::Debug;
+use std::rc::Rc;
 
-use super::builder::BoxedSpace;
-use super::constraint::{self, Constraint};
+use super::boxed::BoxedSpace;
+use super::choice::{Erased, Members};
+use super::constraint::Constraint;
+use super::generator::{Dependent, Form, Generator, Intent};
 use super::strategy::RowStrategy;
-use super::{dependent, marks};
 
 /// A description of factors and their levels, which builds one value from each row.
 ///
@@ -69,7 +71,7 @@ pub trait Space: Sized {
     /// assert_eq!(plan.example(example!(threads = 8, tls = true)).rows().next(), Some((8, true)));
     /// ```
     fn named(self, name: impl Into<String>) -> BoxedSpace<Self::Value> {
-        BoxedSpace { name: Some(name.into()), ..self.into_space() }
+        BoxedSpace::new(self.into_space().generator.named(Some(&name.into())))
     }
 
     /// Builds another value from the same factors.
@@ -83,15 +85,15 @@ pub trait Space: Sized {
         self,
         map: impl Fn(Self::Value) -> U + 'static,
     ) -> BoxedSpace<U> {
-        self.into_space().convert(map).shown_as_mapped()
+        BoxedSpace::new(self.into_space().convert(map).generator.shown_as_mapped())
     }
 
     /// Makes a space from each value of this one, and gives the values of those.
     ///
     /// If this space has only levels, the levels of each space that `make` gives are covered, and a
-    /// value whose space is empty is left out. If it has classes or samples, `make` runs for each
-    /// case: a range or a list of values is then covered as the classes `first`, `last` and `any`,
-    /// a [`sample`](crate::sample) stays random, and a case whose space is empty is rejected.
+    /// value whose space is empty is left out. If it has drawn values, `make` runs for each
+    /// case. What its spaces share is then covered: their classes and variants, or of a range its
+    /// `first`, its `last` and `any` value.
     ///
     /// ```
     /// use covary::prelude::*;
@@ -103,25 +105,55 @@ pub trait Space: Sized {
         self,
         make: impl Fn(Self::Value) -> S + 'static,
     ) -> BoxedSpace<S::Value> {
-        dependent::flat_map(self.into_space(), move |value| make(value).into_space())
+        let make =
+            Box::new(move |mut own: Members| make(own.next_erased().take()).into_space().generator);
+        let dependent =
+            Dependent { parents: &[(0, "0")], source: None, intent: Intent::Either, make };
+        let child = BoxedSpace::<S::Value>::of(Form::Dependent(dependent)).generator;
+        BoxedSpace::new(flat_map(self.into_space().generator, child))
     }
 
-    /// Keeps the rows whose value satisfies `keep`. Messages call the constraint `name`.
+    /// Keeps the values that satisfy `keep`. Messages call the constraint `name`.
     ///
-    /// `keep` is asked about every value of this space before anything runs, so filter the
-    /// smallest space that you can, or use [`require`](Self::require).
+    /// `keep` is asked about every combination of this space's levels before anything runs, so
+    /// filter the smallest space that you can, or use [`require`](Self::require). A number, a text
+    /// or a list that it refuses is drawn again, and a class in which it keeps none is left out.
     ///
     /// ```
     /// # use covary::prelude::*;
     /// let moves = (0..2, 0..2).cover_filter("goes elsewhere", |(from, to)| from != to);
     /// assert!(exhaustive(moves).rows().eq([(0, 1), (1, 0)]));
+    ///
+    /// let even = each::<u32>().cover_filter("even", |number| number % 2 == 0);
+    /// pairwise(even).run(|number| assert_eq!(number / 2 * 2, number));
     /// ```
     fn cover_filter(
         self,
         name: impl Into<String>,
         keep: impl Fn(&Self::Value) -> bool + 'static,
     ) -> BoxedSpace<Self::Value> {
-        constraint::filter(self.into_space(), name.into(), keep)
+        let keeps = Rc::new(move |value: Erased| keep(&value.take()));
+        BoxedSpace::new(self.into_space().generator.filtered(&name.into(), keeps))
+    }
+
+    /// Builds another value, and keeps those for which `map` gives one: a
+    /// [`cover_filter`](Self::cover_filter) and a [`cover_map`](Self::cover_map) in one, as for a
+    /// constructor that checks its input.
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// let letters = each::<u32>().cover_filter_map("a letter", char::from_u32);
+    /// pairwise(letters).run(|letter| assert!(letter.len_utf8() <= 4));
+    /// ```
+    fn cover_filter_map<U: Debug + 'static>(
+        self,
+        name: impl Into<String>,
+        map: impl Fn(Self::Value) -> Option<U> + 'static,
+    ) -> BoxedSpace<U> {
+        let kept = self.into_space().convert(map).cover_filter(name, Option::is_some);
+        kept.cover_map(|value| {
+            value.expect("the map of `cover_filter_map` gives one value the same answer each time")
+        })
     }
 
     /// Keeps the rows that satisfy a [`constraint!`](crate::constraint!) over this space's named
@@ -134,7 +166,7 @@ pub trait Space: Sized {
     /// assert!(exhaustive(ranges).rows().eq([(0, 0), (0, 1), (1, 1)]));
     /// ```
     fn require(self, constraint: Constraint) -> BoxedSpace<Self::Value> {
-        constraint.apply_to(self.into_space())
+        BoxedSpace::new(constraint.apply_to(&self.into_space().generator))
     }
 
     /// Gives each level a weight of at least 1. Where a row has a cell that covers nothing new,
@@ -146,7 +178,10 @@ pub trait Space: Sized {
     /// assert_eq!(plan.rows().filter(|(_, os)| *os == "linux").count(), 10);
     /// ```
     fn weights(self, weights: impl IntoIterator<Item = u32>) -> BoxedSpace<Self::Value> {
-        marks::weigh(self.into_space(), weights.into_iter().collect())
+        let mut weights = Some(weights.into_iter().collect());
+        BoxedSpace::new(
+            self.into_space().generator.changed(&mut |own| own.marks.weights = weights.take()),
+        )
     }
 
     /// Marks levels, given as values or labels, as invalid inputs.
@@ -164,8 +199,10 @@ pub trait Space: Sized {
     /// });
     /// ```
     fn negative(self, levels: impl IntoIterator<Item: Debug>) -> BoxedSpace<Self::Value> {
-        let texts = levels.into_iter().map(|level| format!("{level:?}")).collect();
-        marks::mark_negative(self.into_space(), texts)
+        let mut texts = levels.into_iter().map(|level| format!("{level:?}")).collect();
+        BoxedSpace::new(
+            self.into_space().generator.changed(&mut |own| own.marks.negative.append(&mut texts)),
+        )
     }
 
     /// An ordinary proptest strategy of random valid rows, which **promises no coverage**.
@@ -178,7 +215,7 @@ pub trait Space: Sized {
     /// proptest!(|(flags in flags)| prop_assert!(flags.len() < 4));
     /// ```
     fn into_strategy(self) -> RowStrategy<Self::Value> {
-        RowStrategy::new(&self.into_space())
+        RowStrategy::new(&self.into_space().generator)
     }
 }
 
@@ -188,4 +225,29 @@ impl<T: Debug + 'static> Space for BoxedSpace<T> {
     fn into_space(self) -> Self {
         self
     }
+}
+
+/// Both are members of its record, and its value is the child's.
+fn flat_map(parent: Generator, child: Generator) -> Generator {
+    let second = |mut values: Members| {
+        values.next_erased();
+        values.next_erased()
+    };
+    let (type_id, type_name) = (child.type_id, child.type_name);
+    let form = Form::record(vec![parent, child], &|_, _| String::new(), Box::new(second));
+    Generator::new(form, type_id, type_name).changed(&mut |definition| definition.newtypes = None)
+}
+
+/// Whether the row holds a level marked [`negative`](crate::Space::negative). It adds no factor.
+///
+/// ```
+/// use covary::prelude::*;
+///
+/// let ports = values(["80", "8080", "http"]).negative(["http"]);
+/// pairwise((ports, row_is_negative())).run(|(port, is_negative)| {
+///     assert_eq!(port.parse::<u16>().is_err(), is_negative);
+/// });
+/// ```
+pub fn row_is_negative() -> BoxedSpace<bool> {
+    BoxedSpace::of(Form::Negativity)
 }

@@ -1,14 +1,13 @@
 //! Spaces made of other spaces: tuples, arrays, alternatives, subsets and sequences.
 
 use std::fmt::Debug;
+use std::marker::PhantomData;
 use std::rc::Rc;
 
-use covary_engine::{Guard, LevelId, MAX_LEVELS};
-use itertools::Itertools;
-
-use super::builder::{BoxedSpace, record};
+use super::boxed::BoxedSpace;
+use super::choice::{Erased, Members};
 use super::combinators::Space;
-use super::layout::{Build, LevelOrigin, Sequence};
+use super::generator::{Collection, Form, Generator};
 use super::levels::{is_hashed, values};
 use crate::debug_text::natural_order;
 
@@ -18,17 +17,15 @@ macro_rules! tuples {
             type Value = ($($member::Value,)+);
 
             fn into_space(self) -> BoxedSpace<Self::Value> {
-                let members = ($(self.$index.into_space(),)+);
-                let is_uninhabited = $(members.$index.is_uninhabited)||+;
-                let space = record(move |builder| {
-                    let builds = ($(builder.member(stringify!($index), members.$index.clone())?,)+);
-                    let fields = vec![$(builds.$index.field(concat!(".", $index))),+];
-                    Ok(Build::new(move |case| ($(builds.$index.get(case),)+)).with_fields(fields))
-                });
-                BoxedSpace { is_uninhabited, ..space }
+                let make = |mut own: Members| Erased::new(($(own.next_as(PhantomData::<$member::Value>),)+));
+                BoxedSpace::of(tuple(vec![$(self.$index.into_space().generator),+], make))
             }
         }
     )*};
+}
+
+pub(super) fn tuple(members: Vec<Generator>, make: fn(Members) -> Erased) -> Form {
+    Form::record(members, &|place, _| format!(".{place}"), Box::new(make))
 }
 
 tuples! {
@@ -52,46 +49,41 @@ impl<S: Space> Space for Vec<S> {
     type Value = Vec<S::Value>;
 
     fn into_space(self) -> BoxedSpace<Self::Value> {
-        let members = self.into_iter().map(Space::into_space).collect_vec();
-        let are_distinct =
-            !members.iter().map(|member| Rc::as_ptr(&member.place).cast::<()>()).all_equal();
-        let are_unnamed = members.iter().any(|member| member.name.is_none());
-        let count = members.len();
-        side_by_side(members).wrap(move |builder, inner| {
-            let maps = builder.maps;
-            let (build, footprint) = builder.measure(|builder| inner.place(builder))?;
-            // A vector may have been filled from a hash map. Its members are then known by
-            // positions that differ in each process, which matters unless they are all alike.
-            let factors = &builder.model.factors[footprint.factors];
-            let labels =
-                factors.chunks(factors.len().div_ceil(count.max(1)).max(1)).map(|member| {
-                    member
-                        .iter()
-                        .flat_map(|factor| &factor.levels)
-                        .map(|level| &level.label)
-                        .join("\n")
-                });
-            let is_unsure =
-                builder.maps > maps || !labels.is_sorted_by(|a, b| natural_order(a, b).is_le());
-            if are_distinct && are_unnamed && is_unsure {
-                builder.unsure_members = Some(builder.name().to_owned());
-            }
-            Ok(build)
-        })
+        BoxedSpace::of(collected(generators(self), vector::<S::Value>))
     }
 }
 
-fn side_by_side<T: Debug + 'static>(members: Vec<BoxedSpace<T>>) -> BoxedSpace<Vec<T>> {
-    record(move |builder| {
-        let place = |(index, member): (usize, &BoxedSpace<_>)| {
-            builder.member(&index.to_string(), member.clone())
-        };
-        let builds: Vec<_> = members.iter().enumerate().map(place).try_collect()?;
-        let field = |(index, build): (usize, &Build<T>)| build.field(&format!("[{index}]"));
-        let fields = builds.iter().enumerate().map(field).collect();
-        let all = Build::new(move |case| builds.iter().map(|build| build.get(case)).collect());
-        Ok(all.with_fields(fields))
-    })
+fn generators(spaces: impl IntoIterator<Item: Space>) -> Vec<Generator> {
+    let mut generators = Vec::new();
+    for space in spaces {
+        generators.push(space.into_space().generator);
+    }
+    generators
+}
+
+fn vector<T: Debug + 'static>(elements: Members) -> Erased {
+    Erased::new(elements.into_vec::<T>())
+}
+
+pub(super) fn array<T: Debug + 'static, const N: usize>(elements: Members) -> Erased {
+    match Box::<[T; N]>::try_from(elements.into_vec()) {
+        Ok(array) => Erased::of_box(array),
+        Err(_) => unreachable!("the record of an array has its length"),
+    }
+}
+
+pub(super) fn side_by_side(members: Vec<Generator>, make: fn(Members) -> Erased) -> Form {
+    Form::record(members, &|place, _| format!("[{place}]"), Box::new(make))
+}
+
+fn collected(members: Vec<Generator>, make: fn(Members) -> Erased) -> Form {
+    let are_distinct = members.iter().any(|member| !Rc::ptr_eq(&member.form, &members[0].form));
+    let are_unnamed = members.iter().any(|member| member.name.is_none());
+    let mut form = side_by_side(members, make);
+    if let Form::Record(record) = &mut form {
+        record.was_collected = are_distinct && are_unnamed;
+    }
+    form
 }
 
 /// Each member is covered on its own, as in a tuple.
@@ -99,32 +91,17 @@ impl<S: Space, const N: usize> Space for [S; N] {
     type Value = [S::Value; N];
 
     fn into_space(self) -> BoxedSpace<Self::Value> {
-        side_by_side(self.map(Space::into_space).into())
-            .convert_with(|members| members.try_into().expect("N members"), |own| own.fields)
+        BoxedSpace::of(side_by_side(generators(self), array::<S::Value, N>))
     }
 }
 
 /// What [`one_of!`](crate::one_of!) expands to. An alternative of a type with no values is left out.
 pub fn alternatives<T: Debug + 'static>(options: Vec<(&str, BoxedSpace<T>)>) -> BoxedSpace<T> {
-    let (labels, spaces): (Vec<String>, Vec<_>) = options
-        .into_iter()
-        .filter(|(_, space)| !space.is_uninhabited)
-        .map(|(label, space)| (space.name.as_deref().unwrap_or(label).to_owned(), space))
-        .unzip();
-    let is_uninhabited = labels.is_empty();
-    let space = record(move |builder| {
-        if labels.is_empty() {
-            return Err(builder.emptiness("has no values, so no row can hold it"));
-        }
-        let factor = builder.factor(labels.clone(), LevelOrigin::Written)?;
-        let place = |(level, (label, space)): (LevelId, (&String, &BoxedSpace<T>))| {
-            let guard = Guard { factor, levels: [level].into_iter().collect() };
-            builder.under(guard, |builder| builder.member(label, space.clone()))
-        };
-        let builds: Vec<_> = (0..).zip(labels.iter().zip(&spaces)).map(place).try_collect()?;
-        Ok(Build::new(move |case| builds[usize::from(case.row[factor])].get(case)))
-    });
-    BoxedSpace { is_uninhabited, ..space }
+    let mut payloads = Vec::new();
+    for (label, space) in options {
+        payloads.push((label, space.generator));
+    }
+    BoxedSpace::of(Form::variants(payloads))
 }
 
 /// A choice between spaces of one type. The choice is a factor, and the factors of an alternative
@@ -171,14 +148,28 @@ macro_rules! __one_of {
 pub fn subsets<T: Clone + Debug + 'static>(
     items: impl IntoIterator<Item = T>,
 ) -> BoxedSpace<Vec<T>> {
-    let (has_no_order, mut items) = (is_hashed(&items), items.into_iter().collect_vec());
-    if has_no_order {
-        items.sort_by(|a, b| natural_order(&format!("{a:?}"), &format!("{b:?}")));
-    }
-    let switch = |item: &T| values([false, true]).named(format!("{item:?}").trim_matches('"'));
-    items.iter().map(switch).collect_vec().into_space().convert(move |chosen| {
-        items.iter().zip(chosen).filter(|(_, is_in)| *is_in).map(|(item, _)| item.clone()).collect()
+    let (has_no_order, items) = (is_hashed(&items), Vec::from_iter(items));
+    let (order, switches) =
+        switches(items.iter().map(|item| format!("{item:?}")).collect(), has_no_order);
+    switches.convert(move |chosen| {
+        order
+            .iter()
+            .zip(chosen)
+            .filter(|(_, is_in)| *is_in)
+            .map(|(&at, _)| items[at].clone())
+            .collect()
     })
+}
+
+/// One for each of the items with these texts, and the place of the item of each.
+fn switches(texts: Vec<String>, has_no_order: bool) -> (Vec<usize>, BoxedSpace<Vec<bool>>) {
+    let by_text = |a: usize, b: usize| {
+        if has_no_order { natural_order(&texts[a], &texts[b]) } else { a.cmp(&b) }
+    };
+    let order = crate::sort::places_by(texts.len(), &by_text);
+    let switch = |&at: &usize| values([false, true]).named(texts[at].trim_matches('"'));
+    let switches = Vec::from_iter(order.iter().map(switch)).into_space();
+    (order, switches)
 }
 
 /// Sequences of up to `max_length` elements, the empty one included.
@@ -192,30 +183,10 @@ pub fn subsets<T: Clone + Debug + 'static>(
 /// assert_eq!(exhaustive(sequences(values(['a', 'b']), 3)).rows().count(), 1 + 2 + 4 + 8);
 /// ```
 pub fn sequences<S: Space>(element: S, max_length: usize) -> BoxedSpace<Vec<S::Value>> {
-    /// Each position's guard lists the longer lengths, so the model grows with the square.
-    const LONGEST: usize = 1000;
-    const _: () = assert!(LONGEST < MAX_LEVELS);
-
-    let element = BoxedSpace { name: None, ..element.into_space() };
-    record(move |builder| {
-        if max_length > LONGEST {
-            return Err(builder.error(format!(
-                "has up to {max_length} elements, past the limit of {LONGEST}; keep long \
-                 sequences random with `sample`"
-            )));
-        }
-        let labels = (0..=max_length).map(|n| format!("length {n}")).collect();
-        let length = builder.factor(labels, LevelOrigin::Written)?;
-        let place = |position: usize| {
-            let levels = (position + 1..=max_length).map(|n| n as LevelId).collect();
-            builder.under(Guard { factor: length, levels }, |builder| {
-                builder.measure(|builder| builder.member(&position.to_string(), element.clone()))
-            })
-        };
-        let (builds, elements): (Vec<_>, _) = (0..max_length).map(place).try_collect()?;
-        builder.sequences.push(Sequence { length, elements });
-        Ok(Build::new(move |case| {
-            builds[..usize::from(case.row[length])].iter().map(|build| build.get(case)).collect()
-        }))
-    })
+    let collection = Collection {
+        longest: max_length,
+        is_sequence: true,
+        ..Collection::new(vector::<S::Value>)
+    };
+    BoxedSpace::of(Form::List(element.into_space().generator.named(None), collection))
 }

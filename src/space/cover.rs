@@ -1,6 +1,6 @@
 //! Types that know their own levels.
 
-use std::any::type_name;
+use std::any::{TypeId, type_name};
 use std::cmp::{Ordering, Reverse};
 use std::convert::Infallible;
 use std::fmt::Debug;
@@ -9,12 +9,15 @@ use std::ops::Bound;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::builder::{BoxedSpace, record};
+use super::boxed::BoxedSpace;
+use super::choice::{Erased, Members};
 use super::combinators::Space;
-use super::compose::alternatives;
-use super::layout::Build;
+use super::compose::{alternatives, array, side_by_side, tuple};
+use super::generator::{Collection, Form, Generator, of_named_type};
 use super::levels::values;
-use super::ordinary::place_named_type;
+
+/// An array with more numbers, texts and lists than this has the classes of a list.
+const MOST_FACTORS_OF_AN_ARRAY: usize = 32;
 
 /// A type that knows its levels: all of its values, or for a number, a text, a collection or a
 /// recursive type, a few classes of them.
@@ -45,10 +48,6 @@ use super::ordinary::place_named_type;
 pub trait Cover: Debug + Sized + 'static {
     /// The levels of the type, simplest first. Use it through [`each`].
     fn space() -> impl Space<Value = Self>;
-
-    /// Whether the type has no values. It is known without `space`, which may hold the type itself.
-    #[doc(hidden)]
-    const __IS_UNINHABITED: bool = false;
 }
 
 /// Every value of `T`, or every class of its values.
@@ -59,38 +58,39 @@ pub trait Cover: Debug + Sized + 'static {
 /// assert!(exhaustive(each::<Option<bool>>()).rows().eq([None, Some(false), Some(true)]));
 /// ```
 pub fn each<T: Cover>() -> BoxedSpace<T> {
-    let space = record(|builder| {
-        // A cycle of types passes through a named one, and is best cut there and not at its `Box`.
-        let name = type_name::<T>();
-        let is_standard =
-            ["core::", "alloc::", "std::", "(", "["].iter().any(|start| name.starts_with(start));
-        match is_standard || !name.contains("::") {
-            true => T::space().into_space().place(builder),
-            false => place_named_type(builder, || T::space().into_space()),
-        }
-    });
-    BoxedSpace { is_uninhabited: T::__IS_UNINHABITED, ..space }
+    BoxedSpace::new(of_type(TypeId::of::<T>(), type_name::<T>(), || {
+        T::space().into_space().generator
+    }))
 }
 
-fn constant<T: 'static>(make: fn() -> T) -> BoxedSpace<T> {
-    record(move |_| Ok(Build::new(move |_| make())))
+/// A cycle of types passes through a named one, and is best cut there and not at its `Box`.
+fn of_type(type_id: TypeId, name: &'static str, define: fn() -> Generator) -> Generator {
+    let is_standard =
+        ["core::", "alloc::", "std::", "(", "["].iter().any(|start| name.starts_with(start));
+    if is_standard || !name.contains("::") {
+        define()
+    } else {
+        of_named_type(type_id, name, define)
+    }
+}
+
+fn constant<T: 'static>(make: fn(Members) -> Erased) -> BoxedSpace<T> {
+    BoxedSpace::of(tuple(Vec::new(), make))
 }
 
 impl Cover for () {
     fn space() -> impl Space<Value = Self> {
-        constant(|| ())
+        constant(|_| Erased::new(()))
     }
 }
 
 impl<T: ?Sized + 'static> Cover for PhantomData<T> {
     fn space() -> impl Space<Value = Self> {
-        constant(|| PhantomData)
+        constant(|_| Erased::new(PhantomData::<T>))
     }
 }
 
 impl Cover for Infallible {
-    const __IS_UNINHABITED: bool = true;
-
     fn space() -> impl Space<Value = Self> {
         alternatives(Vec::new())
     }
@@ -110,13 +110,14 @@ impl Cover for Ordering {
 
 impl<T: Cover> Cover for Option<T> {
     fn space() -> impl Space<Value = Self> {
-        alternatives(vec![("None", constant(|| None)), ("Some", each().convert(Some))])
+        alternatives(vec![
+            ("None", constant(|_| Erased::new(None::<T>))),
+            ("Some", each().convert(Some)),
+        ])
     }
 }
 
 impl<T: Cover, E: Cover> Cover for Result<T, E> {
-    const __IS_UNINHABITED: bool = T::__IS_UNINHABITED && E::__IS_UNINHABITED;
-
     fn space() -> impl Space<Value = Self> {
         alternatives(vec![("Ok", each().convert(Ok)), ("Err", each().convert(Err))])
     }
@@ -125,7 +126,7 @@ impl<T: Cover, E: Cover> Cover for Result<T, E> {
 impl<T: Cover> Cover for Bound<T> {
     fn space() -> impl Space<Value = Self> {
         alternatives(vec![
-            ("Unbounded", constant(|| Self::Unbounded)),
+            ("Unbounded", constant(|_| Erased::new(Self::Unbounded))),
             ("Included", each().convert(Self::Included)),
             ("Excluded", each().convert(Self::Excluded)),
         ])
@@ -133,10 +134,19 @@ impl<T: Cover> Cover for Bound<T> {
 }
 
 impl<T: Cover, const N: usize> Cover for [T; N] {
-    const __IS_UNINHABITED: bool = N > 0 && T::__IS_UNINHABITED;
-
     fn space() -> impl Space<Value = Self> {
-        std::array::from_fn::<_, N, _>(|_| each::<T>())
+        BoxedSpace::of(of_array(each::<T>().generator, N, array::<T, N>))
+    }
+}
+
+fn of_array(element: Generator, length: usize, make: fn(Members) -> Erased) -> Form {
+    match element.is_ordinary() && length.saturating_mul(element.width()) > MOST_FACTORS_OF_AN_ARRAY
+    {
+        true => Form::List(
+            element,
+            Collection { shortest: length, longest: length, ..Collection::new(make) },
+        ),
+        false => side_by_side(vec![element; length], make),
     }
 }
 
@@ -150,7 +160,7 @@ macro_rules! pointers {
     ($($pointer:ident)*) => {$(
         impl<T: Cover> Cover for $pointer<T> {
             fn space() -> impl Space<Value = Self> {
-                each().convert_with($pointer::new, |own| own.fields)
+                each().wrap($pointer::new, Some(0))
             }
         }
     )*};
@@ -162,8 +172,6 @@ macro_rules! tuples {
     ([$($member:ident)*]) => {};
     ([$($member:ident)*] $next:ident $($rest:ident)*) => {
         impl<$($member: Cover,)* $next: Cover> Cover for ($($member,)* $next,) {
-            const __IS_UNINHABITED: bool = $($member::__IS_UNINHABITED ||)* $next::__IS_UNINHABITED;
-
             fn space() -> impl Space<Value = Self> {
                 ($(each::<$member>(),)* each::<$next>(),)
             }

@@ -1,53 +1,60 @@
-//! What the derive and `variants!` build their spaces with.
+//! What the macros build their spaces with.
 
 use std::fmt::Debug;
-use std::marker::PhantomData;
 
-use super::builder::BoxedSpace;
-use super::combinators::Space;
-use super::compose::alternatives;
-use super::cover::Cover;
+use itertools::Itertools;
+
+use super::boxed::BoxedSpace;
+use super::choice::{Erased, Members};
+use super::generator::{Dependent, Form, Generator, Intent};
+
+/// The space of a struct or a variant, from those of its fields.
+pub fn record<T: Debug + 'static>(
+    fields: &[(&str, &Generator)],
+    make: impl Fn(Members) -> T + 'static,
+) -> BoxedSpace<T> {
+    BoxedSpace::of(of_fields(fields, Box::new(move |fields| Erased::new(make(fields)))))
+}
+
+/// The same for a test's arguments. They keep one type, so all tests share the code of a plan.
+pub fn arguments(arguments: &[(&str, &Generator)]) -> BoxedSpace<Members> {
+    BoxedSpace::of(of_fields(arguments, Box::new(Erased::new)))
+}
+
+fn of_fields(fields: &[(&str, &Generator)], make: Box<dyn Fn(Members) -> Erased>) -> Form {
+    let mut members = Vec::new();
+    for (place, &(name, generator)) in fields.iter().enumerate() {
+        members.push(generator.named(Some(name).filter(|name| name.parse() != Ok(place))));
+    }
+    Form::record(members, &|_, name| format!(".{name}"), make)
+}
 
 /// The space of a struct or a variant that `wrap` makes of its one unnamed field.
-pub fn newtype<T: 'static, U: 'static>(field: BoxedSpace<T>, wrap: fn(T) -> U) -> BoxedSpace<U> {
-    field.convert_with(wrap, |own| [(".0".to_owned(), own)].into()).shown_as_mapped()
+pub fn newtype<T: 'static, U: Debug + 'static>(
+    field: BoxedSpace<T>,
+    wrap: fn(T) -> U,
+) -> BoxedSpace<U> {
+    BoxedSpace::new(field.wrap(wrap, Some(1)).generator.shown_as_mapped())
 }
 
-/// Tells whether a field's type has no values. For one with no levels at all, the trait
-/// [`WithoutLevels`] answers, so that the compiler reports that mistake once and not twice.
-#[derive(Debug)]
-pub struct ValuesOf<T: ?Sized>(PhantomData<T>);
-
-impl<T: Cover> ValuesOf<T> {
-    /// The answer.
-    pub const ARE_NONE: bool = T::__IS_UNINHABITED;
-}
-
-/// The fallback of [`ValuesOf`].
-pub trait WithoutLevels {
-    /// Never used, since the derive fails to compile.
-    const ARE_NONE: bool = false;
-}
-
-impl<T: ?Sized> WithoutLevels for ValuesOf<T> {}
-
-/// Whether `space` is of a type that has no values.
-pub fn is_uninhabited<T>(space: &BoxedSpace<T>) -> bool {
-    space.is_uninhabited
-}
-
-/// `space`, which has no values if one of its fields has none.
-pub fn uninhabited_if<T>(is_uninhabited: bool, space: BoxedSpace<T>) -> BoxedSpace<T> {
-    BoxedSpace { is_uninhabited, ..space }
+/// A member whose space names the earlier ones that are its `parents`, in code of these `tokens`.
+pub fn dependent<T: 'static>(
+    tokens: &'static str,
+    parents: &'static [(usize, &'static str)],
+    intent: Intent,
+    make: impl Fn(Members) -> BoxedSpace<T> + 'static,
+) -> BoxedSpace<T> {
+    let make = Box::new(move |parents| make(parents).generator);
+    BoxedSpace::of(Form::Dependent(Dependent { parents, source: Some(tokens), intent, make }))
 }
 
 /// A variant of a derived enum.
 #[expect(missing_debug_implementations, reason = "only the macros name it")]
-pub struct Variant<T> {
+pub struct Variant {
     /// Its name.
     pub label: &'static str,
     /// Its values.
-    pub space: BoxedSpace<T>,
+    pub generator: Generator,
     /// From `#[cover(weight = N)]`.
     pub weight: u32,
     /// From `#[cover(negative)]`.
@@ -55,15 +62,45 @@ pub struct Variant<T> {
 }
 
 /// What a derived enum expands to.
-pub fn derived_enum<T: Debug + 'static>(mut variants: Vec<Variant<T>>) -> BoxedSpace<T> {
-    variants.retain(|own| !own.space.is_uninhabited);
-    let mut space =
-        alternatives(variants.iter().map(|own| (own.label, own.space.clone())).collect());
-    if variants.iter().any(|own| own.weight != 1) {
-        space = space.weights(variants.iter().map(|own| own.weight));
+pub fn derived_enum<T: 'static>(variants: &[Variant], has_skipped: bool) -> BoxedSpace<T> {
+    fn marked(choice: Generator, variants: &[Variant], has_skipped: bool) -> Generator {
+        choice.changed(&mut |definition| {
+            let (mut weights, marks) = (Vec::new(), &mut definition.marks);
+            for variant in variants.iter().filter(|own| !own.generator.is_uninhabited) {
+                weights.push(variant.weight);
+                let label = variant.generator.name.as_deref().unwrap_or(variant.label);
+                marks.negative.extend(variant.is_negative.then(|| format!("{label:?}")));
+            }
+            marks.weights = Some(weights).filter(|all| all.iter().any(|&weight| weight != 1));
+            // A skipped variant has values, which nothing must drop in silence.
+            definition.is_uninhabited &= !has_skipped;
+        })
     }
-    if variants.iter().any(|own| own.is_negative) {
-        space = space.negative(variants.iter().filter(|own| own.is_negative).map(|own| own.label));
+    fn form(variants: &[Variant]) -> Form {
+        Form::variants(variants.iter().map(|own| (own.label, own.generator.clone())).collect())
     }
-    space
+    BoxedSpace::new(marked(BoxedSpace::<T>::of(form(variants)).generator, variants, has_skipped))
+}
+
+/// What `#[cover(size = N)]` expands to.
+pub fn with_size<T>(space: BoxedSpace<T>, size: usize) -> BoxedSpace<T> {
+    BoxedSpace::new(space.generator.changed(&mut |definition| definition.size = Some(size)))
+}
+
+/// `space`, for a member whose type differs from row to row.
+pub fn erased<T: Debug + 'static>(space: BoxedSpace<T>) -> BoxedSpace<Erased> {
+    space.wrap(Erased::new, Some(0))
+}
+
+/// `cover_map`, for a change that a report need not show.
+pub fn converted<U: Debug + 'static>(
+    space: BoxedSpace<Members>,
+    convert: impl Fn(Members) -> U + 'static,
+) -> BoxedSpace<U> {
+    space.convert(convert)
+}
+
+/// `<Simd, 16>`
+pub fn instance_label(levels: &[&dyn Debug]) -> String {
+    format!("<{:?}>", levels.iter().format(", "))
 }

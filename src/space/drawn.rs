@@ -2,14 +2,11 @@
 
 use std::fmt::Debug;
 use std::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
-use std::rc::Rc;
 
-use covary_engine::Error;
 use proptest::strategy::{BoxedStrategy, Strategy};
 
-use super::builder::{BoxedSpace, LayoutBuilder, Shortcut, record};
-use super::layout::{Build, LevelOrigin};
-use super::sites::{Grower, grower};
+use super::boxed::BoxedSpace;
+use super::generator::{Form, Mistake, Strategies, grower};
 
 /// A proptest strategy beside the covered factors. It stays random: each run draws a new value,
 /// and a failing one is shrunk.
@@ -27,34 +24,35 @@ use super::sites::{Grower, grower};
 /// });
 /// ```
 pub fn sample<S: Strategy + 'static>(strategy: S) -> BoxedSpace<S::Value> {
-    let grower = grower(strategy);
-    let shortcut = Some(Shortcut::Sampled(Rc::clone(&grower)));
-    BoxedSpace {
-        shortcut,
-        ..record(move |builder| Ok(builder.site(None, vec![Rc::clone(&grower)])))
-    }
+    BoxedSpace::of(Form::Strategies(Strategies::new(Vec::new(), vec![grower(strategy)], None)))
 }
 
 /// A factor whose levels are fixed values that shrink: each strategy always draws the same.
+#[cfg(feature = "order")]
 pub(crate) fn shrinking_levels<S: Strategy + 'static>(
-    builder: &mut LayoutBuilder,
-    levels: impl Iterator<Item = (String, S)>,
-    origin: LevelOrigin,
-) -> Result<Build<S::Value>, Error> {
-    let (labels, growers) = levels.map(|(label, level)| (label, grower(level))).unzip();
-    let (factor, site) = (builder.factor(labels, origin)?, builder.sites.len());
-    let build = builder.site(Some(factor), growers);
-    builder.sites[site].is_random = false;
-    Ok(build)
+    levels: Result<Vec<(String, S)>, covary_engine::Error>,
+    origin: super::LevelOrigin,
+) -> BoxedSpace<S::Value> {
+    BoxedSpace::of(match levels {
+        Ok(levels) => {
+            let (labels, growers) =
+                levels.into_iter().map(|(label, own)| (label, grower(own))).unzip();
+            Form::Strategies(Strategies::new(labels, growers, Some(origin)))
+        }
+        Err(error) => Form::Mistake(Mistake::Whole(error)),
+    })
 }
 
 /// What [`classes!`](crate::classes!) expands to.
 pub fn classes<T: Debug + 'static>(classes: Vec<(&str, BoxedStrategy<T>)>) -> BoxedSpace<T> {
-    let (labels, growers): (Vec<String>, Vec<Grower>) =
-        classes.into_iter().map(|(label, strategy)| (label.to_owned(), grower(strategy))).unzip();
-    record(move |builder| {
-        let factor = builder.factor(labels.clone(), LevelOrigin::Written)?;
-        Ok(builder.site(Some(factor), growers.clone()))
+    let (mut labels, mut growers) = (Vec::new(), Vec::new());
+    for (label, strategy) in classes {
+        labels.push(label.to_owned());
+        growers.push(grower(strategy));
+    }
+    BoxedSpace::of(match labels.is_empty() {
+        true => Form::Mistake(Mistake::Empty("has no levels; give it at least one")),
+        false => Form::Strategies(Strategies::new(labels, growers, None)),
     })
 }
 

@@ -5,7 +5,7 @@
 
 use proptest::strategy::Strategy;
 
-use super::builder::BoxedSpace;
+use super::boxed::BoxedSpace;
 use super::combinators::Space;
 use super::drawn::sample;
 use super::lending::{LentStrategy, OwnSpace};

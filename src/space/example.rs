@@ -7,9 +7,9 @@ use std::rc::Rc;
 use covary_engine::{Cell, Error, ErrorKind, PartialRow};
 use itertools::Itertools;
 
-use super::case::GivenValue;
-use super::layout::{Layout, find_level};
-use super::level_search::{IsEqual, LevelSearch};
+use super::choice::{Erased, GivenValue};
+use super::generator::find_level;
+use super::layout::{IsEqual, Layout, LevelSearch};
 
 /// An [`Example`]: a row, or a part of one, that always runs, first, and counts toward coverage.
 ///
@@ -98,24 +98,12 @@ pub struct Example(Vec<(String, ExampleEntry)>);
 
 #[derive(Clone)]
 enum ExampleEntry {
-    Value {
-        given: Rc<GivenValue>,
-        is_equal: Option<Rc<IsEqual>>,
-        type_id: TypeId,
-        type_name: &'static str,
-    },
+    Value { given: Rc<GivenValue>, is_equal: Option<Rc<IsEqual>>, type_name: &'static str },
     Label(String),
 }
 
 /// The values that an example gives, each with its site.
-pub(crate) type GivenValues = Vec<(usize, Rc<GivenValue>)>;
-
-/// An example in the terms of a layout.
-pub(crate) struct ExampleRow {
-    pub(crate) cells: PartialRow,
-    /// The values that it gives to sites.
-    pub(crate) given: GivenValues,
-}
+type GivenValues = Vec<(usize, Rc<GivenValue>)>;
 
 impl Example {
     #[doc(hidden)]
@@ -134,9 +122,15 @@ impl Example {
             };
             Rc::new(is_equal) as Rc<IsEqual>
         });
-        let given = GivenValue { text, make: Box::new(move || Box::new(make()) as Box<dyn Any>) };
-        let (type_id, type_name) = (TypeId::of::<T>(), type_name::<T>());
-        self.with(name, ExampleEntry::Value { given: Rc::new(given), is_equal, type_id, type_name })
+        let given = GivenValue {
+            text,
+            type_id: TypeId::of::<T>(),
+            make: Box::new(move || Erased::new(make())),
+        };
+        self.with(
+            name,
+            ExampleEntry::Value { given: Rc::new(given), is_equal, type_name: type_name::<T>() },
+        )
     }
 
     #[doc(hidden)]
@@ -149,40 +143,45 @@ impl Example {
         self
     }
 
-    pub(crate) fn resolve(&self, layout: &Layout) -> Result<ExampleRow, Error> {
-        let mut row = ExampleRow { cells: vec![None; layout.model.factors.len()], given: vec![] };
+    /// Gives the cells that it fixes, and adds its other values to those of `layout`.
+    pub(crate) fn resolve(&self, layout: &mut Layout) -> Result<PartialRow, Error> {
+        let (mut cells, mut given) = (vec![None; layout.model.factors.len()], Vec::new());
         let error = |what: String| Error::new(ErrorKind::Rows, format!("in {self:?}: {what}"));
         for (name, entry) in &self.0 {
-            for (factor, level) in row.read(layout, name, entry).map_err(error)? {
-                if row.cells[factor].replace(level).is_some_and(|other| other != level) {
+            for (factor, level) in entry.read(layout, name, &mut given).map_err(error)? {
+                if cells[factor].replace(level).is_some_and(|other| other != level) {
                     let name = &layout.model.factors[factor].name;
                     return Err(error(format!("`{name}` is given two levels")));
                 }
             }
         }
         // A constraint on a class can only be kept if the value's class is known.
-        for &(site, _) in &row.given {
-            let name = &layout.sites[site].name;
-            let Some(factor) = layout.sites[site].factor else { continue };
-            let is_ruled = layout.rules.iter().any(|(rule, _)| rule.read.factors.contains(&factor));
-            if is_ruled && row.cells[factor].is_none() {
+        for &(index, _) in &given {
+            let site = &layout.sites[index];
+            let (name, Some(factor)) = (&site.name, site.factors.clone().next()) else { continue };
+            let is_ruled = layout.rules.iter().any(|rule| {
+                rule.read.factors.contains(&factor)
+                    && !(site.leads_its_levels && rule.read.sites.contains(&index))
+            });
+            if is_ruled && cells[factor].is_none() {
                 return Err(error(format!(
                     "a constraint rules on the class of `{name}`, so say which class its value \
                      is in: add `{name} in \"label\"`"
                 )));
             }
         }
-        Ok(row)
+        layout.given.push(given);
+        Ok(cells)
     }
 }
 
-impl ExampleRow {
-    /// The cells that one entry fixes.
+impl ExampleEntry {
+    /// The cells that it fixes. A value for a site goes into `values`.
     fn read(
-        &mut self,
+        &self,
         layout: &Layout,
         name: &str,
-        entry: &ExampleEntry,
+        values: &mut GivenValues,
     ) -> Result<Vec<Cell>, String> {
         let part = match name {
             "" => layout.parts.last(),
@@ -197,28 +196,29 @@ impl ExampleRow {
             let level = find_level(&layout.model.factors[factor].levels, text);
             Ok(vec![(factor, level.map_err(|what| format!("`{name}` {what}"))?)])
         };
-        let (part, given, is_equal, type_id, type_name) = match (part, entry) {
-            (_, ExampleEntry::Label(label)) => return level_of(label),
-            (None, ExampleEntry::Value { given, .. }) => return level_of(&given.text),
-            (Some(part), ExampleEntry::Value { given, is_equal, type_id, type_name }) => {
-                (part, given, is_equal, type_id, type_name)
+        let (part, given, is_equal, type_name) = match (part, self) {
+            (_, Self::Label(label)) => return level_of(label),
+            (None, Self::Value { given, .. }) => return level_of(&given.text),
+            (Some(part), Self::Value { given, is_equal, type_name }) => {
+                (part, given, is_equal, type_name)
             }
         };
-        let own_site = part.footprint.sites.clone().find(|&site| layout.sites[site].name == name);
-        match own_site.map(|site| (site, layout.sites[site].type_id)) {
-            Some((site, drawn)) if drawn == *type_id => {
-                self.given.push((site, Rc::clone(given)));
+        let generator = &part.place.generator;
+        match part.place.site.map(|site| (site, layout.sites[site].generator.form_type)) {
+            Some((site, drawn)) if drawn == given.type_id => {
+                values.push((site, Rc::clone(given)));
                 Ok(part
                     .guard
                     .iter()
                     .map(|guard| (guard.factor, guard.levels.levels()[0]))
                     .collect())
             }
-            Some((_, drawn)) if drawn == part.type_id => {
-                Err(format!("`{name}` is `{}`, but its value is `{type_name}`", part.type_name))
-            }
+            Some((_, drawn)) if drawn == generator.type_id => Err(format!(
+                "`{name}` is `{}`, but its value is `{type_name}`",
+                generator.type_name
+            )),
             // Its value cannot be built without its parents, but its labels are known.
-            _ if layout.dependencies.iter().any(|own| own.dependent == part.footprint) => {
+            _ if layout.dependencies.iter().any(|own| own.dependent == part.place.footprint) => {
                 level_of(&given.text)
             }
             _ => LevelSearch::new(layout, part, &given.text, is_equal.as_deref()).run(),

@@ -4,9 +4,9 @@ use std::fmt::{self, Debug};
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 
-use super::builder::BoxedSpace;
-use super::layout::LevelOrigin;
-use super::levels::listed_levels;
+use super::boxed::BoxedSpace;
+use super::choice::Erased;
+use super::generator::{Form, LevelOrigin, Levels};
 
 /// One factor whose levels need neither `Debug` nor `Clone`: trait objects, closures, secrets or
 /// large inputs. Reports show only the label, or else the entry's source text.
@@ -47,13 +47,14 @@ pub fn labelled<T: 'static>(
     labels: Vec<&str>,
     make: Box<dyn Fn(&str) -> T>,
 ) -> BoxedSpace<Labelled<T>> {
+    let texts = Vec::from_iter(labels.iter().map(|&label| label.to_owned()));
     let labels: Vec<Arc<str>> = labels.into_iter().map(Arc::from).collect();
-    let (last, all) = (labels.len().checked_sub(1).map(|last| last as u128), labels.clone());
-    let nth = move |at: u128| {
+    let nth = Box::new(move |at: u128| {
         let label = Arc::clone(&labels[at as usize]);
-        Labelled { value: make(&label), label }
-    };
-    listed_levels(last, move |at| all[at as usize].to_string(), nth, LevelOrigin::Written)
+        Erased::new(Labelled { value: make(&label), label })
+    });
+    let levels = Levels::new(texts.len(), nth, LevelOrigin::Written);
+    BoxedSpace::of(Form::Levels(Levels { labels: texts.into(), ..levels }))
 }
 
 /// A value that prints as its label, and dereferences to the value.

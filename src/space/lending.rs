@@ -7,16 +7,16 @@ use std::cell::RefCell;
 use std::fmt::{self, Debug};
 use std::rc::{Rc, Weak};
 
-use covary_engine::MAX_LEVELS;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::{Reason, TestRunner};
 use scoped_tls_hkt::scoped_thread_local;
 
-use super::builder::BoxedSpace;
+use super::boxed::BoxedSpace;
 use super::drawn::sample;
+use super::generator::LevelOrigin;
 use super::labelled::Labelled;
-use super::layout::LevelOrigin;
 use super::levels::{collected_origin, one_factor};
+use covary_engine::MAX_LEVELS;
 
 scoped_thread_local!(static LENDERS: for<'a> &'a [&'a (dyn Lender + 'a)]);
 

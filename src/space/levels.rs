@@ -3,14 +3,13 @@
 use std::any::{type_name, type_name_of_val};
 use std::fmt::Debug;
 use std::ops::{Bound, Range, RangeBounds, RangeInclusive};
-use std::rc::Rc;
 
 use covary_engine::MAX_LEVELS;
-use itertools::Itertools;
 
-use super::builder::{BoxedSpace, Shortcut, record};
+use super::boxed::BoxedSpace;
+use super::choice::Erased;
 use super::combinators::Space;
-use super::layout::{Build, LevelOrigin};
+use super::generator::{Form, LevelOrigin, Levels};
 
 /// One factor with these levels, simplest first. Each is labelled by its `Debug` text.
 ///
@@ -28,63 +27,69 @@ pub fn values<T: Clone + Debug + 'static>(levels: impl IntoIterator<Item = T>) -
 }
 
 pub(super) fn collected_origin<T>(levels: &impl IntoIterator<Item = T>) -> LevelOrigin {
-    let is_literal = !type_name::<T>().replace("core::option::", "").contains("::");
-    LevelOrigin::Collected { is_hashed: is_hashed(levels), is_literal }
+    fn of_types(level: &str, is_hashed: bool) -> LevelOrigin {
+        LevelOrigin::Collected {
+            is_hashed,
+            is_literal: !level.replace("core::option::", "").contains("::"),
+        }
+    }
+    of_types(type_name::<T>(), is_hashed(levels))
 }
 
 pub(super) fn one_factor<T: Clone + Debug + 'static>(
     levels: impl IntoIterator<Item = T>,
     origin: LevelOrigin,
 ) -> BoxedSpace<T> {
-    // Enough to refuse an endless list.
-    let levels: Vec<T> = levels.into_iter().take(MAX_LEVELS).collect();
-    let last = levels.len().checked_sub(1).map(|last| last as u128);
-    printed_levels(last, move |at| levels[at as usize].clone(), origin)
-}
-
-fn printed_levels<T: Debug + 'static>(
-    last: Option<u128>,
-    nth: impl Fn(u128) -> T + 'static,
-    origin: LevelOrigin,
-) -> BoxedSpace<T> {
-    let nth = Rc::new(nth);
-    let same = Rc::clone(&nth);
-    listed_levels(last, move |at| format!("{:?}", same(at)), move |at| nth(at), origin)
-}
-
-/// One factor, whose levels are numbered from 0 to `last`.
-pub(super) fn listed_levels<T: 'static>(
-    last: Option<u128>,
-    label: impl Fn(u128) -> String + 'static,
-    nth: impl Fn(u128) -> T + 'static,
-    origin: LevelOrigin,
-) -> BoxedSpace<T> {
-    let nth: Rc<dyn Fn(u128) -> T> = Rc::new(nth);
-    let shortcut = Some(Shortcut::Listed { last, nth: Rc::clone(&nth) });
-    let space = record(move |builder| {
-        let count = last.map_or(0, |last| last.saturating_add(1).min(MAX_LEVELS as u128));
-        let mut levels = (0..count).map(|at| (at, label(at))).collect_vec();
-        // Only a literal's label shows that two values are the same.
-        if builder.is_dependent && matches!(origin, LevelOrigin::Collected { is_literal: true, .. })
-        {
-            levels = levels.into_iter().unique_by(|(_, label)| label.clone()).collect();
+    let mut all = Vec::new();
+    for level in levels {
+        all.push(level);
+        // Enough to refuse an endless list.
+        if all.len() == MAX_LEVELS {
+            break;
         }
-        let (places, labels): (Vec<_>, _) = levels.into_iter().unzip();
-        let (factor, nth) = (builder.factor(labels, origin.clone())?, Rc::clone(&nth));
-        Ok(Build::new(move |case| nth(places[usize::from(case.row[factor])])))
-    });
-    BoxedSpace { shortcut, ..space }
+    }
+    let count = all.len();
+    let nth = Box::new(move |at| Erased::new(all[at as usize].clone()));
+    BoxedSpace::of(Form::Levels(Levels::new(count, nth, origin)))
+}
+
+/// A whole space from a finished model, with the test set that came with it. It gives its rows.
+#[cfg(feature = "pict")]
+pub(crate) fn of_model(file: super::generator::ModelFile) -> BoxedSpace<covary_engine::Row> {
+    use covary_engine::LevelId;
+
+    let mut members = Vec::new();
+    for factor in &file.model.factors {
+        let labels = Vec::from_iter(factor.levels.iter().map(|level| level.label.clone()));
+        let levels = Levels::new(
+            labels.len(),
+            Box::new(|at| Erased::new(at as LevelId)),
+            LevelOrigin::Written,
+        );
+        let levels =
+            BoxedSpace::<LevelId>::of(Form::Levels(Levels { labels: labels.into(), ..levels }));
+        members.push(levels.named(&factor.name).generator);
+    }
+    let mut form =
+        super::compose::side_by_side(members, |row| Erased::new(row.into_vec::<LevelId>()));
+    if let Form::Record(record) = &mut form {
+        record.file = Some(file);
+    }
+    BoxedSpace::of(form)
 }
 
 /// Whether `items` come straight from a hash set or a hash map, so that their order means nothing.
 pub(crate) fn is_hashed(items: &impl IntoIterator) -> bool {
-    let name = type_name_of_val(items);
-    name.contains("collections::hash::")
-        && !name.contains(['[', '('])
-        && !name.trim_start_matches('&').starts_with("alloc::")
+    fn of_type(name: &str) -> bool {
+        name.contains("collections::hash::")
+            && !name.contains(['[', '('])
+            && !name.trim_start_matches('&').starts_with("alloc::")
+    }
+    of_type(type_name_of_val(items))
 }
 
 /// Whether `items` are an array or a range, which the source spells out.
+#[cfg(feature = "order")]
 pub(crate) fn has_fixed_order(items: &impl IntoIterator) -> bool {
     ["[", "&[", "core::ops::range::"].iter().any(|start| type_name_of_val(items).starts_with(start))
 }
@@ -108,8 +113,13 @@ pub fn boundaries<T: Integer>(range: impl RangeBounds<T>) -> BoxedSpace<T> {
     let high = end(range.end_bound(), T::before, T::MAX);
     let ends = [low, low.and_then(T::after), high.and_then(T::before), high];
     let near_zero = [Some(T::ZERO), T::ZERO.after(), T::ZERO.before()];
-    let inside = ends.into_iter().chain(near_zero).flatten().filter(|value| range.contains(value));
-    let levels = inside.sorted_by_key(|&value| (value.distance(T::ZERO), value < T::ZERO)).dedup();
+    let (mut levels, rank) =
+        (Vec::<T>::new(), |value: T| (value.distance(T::ZERO), value < T::ZERO));
+    for value in ends.into_iter().chain(near_zero).flatten() {
+        if range.contains(&value) && !levels.contains(&value) {
+            levels.insert(levels.partition_point(|&own| rank(own) < rank(value)), value);
+        }
+    }
     one_factor(levels, LevelOrigin::Written)
 }
 
@@ -159,7 +169,9 @@ integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
 fn each_integer<T: Integer>(first: T, last: Option<T>) -> BoxedSpace<T> {
     let last = last.filter(|last| first <= *last).map(|last| last.distance(first));
-    printed_levels(last, move |at| first.plus(at), LevelOrigin::Written)
+    let levels =
+        Levels::new(0, Box::new(move |at| Erased::new(first.plus(at))), LevelOrigin::Written);
+    BoxedSpace::of(Form::Levels(Levels { last, is_range: true, ..levels }))
 }
 
 /// Every integer in the range is a level.

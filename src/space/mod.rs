@@ -1,76 +1,73 @@
-//! Typed spaces: descriptions of factors that build a value from a row.
+//! Spaces, and the one kind of value that they all give: a row, and a record of choices below it.
 //!
-//! From the bottom up: a `case` is one run's input, and `sites` draw its values. A `layout` is a
-//! finished space, which the `builder` makes. A `domain` is a type whose values covary draws itself,
-//! as `data`; `ordinary` has those. The rest is what users write.
+//! The folders know no value's type, and each uses only those before it:
+//!
+//! | Folder | Has |
+//! |---|---|
+//! | `choice` | The record, and the source of its choices |
+//! | `generator` | What a space is: it builds the value of a record |
+//! | `draw` | How a generator completes a draft of a record |
+//! | `layout` | A generator as a model, with a row for each record |
+//! | `case` | A row with its record, and all that the runner does with one |
+//! | `shrink`, `spelling` | Simpler cases, and cases as text |
+//!
+//! The files beside them are what users write. Each makes a generator, and keeps its type.
 
-mod anatomy;
-mod builder;
+mod bounded;
+mod boxed;
 mod case;
+mod choice;
 mod combinators;
 mod compose;
 mod constraint;
 mod cover;
-mod data;
-mod data_shrink;
-mod dependent;
 mod derived;
-mod describe;
-mod domain;
+mod draw;
 mod drawn;
 #[cfg(feature = "macros")]
 pub(crate) mod either;
 mod entries;
 mod example;
-mod fresh_cases;
-mod generic;
+mod generator;
 mod labelled;
 mod layout;
 #[cfg(feature = "macros")]
 pub mod lending;
-mod level_search;
 mod levels;
-mod marks;
-mod ordinary;
-mod pool;
-mod refusals;
-mod relation;
+mod ordinary_types;
 mod shrink;
-mod sites;
+mod spelling;
 mod strategy;
-mod tabulate;
-mod tree_walk;
-mod whole;
 
-pub(crate) use builder::LayoutBuilder;
-pub use builder::{BoxedSpace, record};
-pub(crate) use case::{Case, Draw, GivenValue, ShrinkPath, ShrinkStep};
-pub use combinators::Space;
+pub use bounded::{Bounded, bounded};
+pub use boxed::BoxedSpace;
+pub(crate) use case::{Aim, Case, FreshCases, Owed, Relation, Seeding, describe, describe_in_full};
+pub(crate) use choice::Refusal;
+pub use choice::{Erased, Members};
+pub use combinators::{Space, row_is_negative};
 pub use compose::{alternatives, sequences, subsets};
-pub(crate) use constraint::names;
-pub use constraint::{Class, Constraint, RuleParameter};
+pub use constraint::{Constraint, names};
 pub use cover::{Cover, each};
-pub(crate) use data::owed_case;
-pub use dependent::{Intent, dependent};
 pub use derived::{
-    ValuesOf, Variant, WithoutLevels, derived_enum, is_uninhabited, newtype, uninhabited_if,
+    Variant, arguments, converted, dependent, derived_enum, erased, instance_label, newtype,
+    record, with_size,
 };
-pub(crate) use describe::{describe, describe_in_full};
+#[cfg(feature = "order")]
 pub(crate) use drawn::shrinking_levels;
 pub use drawn::{ClassStrategy, OtherClassStrategy, classes, sample};
-pub(crate) use example::ExampleRow;
 pub use example::{Comparable, Example, ExampleValue, Incomparable};
-pub(crate) use fresh_cases::FreshCases;
-pub use generic::{Erased, converted, erased, instance_label, type_names};
+pub(crate) use generator::LevelOrigin;
+pub use generator::{Generator, Intent, RuleParameter};
 pub use labelled::{Labelled, labelled};
-pub use layout::Build;
-pub(crate) use layout::{Layout, LevelOrigin};
+pub use layout::Class;
+pub(crate) use layout::{Layout, Mode, lay_out};
 pub use levels::{boundaries, values};
+#[cfg(feature = "order")]
 pub(crate) use levels::{has_fixed_order, is_hashed};
-pub use marks::row_is_negative;
-pub use ordinary::{Bounded, bounded, with_size};
-pub(crate) use relation::DataRelation;
 pub(crate) use shrink::Shrinker;
+pub(crate) use spelling::{Misfit, ReadCase};
 pub use strategy::RowStrategy;
 #[cfg(feature = "quickcheck")]
 pub(crate) use strategy::RowTree;
+#[cfg(feature = "pict")]
+pub(crate) use {generator::ModelFile, levels::of_model};

@@ -2,22 +2,19 @@
 
 use std::cell::RefCell;
 use std::fmt::{self, Debug};
+use std::marker::PhantomData;
 use std::rc::Rc;
 
-use covary_engine::{Error, Lack, Random, Row, Solver};
+use covary_engine::{Error, Random, Row, Solver};
 use proptest::prelude::Rng;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::{Config, TestRunner};
 
-use super::builder::BoxedSpace;
-use super::case::{Case, Draw};
-use super::data::styled_case;
-use super::example::GivenValues;
-use super::layout::{Build, Layout};
+use super::case::{Aim, Case};
+use super::choice::TURNS;
+use super::generator::Generator;
+use super::layout::{Layout, Mode, lay_out};
 use super::shrink::Shrinker;
-
-/// How often a case is drawn anew while a dependent value has none for the earlier ones.
-const TRIES: usize = 1024;
 
 /// Random valid rows of a space, for plain `proptest!` and its combinators.
 ///
@@ -37,66 +34,75 @@ const TRIES: usize = 1024;
 /// });
 /// ```
 #[must_use = "strategies do nothing unless used"]
-pub struct RowStrategy<T>(Result<Rc<LaidOut<T>>, Error>);
+pub struct RowStrategy<T>(Result<Rc<Cases>, Error>, PhantomData<fn() -> T>);
 
-/// The rows to draw from, each with its example's values.
-type SuiteRows = Vec<(Row, GivenValues)>;
-
-struct LaidOut<T> {
-    layout: Layout,
-    build: Build<T>,
+struct Cases {
+    layout: Rc<Layout>,
     solver: RefCell<Solver>,
-    /// If it is empty, any valid row may be drawn.
-    suite: SuiteRows,
+    /// Each row with its index. If there are none, any valid row may be drawn.
+    suite: Vec<(usize, Row)>,
 }
 
 /// The `ValueTree` of a [`RowStrategy`].
 pub struct RowTree<T> {
-    shared: Rc<LaidOut<T>>,
-    shrinker: Shrinker,
+    cases: Rc<Cases>,
+    best: Case,
     /// The simpler case on trial, if any.
     candidate: Option<Case>,
+    /// It cannot be cloned, so a clone starts another from `start` and gives it the same `answers`.
+    shrinker: Option<Shrinker<'static>>,
+    start: Case,
+    answers: Vec<bool>,
+    value: PhantomData<fn() -> T>,
 }
 
-impl<T: Debug + 'static> RowStrategy<T> {
-    pub(crate) fn new(space: &BoxedSpace<T>) -> Self {
-        let laid_out = space.lay_out(Config::default(), false);
-        Self::of_suite(laid_out.map(|(layout, build)| (layout, build, Vec::new())))
+impl<T> RowStrategy<T> {
+    pub(crate) fn new(generator: &Generator) -> Self {
+        Self::of_suite(
+            lay_out(generator, Config::default(), Mode::Covering)
+                .map(|layout| (layout, Vec::new())),
+        )
     }
 
-    pub(crate) fn of_suite(parts: Result<(Layout, Build<T>, SuiteRows), Error>) -> Self {
-        Self(parts.and_then(|(layout, build, suite)| {
-            let solver = RefCell::new(Solver::new(&layout.model)?);
-            Ok(Rc::new(LaidOut { layout, build, solver, suite }))
-        }))
+    pub(crate) fn of_suite(parts: Result<(Layout, Vec<(usize, Row)>), Error>) -> Self {
+        Self(parts.and_then(Cases::new), PhantomData)
     }
 
     pub(crate) fn tree_from(&self, seed: u64) -> Result<RowTree<T>, Error> {
-        let shared = self.0.clone()?;
-        let (layout, mut random) = (&shared.layout, Random::new(seed));
-        let mut tries = 0..TRIES;
-        let case = loop {
-            let case = shared.draw(&mut random);
-            match layout.realize(&case) {
-                Err(error) if error.lacks(Lack::Draw) && tries.next().is_some() => {}
-                result => break result.map(|()| case)?,
-            }
-        };
-        Ok(RowTree { shrinker: Shrinker::new(layout, case), shared, candidate: None })
+        let cases = self.0.clone()?;
+        Ok(RowTree::new(cases.draw(seed)?, cases))
     }
 }
 
-impl<T> LaidOut<T> {
-    fn draw(&self, random: &mut Random) -> Case {
-        let Self { layout, solver, suite, .. } = self;
-        if suite.is_empty() {
-            let row = solver.borrow_mut().complete(&[], &layout.model.random_levels(random));
-            return styled_case(layout, row.expect("a solver's model has a valid row"), random);
+impl Cases {
+    fn new((layout, suite): (Layout, Vec<(usize, Row)>)) -> Result<Rc<Self>, Error> {
+        let solver = RefCell::new(Solver::new(&layout.model)?);
+        Ok(Rc::new(Self { layout: Rc::new(layout), solver, suite }))
+    }
+
+    fn draw(&self, seed: u64) -> Result<Case, Error> {
+        let (Self { layout, solver, suite }, random) = (self, &mut Random::new(seed));
+        layout.case_with_a_value(&mut || {
+            if suite.is_empty() {
+                let row = solver.borrow_mut().complete(&[], &layout.model.random_levels(random));
+                let aim = Aim::Style(random.below(TURNS));
+                return layout.case(row.expect("a solver's model has a valid row"), aim, random);
+            }
+            let (index, row) = &suite[random.below(suite.len())];
+            layout.case(row.clone(), Aim::Example(*index), random)
+        })
+    }
+
+    fn shrinker(&self, start: &Case, answers: &[bool]) -> Shrinker<'static> {
+        let (layout, solver) = (Box::new(Rc::clone(&self.layout)), self.solver.borrow().clone());
+        let mut shrinker = Shrinker::new(layout, solver, start.clone());
+        for &is_accepted in answers {
+            if is_accepted {
+                shrinker.accept();
+            }
+            shrinker.propose();
         }
-        let (row, given) = &suite[random.below(suite.len())];
-        let mut case = layout.sites.case(row.clone(), random);
-        given.iter().for_each(|(site, value)| case.draws[*site] = Draw::given(value));
-        case
+        shrinker
     }
 }
 
@@ -110,38 +116,48 @@ impl<T: Debug + 'static> Strategy for RowStrategy<T> {
 }
 
 impl<T> RowTree<T> {
-    /// Gives up the case on trial, and tells whether there is another.
-    pub(crate) fn propose(&mut self) -> bool {
-        let (layout, mut solver) = (&self.shared.layout, self.shared.solver.borrow_mut());
-        let mut proposed = std::iter::from_fn(|| self.shrinker.propose(layout, &mut solver));
-        self.candidate = proposed.find(|case| layout.realize(case).is_ok());
+    fn new(start: Case, cases: Rc<Cases>) -> Self {
+        let (best, candidate, shrinker, answers) = (start.clone(), None, None, Vec::new());
+        Self { cases, best, candidate, shrinker, start, answers, value: PhantomData }
+    }
+
+    /// A tree that starts from the value that this one has now.
+    #[cfg(feature = "quickcheck")]
+    pub(crate) fn restarted(&self) -> Self {
+        Self::new(self.candidate.as_ref().unwrap_or(&self.best).clone(), Rc::clone(&self.cases))
+    }
+
+    /// Tells whether there is another case to try.
+    pub(crate) fn propose(&mut self, keeps_candidate: bool) -> bool {
+        let shrinker =
+            self.shrinker.get_or_insert_with(|| self.cases.shrinker(&self.start, &self.answers));
+        let kept = self.candidate.take().filter(|_| keeps_candidate);
+        self.answers.push(kept.is_some());
+        if let Some(case) = kept {
+            self.best = case;
+            shrinker.accept();
+        }
+        self.candidate = shrinker.propose();
         self.candidate.is_some()
     }
 }
 
-impl<T: Debug> ValueTree for RowTree<T> {
+impl<T: Debug + 'static> ValueTree for RowTree<T> {
     type Value = T;
 
     fn current(&self) -> T {
-        let case = self.candidate.as_ref().unwrap_or(self.shrinker.best());
-        self.shared.layout.realize(case).expect("this case was realized before");
-        let value = self.shared.build.get(case);
-        case.discard_unshrunk_trees();
-        value
+        self.cases.layout.value(self.candidate.as_ref().unwrap_or(&self.best)).take()
     }
 
     fn simplify(&mut self) -> bool {
-        if let Some(case) = self.candidate.take() {
-            self.shrinker.accept(&self.shared.layout, case);
-        }
-        self.propose()
+        self.propose(true)
     }
 
     fn complicate(&mut self) -> bool {
         let was_on_trial = self.candidate.is_some();
         if was_on_trial {
             // With nothing more to propose, this returns to the best case, which is a change too.
-            self.propose();
+            self.propose(false);
         }
         was_on_trial
     }
@@ -149,14 +165,15 @@ impl<T: Debug> ValueTree for RowTree<T> {
 
 impl<T> Clone for RowStrategy<T> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self(self.0.clone(), PhantomData)
     }
 }
 
 impl<T> Clone for RowTree<T> {
     fn clone(&self) -> Self {
-        let (shrinker, candidate) = (self.shrinker.clone(), self.candidate.clone());
-        Self { shared: Rc::clone(&self.shared), shrinker, candidate }
+        let (best, candidate, answers) =
+            (self.best.clone(), self.candidate.clone(), self.answers.clone());
+        Self { best, candidate, answers, ..Self::new(self.start.clone(), Rc::clone(&self.cases)) }
     }
 }
 
@@ -168,7 +185,6 @@ impl<T> Debug for RowStrategy<T> {
 
 impl<T> Debug for RowTree<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (best, candidate) = (self.shrinker.best(), &self.candidate);
-        f.debug_struct("RowTree").field("best", best).field("candidate", candidate).finish()
+        f.debug_struct("RowTree").finish_non_exhaustive()
     }
 }

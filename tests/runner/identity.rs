@@ -215,19 +215,6 @@ fn a_token_replays_its_own_run_among_others_of_its_name_and_on_any_thread() {
     }
 }
 
-#[test]
-#[ignore = "run by the test below"]
-fn subject_of_a_released_token() {
-    let plan = exhaustive((values(["zstd", "gzip"]).named("codec"), (0..2).named("n")));
-    plan.name("old").run(|row| println!("\nrow {row:?}"));
-}
-
-#[test]
-fn a_token_of_the_first_release_still_replays() {
-    let ran = run("subject_of_a_released_token", &[("COVARY_REPLAY", "old/1.b344b46d/0.1/")]);
-    assert_eq!(rows_of(&[ran]), [r#"row ("zstd", 1)"#]);
-}
-
 #[derive(Clone, PartialEq)]
 struct Secret(u32);
 

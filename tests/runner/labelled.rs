@@ -58,7 +58,7 @@ fn a_secret_is_in_no_report_and_no_saved_case() {
         .to_string();
     let path = crate::lines_with(&report, "saved: ")[0].strip_prefix("saved: ").unwrap();
     let saved = std::fs::read_to_string(path).unwrap();
-    assert!(saved.contains("level key = long") && !(saved + &report).contains("hunter2"));
+    assert!(saved.contains("\nkey = long\n") && !(saved + &report).contains("hunter2"));
 
     let again = plan(labelled!["long" => "hunter2", "short" => "abc"].named("key")).try_run(test);
     assert!(again.unwrap_err().to_string().starts_with("signs failed on the case saved in"));

@@ -3,6 +3,8 @@
 mod attributes;
 #[cfg(feature = "async")]
 mod awaited;
+mod challenge;
+mod composed;
 mod dependent;
 mod environment;
 mod explain;

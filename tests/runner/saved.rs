@@ -86,7 +86,7 @@ fn what_no_longer_fits_is_reported_and_kept() {
     for told in [
         r#"kept, but not run: `mode` has no level `"b = \n"` any more"#,
         "data = [200] cannot be rebuilt from its strategy, so it is drawn afresh",
-        "newer.txt: kept, but not run: it does not start with `covary saved case, format 1`",
+        "newer.txt: kept, but not run: it does not start with `covary saved case, format 3`",
     ] {
         assert!(ran.stderr.contains(told), "{}", ran.stderr);
     }
@@ -117,7 +117,7 @@ fn a_case_that_cannot_be_written_is_in_the_report() {
     let report = plan(file.path(), &["a", "b = \n"], 50).try_run(buggy).unwrap_err().to_string();
     assert!(report.contains("\nnot saved ("), "{report}");
     assert!(report.contains(
-        "\n  covary saved case, format 1\n  level mode = \"b = \\n\"\n  value data = [200]\n"
+        "\n  covary saved case, format 3\n  mode = \"b = \\n\"\n  data = `[200]` { recipe: "
     ));
 }
 

@@ -43,7 +43,7 @@ fn the_report_names_the_row_the_case_the_cause_and_the_replay() {
         );
         assert!(lines[2].starts_with("error: panicked at tests/runner/shrink.rs:"), "{report}");
         assert!(lines[2].ends_with(": torn write"));
-        assert!(lines[5].starts_with("replay: COVARY_REPLAY=round_trips/1."), "{report}");
+        assert!(lines[5].starts_with("replay: COVARY_REPLAY=round_trips/2."), "{report}");
     }
 }
 

@@ -191,7 +191,7 @@ fn other_values_of_the_same_inputs_are_no_new_cause() {
     for seed in 0..4 {
         let plan = pairwise((each::<i32>().named("a"), each::<i32>().named("b"))).seed(seed);
         let failure = failure_of(plan, |(a, b)| assert!(a.checked_add(b).is_some()));
-        assert_eq!(causes(&failure), ["a in greatest, b in {one, greatest, small}"], "{failure}");
+        assert_eq!(causes(&failure), ["a in {one, greatest, small}, b in greatest"], "{failure}");
     }
 }
 
@@ -200,7 +200,7 @@ fn six_collections_are_explained_in_few_runs() {
     type Six = (Vec<u8>, Vec<String>, BTreeMap<u32, String>, BTreeSet<u64>, Vec<i32>, Vec<bool>);
     let plan = pairwise(each::<Six>()).explain_runs(400).explain_time(Duration::from_secs(600));
     let failure = failure_of(plan, |(_, _, map, ..)| assert!(map.len() < 2));
-    assert_eq!(causes(&failure), [r#"2 = {0: "", 1: ""}"#]);
+    assert_eq!(causes(&failure), ["2 in {two, a few, many, very many}"]);
     assert!(!failure.to_string().contains("explaining stopped"), "{failure}");
 }
 
@@ -328,7 +328,10 @@ fn data_are_saved_as_they_are() {
     let mut last = None;
     let report = plan.try_run(|value| assert!(!is_stored_bug(&value))).unwrap_err().to_string();
     let text = fs::read_to_string(&lines_with(&report, "saved: ")[0][7..]).unwrap();
-    assert!(text.starts_with("covary saved case, format 2\n"), "{text}");
+    assert_eq!(
+        text,
+        "covary saved case, format 3\n0 = [Put(1, \"é\")]\n1 = Neg(Lit(0))\n2 = -1.0\n"
+    );
     plan.run(|value| _ = last.get_or_insert(value));
     let wanted = (vec![Op::Put(1, "é".into())], Expr::Neg(Box::new(Expr::Lit(0))), -1.0);
     assert_eq!(last, Some(wanted), "{text}");

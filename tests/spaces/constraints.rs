@@ -115,21 +115,10 @@ fn a_misspelt_class_cannot_pass_for_false() {
 }
 
 #[test]
-fn a_rule_that_cuts_through_a_class_is_reported_by_the_class_s_name() {
-    let sizes = classes!["small" => 0..100_u8].named("size");
-    let error = error_of(pairwise(sizes.cover_filter("even", |size| size % 2 == 0)));
-    assert!(error.starts_with("the constraint `even` cuts through a class"), "{error}");
-    assert!(error.contains("(in the class `small`)"), "{error}");
-}
-
-#[test]
-fn a_rare_refused_value_never_reaches_the_body() {
-    let sizes =
-        classes!["any" => 0..1000_u32].named("size").cover_filter("not 7", |size| *size != 7);
-    let failure =
-        pairwise(sizes).cases(50_000).seed(1).try_run(|size| assert_ne!(size, 7)).unwrap_err();
-    assert!(failure.error().is_some());
-    assert!(failure.to_string().contains("it refuses size = 7 (in the class `any`)"), "{failure}");
+fn a_refused_value_is_drawn_again_and_never_reaches_the_body() {
+    let sizes = classes!["any" => 0..1000_u32].cover_filter("not 7", |size| *size != 7);
+    let summary = pairwise(sizes).cases(20_000).seed(1).try_run(|size| assert_ne!(size, 7));
+    assert_eq!(summary.unwrap().cases(), 20_000);
 }
 
 #[test]
@@ -141,24 +130,29 @@ fn a_rule_on_drawn_values_may_refuse_a_whole_class() {
 }
 
 #[test]
-fn a_rule_that_allows_a_level_only_for_rare_draws_is_an_error() {
+fn a_level_that_a_rule_allows_only_for_rare_draws_still_runs() {
     for allows in [|size| size < 24, |size| size > 65_400] as [fn(u32) -> bool; 2] {
         let space = (each::<bool>().named("inline"), sample(0..65_536_u32).named("size"));
-        let error = error_of(pairwise(
-            space.cover_filter("fits", move |&(inline, size)| !inline || allows(size)),
-        ));
-        assert!(
-            error.starts_with("the constraint `fits` cuts through a class: it refuses size = "),
-            "{error}"
-        );
+        let space = space.cover_filter("fits", move |&(inline, size)| !inline || allows(size));
+        assert!(matches!(all(space)[..], [(false, _), (true, size)] if allows(size)));
     }
+    let space = (each::<bool>(), each::<bool>(), sample(0..1000));
+    let rows = all(space.cover_filter("rare", |&(a, b, n)| !(a && b) || n >= 995));
+    assert!(matches!(rows[..], [_, _, _, (true, true, 995..)]));
 }
 
 #[test]
-fn so_is_one_that_allows_a_pair_only_for_them() {
-    let space = (each::<bool>(), each::<bool>(), sample(0..1000));
-    let error = error_of(pairwise(space.cover_filter("rare", |&(a, b, n)| !(a && b) || n >= 995)));
-    assert!(error.starts_with("the constraint `rare` cuts through a class"), "{error}");
+fn a_level_is_not_given_up_on_a_sample_of_values_that_a_rule_tells_apart() {
+    let space = (each::<bool>().named("inline"), sample(any::<u64>()).named("size"));
+    let space =
+        space.cover_filter("fits", |&(inline, size)| size % 2 == 0 && (!inline || size == 1 << 40));
+    let error = error_of(pairwise(space));
+    assert!(
+        error.starts_with(
+            "the constraint `fits` refused each value that was drawn with inline = true"
+        ),
+        "{error}"
+    );
 }
 
 #[test]

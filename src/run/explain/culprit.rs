@@ -4,7 +4,7 @@ use covary_engine::{FactorId, LevelId, Row};
 
 use super::region::Region;
 use crate::run::case_runner::FailedCase;
-use crate::space::{DataRelation, Layout};
+use crate::space::{Layout, Relation};
 
 pub(in crate::run) struct Culprit {
     pub(in crate::run) region: Region,
@@ -13,8 +13,8 @@ pub(in crate::run) struct Culprit {
     /// The sites whose values do not, and how many others failed there.
     pub(in crate::run) free_sites: Vec<(usize, usize)>,
     /// Each stands for the values and classes of its two sites. With how many sources failed.
-    pub(in crate::run) relations: Vec<(DataRelation, usize)>,
-    /// Factors of data, and of fixed values that shrink. One shrunk value speaks for all their failing levels.
+    pub(in crate::run) relations: Vec<(Relation, usize)>,
+    /// Factors whose values leave their levels as they shrink. One value speaks for all that fail.
     pub(super) shrunk: Vec<FactorId>,
     pub(in crate::run) check: Check,
     /// The case that it was found from.
@@ -58,6 +58,6 @@ impl Culprit {
         let distance = |row: &&Row| row.iter().zip(&case.row).filter(|(a, b)| a != b).count();
         let row =
             self.check.failed.iter().filter(|_| self.check.is_finished).max_by_key(distance)?;
-        Some(FailedCase { case: layout.sites.moved(case, row.clone()), fault: fault.clone() })
+        Some(FailedCase { case: layout.moved(case, row.clone()), fault: fault.clone() })
     }
 }

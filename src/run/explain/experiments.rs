@@ -8,7 +8,7 @@ use itertools::Itertools;
 use super::region::{Region, Regions};
 use crate::fault::Fault;
 use crate::run::case_runner::{CaseRunner, FailedCase};
-use crate::space::Case;
+use crate::space::{Aim, Case};
 use crate::tester::Outcome;
 
 /// Why explaining ended early.
@@ -74,7 +74,7 @@ impl<'r, 'a> Experiments<'r, 'a> {
     }
 
     fn is_plain(&self, row: &Row) -> bool {
-        self.runner.layout.sites.active(row).next().is_none()
+        self.runner.layout.active_sites(row).is_empty()
     }
 
     fn memory(&mut self, row: &Row) -> &mut Memory {
@@ -157,7 +157,7 @@ impl<'r, 'a> Experiments<'r, 'a> {
                     return Ok(vec![(row, outcome)]);
                 }
                 Some(outcome) => known.push((row, outcome)),
-                None => cases.push(self.runner.layout.sites.moved(&lead.case, row)),
+                None => cases.push(self.runner.layout.moved(&lead.case, row)),
             }
         }
         let is_told_apart = self.is_told_apart(&lead.fault);
@@ -176,7 +176,7 @@ impl<'r, 'a> Experiments<'r, 'a> {
     pub(super) fn run_until_failure(&mut self, rows: Vec<Row>) -> Result<Vec<Row>, ExplainEnd> {
         let new = rows.into_iter().filter(|row| !self.plain.outcomes.contains_key(row));
         let cases = new
-            .map(|row| self.runner.layout.sites.case(row, &mut self.runner.random))
+            .map(|row| self.runner.layout.case(row, Aim::Row, &mut self.runner.random))
             .collect_vec();
         let mut left = cases.iter().map(|case| Some(case.row.clone())).collect_vec();
         for (index, outcome) in self.run_batch(&cases, |own| matches!(own, Outcome::Fail(_)))? {

@@ -21,7 +21,7 @@ use super::experiments::{Experiments, ExplainEnd};
 use super::region::Region;
 use crate::fault::Fault;
 use crate::run::case_runner::FailedCase;
-use crate::space::{Case, Draw};
+use crate::space::Case;
 use crate::tester::Outcome;
 
 /// How many other values of a class must fail before the whole class is blamed.
@@ -64,9 +64,7 @@ impl Experiments<'_, '_> {
                 Ok(Some(_)) => contrast = None,
                 Ok(None) => match self.passing_relation(&culprit) {
                     Ok(Some(sites)) => {
-                        sites
-                            .into_iter()
-                            .try_for_each(|site| self.pin(&mut culprit, &mut core, site))?;
+                        sites.into_iter().for_each(|site| self.pin(&mut culprit, &mut core, site));
                         contrast = None;
                     }
                     Ok(None) => break self.relate(&mut culprit),
@@ -93,8 +91,8 @@ impl Experiments<'_, '_> {
         }
         let sites = &self.runner.layout.sites;
         let needed = |&(site, _): &(usize, _)| {
-            let parents = sites[site].parents().into_iter().flat_map(|own| own.factors.clone());
-            parents.chain(sites[site].factor)
+            let parents = sites[site].parents.iter().flat_map(|own| own.factors.clone());
+            parents.chain(sites[site].factors.clone())
         };
         let pinned = culprit.values.iter().flat_map(needed).collect_vec();
         // Payloads go before the factor that chooses them, which is free only once they are.
@@ -121,69 +119,68 @@ impl Experiments<'_, '_> {
     /// A culprit that holds only the drawn values that matter.
     fn weigh_draws(&mut self, lead: &FailedCase) -> Result<Culprit, ExplainEnd> {
         let (mut culprit, mut region) = (Culprit::new(lead.clone()), Region::default());
-        for site in self.runner.layout.sites.active(&lead.case.row) {
+        for site in self.runner.layout.active_sites(&lead.case.row) {
             match self.other_values_fail(&lead.fault, &lead.case, site)? {
                 Some(count) => culprit.free_sites.push((site, count)),
-                None => self.pin(&mut culprit, &mut region, site)?,
+                None => self.pin(&mut culprit, &mut region, site),
             }
         }
         Ok(Culprit { region, ..culprit })
     }
 
     /// Blames the lead's value at `site`, and adds the cells that it needs to `region`.
-    fn pin(
-        &self,
-        culprit: &mut Culprit,
-        region: &mut Region,
-        site: usize,
-    ) -> Result<(), ExplainEnd> {
-        let sites = &self.runner.layout.sites;
-        if culprit.values.iter().all(|(own, _)| *own != site) {
-            culprit.values.push((site, sites.text(&culprit.lead.case, site)?));
+    fn pin(&self, culprit: &mut Culprit, region: &mut Region, index: usize) {
+        let (layout, row) = (self.runner.layout, culprit.lead.case.row.clone());
+        let site = &layout.sites[index];
+        if culprit.values.iter().all(|(own, _)| *own != index) {
+            culprit.values.push((index, layout.text(&culprit.lead.case, index)));
         }
-        culprit.free_sites.retain(|(own, _)| *own != site);
-        let leaves_its_class = !sites[site].is_random || sites[site].domain().is_some();
-        culprit.shrunk.extend(sites[site].factor.filter(|_| leaves_its_class));
-        let guard = sites[site].guard.as_ref().map(|guard| guard.factor);
-        for factor in sites[site].factor.into_iter().chain(guard) {
-            self.fix(region, &culprit.lead, factor);
-        }
-        // With other parents, the same recipe would give another value.
-        let Some(parents) = sites[site].parents() else { return Ok(()) };
-        let row = culprit.lead.case.row.clone();
-        for &factor in &parents.factors {
-            if self.runner.layout.model.factors[factor].level(row[factor]).is_some() {
+        culprit.free_sites.retain(|(own, _)| *own != index);
+        culprit
+            .shrunk
+            .extend(site.factors.clone().filter(|_| site.leads_its_levels || !site.is_random));
+        // With other parents, the same choices would give another value.
+        let parents = site.parents.clone().unwrap_or_default();
+        let guard = site.guard.as_ref().map(|guard| guard.factor);
+        for factor in site.factors.clone().chain(guard).chain(parents.factors) {
+            if layout.model.factors[factor].level(row[factor]).is_some() {
                 self.fix(region, &culprit.lead, factor);
             }
         }
-        let mut drawn = parents.sites.iter().filter(|&&parent| sites[parent].is_active(&row));
-        drawn.try_for_each(|&parent| self.pin(culprit, region, parent))
+        for parent in
+            parents.sites.into_iter().filter(|&parent| layout.sites[parent].is_active(&row))
+        {
+            self.pin(culprit, region, parent);
+        }
     }
 
-    /// How many other values of a site failed too, if none passed. The simplest goes first, since
-    /// it is the likeliest to pass and a random draw seldom finds it.
+    /// How many different values of a site failed too, if none passed. The simplest goes first,
+    /// since it is the likeliest to pass and a random draw seldom finds it.
     /// If the strategy panics on it, the value stays blamed.
     fn other_values_fail(
         &mut self,
         fault: &Fault,
         case: &Case,
-        site: usize,
+        index: usize,
     ) -> Result<Option<usize>, ExplainEnd> {
-        let sites = &self.runner.layout.sites;
-        let Ok(mut other) = sites.with_simplest(case, site) else { return Ok(None) };
-        let (mut failed, mut seen) = (0, HashSet::new());
-        for _ in 0..if sites[site].is_random { OTHER_VALUES } else { 2 } {
-            // A class of an ordinary type may have only one value.
-            if sites[site].domain().is_none() || seen.insert(sites.text(&other, site)?) {
+        let (layout, mut failed) = (self.runner.layout, HashSet::new());
+        let (site, Some(mut other)) = (&layout.sites[index], layout.with_simplest(case, index))
+        else {
+            return Ok(None);
+        };
+        for _ in 0..if site.is_random { OTHER_VALUES } else { 2 } {
+            // A class may have only one value. But a strategy's values may print alike and differ.
+            let text = layout.text(&other, index);
+            if !(site.leads_its_levels && failed.contains(&text)) {
                 let outcome = self.run(&other)?;
                 if self.refutes(&outcome, fault) {
                     return Ok(None);
                 }
-                failed += usize::from(outcome.fails_like(fault));
+                failed.extend(outcome.fails_like(fault).then_some(text));
             }
-            other.draws[site] = Draw::new(self.runner.random.bits());
+            other = layout.redrawn(case, case.row.clone(), Some(index), self.runner.random.bits());
         }
-        Ok((failed > 0).then_some(failed))
+        Ok(Some(failed.len()).filter(|&count| count > 0))
     }
 
     /// Adds the lead's cell of `factor` to `region`, with the cells that make it exist.
@@ -296,12 +293,13 @@ impl Experiments<'_, '_> {
             return Ok(AtLevel::Passes);
         };
         let Some(row) = check.failed.first() else { return Ok(AtLevel::Unknown) };
-        let sites = &self.runner.layout.sites;
-        let Some(site) = sites.of_factor(factor).filter(|&site| sites[site].is_active(row)) else {
+        let layout = self.runner.layout;
+        let Some(site) = layout.site_of(factor).filter(|&site| layout.sites[site].is_active(row))
+        else {
             return Ok(AtLevel::Fails);
         };
         let others =
-            self.other_values_fail(&lead.fault, &sites.moved(&lead.case, row.clone()), site)?;
+            self.other_values_fail(&lead.fault, &layout.moved(&lead.case, row.clone()), site)?;
         Ok(if others.is_some() { AtLevel::Fails } else { AtLevel::Passes })
     }
 
@@ -367,17 +365,19 @@ impl Experiments<'_, '_> {
 
 #[cfg(test)]
 mod tests {
+    use covary_engine::{Error, Random};
+
     use super::*;
     use crate::harness::Invocation;
     use crate::run::case_runner::CaseRunner;
     use crate::run::case_subject::CaseSubject;
+    use crate::space::Aim;
     use crate::tester::with_tester;
-    use covary_engine::Error;
 
     #[test]
     fn a_pair_among_100_factors_is_found_in_17_runs() {
         let (invocation, fault) = (Invocation::begin(None).unwrap(), Fault::plain("planted"));
-        let (plan, _) = crate::pairwise(vec![0..3; 100]).resolve(&invocation.env).unwrap();
+        let plan = crate::pairwise(vec![0..3; 100]).resolve(&invocation.env).unwrap();
         for pair in (0..100).step_by(7).chain([99]).array_combinations::<2>() {
             let mut body = |case: &Case| match pair.map(|factor| case.row[factor]) {
                 [1, 1] => Outcome::Fail(fault.clone()),
@@ -385,7 +385,7 @@ mod tests {
             };
             let row = (0..100).map(|factor| pair.contains(&factor).into()).collect();
             let lead = FailedCase {
-                case: Case { row, draws: Vec::new(), nested_seed: 0 },
+                case: plan.layout.case(row, Aim::Row, &mut Random::new(0)),
                 fault: fault.clone(),
             };
             let found =

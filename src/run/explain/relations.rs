@@ -6,8 +6,8 @@ use itertools::{Itertools, iproduct};
 
 use super::culprit::Culprit;
 use super::experiments::{Experiments, ExplainEnd};
-use crate::run::case_runner::FailedCase;
-use crate::space::{DataRelation, Draw};
+use crate::run::case_runner::{CaseRunner, FailedCase};
+use crate::space::Relation;
 
 /// How many values of each of the source's classes are tried.
 const VALUES_PER_CLASS: usize = 3;
@@ -25,16 +25,13 @@ impl Experiments<'_, '_> {
         culprit: &Culprit,
     ) -> Result<Option<[usize; 2]>, ExplainEnd> {
         let (layout, lead) = (self.runner.layout, &culprit.lead);
-        let sites = layout
-            .sites
-            .active(&lead.case.row)
-            .filter(|&site| layout.sites[site].domain().is_some())
-            .collect_vec();
+        let mut sites = layout.active_sites(&lead.case.row);
+        sites.retain(|&site| layout.sites[site].leads_its_levels);
         let is_pinned = |site: usize| culprit.values.iter().any(|(own, _)| *own == site);
         let pairs = iproduct!(sites.clone(), sites)
             .filter(|&(target, source)| target != source && !is_pinned(target));
         let relations =
-            pairs.flat_map(|(target, source)| DataRelation::plainest(target, source)).collect_vec();
+            pairs.flat_map(|(target, source)| Relation::plainest(target, source)).collect_vec();
         let rows = std::iter::once(&lead.case.row)
             .chain(culprit.check.failed.iter().rev().take(ROWS_PER_RELATION));
         let imposed = iproduct!(rows, relations).filter_map(|(row, relation)| {
@@ -42,11 +39,15 @@ impl Experiments<'_, '_> {
                 .iter()
                 .all(|&site| layout.sites[site].is_active(row));
             let case = is_present.then(|| {
-                relation.imposed(layout, &layout.sites.moved(&lead.case, row.clone()))
+                relation.imposed(
+                    layout,
+                    &layout.moved(&lead.case, row.clone()),
+                    &mut self.runner.solver,
+                )
             })??;
             culprit.region.contains(&case.row).then_some((relation, case))
         });
-        for (relation, case) in imposed.take(MOST_RELATED_CASES) {
+        for (relation, case) in imposed.take(MOST_RELATED_CASES).collect_vec() {
             let outcome = self.run(&case)?;
             if self.refutes(&outcome, &lead.fault) {
                 return Ok(Some([relation.target, relation.source]));
@@ -58,21 +59,19 @@ impl Experiments<'_, '_> {
     /// A site takes part in one relation at most, so that each is tested with the others fixed.
     pub(super) fn relate(&mut self, culprit: &mut Culprit) -> Result<(), ExplainEnd> {
         let layout = self.runner.layout;
-        let blamed = culprit
-            .region
-            .0
-            .keys()
-            .filter_map(|&factor| layout.sites.of_data_factor(factor))
-            .collect_vec();
+        let factors = culprit.region.0.keys().filter(|&&factor| layout.follows_a_value(factor));
+        let blamed = factors.filter_map(|&factor| layout.site_of(factor)).dedup().collect_vec();
         for (&target, &source) in iproduct!(blamed.iter().rev(), &blamed) {
             if target == source || culprit.is_related(target) || culprit.is_related(source) {
                 continue;
             }
-            for relation in DataRelation::between(layout, &culprit.lead.case, target, source) {
+            for relation in Relation::between(layout, &culprit.lead.case, target, source) {
                 if let Some(count) = self.fails_throughout(&culprit.lead, relation)? {
                     culprit.relations.push((relation, count));
                     culprit.shrunk.extend(
-                        [target, source].iter().flat_map(|&site| layout.sites[site].factor),
+                        [target, source]
+                            .iter()
+                            .flat_map(|&site| layout.sites[site].factors.clone()),
                     );
                     break;
                 }
@@ -85,23 +84,27 @@ impl Experiments<'_, '_> {
     fn fails_throughout(
         &mut self,
         lead: &FailedCase,
-        relation: DataRelation,
+        relation: Relation,
     ) -> Result<Option<usize>, ExplainEnd> {
         let layout = self.runner.layout;
-        let Some(factor) = layout.sites[relation.source].factor else { return Ok(None) };
+        let Some(factor) = layout.sites[relation.source].factors.clone().next() else {
+            return Ok(None);
+        };
         let mut failed = HashSet::new();
         for (_, class) in
             iproduct!(0..VALUES_PER_CLASS, 0..layout.model.factors[factor].levels.len())
         {
-            let mut other = lead.case.clone();
-            (other.row[factor], other.draws[relation.source]) =
-                (class as _, Draw::new(self.runner.random.bits()));
-            let Some(other) = relation.imposed(layout, &other) else { continue };
+            let CaseRunner { solver, random, .. } = &mut self.runner;
+            let Some(row) = solver.complete(&[(factor, class as _)], &lead.case.row) else {
+                continue;
+            };
+            let other = layout.redrawn(&lead.case, row, Some(relation.source), random.bits());
+            let Some(other) = relation.imposed(layout, &other, solver) else { continue };
             let outcome = self.run(&other)?;
             if self.refutes(&outcome, &lead.fault) {
                 return Ok(None);
             } else if outcome.fails_like(&lead.fault) {
-                failed.insert(layout.sites.text(&other, relation.source)?);
+                failed.insert(layout.text(&other, relation.source));
             }
         }
         Ok(Some(failed.len()).filter(|&count| count >= FEWEST_VALUES))

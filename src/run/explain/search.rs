@@ -15,7 +15,7 @@ const SEARCH_STRENGTHS: [usize; 2] = [2, 3];
 const REPEATS: usize = 8;
 /// The suite's remaining rows are tried this many at a time.
 const BATCH: usize = 256;
-/// Rows of data are drawn this many at a time, since those after a failure are drawn in vain.
+/// Rows of classes are drawn this many at a time, since those after a failure are drawn in vain.
 const DRAWN_AHEAD: usize = 4;
 /// Collections and trees are slow to draw, so a search that takes more of them than this is left out.
 const MOST_COLLECTIONS: usize = 1_500;
@@ -70,8 +70,7 @@ impl CauseSearch<'_, '_> {
             let mut rows = rows.collect_vec();
             while self.find_new_cause(&mut rows)? {}
         }
-        let domains = self.experiments.runner.layout.sites.iter().filter_map(|site| site.domain());
-        let collections = domains.filter(|domain| domain.identity() != 0).count();
+        let collections = self.experiments.runner.layout.collections();
         let mut strengths = SEARCH_STRENGTHS.iter();
         while let Some(&strength) = strengths.next() {
             let known = self.culprits.iter().map(|culprit| &culprit.region);
@@ -85,8 +84,8 @@ impl CauseSearch<'_, '_> {
 
     /// Uses up `rows` until one leads to a new cause, and tells whether one did.
     fn find_new_cause(&mut self, rows: &mut Vec<Row>) -> Result<bool, ExplainEnd> {
-        let has_data = self.experiments.runner.layout.sites.has_data();
-        let at_once = if has_data { DRAWN_AHEAD } else { usize::MAX };
+        let has_classes = self.experiments.runner.layout.has_own_classes();
+        let at_once = if has_classes { DRAWN_AHEAD } else { usize::MAX };
         while !rows.is_empty() {
             rows.retain(|row| !self.culprits.iter().any(|culprit| culprit.region.contains(row)));
             let batch = rows.drain(..rows.len().min(at_once)).collect();
@@ -110,7 +109,7 @@ impl CauseSearch<'_, '_> {
                     shrink(experiments.runner, lead.clone(), Reach::SameRow, experiments.budget)?;
                 experiments.budget.spend(shrunk.runs);
                 let found = std::mem::replace(&mut lead, shrunk.minimal);
-                // Data leave their classes as they shrink, and may end in a cause that is known.
+                // Values leave their classes as they shrink, and may end in a cause that is known.
                 if let Some(known) = self.culprits.iter_mut().find(|own| own.accounts_for(&lead)) {
                     let rows = found.case.row.iter().zip(&lead.case.row);
                     known.shrunk.extend(rows.positions(|(before, after)| before != after));
@@ -134,19 +133,19 @@ impl CauseSearch<'_, '_> {
     /// A sum overflows for countless pairs, and each shrinks to a pair of its own. So a culprit that
     /// only gives other values to the inputs of a known cause is one more example of that cause.
     fn fold_example(&mut self, culprit: &Culprit) -> bool {
-        let sites = &self.experiments.runner.layout.sites;
-        let is_data = |factor: &FactorId| sites.of_data_factor(*factor).is_some();
+        let layout = self.experiments.runner.layout;
+        let follows_a_value = |factor: &FactorId| layout.follows_a_value(*factor);
         let blames_the_same = |known: &&mut Culprit| {
             let mut pairs = known.region.0.iter().zip(&culprit.region.0);
             known.lead.fault.is_like(&culprit.lead.fault)
                 && known.region.0.keys().eq(culprit.region.0.keys())
-                && pairs.all(|(own, other)| is_data(own.0) || own == other)
+                && pairs.all(|(own, other)| follows_a_value(own.0) || own == other)
         };
         let known = self.culprits.iter_mut().find(blames_the_same);
-        let Some(known) = known.filter(|_| culprit.shrunk.iter().any(is_data)) else {
+        let Some(known) = known.filter(|_| culprit.shrunk.iter().any(follows_a_value)) else {
             return false;
         };
-        known.shrunk.extend(culprit.region.0.keys().copied().filter(is_data));
+        known.shrunk.extend(culprit.region.0.keys().copied().filter(follows_a_value));
         true
     }
 

@@ -59,11 +59,17 @@ impl Cause {
             let label = |&level| factor.level(level).map_or("(absent)", |l| &l.label).to_owned();
             (factor.name.clone(), levels.iter().map(label).collect_vec())
         };
-        let is_related = |factor: usize| {
-            layout.sites.of_factor(factor).is_some_and(|site| culprit.is_related(site))
+        // A value that is named says all that the factors inside it do.
+        let is_said = |factor: usize| {
+            layout.site_of(factor).is_some_and(|site| {
+                let is_inside = layout.sites[site].name != layout.model.factors[factor].name;
+                culprit.is_related(site)
+                    || is_inside && culprit.values.iter().any(|(own, _)| *own == site)
+            })
         };
-        let levels =
-            culprit.region.0.iter().filter(|(id, _)| !is_related(**id)).map(labelled).collect_vec();
+        let region = culprit.region.0.iter().filter(|(id, _)| !is_said(**id));
+        let (factors, levels) =
+            (region.clone().map(|(&id, _)| id).collect_vec(), region.map(labelled).collect_vec());
         let named =
             |(site, text): &(usize, String)| (layout.sites[*site].name.clone(), text.clone());
         let related =
@@ -81,16 +87,14 @@ impl Cause {
             && culprit.check.undecided == 0
             && !culprit.check.has_other_wording
             && layout.sites.is_empty();
-        let condition = match condition(layout, &levels, &values) {
+        let condition = match condition(layout, &factors, &levels, &values) {
             nothing if nothing.is_empty() && is_proved => "no input matters".to_owned(),
             nothing if nothing.is_empty() => "no input was found to matter".to_owned(),
             condition => condition,
         };
         let mut lines = vec![format!("cause: {condition}")];
         lines.push(checked(layout, &culprit.check, evidence));
-        let is_telling = |&(site, count): &(usize, usize)| {
-            !culprit.is_related(site) && (count > 1 || layout.sites[site].domain().is_none())
-        };
+        let is_telling = |&(site, count): &(usize, usize)| !culprit.is_related(site) && count > 1;
         let sources = culprit.relations.iter().map(|&(own, count)| (own.source, count));
         for (site, count) in culprit.free_sites.iter().copied().filter(is_telling).chain(sources) {
             let name = &layout.sites[site].name;
@@ -135,19 +139,19 @@ impl Cause {
 
 fn condition(
     layout: &Layout,
+    factors: &[usize],
     levels: &[(String, Vec<String>)],
     values: &[(String, String)],
 ) -> String {
-    let of_levels = levels.iter().map(|(name, labels)| {
-        let has_classes =
-            layout.sites.iter().any(|site| site.factor.is_some() && site.name == *name);
-        let is_data = layout.sites.iter().any(|site| site.domain().is_some() && site.name == *name);
+    let of_levels = factors.iter().zip(levels).map(|(&factor, (name, labels))| {
         match (values.iter().find(|(own, _)| own == name), &labels[..]) {
-            (Some((_, value)), _) if is_data => format!("{name} = {}", brief(value)),
+            (Some((_, value)), _) if layout.follows_a_value(factor) => {
+                format!("{name} = {}", brief(value))
+            }
             (Some((_, value)), _) => {
                 format!("{name} = {} (in {})", brief(value), brief(&labels[0]))
             }
-            (None, [label]) if has_classes => format!("{name} in {}", brief(label)),
+            (None, [label]) if layout.has_classes(factor) => format!("{name} in {}", brief(label)),
             (None, [label]) => format!("{name} = {}", brief(label)),
             (None, _) => {
                 format!("{name} in {{{}}}", labels.iter().map(|own| brief(own)).join(", "))

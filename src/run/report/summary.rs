@@ -36,11 +36,10 @@ impl Summary {
                 factors.map(|factor| factor.name.clone()).collect()
             }
             arguments => (arguments.into_iter())
-                .filter(|argument| !argument.footprint.factors.is_empty())
+                .filter(|argument| !argument.place.footprint.factors.is_empty())
                 .map(|argument| argument.name.clone())
                 .collect(),
         };
-        let sampled = layout.sites.iter().filter(|site| site.factor.is_none());
         let judged = Some(&layout.judged_by_draws).filter(|rules| !rules.is_empty());
         let judged = judged
             .map(|rules| format!("rows left out on a sample of values: by {}", listed(rules)));
@@ -50,7 +49,7 @@ impl Summary {
             tuples: record.tuples,
             depth: plan.depth_text(),
             covered,
-            sampled: sampled.map(|site| site.name.clone()).collect(),
+            sampled: layout.sampled.clone(),
             remarks: (judged.into_iter().chain(record.left_out.clone()))
                 .chain(plan.arrangement.clone())
                 .collect(),

@@ -16,12 +16,9 @@ use crate::run::record::{Origin, RunRecord, Shortfall};
 use crate::run::saved::{Saving, shown};
 use crate::run::shared_cells::SharedCells;
 use crate::run::shrink::Shrunk;
-use crate::run::token::{self, TokenForm};
+use crate::run::token;
 use crate::space::describe;
 use crate::text::{counted, cut, grouped, indented, listed};
-
-/// A longer token gives way to that of the unshrunk case, which shrinks to the same.
-const LONGEST_TOKEN: usize = 200;
 
 const SHARED_STATE: &str = "note: a case that had passed now fails too, so the cases share state and \
     this one may be innocent. It is not shrunk or saved, and the replay line runs it alone. If each \
@@ -80,9 +77,14 @@ pub(in crate::run) fn of_failure(
             first
         }
     };
+    let file = if let Some(Saving::Saved(path)) = &saving { Some(path.as_path()) } else { None };
+    let [levels, rest] = token::for_replay(plan, shown, &first.case, file);
     lines.extend(saving.map(saving_line));
     if !invocation.is_nested {
-        lines.push(format!("replay: {}", replay_line(plan, invocation, shown, first)));
+        lines.push(format!(
+            "replay: {}",
+            invocation.replay_line([&token::header(plan), &levels, &rest])
+        ));
     }
     Failure::new(FailureParts {
         report: lines.join("\n"),
@@ -144,7 +146,7 @@ fn place(plan: &ResolvedPlan, record: &RunRecord) -> String {
         }
         Origin::Row(number) => format!("row {} of {} ({depth})", grouped(number), grouped(total)),
         Origin::Replay => "the replayed case".to_owned(),
-        Origin::Saved { path, .. } => format!("the case saved in {}", shown(path)),
+        Origin::Saved(path) => format!("the case saved in {}", shown(path)),
         Origin::StandIn => format!("a row that stood in for a rejected one ({depth})"),
         Origin::Owed => format!("a planned list or tree after its {rows} ({depth})"),
         Origin::Random => format!("a random case after its {rows} ({depth})"),
@@ -245,18 +247,4 @@ fn saving_line(saving: Saving) -> String {
              others; give each a name, as in `values([(\"name\", level), ..])`"
         ),
     }
-}
-
-fn replay_line(
-    plan: &ResolvedPlan,
-    invocation: &Invocation,
-    minimal: &FailedCase,
-    original: &FailedCase,
-) -> String {
-    let [short, long] = [original, minimal].map(|FailedCase { case, fault }| {
-        token::encode(plan, case, TokenForm::Token, fault.is_after_nested())
-    });
-    let is_too_long = long.1.len() > LONGEST_TOKEN.max(short.1.len());
-    let (levels, recipes) = if is_too_long { short } else { long };
-    invocation.replay_line([&token::header(plan), &levels, &recipes])
 }

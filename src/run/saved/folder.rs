@@ -7,17 +7,17 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use covary_engine::{Error, Random};
+use covary_engine::Error;
 use itertools::Itertools;
 use proptest::test_runner::FileFailurePersistence;
 
-use super::format::{self, ReadCase};
+use super::labels::{fickle_factor, unlabelled_factor};
 use crate::debug_text::fingerprint;
 use crate::harness::{Invocation, package_root, slug};
 use crate::output::write_whole;
 use crate::plan::{ResolvedPlan, RunSettings};
 use crate::run::case_runner::{CaseRunner, FailedCase};
-use crate::space::Case;
+use crate::space::{Case, Misfit, ReadCase};
 
 const EXTENSION: &str = "txt";
 
@@ -30,8 +30,6 @@ pub(in crate::run) struct SavedFolder {
 pub(in crate::run) struct SavedCase {
     pub(in crate::run) path: PathBuf,
     pub(in crate::run) case: Case,
-    /// Whether the file alone decides the case, and nothing in it was drawn afresh.
-    pub(in crate::run) is_whole: bool,
 }
 
 pub(in crate::run) enum Saving {
@@ -88,27 +86,27 @@ impl SavedFolder {
         !self.files(&|_| ()).is_empty()
     }
 
-    /// The cases that still fit, the whole ones first. What does not fit is told to the user, and
-    /// left where it is.
+    /// The cases that still fit. What does not is told to the user, and left where it is.
     pub(in crate::run) fn load(
         &self,
         plan: &ResolvedPlan,
-        random: &mut Random,
         tell: &dyn Fn(String),
     ) -> Vec<SavedCase> {
         let load = |path: PathBuf| {
             let tell = |what: String| tell(format!("{}: {what}", shown(&path)));
-            let ReadCase { case, is_whole, changes } = read(&path, plan, random)
-                .map_err(|why| tell(format!("kept, but not run: {why}")))
+            let ReadCase { case, changes } = read(&path, plan)
+                .map_err(|misfit| tell(format!("kept, but not run: {}", misfit.why)))
                 .ok()?;
             changes.into_iter().for_each(tell);
-            Some(SavedCase { path, case, is_whole })
+            Some(SavedCase { path, case })
         };
-        self.files(tell)
-            .into_iter()
-            .filter_map(load)
-            .sorted_by_key(|saved| !saved.is_whole)
-            .collect()
+        self.files(tell).into_iter().filter_map(load).collect()
+    }
+
+    pub(in crate::run) fn case_named(&self, plan: &ResolvedPlan, stem: &str) -> Option<Case> {
+        let path =
+            self.files(&|_| ()).into_iter().find(|path| path.file_stem() == Some(stem.as_ref()))?;
+        read(&path, plan).ok().map(|read| read.case)
     }
 
     pub(in crate::run) fn save(
@@ -116,30 +114,29 @@ impl SavedFolder {
         runner: &mut CaseRunner<'_>,
         failed: &FailedCase,
     ) -> Result<Saving, Error> {
-        if let Some(factor) = format::unlabelled_factor(runner.layout, &failed.case.row) {
+        if let Some(factor) = unlabelled_factor(runner.layout, &failed.case.row) {
             return Ok(Saving::Unlabelled(factor.to_owned()));
         }
         let files = self.files(&|_| ());
         for earlier in &files {
-            let text = fs::read_to_string(earlier).unwrap_or_default();
-            if let Some(factor) = format::fickle_factor(&text, runner.layout, &failed.case.row) {
+            if let Err(misfit) = read(earlier, runner.plan)
+                && let Some(factor) = fickle_factor(&misfit, runner.layout, &failed.case.row)
+            {
                 return Ok(Saving::Fickle { factor: factor.to_owned(), earlier: earlier.clone() });
             }
         }
-        let text = format::write(runner.layout, failed)?;
+        let text = runner.layout.file_text(&failed.case, failed.fault.is_after_nested());
         // Two seeds that shrink to one value are one case. But two values may print alike, so a
         // file of this name counts only if it fails too.
-        let name = format!("{:08x}", format::values_fingerprint(&text));
+        let name = format!("{:08x}", runner.layout.fingerprint(&failed.case));
         let is_namesake = |path: &PathBuf| {
             path.file_name().is_some_and(|own| own.to_string_lossy().starts_with(&name))
         };
         for path in files.into_iter().filter(is_namesake) {
             let is_same_text = fs::read_to_string(&path).is_ok_and(|own| own == text);
-            let fails_too = match read(&path, runner.plan, &mut runner.random) {
+            let fails_too = match read(&path, runner.plan) {
                 _ if is_same_text => true,
-                Ok(ReadCase { case, is_whole: true, .. }) => {
-                    runner.test(&case)?.fails_like(&failed.fault)
-                }
+                Ok(ReadCase { case, .. }) => runner.test(&case)?.fails_like(&failed.fault),
                 _ => false,
             };
             if fails_too {
@@ -170,12 +167,17 @@ impl SavedFolder {
         };
         let is_case = |path: &PathBuf| path.extension().is_some_and(|own| own == EXTENSION);
         let folders = std::iter::once(&self.path).chain(&self.former_path);
-        folders.flat_map(list).filter(is_case).sorted_unstable().collect()
+        let mut files = folders.flat_map(list).filter(is_case).collect();
+        crate::sort::by(&mut files, &Ord::cmp);
+        files
     }
 }
 
-fn read(path: &Path, plan: &ResolvedPlan, random: &mut Random) -> Result<ReadCase, String> {
-    format::read(&fs::read_to_string(path).map_err(|error| error.to_string())?, plan, random)
+fn read(path: &Path, plan: &ResolvedPlan) -> Result<ReadCase, Misfit> {
+    plan.layout.read_file(
+        &fs::read_to_string(path).map_err(|error| error.to_string())?,
+        &mut plan.solver(),
+    )
 }
 
 pub(in crate::run) fn shown(path: &Path) -> String {

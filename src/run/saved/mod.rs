@@ -1,6 +1,6 @@
 //! Failures saved in the repository, which run first from then on.
 
 mod folder;
-mod format;
+mod labels;
 
 pub(super) use folder::{SavedCase, SavedFolder, Saving, shown};

@@ -1,0 +1,248 @@
+//! An ordinary type within bounds, and with values of the user's own.
+
+use std::fmt::{self, Debug};
+use std::marker::PhantomData;
+use std::ops::{Bound, RangeBounds};
+
+use super::boxed::BoxedSpace;
+use super::choice::{Choice, Erased};
+use super::combinators::Space;
+use super::cover::Cover;
+use super::generator::{
+    Collection, Floats, Form, Generator, Integers, Mistake, Scalar, Scalars, Texts,
+};
+
+/// A number, a text or a collection, with the classes that [`each`](crate::each) gives it, and with
+/// bounds to be added. Its least and greatest values, and its long ones, are then those of the bounds.
+///
+/// ```
+/// use covary::prelude::*;
+///
+/// let space = (
+///     bounded::<u16>().range(1..=1024).also([443]),
+///     bounded::<String>().alphabet("ab/.").longest(8),
+///     bounded::<Vec<u8>>().of(bounded().range(..10)).longest(100),
+/// );
+/// pairwise(space).run(|(port, path, digits)| {
+///     assert!((1..=1024).contains(&port) && path.len() <= 8);
+///     assert!(digits.len() <= 100 && digits.iter().all(|digit| *digit < 10));
+/// });
+/// ```
+pub fn bounded<T: Ordinary>() -> Bounded<T> {
+    Bounded { limits: T::limits(), elements: OfItsType, value: PhantomData }
+}
+
+/// A [`Space`] of an ordinary type, from [`bounded`]. `E` tells whether a collection was given its
+/// elements by [`of`](Self::of).
+///
+/// ```
+/// # use covary::prelude::*;
+/// let ports = bounded::<u16>().range(1024..).also([0]);
+/// assert!(pairwise(ports).rows().all(|port| port == 0 || port >= 1024));
+/// ```
+#[must_use = "a space does nothing until a plan runs it"]
+pub struct Bounded<T, E = OfItsType> {
+    limits: Limits,
+    elements: E,
+    value: PhantomData<fn() -> T>,
+}
+
+/// A collection's elements come from their type.
+#[derive(Debug, Clone)]
+pub struct OfItsType;
+
+/// What kind of values a type has, and how far they reach.
+#[derive(Clone)]
+#[expect(missing_debug_implementations, reason = "users cannot name it")]
+pub struct Limits {
+    kind: LimitsOf,
+    /// The user's own values, with their labels.
+    special: Vec<(String, Choice)>,
+}
+
+type Make = fn(&Choice) -> Erased;
+
+#[derive(Clone)]
+pub(super) enum LimitsOf {
+    Integers(Integers, Make),
+    Floats(Floats, Make),
+    Texts(Texts, Make),
+    Lists(Collection),
+}
+
+/// The types that covary draws itself. Users cannot name this trait, nor those below it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no number, text or collection that covary can bound"
+)]
+pub trait Ordinary: Debug + Sized + 'static {
+    /// The whole type.
+    fn limits() -> Limits;
+}
+
+/// A value as a choice.
+#[expect(missing_debug_implementations, reason = "users cannot name it")]
+pub struct OwnChoice(pub(super) Choice);
+
+/// Numbers and texts.
+pub trait Single: Ordinary {
+    /// The choice that builds it.
+    fn to_choice(&self) -> OwnChoice;
+}
+
+/// Integers and floats.
+pub trait Number: Single {}
+
+/// Texts and collections.
+pub trait HasLength: Ordinary {}
+
+/// `String` and `char`.
+pub trait HasLetters: Single {}
+
+/// The collections.
+pub trait HasElements: HasLength {
+    /// For a map, a key and its value.
+    type Element: Debug + 'static;
+}
+
+impl<T: Number> Bounded<T> {
+    /// Keeps the numbers in `range`. A float that has a range is never NaN.
+    pub fn range(mut self, range: impl RangeBounds<T>) -> Self {
+        self.limits
+            .narrow(range.start_bound().map(T::to_choice), range.end_bound().map(T::to_choice));
+        self
+    }
+}
+
+impl<T: HasLength, E> Bounded<T, E> {
+    /// Keeps the values of at most `length` elements, or characters.
+    pub fn longest(mut self, length: usize) -> Self {
+        if let LimitsOf::Texts(Texts { longest, .. }, _)
+        | LimitsOf::Lists(Collection { longest, .. }) = &mut self.limits.kind
+        {
+            *longest = length.min(*longest);
+        }
+        self
+    }
+}
+
+impl<T: HasLetters> Bounded<T> {
+    /// Keeps the values that have no other characters than these. The first are the simplest.
+    pub fn alphabet(mut self, letters: &str) -> Self {
+        self.limits.keep_letters(letters);
+        self
+    }
+}
+
+impl<T: Single> Bounded<T> {
+    /// Adds each of `values` as a class of its own, also if it lies outside the bounds.
+    pub fn also(mut self, values: impl IntoIterator<Item = T>) -> Self {
+        for value in values {
+            self.limits.special.push((format!("{value:?}"), value.to_choice().0));
+        }
+        self
+    }
+}
+
+impl<T: HasElements, E> Bounded<T, E> {
+    /// Takes the elements from `space`, so their type needs no [`Cover`]. Those of a map are pairs of
+    /// a key and its value.
+    pub fn of(self, space: impl Space<Value = T::Element>) -> Bounded<T, BoxedSpace<T::Element>> {
+        Bounded { limits: self.limits, elements: space.into_space(), value: PhantomData }
+    }
+}
+
+impl<T: Ordinary + Cover> Space for Bounded<T> {
+    type Value = T;
+
+    fn into_space(self) -> BoxedSpace<T> {
+        BoxedSpace::of(self.limits.form(&|| T::space().into_space().generator.parts()[0].clone()))
+    }
+}
+
+impl<T: HasElements> Space for Bounded<T, BoxedSpace<T::Element>> {
+    type Value = T;
+
+    fn into_space(self) -> BoxedSpace<T> {
+        BoxedSpace::of(self.limits.form(&|| self.elements.generator.named(None)))
+    }
+}
+
+impl Limits {
+    pub(super) fn of(kind: LimitsOf) -> Self {
+        Self { kind, special: Vec::new() }
+    }
+
+    fn narrow(&mut self, start: Bound<OwnChoice>, end: Bound<OwnChoice>) {
+        match &mut self.kind {
+            LimitsOf::Integers(own, _) => {
+                let inward = |bound: Bound<OwnChoice>, by| match bound {
+                    Bound::Included(own) => own.0.whole(),
+                    Bound::Excluded(own) => own.0.whole().map(|own| own.offset(by)),
+                    Bound::Unbounded => None,
+                };
+                own.least = inward(start, 1).map_or(own.least, |least| least.max(own.least));
+                own.greatest = inward(end, -1).map_or(own.greatest, |most| most.min(own.greatest));
+            }
+            LimitsOf::Floats(own, _) => {
+                let inward = |bound, known: f64, is_start: bool| {
+                    let end = match bound {
+                        Bound::Included(OwnChoice(Choice::Float(value))) => value,
+                        Bound::Excluded(OwnChoice(Choice::Float(value))) => {
+                            own.beside(value, is_start)
+                        }
+                        _ => known,
+                    };
+                    // A NaN stays, and leaves no value.
+                    let is_wider = if is_start { end < known } else { end > known };
+                    if is_wider || known.is_nan() { known } else { end }
+                };
+                let (low, high) = own.bounds.unwrap_or((f64::NEG_INFINITY, f64::INFINITY));
+                own.bounds = Some((inward(start, low, true), inward(end, high, false)));
+            }
+            LimitsOf::Texts(..) | LimitsOf::Lists(_) => {}
+        }
+    }
+
+    fn keep_letters(&mut self, letters: &str) {
+        let LimitsOf::Texts(Texts { alphabet, .. }, _) = &mut self.kind else { return };
+        let mut kept = Vec::new();
+        for letter in letters.chars() {
+            let is_known = alphabet.as_ref().is_none_or(|known| known.contains(&letter));
+            kept.extend((is_known && !kept.contains(&letter)).then_some(letter));
+        }
+        *alphabet = Some(kept.into());
+    }
+
+    fn form(self, element: &dyn Fn() -> Generator) -> Form {
+        let (scalar, make): (Box<dyn Scalar>, _) = match self.kind {
+            LimitsOf::Integers(own, make) if own.least <= own.greatest => (Box::new(own), make),
+            LimitsOf::Floats(own, make) if own.bounds.is_none_or(|(low, high)| low <= high) => {
+                (Box::new(own), make)
+            }
+            LimitsOf::Texts(own, make)
+                if own.alphabet.as_ref().is_none_or(|own| !own.is_empty()) =>
+            {
+                (Box::new(own), make)
+            }
+            LimitsOf::Lists(collection) => {
+                let element = element();
+                let longest = if element.is_uninhabited { 0 } else { collection.longest };
+                return Form::List(element, Collection { longest, ..collection });
+            }
+            _ => return Form::Mistake(Mistake::Empty("has bounds that leave it no value")),
+        };
+        Form::Scalar(Scalars::new(scalar, self.special), make)
+    }
+}
+
+impl<T, E: Clone> Clone for Bounded<T, E> {
+    fn clone(&self) -> Self {
+        Self { limits: self.limits.clone(), elements: self.elements.clone(), value: PhantomData }
+    }
+}
+
+impl<T, E> Debug for Bounded<T, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Bounded").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,48 @@
+//! The random cases of one run, which take the styles in turn and avoid what has already run.
+//!
+//! The most telling values are few, so independent draws would spend much of a run on repeats.
+
+use std::collections::HashSet;
+
+use covary_engine::{Random, Row};
+
+use super::making::{Aim, Case, Seeding};
+use crate::space::choice::TURNS;
+use crate::space::layout::Layout;
+
+/// Each case earns this many draws more, which bounds their cost once a type has no new values.
+const REDRAWS_PER_CASE: usize = 2;
+/// After so many repeats a style gives its turn to the next.
+const REPEATS_PER_TURN: usize = 4;
+/// A case with more elements than this hardly comes twice, and is costly to remember.
+const MOST_ELEMENTS: usize = 8;
+
+#[derive(Default)]
+pub(crate) struct FreshCases {
+    turn: Option<usize>,
+    redraws_left: usize,
+    seen: HashSet<u64>,
+}
+
+impl FreshCases {
+    /// A case on the user's levels in `row`. Its values may be of any of covary's classes.
+    pub(crate) fn draw(&mut self, layout: &Layout, row: Row, random: &mut Random) -> Case {
+        // The parts of a divided run may have only a few cases each, so each starts anywhere.
+        let turn = self.turn.map_or_else(|| random.below(TURNS), |last| last + 1);
+        (self.turn, self.redraws_left) = (Some(turn), self.redraws_left + REDRAWS_PER_CASE);
+        let mut repeats = 0;
+        loop {
+            let aim = Aim::Style(turn + repeats / REPEATS_PER_TURN);
+            let (case, elements) =
+                layout.seeded(Seeding { row: row.clone(), aim, seed: random.bits() });
+            let is_new = match &case.record {
+                Ok(record) if elements <= MOST_ELEMENTS => self.seen.insert(record.digest()),
+                _ => true,
+            };
+            if is_new || self.redraws_left == 0 {
+                return case;
+            }
+            (repeats, self.redraws_left) = (repeats + 1, self.redraws_left - 1);
+        }
+    }
+}

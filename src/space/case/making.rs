@@ -1,0 +1,294 @@
+//! Makes cases: from a row, or from a draft.
+//!
+//! Invariant: a case's row is valid, and its record holds each level of that row.
+
+use std::rc::Rc;
+
+use covary_engine::{Cell, Error, LevelId, Random, Row, Solver};
+
+use crate::space::choice::{Choice, Erased, Keys, Refusal, Source, Style};
+use crate::space::draw::owed_drafts;
+use crate::space::layout::{Layout, Reading, Site, drawing, simplest};
+use crate::space::spelling::spell_draft;
+
+/// How often a row is drawn while its values fall into other levels.
+const TRIES: usize = 8;
+/// How often a case that must have a value is drawn anew.
+const INSISTENT_TRIES: usize = 1024;
+
+#[derive(Clone)]
+pub(crate) struct Case {
+    pub(crate) row: Row,
+    pub(in crate::space) record: Result<Choice, Refusal>,
+    /// From which any plans inside the body draw, and what the case lacks on another row.
+    pub(crate) nested_seed: u64,
+    /// Unless it was read or changed.
+    pub(crate) seeding: Option<Rc<Seeding>>,
+}
+
+/// All that a drawn case follows from. It is short, whatever the values.
+pub(crate) struct Seeding {
+    pub(crate) row: Row,
+    pub(crate) aim: Aim,
+    pub(crate) seed: u64,
+}
+
+/// What a case is drawn for.
+#[derive(Clone)]
+pub(crate) enum Aim {
+    /// Values that lie in the row's classes.
+    Row,
+    /// The same, but for those that the example of this index gives.
+    Example(usize),
+    /// Values in the style whose turn this is, whatever their classes.
+    Style(usize),
+    Owed(Rc<Owed>),
+}
+
+/// A kind of value that must be run: some operations in a row, or a constructor in a position.
+pub(crate) struct Owed {
+    /// The plan's strength, and its place among all that such a plan owes.
+    pub(crate) number: (usize, usize),
+    pub(crate) site: usize,
+    draft: Choice,
+    keys: Option<Keys>,
+}
+
+impl Case {
+    /// Why it has no value, if it has none.
+    pub(crate) fn refusal(&self) -> Option<&Refusal> {
+        self.record.as_ref().err()
+    }
+}
+
+impl Layout {
+    /// It runs the user's code, which may panic.
+    pub(crate) fn value(&self, case: &Case) -> Erased {
+        let record = case.record.as_ref().ok().expect("a case with no value is not run");
+        self.root().generator.value(record)
+    }
+
+    pub(in crate::space) fn source(&self, seed: u64, style: Style) -> Source {
+        Source::new(seed, style, Rc::clone(&self.config))
+    }
+
+    pub(crate) fn case(&self, row: Row, aim: Aim, random: &mut Random) -> Case {
+        self.seeded(Seeding { row, aim, seed: random.bits() }).0
+    }
+
+    /// Draws anew while a dependent value or a filter has none.
+    pub(crate) fn case_with_a_value(&self, draw: &mut dyn FnMut() -> Case) -> Result<Case, Error> {
+        let mut tries = 0..INSISTENT_TRIES;
+        loop {
+            let case = draw();
+            match case.refusal() {
+                None => return Ok(case),
+                Some(Refusal::Empty(_)) if tries.next().is_some() => {}
+                Some(refusal) => return Err(refusal.clone().into_error()),
+            }
+        }
+    }
+
+    /// With how many elements and nodes it has.
+    pub(crate) fn seeded(&self, seeding: Seeding) -> (Case, usize) {
+        let (Seeding { row, aim, seed }, mut drafts) = (&seeding, vec![None; self.sites.len()]);
+        let source = &mut self.source(*seed, Style::Plain);
+        source.take_turn(if let Aim::Style(turn) = aim { Some(*turn) } else { None });
+        let drawn = match aim {
+            Aim::Row => self.on_row(row, drafts, source),
+            Aim::Example(index) => {
+                for (site, value) in self.given.get(*index).into_iter().flatten() {
+                    drafts[*site] = Some(Choice::Given(Rc::clone(value)));
+                }
+                self.on_row(row, drafts, source)
+            }
+            // It falls back on the classes of the row where the constraints refuse those that were drawn.
+            Aim::Style(_) => match self.near_row(row, self.opened(true), source) {
+                Err(Refusal::Empty(_)) if self.has_own_classes() => {
+                    self.on_row(row, drafts, source)
+                }
+                drawn => drawn,
+            },
+            Aim::Owed(owed) => self.with_owed(row, owed, source),
+        };
+        let case = self.case_of(row, drawn, source.random.bits());
+        (Case { seeding: Some(Rc::new(seeding)), ..case }, source.elements())
+    }
+
+    pub(super) fn case_of(
+        &self,
+        row: &Row,
+        drawn: Result<(Row, Choice), Refusal>,
+        nested_seed: u64,
+    ) -> Case {
+        let (row, record) = match drawn {
+            Ok((row, record)) => (row, Ok(record)),
+            Err(refusal) => (row.clone(), Err(refusal)),
+        };
+        Case { row, record, nested_seed, seeding: None }
+    }
+
+    /// Drafts that leave the sites free of their levels, and perhaps the roots of trees too.
+    fn opened(&self, opens_roots: bool) -> Vec<Option<Choice>> {
+        let opens = |site: &Site| {
+            site.leads_its_levels && (opens_roots || !site.is_root) && !self.has_shapes(site)
+        };
+        self.sites.iter().map(|site| opens(site).then_some(Choice::OPEN)).collect()
+    }
+
+    fn has_shapes(&self, site: &Site) -> bool {
+        !self.unfolds_trees && site.generator.recursive().is_some()
+    }
+
+    fn with_owed(
+        &self,
+        row: &Row,
+        owed: &Owed,
+        source: &mut Source,
+    ) -> Result<(Row, Choice), Refusal> {
+        let style = source.style;
+        source.style = owed.keys.map_or(style, Style::Keys);
+        let value =
+            drawing(source, None).complete(&self.sites[owed.site].generator, &owed.draft)?;
+        source.style = style;
+        source.earlier.lengths.push(value.inner().len());
+        let mut drafts = self.opened(false);
+        drafts[owed.site] = Some(value.clone());
+        self.near_row(row, drafts, source).or_else(|_| {
+            let mut drafts = vec![None; self.sites.len()];
+            drafts[owed.site] = Some(value);
+            self.near_row(row, drafts, source)
+        })
+    }
+
+    fn complete(
+        &self,
+        row: &[LevelId],
+        drafts: &[Option<Choice>],
+        source: &mut Source,
+    ) -> Result<Choice, Refusal> {
+        let draft = self.draft_of(self.root(), row, &|site| drafts[site].clone());
+        match self.sites.is_empty() {
+            true => Ok(draft),
+            false => drawing(source, Some(self)).complete(&self.root().generator, &draft),
+        }
+    }
+
+    /// A record that holds just `row`. Each site has its draft, unless that does not fit its levels.
+    pub(super) fn on_row(
+        &self,
+        row: &Row,
+        mut drafts: Vec<Option<Choice>>,
+        source: &mut Source,
+    ) -> Result<(Row, Choice), Refusal> {
+        let mut missed = 0;
+        for _ in 0..TRIES {
+            let record = self.complete(row, &drafts, source)?;
+            if !self.has_own_classes() {
+                return Ok((row.clone(), record));
+            }
+            let Reading { row: read, misfits, .. } = self.read(&record, row);
+            let is_missed =
+                |factor: &usize| read[*factor] != row[*factor] || misfits.contains(factor);
+            let Some(factor) = (0..row.len()).find(is_missed) else { return Ok((read, record)) };
+            for (site, draft) in self.sites.iter().zip(&mut drafts) {
+                draft.take_if(|_| site.factors.clone().any(|factor| is_missed(&factor)));
+            }
+            missed = factor;
+        }
+        Err(Refusal::empty(format!(
+            "no value was drawn for {}",
+            self.model.describe(vec![(missed, row[missed])])
+        )))
+    }
+
+    /// A record from `row` and the drafts of some sites, with the row that it then stands in.
+    fn near_row(
+        &self,
+        row: &Row,
+        drafts: Vec<Option<Choice>>,
+        source: &mut Source,
+    ) -> Result<(Row, Choice), Refusal> {
+        let record = self.complete(row, &drafts, source)?;
+        let read = if self.has_own_classes() { self.read(&record, row).row } else { row.clone() };
+        if read != *row && !self.model.allows(&read) {
+            return Err(Refusal::empty("the constraints rule its classes out".to_owned()));
+        } else if self.is_shown_negative(&read) != self.is_shown_negative(row) {
+            return self.on_row(&read, self.kept(&record, &read, &read), source);
+        }
+        Ok((read, record))
+    }
+
+    /// The case that completes a draft of the whole. Where its levels break a constraint, those that
+    /// it leaves open give way, and then those that it shares with `near`.
+    pub(in crate::space) fn adopt(
+        &self,
+        draft: &Choice,
+        near: Option<&Case>,
+        solver: &mut Solver,
+        source: &mut Source,
+    ) -> Case {
+        let first = vec![0; self.model.factors.len()];
+        let Reading { row, mut cells, .. } =
+            self.read(draft, near.map_or(&first, |near| &near.row));
+        let mut drafts = self.kept(draft, &row, &row);
+        let valid = match self.model.allows(&row) {
+            true => Some(row.clone()),
+            false => {
+                cells.retain(|&(factor, level): &Cell| {
+                    near.is_none_or(|near| near.row[factor] != level)
+                });
+                solver.complete(&cells, &row).inspect(|valid| {
+                    drafts = self.kept(draft, &row, valid);
+                    drafts
+                        .iter_mut()
+                        .for_each(|draft| _ = draft.take_if(|draft| *draft == Choice::OPEN));
+                })
+            }
+        };
+        let ruled_out = || Refusal::empty("the constraints now rule it out".to_owned());
+        let drawn =
+            valid.ok_or_else(ruled_out).and_then(|valid| self.near_row(&valid, drafts, source));
+        self.case_of(
+            near.map_or(&row, |near| &near.row),
+            drawn,
+            near.map_or(0, |near| near.nested_seed),
+        )
+    }
+
+    /// What a plan of this strength owes of its lists and trees beyond their classes.
+    pub(crate) fn owed(&self, strength: usize) -> Vec<Rc<Owed>> {
+        let is_possible =
+            |generator: &_, draft: &_| simplest(generator, draft, &self.config).is_some();
+        let (mut all, mut entered) = (Vec::new(), Vec::new());
+        for index in crate::sort::places_by(self.sites.len(), &|a, b| {
+            self.sites[a].name.cmp(&self.sites[b].name)
+        }) {
+            let site = &self.sites[index];
+            if site.outermost == index {
+                // The rows cover the fields of a root.
+                entered = Vec::from_iter(
+                    site.generator.recursive().filter(|_| site.is_root).map(|node| node.type_id),
+                );
+            }
+            if site.is_root || self.has_shapes(site) {
+                continue;
+            }
+            for (draft, keys) in owed_drafts(&site.generator, strength, &mut entered, &is_possible)
+            {
+                all.push(Rc::new(Owed { number: (strength, all.len()), site: index, draft, keys }));
+            }
+        }
+        all
+    }
+
+    /// `[Put(_, _), Get(_)] with one key`
+    pub(crate) fn owed_text(&self, owed: &Owed) -> String {
+        let keys = owed.keys.map_or("", |keys| match keys {
+            Keys::FirstFields => " with one key",
+            Keys::None => " with different keys",
+            Keys::All => " with all fields equal",
+        });
+        spell_draft(&self.sites[owed.site].generator, &owed.draft) + keys
+    }
+}

@@ -1,0 +1,260 @@
+//! The walk over a generator and its draft, and the choices that hold no others.
+
+use std::rc::Rc;
+
+use super::owed::{NEGATIVE_INSIDE, negative_draft};
+use super::refusing::Judge;
+use crate::space::choice::{Choice, Recipe, Refusal, ShrinkPath, Source, Style};
+use crate::space::generator::{Form, Generator, Levels, Mistake, POSITIONS, Scalars, Strategies};
+
+/// From this depth on, leaves are as likely as branches, so that a tree ends before the stack does.
+const DEEP: usize = 64;
+
+/// Which rules are still to be checked on the way.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Checks {
+    All,
+    /// A valid row has picked the levels, so only the rules that see drawn values.
+    OfDrawn,
+    /// None, since the rules are being asked which rows are valid.
+    None,
+}
+
+pub(crate) struct Drawing<'a> {
+    pub(crate) source: &'a mut Source,
+    /// It is `All` inside each list, inner tree and space that is made for one case.
+    pub(super) checks: Checks,
+    /// Whether the row reaches into the next tree.
+    pub(super) unfolds_tree: bool,
+    pub(super) judge: Judge,
+    /// How many dependent spaces the next value lies inside.
+    pub(super) dependents: usize,
+    /// How often a rule has refused all that it was shown.
+    pub(super) defeats: usize,
+    /// Of the argument in hand, for messages.
+    pub(super) name: Rc<str>,
+}
+
+impl<'a> Drawing<'a> {
+    pub(crate) fn new(
+        source: &'a mut Source,
+        judge: Judge,
+        checks: Checks,
+        unfolds_tree: bool,
+    ) -> Self {
+        Self {
+            source,
+            checks,
+            unfolds_tree,
+            judge,
+            dependents: 0,
+            defeats: 0,
+            name: "value".into(),
+        }
+    }
+
+    pub(crate) fn complete(
+        &mut self,
+        generator: &Generator,
+        draft: &Choice,
+    ) -> Result<Choice, Refusal> {
+        match draft {
+            Choice::Absent => Ok(Choice::Absent),
+            _ if self.may_refuse(generator) => self.until_kept(generator, draft),
+            _ => self.by_form(generator, draft),
+        }
+    }
+
+    /// Completes what no row has a say in.
+    pub(super) fn freely(
+        &mut self,
+        generator: &Generator,
+        draft: &Choice,
+    ) -> Result<Choice, Refusal> {
+        let outer = std::mem::replace(&mut self.checks, Checks::All);
+        let choice = self.complete(generator, draft);
+        self.checks = outer;
+        choice
+    }
+
+    pub(super) fn by_form(
+        &mut self,
+        generator: &Generator,
+        draft: &Choice,
+    ) -> Result<Choice, Refusal> {
+        let class = match draft {
+            Choice::Given(given) if given.type_id == generator.form_type => {
+                return Ok(draft.clone());
+            }
+            Choice::Open(Some(class)) if **class == *NEGATIVE_INSIDE => {
+                let draft = negative_draft(generator, self.source);
+                return self.by_form(generator, &draft);
+            }
+            Choice::Open(class) => class.as_deref(),
+            _ => None,
+        };
+        match &*generator.form {
+            Form::Scalar(scalars, _) => self.scalar(scalars, draft, class),
+            Form::Levels(levels) => self.level(generator, levels, draft, class),
+            Form::Strategies(strategies) => self.recipe(generator, strategies, draft),
+            Form::Record(record) => self.members(&record.members, draft),
+            Form::Variants(payloads) if payloads.is_empty() => Err(self.emptiness("has no values")),
+            Form::Variants(payloads) => {
+                let (index, payload) = match draft {
+                    Choice::Variant(index, payload) if *index < payloads.len() => {
+                        (*index, &**payload)
+                    }
+                    _ => (self.pick(generator, payloads.len()), &Choice::OPEN),
+                };
+                Ok(Choice::variant(index, self.complete(&payloads[index], payload)?))
+            }
+            Form::List(element, collection) => self.list(element, collection, draft, class),
+            Form::Node(_) | Form::InnerNode(_) => self.node(generator, draft),
+            Form::Negativity => Ok(Choice::Level((*draft == Choice::Level(1)).into())),
+            Form::Mistake(Mistake::Empty(what)) => Err(self.emptiness(what)),
+            Form::Mistake(Mistake::Whole(error)) => Err(Refusal::Mistake(error.clone())),
+            Form::Dependent(_) => unreachable!("its record makes a dependent member"),
+        }
+    }
+
+    pub(super) fn emptiness(&self, what: &str) -> Refusal {
+        Refusal::empty(format!("cannot draw a value for `{}`: it {what}", self.name))
+    }
+
+    pub(super) fn lack_of(&self, class: &str) -> Refusal {
+        self.emptiness(&format!("has none in the class `{class}`"))
+    }
+
+    fn scalar(
+        &mut self,
+        scalars: &Scalars,
+        draft: &Choice,
+        class: Option<&str>,
+    ) -> Result<Choice, Refusal> {
+        // A field takes over that of another variant, as a key does when `Put(key, _)` becomes `Get(key)`.
+        let kept = match draft {
+            Choice::Open(_) => None,
+            _ if scalars.admits(draft) => Some(draft.clone()),
+            _ => (draft.inner().iter().find(|inner| scalars.admits(inner)).cloned())
+                .or_else(|| scalars.scalar.nearest(draft).filter(|near| scalars.admits(near))),
+        };
+        let choice = match (kept, class) {
+            (Some(kept), _) => kept,
+            (None, None) => scalars.draw(None, self.source),
+            (None, Some(class)) => scalars
+                .draw(Some(scalars.class(class).ok_or_else(|| self.lack_of(class))?), self.source),
+        };
+        let earlier = &mut self.source.earlier;
+        match &choice {
+            Choice::Whole(whole) => earlier.wholes.push(*whole),
+            Choice::Float(float) => earlier.floats.push(*float),
+            Choice::Text(text) => {
+                earlier.lengths.push(text.len());
+                earlier.lengths.extend((!text.is_ascii()).then(|| text.chars().count()));
+                earlier.texts.push(Rc::clone(text));
+            }
+            _ => {}
+        }
+        Ok(choice)
+    }
+
+    fn level(
+        &mut self,
+        generator: &Generator,
+        levels: &Levels,
+        draft: &Choice,
+        mut class: Option<&str>,
+    ) -> Result<Choice, Refusal> {
+        let Some(last) = levels.last else { return Err(self.emptiness("is empty")) };
+        let is_varied = !matches!(self.source.style, Style::Simplest(_) | Style::Keys(_));
+        if class.is_none() && self.dependents > 0 && is_varied && generator.marks.is_empty() {
+            class = Some(self.source.pick(&POSITIONS));
+        }
+        Ok(Choice::Level(match (draft, class, usize::try_from(last).ok()) {
+            (Choice::Level(index), ..) => last.min(*index),
+            (_, Some("first"), _) => 0,
+            (_, Some("last"), _) => last,
+            (.., Some(last @ ..usize::MAX)) => self.pick(generator, last + 1) as u128,
+            _ if self.source.wants_simplest() => 0,
+            _ => self.source.up_to(last),
+        }))
+    }
+
+    fn recipe(
+        &mut self,
+        generator: &Generator,
+        strategies: &Strategies,
+        draft: &Choice,
+    ) -> Result<Choice, Refusal> {
+        let (mut recipe, steps) = match draft {
+            // A long list has too many to grow them all twice.
+            Choice::Recipe(recipe) if recipe.class < strategies.classes() => {
+                match self.source.depth {
+                    1.. if self.dependents == 0 => return Ok(draft.clone()),
+                    _ => (Recipe::clone(recipe), 0),
+                }
+            }
+            _ => {
+                let class = generator.picked(draft).filter(|&class| class < strategies.classes());
+                let class = class.unwrap_or_else(|| self.pick(generator, strategies.classes()));
+                let seed = if strategies.fixed.is_some() { 0 } else { self.source.random.bits() };
+                let (path, config) = (ShrinkPath::default(), Rc::clone(&self.source.config));
+                let steps = if let Style::Simplest(steps) = self.source.style { steps } else { 0 };
+                (Recipe { class, seed, path, config }, steps)
+            }
+        };
+        let why = match strategies.simplify(&mut recipe, steps) {
+            Ok(_) => return Ok(Choice::Recipe(Rc::new(recipe))),
+            Err(_) if steps > 0 && strategies.check(&recipe).is_ok() => {
+                return Ok(Choice::Recipe(Rc::new(recipe)));
+            }
+            Err(why) => format!("cannot draw a value for `{}`: {why}", self.name),
+        };
+        // An empty range panics in proptest's code, and other earlier values may give another.
+        Err(if self.dependents > 0 { Refusal::empty(why) } else { Refusal::mistake(why) })
+    }
+
+    /// One of `count` levels, by weight. A negative one comes only where a row asks for it.
+    pub(super) fn pick(&mut self, generator: &Generator, count: usize) -> usize {
+        let holds_nodes = generator.holds_nodes();
+        if generator.marks.is_empty() && !holds_nodes {
+            return match self.source.style {
+                Style::Simplest(_) => 0,
+                _ => self.source.key().unwrap_or_else(|| self.source.below(count)) % count,
+            };
+        }
+        let (payloads, mut costs) = (generator.parts(), Vec::with_capacity(count));
+        for level in 0..count {
+            let cost = payloads.get(level).map_or(Some(0), |payload| payload.least_nodes());
+            costs.push(cost.filter(|_| !generator.is_negative(level)).unwrap_or(usize::MAX));
+        }
+        let cheapest = costs.iter().copied().min().unwrap_or(0);
+        match self.source.key().map(|key| key % count) {
+            Some(level) if costs[level] == 0 => return level,
+            _ if self.source.wants_simplest() => {
+                return costs.iter().position(|&cost| cost == cheapest).unwrap_or(0);
+            }
+            _ => {}
+        }
+        // With nodes to spend a leaf would waste them, and with none only the cheapest will do. A
+        // shunned leaf stays possible, since the tree may shun them all.
+        let tree = self.source.tree.filter(|_| holds_nodes);
+        let nodes = tree.map_or(usize::MAX - 1, |tree| tree.nodes).max(cheapest);
+        let prefers_branches = tree.is_some_and(|tree| tree.nodes > 1) && self.source.depth < DEEP;
+        let (levels, mut totals) = (generator.levels().unwrap_or_default(), vec![0]);
+        for (level, &cost) in costs.iter().enumerate() {
+            let is_shunned = tree.is_some_and(|tree| tree.shunned >> (level % 64) & 1 == 1);
+            let share = match cost {
+                0 if is_shunned => 1,
+                _ if cost > nodes => 0,
+                1.. if prefers_branches => 16 * 256,
+                _ => 16,
+            };
+            totals.push(
+                totals[level] + share * levels.get(level).map_or(1, |own| own.weight as usize),
+            );
+        }
+        let ticket = self.source.below(totals[count]);
+        totals.partition_point(|&total| total <= ticket) - 1
+    }
+}

@@ -1,0 +1,18 @@
+//! Completes a draft: each generator as a function of one source of choices.
+//!
+//! What the draft says is kept wherever it fits the generator, and the source gives the rest.
+
+mod drawing;
+mod lists;
+mod members;
+mod owed;
+mod refusing;
+mod shapes;
+mod trees;
+
+pub(super) use drawing::{Checks, Drawing};
+pub(super) use lists::most_distinct;
+pub(super) use members::made_from;
+pub(super) use owed::{NEGATIVE_INSIDE, has_negative_levels, owed_drafts};
+pub(super) use refusing::Verdict;
+pub(super) use shapes::shapes;

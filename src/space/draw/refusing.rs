@@ -1,0 +1,95 @@
+//! Draws again until the filters and constraints of a generator keep the value.
+
+use super::drawing::{Checks, Drawing};
+use crate::panic;
+use crate::space::choice::{Choice, Refusal, Source, Style};
+use crate::space::generator::{Form, Generator};
+
+/// How often one value is drawn, and how many of those keep the case's style.
+const TRIES: usize = 256;
+const TRIES_IN_STYLE: usize = 4;
+/// Rules inside rules would multiply their tries, so after so many defeats each gets one.
+const MOST_DEFEATS: usize = 4;
+
+pub(crate) enum Verdict {
+    Kept,
+    /// By the rule of this name. With a draft of valid levels, if it was for its levels.
+    Refused(String, Option<Choice>),
+}
+
+/// Asks a generator's rules about a record that came of a draft. It is passed in, since it takes
+/// the generator's layout, and laying out takes drawing.
+pub(crate) type Judge =
+    fn(&Generator, [&Choice; 2], Checks, &mut Source) -> Result<Verdict, Refusal>;
+
+impl Drawing<'_> {
+    pub(super) fn may_refuse(&self, generator: &Generator) -> bool {
+        let has_rules = !(generator.filters.is_empty() && generator.requirements.is_empty());
+        match (self.checks, &*generator.form) {
+            (Checks::None, _) => false,
+            (Checks::OfDrawn, _) => has_rules && generator.is_drawn(),
+            (Checks::All, Form::Record(record)) => has_rules || record.has_dependents,
+            (Checks::All, _) => has_rules,
+        }
+    }
+
+    pub(super) fn until_kept(
+        &mut self,
+        generator: &Generator,
+        draft: &Choice,
+    ) -> Result<Choice, Refusal> {
+        let (style, room, mut repaired) = (self.source.style, self.source.room, None);
+        let mut attempt = 0;
+        let result = loop {
+            let drawn = self.by_form(generator, repaired.take().as_ref().unwrap_or(draft));
+            let refusal = match drawn
+                .and_then(|choice| Ok((self.verdict(generator, draft, &choice)?, choice)))
+            {
+                Ok((Verdict::Kept, choice)) => break Ok(choice),
+                Ok((Verdict::Refused(rule, valid), _)) => {
+                    repaired = valid;
+                    self.emptiness(&format!("has none that the constraint {rule} allows"))
+                }
+                Err(mistake @ Refusal::Mistake(_)) => break Err(mistake),
+                Err(empty) => empty,
+            };
+            attempt += 1;
+            if attempt == TRIES || self.defeats >= MOST_DEFEATS || !draft.is_draft() {
+                self.defeats += 1;
+                break Err(refusal);
+            }
+            self.source.room = room;
+            let is_steady = matches!(style, Style::Simplest(_) | Style::Keys(_));
+            match attempt {
+                _ if repaired.is_some() && attempt == 1 => {}
+                _ if attempt == TRIES - 1 => self.source.style = Style::SIMPLEST,
+                ..TRIES_IN_STYLE if !is_steady => {}
+                ..TRIES_IN_STYLE => self.source.style = Style::Small(2 << attempt),
+                _ => self.source.take_turn(Some(attempt)),
+            }
+        };
+        self.source.style = style;
+        result
+    }
+
+    fn verdict(
+        &mut self,
+        generator: &Generator,
+        draft: &Choice,
+        choice: &Choice,
+    ) -> Result<Verdict, Refusal> {
+        let has_rules_on_levels = self.checks == Checks::All && !generator.is_drawn();
+        if !generator.requirements.is_empty()
+            || has_rules_on_levels && !generator.filters.is_empty()
+        {
+            return (self.judge)(generator, [draft, choice], self.checks, self.source);
+        }
+        for filter in &generator.filters {
+            let keeps = panic::catch(|| (filter.keeps)(filter.of.value(choice)));
+            if !keeps.map_err(|fault| Refusal::of_rule(&filter.name, &fault.message))? {
+                return Ok(Verdict::Refused(filter.name.clone(), None));
+            }
+        }
+        Ok(Verdict::Kept)
+    }
+}

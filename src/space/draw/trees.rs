@@ -1,0 +1,142 @@
+//! How a random tree is grown: its size, its outline, and the parts that come again.
+
+use std::any::TypeId;
+
+use super::drawing::{Checks, Drawing};
+use crate::space::choice::{Choice, Growth, Refusal, Source, Style, TreePlan};
+use crate::space::generator::{Form, Generator, Member};
+
+/// The most nodes of a drawn tree, unless its type says otherwise.
+pub(super) const DEFAULT_SIZE: usize = 40;
+/// Only rules that refuse each leaf lead so deep.
+const DEEPEST: usize = 250;
+
+impl Drawing<'_> {
+    pub(super) fn node(
+        &mut self,
+        generator: &Generator,
+        draft: &Choice,
+    ) -> Result<Choice, Refusal> {
+        let recursive = generator.recursive().expect("a type outlives its nodes");
+        if let Some(error) = recursive.endlessness() {
+            return Err(Refusal::mistake(error));
+        } else if self.source.depth > DEEPEST {
+            return Err(self.emptiness("has no finite value that its constraints allow"));
+        }
+        let (body, type_id, source) = (recursive.body(), recursive.type_id, &mut *self.source);
+        let wants_earlier = matches!(draft, Choice::Open(None)) && source.wants_relation();
+        let earlier = wants_earlier.then(|| earlier_tree(type_id, source)).flatten();
+
+        let outer = (source.tree, source.style, self.checks, self.unfolds_tree);
+        let mut tree = source.tree.unwrap_or_else(|| plan_root(body, source));
+        let (size, branches) =
+            (tree.nodes, body.parts().into_iter().filter_map(Generator::least_nodes));
+        let is_variant = matches!(*body.form, Form::Variants(_));
+        let step = branches.filter(|&nodes| is_variant && nodes > 0).min().unwrap_or(1);
+        (tree.nodes, tree.node) = (size.saturating_sub(1), (type_id, step));
+        (source.tree, source.room) = (Some(tree), source.room.saturating_sub(1));
+        source.depth += 1;
+        if !std::mem::take(&mut self.unfolds_tree) {
+            self.checks = Checks::All;
+        }
+        let draft = if let Choice::Open(_) = draft {
+            earlier.as_ref().unwrap_or(&Choice::OPEN)
+        } else {
+            draft
+        };
+        let root = self.complete(body, draft);
+        self.source.depth -= 1;
+        (self.source.tree, self.source.style, self.checks, self.unfolds_tree) = outer;
+        root.inspect(|root| self.source.earlier.trees.push((type_id, size, root.clone())))
+    }
+
+    /// Inside a tree, how many of its nodes each member gets.
+    pub(super) fn shares(&mut self, members: &[Member]) -> Vec<usize> {
+        let Some(tree) = self.source.tree else { return Vec::new() };
+        let (mut shares, mut children, mut takers) = (Vec::new(), Vec::new(), Vec::new());
+        for (place, Member { generator, .. }) in members.iter().enumerate() {
+            shares.push(generator.least_nodes().unwrap_or(0));
+            children.extend(generator.holds_nodes().then_some(place));
+            let is_alike = generator.recursive().is_some_and(|own| own.type_id == tree.node.0);
+            takers.extend(is_alike.then_some(place));
+        }
+        if takers.is_empty() || tree.growth == Growth::Even {
+            takers = children;
+        }
+        // A share that no constructor can spend would be lost.
+        let (mut spare, step) = (tree.nodes.saturating_sub(shares.iter().sum()), tree.node.1);
+        while spare > 0 && !takers.is_empty() {
+            let (taker, share) = match tree.growth {
+                Growth::Spine(Some(place)) => {
+                    (takers[takers.len() - 1 - place.min(takers.len() - 1)], spare)
+                }
+                Growth::Spine(None) => (self.source.pick(&takers), spare),
+                Growth::Even | Growth::Lean => (
+                    self.source.pick(&takers),
+                    step * (1 + self.source.below(spare / step / 2 + 1)),
+                ),
+            };
+            let share = if share + step > spare { spare } else { share };
+            (shares[taker], spare) = (shares[taker] + share, spare - share);
+        }
+        shares
+    }
+}
+
+/// An earlier tree or subtree of the same type that fits here, as in `x - x`. A whole tree
+/// often differs from it in one number or text.
+fn earlier_tree(wanted: TypeId, source: &mut Source) -> Option<Choice> {
+    let at = source.one_of(source.earlier.trees.len())?;
+    let (type_id, size, root) = source.earlier.trees[at].clone();
+    match (source.tree, source.percent(40)) {
+        _ if type_id != wanted => None,
+        (Some(tree), _) => (size == tree.nodes).then_some(root),
+        (None, true) => Some(root),
+        (None, false) => Some(with_one_scalar_open(&root, source)),
+    }
+}
+
+/// A comparison or a hash may overlook just that number or text.
+pub(super) fn with_one_scalar_open(choice: &Choice, source: &mut Source) -> Choice {
+    fn scalars(choice: &Choice) -> usize {
+        usize::from(choice.is_scalar()) + choice.inner().iter().map(scalars).sum::<usize>()
+    }
+    let (mut inner, mut chosen) = (choice.inner().to_vec(), source.below(scalars(choice)));
+    for place in &mut inner {
+        let Some(later) = chosen.checked_sub(scalars(place)) else {
+            *place = with_one_scalar_open(place, source);
+            return choice.with_inner(inner);
+        };
+        chosen = later;
+    }
+    if choice.is_scalar() { Choice::OPEN } else { choice.clone() }
+}
+
+/// It may also set the style of the whole tree.
+fn plan_root(body: &Generator, source: &mut Source) -> TreePlan {
+    let most = body.size.unwrap_or(DEFAULT_SIZE).max(1);
+    let up_to = |bound: usize, source: &mut Source| {
+        let bound = bound.min(most);
+        1 + source.below(bound).max(source.below(bound))
+    };
+    let mut tree =
+        TreePlan { nodes: most, growth: Growth::Even, shunned: 0, node: (body.type_id, 1) };
+    match (source.depth, source.style, source.below(100)) {
+        (_, Style::Simplest(_), _) => tree.nodes = 0,
+        (1.., _, _) => tree.nodes = up_to(5, source),
+        (_, Style::Plain, _) => tree.nodes = up_to(most, source),
+        // Depth has thresholds as length does, and an even tree stays far below them.
+        (_, Style::Rising, ..40) | (_, _, ..3) => {
+            tree.growth = Growth::Spine(source.pick(&[Some(0), Some(usize::MAX), None]));
+        }
+        // Most faults show in a small tree, and a large one is seldom well formed. A number or a
+        // text in it is often a name, which means nothing unless it comes again.
+        (_, Style::Small(_), _) | (_, _, ..65) if source.style != Style::Rising => {
+            source.style = Style::Small(source.pick(&[1, 1, 2, 2, 3]));
+            (tree.growth, tree.shunned) = (Growth::Lean, source.random.bits());
+            tree.nodes = most.min(source.pick(&[3, 4, 5, 6, 6, 7, 7, 7, 8, 9]));
+        }
+        _ => tree.nodes = up_to(source.pick(&[4, 6, 8, 8, 12, 20, most]), source),
+    }
+    tree
+}

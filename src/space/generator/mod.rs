@@ -1,0 +1,22 @@
+//! What a space is, once its type is erased: a form, and what maps, marks and rules were put on it.
+//!
+//! A generator builds the value of a record. `draw/` makes records for it.
+
+mod definition;
+mod lengths;
+mod levels;
+mod list;
+mod recursion;
+mod scalar;
+mod strategies;
+
+pub(crate) use definition::ModelFile;
+pub(super) use definition::{Dependent, Form, Member, Mistake, Record, Requirement};
+pub use definition::{Generator, Intent, RuleParameter};
+pub(super) use lengths::{past_a_threshold, run_to_remove};
+pub(crate) use levels::LevelOrigin;
+pub(super) use levels::{Levels, POSITIONS, find_level};
+pub(super) use list::{Collection, ListKind};
+pub(super) use recursion::of_named_type;
+pub(super) use scalar::{Floats, Integers, Scalar, Scalars, Simpler, Texts, special_class};
+pub(super) use strategies::{Strategies, grower, runner_for};

@@ -1,0 +1,146 @@
+//! A dependent space that is made anew for each case, since it depends on drawn values.
+//!
+//! Its factors are those of its outline: what the spaces for a sample of those values all have.
+
+use std::mem::discriminant;
+use std::rc::Rc;
+
+use super::builder::{LayoutBuilder, Mode, only};
+use super::parents::Parents;
+use super::place::{Place, PlaceKind};
+use crate::space::choice::Refusal;
+use crate::space::generator::{Form, Generator, LevelOrigin, POSITIONS, special_class};
+
+impl LayoutBuilder {
+    pub(super) fn by_case(
+        &mut self,
+        generator: &Generator,
+        parents: &Parents<'_>,
+    ) -> Result<PlaceKind, Refusal> {
+        let mut read = parents.read.clone();
+        read.sites.iter_mut().for_each(|site| *site = self.layout.sites[*site].outermost);
+        let (site, start) = (self.layout.sites.len(), self.start());
+        self.site(generator, false).parents = Some(read);
+        if parents.probes.is_empty() {
+            self.note_as_sampled();
+            return Ok(PlaceKind::Drawn);
+        }
+        let outline = self.outline(&parents.probes)?;
+        self.layout.sites[site].leads_its_levels = !self.since(start).factors.is_empty();
+        Ok(PlaceKind::Outline(outline))
+    }
+
+    fn outline(&mut self, probes: &[Generator]) -> Result<Rc<Place>, Refusal> {
+        let (first, start) = (&probes[0], self.start());
+        let names = |probe: &Generator| match &*probe.form {
+            Form::Record(record) => {
+                record.members.iter().map(|member| member.name.to_string()).collect()
+            }
+            _ => probe.parts().iter().map(|part| part.label().to_owned()).collect::<Vec<_>>(),
+        };
+        // Bounds that leave no value say nothing of those that do.
+        let is_empty = |probe: &&Generator| matches!(*probe.form, Form::Mistake(_));
+        let probes: Vec<_> = probes.iter().filter(|probe| !is_empty(probe)).cloned().collect();
+        let first = probes.first().unwrap_or(first);
+        let is_one_form =
+            probes.iter().all(|probe| discriminant(&*probe.form) == discriminant(&*first.form));
+        // Its rules may refuse whole levels, which no constraint of the plan knows.
+        let is_alike = |probe: &Generator| {
+            names(probe) == names(first)
+                && probe.filters.is_empty()
+                && probe.requirements.is_empty()
+        };
+        let kind = match &*first.form {
+            Form::Levels(_) if is_one_form => self.positions(&probes)?,
+            _ if !is_one_form || self.mode == Mode::Format2 => PlaceKind::Drawn,
+            Form::Scalar(..) | Form::List(..) | Form::Strategies(_) => {
+                self.shared_classes(&probes)?
+            }
+            Form::Record(_) | Form::Variants(_) if probes.iter().all(is_alike) => {
+                let (names, mut places, mut factor) = (names(first), Vec::new(), None);
+                if first.picks() {
+                    factor = Some(self.marked_factor(names.clone(), first)?);
+                }
+                for (position, name) in names.iter().enumerate() {
+                    let outer =
+                        self.enter(name, 0, factor.and_then(|factor| only(factor, position)));
+                    let parts: Vec<_> =
+                        probes.iter().map(|probe| probe.parts()[position].clone()).collect();
+                    places.push(self.outline(&parts)?);
+                    self.leave(outer);
+                }
+                match factor {
+                    Some(factor) => PlaceKind::Variants(factor, places),
+                    None => PlaceKind::Members(places),
+                }
+            }
+            _ => PlaceKind::Drawn,
+        };
+        if let PlaceKind::Drawn = kind {
+            self.note_as_sampled();
+        }
+        Ok(self.finish_place(first, start, kind))
+    }
+
+    /// Each place of a list that always has as many, and else its first, its last and any.
+    fn positions(&mut self, probes: &[Generator]) -> Result<PlaceKind, Refusal> {
+        let labels = |probe: &Generator| match &*probe.form {
+            Form::Levels(levels)
+                if !levels.is_range || levels.last < Some(POSITIONS.len() as u128) =>
+            {
+                levels.labels().to_vec()
+            }
+            _ => Vec::new(),
+        };
+        let (mut shared, all) = (labels(&probes[0]), probes.iter().map(labels).collect::<Vec<_>>());
+        if shared.is_empty()
+            || all.iter().any(|own| own.len() != shared.len())
+            || self.mode == Mode::Format2
+        {
+            return self.classes(POSITIONS.map(Rc::from).into(), LevelOrigin::Written, 0);
+        } else if all.iter().any(|own| *own != shared) {
+            shared = (1..=shared.len()).map(|place| format!("place {place}")).collect();
+        }
+        Ok(PlaceKind::Level { factor: self.marked_factor(shared, &probes[0])?, indices: None })
+    }
+
+    fn marked_factor(&mut self, labels: Vec<String>, probe: &Generator) -> Result<usize, Refusal> {
+        let factor = self.factor(labels, LevelOrigin::Written, 0)?;
+        let marked = probe.levels().map_err(|what| self.error(what))?;
+        for (level, marked) in self.layout.model.factors[factor].levels.iter_mut().zip(marked) {
+            (level.weight, level.is_negative) = (marked.weight, marked.is_negative);
+        }
+        Ok(factor)
+    }
+
+    /// Each class that any of them has.
+    fn shared_classes(&mut self, probes: &[Generator]) -> Result<PlaceKind, Refusal> {
+        let mut classes: Vec<Rc<str>> = Vec::new();
+        for probe in probes {
+            let labels = match &*probe.form {
+                Form::Scalar(scalars, _) => scalars
+                    .labels()
+                    .split_at(scalars.labels().len() - scalars.special.len())
+                    .0
+                    .to_vec(),
+                Form::List(_, collection) => {
+                    collection.kinds().iter().map(|&(_, label)| label.into()).collect()
+                }
+                _ => probe
+                    .levels()
+                    .unwrap_or_default()
+                    .iter()
+                    .map(|level| level.label[..].into())
+                    .collect(),
+            };
+            for label in labels {
+                classes.extend((!classes.contains(&label)).then_some(label));
+            }
+        }
+        let own_classes = if let Form::Strategies(_) = *probes[0].form { 0 } else { classes.len() };
+        if let Form::Scalar(scalars, _) = &*probes[0].form {
+            classes.extend((0..scalars.special.len()).map(|place| special_class(place).into()));
+        }
+        self.classes(classes, LevelOrigin::Written, own_classes)
+    }
+}

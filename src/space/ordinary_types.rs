@@ -1,0 +1,183 @@
+//! `Cover` for the ordinary types of the standard library.
+
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
+use std::fmt::Debug;
+use std::hash::{BuildHasher, Hash};
+use std::num::NonZero;
+use std::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
+use std::time::Duration;
+
+use super::bounded::{
+    HasElements, HasLength, HasLetters, Limits, LimitsOf, Number, Ordinary, OwnChoice, Single,
+    bounded,
+};
+use super::choice::{Choice, Erased, Members, Whole};
+use super::combinators::Space;
+use super::cover::{Cover, each};
+use super::generator::{Collection, Floats, Integers, Texts};
+
+// `inline` leaves each of these to be compiled where its type is used.
+macro_rules! scalar {
+    ($type:ty: $($marker:ident),*; $kind:ident($limits:expr); |$choice:pat_param| $from:expr; |$own:ident| $to:expr) => {
+        impl Ordinary for $type {
+            #[inline]
+            fn limits() -> Limits {
+                Limits::of(LimitsOf::$kind($limits, |choice| {
+                    let $choice = choice else { unreachable!("a record fits its generator") };
+                    Erased::new::<Self>($from)
+                }))
+            }
+        }
+
+        impl Single for $type {
+            #[inline]
+            fn to_choice(&self) -> OwnChoice {
+                let $own = self;
+                OwnChoice($to)
+            }
+        }
+
+        impl Cover for $type {
+            #[inline]
+            fn space() -> impl Space<Value = Self> {
+                bounded::<Self>()
+            }
+        }
+
+        $(impl $marker for $type {})*
+    };
+}
+
+macro_rules! integers {
+    ($($type:ty)*) => {$(
+        integers!(@ $type, $type, true, |own| own, |own| own);
+        integers!(@ NonZero<$type>, $type, false, |own| NonZero::new(own).expect("zero is not admitted"), |own: NonZero<$type>| own.get());
+    )*};
+    (@ $type:ty, $plain:ty, $has_zero:literal, $wrap:expr, $unwrap:expr) => {
+        scalar!($type: Number;
+            Integers(Integers {
+                least: Whole::signed(true, <$plain>::MIN.abs_diff(0) as u128),
+                greatest: Whole::of(<$plain>::MAX as u128),
+                has_zero: $has_zero,
+            });
+            |Choice::Whole(whole)| {
+                let magnitude = whole.magnitude as $plain;
+                $wrap(if whole.is_negative { magnitude.wrapping_neg() } else { magnitude })
+            };
+            |own| {
+                let own: $plain = $unwrap(*own);
+                Choice::Whole(Whole::signed(own.cmp(&0).is_lt(), own.abs_diff(0) as u128))
+            }
+        );
+    };
+}
+integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+scalar!(f32: Number; Floats(Floats { is_single: true, bounds: None });
+    |Choice::Float(float)| *float as f32; |own| Choice::Float((*own).into()));
+scalar!(f64: Number; Floats(Floats { is_single: false, bounds: None });
+    |Choice::Float(float)| *float; |own| Choice::Float(*own));
+scalar!(char: HasLetters; Texts(Texts { is_char: true, longest: 1, alphabet: None });
+    |Choice::Text(text)| text.chars().next().unwrap_or_default(); |own| Choice::Text(own.to_string().into()));
+scalar!(String: HasLetters, HasLength; Texts(Texts { is_char: false, longest: usize::MAX, alphabet: None });
+    |Choice::Text(text)| String::from(&**text); |own| Choice::Text(own.as_str().into()));
+
+macro_rules! collections {
+    (@ all $element:ty) => { None };
+    (@ distinct $element:ty) => {
+        Some(|| {
+            let mut known = Self::default();
+            Box::new(move |element: Erased| {
+                let length = known.len();
+                known.extend([element.take::<$element>()]);
+                known.len() > length
+            })
+        })
+    };
+    ($($type:ty [$($parameters:tt)*] of $element:ty, $keeps:ident [$($covered:ident)*];)*) => {$(
+        impl<$($parameters)*> Ordinary for $type where $($covered: Debug + 'static),* {
+            fn limits() -> Limits {
+                let make = |elements: Members| Erased::new(Self::from_iter(elements.into_vec::<$element>()));
+                Limits::of(LimitsOf::Lists(Collection { distinct: collections!(@ $keeps $element), ..Collection::new(make) }))
+            }
+        }
+
+        impl<$($parameters)*> HasLength for $type where $($covered: Debug + 'static),* {}
+
+        impl<$($parameters)*> HasElements for $type where $($covered: Debug + 'static),* {
+            type Element = $element;
+        }
+
+        impl<$($parameters)*> Cover for $type where $($covered: Cover),* {
+            fn space() -> impl Space<Value = Self> {
+                bounded::<Self>().of(each())
+            }
+        }
+    )*};
+}
+
+collections! {
+    Vec<T> [T] of T, all [T];
+    VecDeque<T> [T] of T, all [T];
+    LinkedList<T> [T] of T, all [T];
+    Box<[T]> [T] of T, all [T];
+    BinaryHeap<T> [T: Ord] of T, all [T];
+    BTreeSet<T> [T: Ord] of T, distinct [T];
+    HashSet<T, S> [T: Eq + Hash, S: BuildHasher + Default + 'static] of T, distinct [T];
+    BTreeMap<K, V> [K: Ord, V] of (K, V), distinct [K V];
+    HashMap<K, V, S> [K: Eq + Hash, V, S: BuildHasher + Default + 'static] of (K, V), distinct [K V];
+}
+
+impl Cover for Box<str> {
+    #[inline]
+    fn space() -> impl Space<Value = Self> {
+        each::<String>().convert(Box::from)
+    }
+}
+
+impl Cover for Duration {
+    #[inline]
+    fn space() -> impl Space<Value = Self> {
+        let nanos = bounded::<u32>().range(..1_000_000_000).named("nanos");
+        (each::<u64>().named("secs"), nanos)
+            .into_space()
+            .convert(|(secs, nanos)| Self::new(secs, nanos))
+    }
+}
+
+/// The two ends of a range, with the lower one first.
+fn ends<T: Cover + PartialOrd, R: Debug + 'static>(make: fn(T, T) -> R) -> impl Space<Value = R> {
+    (each::<T>().named("one_end"), each::<T>().named("other_end"))
+        .into_space()
+        .convert(move |(one, other)| if other < one { make(other, one) } else { make(one, other) })
+}
+
+impl<T: Cover + PartialOrd> Cover for Range<T> {
+    fn space() -> impl Space<Value = Self> {
+        ends(|start, end| start..end)
+    }
+}
+
+impl<T: Cover + PartialOrd> Cover for RangeInclusive<T> {
+    fn space() -> impl Space<Value = Self> {
+        ends(|start, end| start..=end)
+    }
+}
+
+impl<T: Cover> Cover for RangeFrom<T> {
+    fn space() -> impl Space<Value = Self> {
+        each().convert(|start| start..)
+    }
+}
+
+impl<T: Cover> Cover for RangeTo<T> {
+    fn space() -> impl Space<Value = Self> {
+        each().convert(|end| ..end)
+    }
+}
+
+impl<T: Cover> Cover for RangeToInclusive<T> {
+    fn space() -> impl Space<Value = Self> {
+        each().convert(|end| ..=end)
+    }
+}

@@ -1,0 +1,187 @@
+//! Whole cases as text: the lines of a file, or one line for another process.
+
+use std::rc::Rc;
+
+use covary_engine::{Row, Solver};
+
+use super::format_2;
+use super::reader::{Misfit, Reader};
+use super::syntax::{Spelt, atom};
+use super::writer::{Audience, Writer, is_bare_record};
+use crate::debug_text::{comparable, fingerprint};
+use crate::space::case::Case;
+use crate::space::choice::{Choice, GivenValue, Refusal, Style};
+use crate::space::generator::Form;
+use crate::space::layout::Layout;
+
+const HEADER: &str = "covary saved case, format 3";
+/// Both are read alike.
+const EARLIER_HEADERS: [&str; 2] = ["covary saved case, format 1", "covary saved case, format 2"];
+/// In place of a name: the seed of the plans inside the body.
+pub(super) const NESTED_PLANS: &str = "(nested plans)";
+/// What the text of a case with no value starts with.
+const REFUSED: char = '!';
+
+pub(crate) struct ReadCase {
+    pub(crate) case: Case,
+    /// What is not as it was saved.
+    pub(crate) changes: Vec<String>,
+}
+
+impl Layout {
+    fn given_values(&self) -> Vec<&Rc<GivenValue>> {
+        self.given.iter().flatten().map(|(_, value)| value).collect()
+    }
+
+    fn reader(&self, is_same_plan: bool) -> Reader<'_> {
+        Reader {
+            given: self.given_values(),
+            is_same_plan,
+            source: self.source(0, Style::SIMPLEST),
+            changes: Vec::new(),
+        }
+    }
+
+    /// Whether a file has a line for each member, and not one for the whole.
+    fn has_a_line_for_each_member(&self) -> bool {
+        let whole = &self.root().generator;
+        whole.name.is_none()
+            && (is_bare_record(whole)
+                || matches!(*whole.form, Form::Record(_)) && whole.newtypes.is_none())
+    }
+
+    fn lines(&self, case: &Case, audience: Audience) -> String {
+        let (whole, record) =
+            (&self.root().generator, case.record.as_ref().unwrap_or(&Choice::Absent));
+        let mut writer = Writer { audience, given: self.given_values(), text: String::new() };
+        let mut line = |name: &str, generator, choice| {
+            writer.text += &format!("{} = ", atom(name));
+            writer.write(generator, choice, None);
+            writer.text.push('\n');
+        };
+        match &*whole.form {
+            Form::Record(own) if self.has_a_line_for_each_member() => {
+                own.members
+                    .iter()
+                    .zip(record.inner())
+                    .for_each(|(member, choice)| line(&member.name, &member.generator, choice));
+            }
+            _ => line(whole.name.as_deref().unwrap_or("value"), whole, record),
+        }
+        writer.text
+    }
+
+    /// With the seed of the plans inside the body, if they matter.
+    pub(crate) fn file_text(&self, case: &Case, has_nested: bool) -> String {
+        let nested = if has_nested {
+            format!("{} = {:x}\n", atom(NESTED_PLANS), case.nested_seed)
+        } else {
+            String::new()
+        };
+        format!("{HEADER}\n{}{nested}", self.lines(case, Audience::File))
+    }
+
+    /// The same for two cases whose values read alike, whatever their recipes.
+    pub(crate) fn fingerprint(&self, case: &Case) -> u32 {
+        fingerprint(
+            &Vec::from_iter(self.lines(case, Audience::Comparison).lines().map(comparable))
+                .join("\n"),
+        )
+    }
+
+    pub(crate) fn read_file(&self, text: &str, solver: &mut Solver) -> Result<ReadCase, Misfit> {
+        let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
+        let lines =
+            Vec::from_iter(lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#')));
+        let is_header =
+            |header: &str| lines.first().is_some_and(|(line, _)| header.eq_ignore_ascii_case(line));
+        let mut reader = self.reader(false);
+        let (draft, nested_seed) = match is_header(HEADER) {
+            true => self.read_lines(&lines[1..], &mut reader)?,
+            false if EARLIER_HEADERS.into_iter().any(is_header) => {
+                format_2::read(self, &lines[1..], &mut reader)?
+            }
+            false => {
+                return Err(format!(
+                    "it does not start with `{HEADER}`; did a newer covary write it?"
+                )
+                .into());
+            }
+        };
+        let case = Case { nested_seed, ..self.adopt(&draft, None, solver, &mut reader.source) };
+        match case.refusal() {
+            Some(refusal) => Err(refusal.clone().into_error().to_string().into()),
+            None => Ok(ReadCase { case, changes: reader.changes }),
+        }
+    }
+
+    fn read_lines(
+        &self,
+        lines: &[(&str, usize)],
+        reader: &mut Reader<'_>,
+    ) -> Result<(Choice, u64), Misfit> {
+        let (mut whole, mut nested_seed) = (Spelt::default(), 0);
+        for (line, number) in lines {
+            match Spelt::parse_line(line)
+                .map_err(|what| format!("line {number} {what}; expected `NAME = VALUE`"))?
+            {
+                (name, Spelt { head: Some(seed), .. }) if name == NESTED_PLANS => {
+                    nested_seed = u64::from_str_radix(&seed, 16)
+                        .map_err(|_| format!("line {number} has no seed"))?;
+                }
+                (name, value) => whole.items.push((Some(name), value)),
+            }
+        }
+        let (generator, mut name) = (&self.root().generator, "");
+        if !self.has_a_line_for_each_member() {
+            name = generator.name.as_deref().unwrap_or("value");
+            let own = whole.items.iter().position(|(own, _)| own.as_deref() == Some(name));
+            if let Some(line) = own
+                .or((whole.items.len() == 1 && !is_bare_record(&generator.shaping())).then_some(0))
+            {
+                whole = whole.items.swap_remove(line).1;
+            }
+        }
+        Ok((reader.read(generator, &whole, &Choice::OPEN, name)?, nested_seed))
+    }
+
+    /// All of a case that its row does not say.
+    pub(crate) fn spell_beside_row(&self, case: &Case) -> String {
+        let mut writer =
+            Writer { audience: Audience::Process, given: self.given_values(), text: String::new() };
+        match &case.record {
+            Ok(_) if self.sites.is_empty() => {}
+            Ok(record) => writer.write(
+                &self.root().generator,
+                record,
+                Some(&self.draft_of(self.root(), &case.row, &|_| None)),
+            ),
+            Err(refusal) => {
+                return format!("{REFUSED}{}", atom(&refusal.clone().into_error().to_string()));
+            }
+        }
+        writer.text
+    }
+
+    /// `None` unless that is a case. `row` must be valid.
+    pub(crate) fn read_beside_row(
+        &self,
+        row: Row,
+        text: &str,
+        nested_seed: u64,
+        solver: &mut Solver,
+    ) -> Option<Case> {
+        let known = self.draft_of(self.root(), &row, &|_| None);
+        let mut case = Case { row, record: Ok(known.clone()), nested_seed, seeding: None };
+        if let Some(reason) = text.strip_prefix(REFUSED) {
+            case.record = Err(Refusal::empty(Spelt::parse(reason).ok()?.head?));
+        } else if !self.sites.is_empty() {
+            let mut reader = self.reader(true);
+            let draft =
+                reader.read(&self.root().generator, &Spelt::parse(text).ok()?, &known, "").ok()?;
+            case = Some(self.adopt(&draft, Some(&case), solver, &mut reader.source))
+                .filter(|case| case.record.is_ok())?;
+        }
+        Some(case)
+    }
+}

@@ -1,0 +1,14 @@
+//! The one encoding of a record, for saved cases, replay tokens and child processes.
+//!
+//! It reads much as `Debug` prints: `[Put { key: 1, text: "a" }, Flush]`. Members are known by their
+//! names and levels by their labels, so a text still fits after its types have changed around it.
+
+mod cases;
+mod format_2;
+mod reader;
+mod syntax;
+mod writer;
+
+pub(crate) use cases::ReadCase;
+pub(crate) use reader::Misfit;
+pub(super) use writer::spell_draft;
