@@ -5,6 +5,7 @@
 
 use std::cmp::Ordering;
 
+use covary_engine::lists::sort_by;
 use itertools::Itertools;
 
 pub(crate) use covary_engine::wording::fingerprint;
@@ -112,7 +113,7 @@ fn with_sorted_sets(text: &str) -> String {
             (")" | "]" | "}", Some((before, mut entries))) => {
                 entries.push(entry);
                 if before.ends_with('{') && !entries[0].starts_with(' ') {
-                    entries.sort_by(|a, b| natural_order(a, b));
+                    sort_by(&mut entries, &|a, b| natural_order(a, b));
                 }
                 entry = before + &entries.join(", ") + token;
             }
@@ -123,10 +124,14 @@ fn with_sorted_sets(text: &str) -> String {
         }
     }
     // A hand-written `Debug` need not close its brackets.
-    let unclosed = |(before, entries): (String, Vec<String>)| {
-        before + &entries.iter().map(|entry| format!("{entry}, ")).join("")
-    };
-    open.into_iter().map(unclosed).join("") + &entry
+    let mut unclosed = String::new();
+    for (before, entries) in &open {
+        unclosed += before;
+        for earlier in entries {
+            unclosed = unclosed + earlier + ", ";
+        }
+    }
+    unclosed + &entry
 }
 
 /// A quoted string or character is one token, so that the brackets in it do not count.

@@ -1,8 +1,6 @@
 //! How the user's code failed, and whether two failures are the same one.
 
-use std::collections::HashSet;
-
-use itertools::Itertools;
+use covary_engine::lists::Lists;
 
 /// How the site of an error with no place begins. Its wording follows.
 const UNPLACED: &str = "returned an error";
@@ -29,13 +27,15 @@ impl Fault {
     pub(crate) fn unplaced(message: &str) -> Self {
         const MOST_WORDS: usize = 16;
         let error = message.strip_prefix(UNPLACED).unwrap_or(message);
-        let unquoted = error.split(['"', '`']).step_by(2);
-        let words = unquoted.flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric()));
-        let words = words.filter(|word| word.len() > 1 && !word.contains(char::is_numeric));
-        Self {
-            site: format!("{UNPLACED}: {}", words.take(MOST_WORDS).join(" ")),
-            message: message.to_owned(),
+        let mut words = Vec::new();
+        for unquoted in error.split(['"', '`']).step_by(2) {
+            for word in unquoted.split(|letter: char| !letter.is_alphanumeric()) {
+                if words.len() < MOST_WORDS && word.len() > 1 && !word.contains(char::is_numeric) {
+                    words.push(word);
+                }
+            }
         }
+        Self { site: format!("{UNPLACED}: {}", words.join(" ")), message: message.to_owned() }
     }
 
     /// The same, as it came from a plan inside the body that failed at `site`. The body's own site
@@ -74,8 +74,9 @@ impl Fault {
     fn words(&self, other: &Self) -> Option<(usize, usize, usize)> {
         let (own, others) = (self.site.split_once(UNPLACED)?, other.site.split_once(UNPLACED)?);
         let [first, second] =
-            [own.1, others.1].map(|text| text.split_whitespace().skip(1).collect::<HashSet<_>>());
+            [own.1, others.1].map(|text| text.split_whitespace().skip(1).into_set());
         let (fewest, most) = (first.len().min(second.len()), first.len().max(second.len()));
-        (own.0 == others.0).then(|| (first.intersection(&second).count(), fewest, most))
+        let shared = first.iter().filter(|word| second.contains(word)).count();
+        (own.0 == others.0).then(|| (shared, fewest, most))
     }
 }

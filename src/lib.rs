@@ -92,7 +92,6 @@ mod panic;
 pub mod pict;
 mod plan;
 mod run;
-mod sort;
 mod space;
 #[cfg(feature = "suite")]
 pub mod suite;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use covary_engine::lists::Lists;
 use itertools::Itertools;
 
 pub(crate) use covary_engine::wording::{brief, counted, cut, grouped, listed};
@@ -25,22 +26,28 @@ pub(crate) fn closest<'a>(
     // Edit distance is quadratic, and nobody mistypes a name this long.
     const LONGEST: usize = 100;
     let unknown = unknown.to_lowercase();
-    let allowed = unknown.chars().count().div_ceil(3);
-    known
-        .into_iter()
-        .filter(|name| name.len().max(unknown.len()) <= LONGEST)
-        .map(|name| (strsim::osa_distance(&unknown, &name.to_lowercase()), name))
-        .filter(|&(distance, _)| distance <= allowed)
-        .min_by_key(|&(distance, _)| distance)
-        .map(|(_, name)| name)
+    let (mut best, mut too_far) = (None, unknown.chars().count().div_ceil(3) + 1);
+    for name in known {
+        if name.len().max(unknown.len()) <= LONGEST {
+            let distance = strsim::osa_distance(&unknown, &name.to_lowercase());
+            if distance < too_far {
+                (best, too_far) = (Some(name), distance);
+            }
+        }
+    }
+    best
 }
 
 /// What to say after an unknown name: the likely one, or else the choices.
-pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> String {
-    if let Some(name) = closest(unknown, known.clone()) {
+pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    suggestion_among(unknown, &known.into_iter().into_vec())
+}
+
+fn suggestion_among(unknown: &str, known: &[&str]) -> String {
+    if let Some(name) = closest(unknown, known.iter().copied()) {
         return format!("did you mean `{name}`?");
     }
-    match listed(known.into_iter().map(|name| format!("`{}`", brief(name)))) {
+    match listed(known.iter().map(|name| format!("`{}`", brief(name)))) {
         choices if choices.is_empty() => "there are none to choose from".to_owned(),
         choices => format!("the choices are {choices}"),
     }

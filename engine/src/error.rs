@@ -18,17 +18,6 @@ struct Details {
     kind: ErrorKind,
     message: String,
     place: Option<Place>,
-    lack: Option<Lack>,
-}
-
-/// An emptiness that a caller may be able to do without.
-#[doc(hidden)]
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Lack {
-    /// A space has no value at all.
-    Levels,
-    /// A dependent value has none for the earlier values of one case.
-    Draw,
 }
 
 /// What an [`Error`] is about.
@@ -63,24 +52,13 @@ pub struct Place {
 impl Error {
     #[doc(hidden)]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), place: None, lack: None }))
+        Self(Box::new(Details { kind, message: message.into(), place: None }))
     }
 
     #[doc(hidden)]
     pub fn at(mut self, place: Place) -> Self {
         self.0.place = Some(place);
         self
-    }
-
-    #[doc(hidden)]
-    pub fn for_lack_of(mut self, lack: Lack) -> Self {
-        self.0.lack = Some(lack);
-        self
-    }
-
-    #[doc(hidden)]
-    pub fn lacks(&self, lack: Lack) -> bool {
-        self.0.lack == Some(lack)
     }
 
     /// What the error is about.

@@ -34,15 +34,18 @@ mod budget;
 mod coverage;
 mod error;
 mod generate;
+#[doc(hidden)]
+pub mod lists;
 mod model;
 mod random;
+mod search_limit;
 mod solve;
 #[doc(hidden)]
 pub mod wording;
 
 pub use budget::{Budget, deadline_in};
 pub use coverage::{Measured, measure, measure_partial};
-pub use error::{Error, ErrorKind, Lack, Place};
+pub use error::{Error, ErrorKind, Place};
 pub use generate::{
     Effort, Exhaustive, Generated, LowerBound, Progress, Request, Watch, check_long_list,
     check_measurable, count_rows, generate,

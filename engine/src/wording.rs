@@ -2,12 +2,18 @@
 
 use std::fmt::Display;
 
-use itertools::Itertools;
-
 /// `1234567` as `1,234,567`.
 pub fn grouped(number: impl Display) -> String {
-    let digits = number.to_string();
-    digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).join(",")
+    with_commas(number.to_string())
+}
+
+fn with_commas(mut digits: String) -> String {
+    let mut end = digits.len();
+    while end > 3 {
+        end -= 3;
+        digits.insert(end, ',');
+    }
+    digits
 }
 
 /// `1 row`, `2,000 rows`.
@@ -30,12 +36,14 @@ pub fn cut(text: &str, most: usize) -> String {
         return text.to_owned();
     }
     let (start, end) = (most / 2, most / 4);
+    let offset =
+        |letters| text.char_indices().nth(letters).map_or(text.len(), |(offset, _)| offset);
     format!(
         "{}…({} more characters, hash {:08x})…{}",
-        String::from_iter(text.chars().take(start)),
+        &text[..offset(start)],
         grouped(length - start - end),
         fingerprint(text),
-        String::from_iter(text.chars().skip(length - end)),
+        &text[offset(length - end)..],
     )
 }
 

@@ -8,6 +8,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use covary_engine::lists::Lists;
 use itertools::Itertools;
 
 /// How a note's name starts, with the subcommand and the flag that select such a target.
@@ -39,8 +40,8 @@ impl CargoCommand {
     }
 
     pub(super) fn of_any_test(package: Option<&str>) -> Self {
-        let selection = package.iter().flat_map(|&package| ["-p", package]).map(str::to_owned);
-        Self { subcommand: "test", selection: selection.collect() }
+        let selection = package.map(|package| vec!["-p".to_owned(), package.to_owned()]);
+        Self { subcommand: "test", selection: selection.unwrap_or_default() }
     }
 
     fn from_note(program: &Path) -> Option<Self> {
@@ -67,15 +68,16 @@ impl CargoCommand {
             selection.push("--no-default-features");
         }
         let features = enabled.iter().filter(|&&feature| feature != "default").join(",");
-        selection.extend(["--features", &features].into_iter().filter(|_| !features.is_empty()));
-        Some(Self { subcommand, selection: selection.into_iter().map(str::to_owned).collect() })
+        if !features.is_empty() {
+            selection.extend_from_slice(&["--features", &features]);
+        }
+        Some(Self { subcommand, selection: selection.into_iter().map(str::to_owned).into_vec() })
     }
 }
 
 /// A test's file name ends in its hash. That of a binary or an example is just its target's, and
 /// then the newest note of that target is its own.
 fn find_note(fingerprints: &Path, program: &str) -> Option<PathBuf> {
-    let children = |folder: &Path| fs::read_dir(folder).into_iter().flatten().flatten();
     let hash = program.rsplit_once('-').map(|(_, hash)| hash).filter(|hash| hash.len() == 16);
     let is_own = |path: &PathBuf| {
         let target = name_of(path)
@@ -83,11 +85,21 @@ fn find_note(fingerprints: &Path, program: &str) -> Option<PathBuf> {
         path.extension().is_some_and(|own| own == "json")
             && (hash.is_some() || target == Some(program))
     };
-    children(fingerprints)
-        .filter(|folder| folder.file_name().to_string_lossy().ends_with(hash.unwrap_or_default()))
-        .flat_map(|folder| children(&folder.path()).map(|file| file.path()))
-        .filter(is_own)
-        .max_by_key(|path| path.metadata().and_then(|file| file.modified()).ok())
+    let mut newest = None;
+    for folder in children(fingerprints) {
+        if folder.to_string_lossy().ends_with(hash.unwrap_or_default()) {
+            for note in children(&folder).into_iter().filter(is_own) {
+                let modified = note.metadata().and_then(|file| file.modified()).ok();
+                newest = newest.max(Some((modified, note)));
+            }
+        }
+    }
+    Some(newest?.1)
+}
+
+fn children(folder: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
+    entries.filter_map(|entry| Some(entry.ok()?.path())).into_vec()
 }
 
 fn name_of(path: &Path) -> Option<&str> {
@@ -97,5 +109,5 @@ fn name_of(path: &Path) -> Option<&str> {
 /// A note holds each list as text inside a string: `"features":"[\"a\", \"b\"]"`.
 fn list<'a>(note: &'a str, key: &str) -> Vec<&'a str> {
     let rest = note.split_once(&format!("\"{key}\":\"[")).map_or("", |(_, rest)| rest);
-    rest.split(']').next().unwrap_or_default().split("\\\"").skip(1).step_by(2).collect()
+    rest.split(']').next().unwrap_or_default().split("\\\"").skip(1).step_by(2).into_vec()
 }

@@ -6,6 +6,7 @@ use std::panic::Location;
 use std::path::Path;
 use std::thread::Thread;
 
+use covary_engine::lists::{Lists, PushAll};
 use covary_engine::{Error, ErrorKind, Random};
 use itertools::Itertools;
 
@@ -240,7 +241,7 @@ impl Invocation {
     fn command(&self) -> Vec<String> {
         let package = self.env.package_name.as_deref();
         let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
-        let (program, mut arguments) = (words.next().unwrap_or_default(), words.collect_vec());
+        let (program, mut arguments) = (words.next().unwrap_or_default(), words.into_vec());
         let (cargo, test) = match (CargoCommand::of_this_program(package), self.test_name()) {
             (None, None) => return [vec![program], arguments].concat(),
             (cargo, test) => (cargo.unwrap_or_else(|| CargoCommand::of_any_test(package)), test),
@@ -249,11 +250,14 @@ impl Invocation {
         if test.is_some() {
             let may_be_ignored = arguments.iter().any(|word| word.ends_with("-ignored"));
             arguments = vec!["--exact".to_owned()];
-            arguments.extend(may_be_ignored.then(|| "--include-ignored".to_owned()));
+            arguments.push_all(may_be_ignored.then(|| "--include-ignored".to_owned()));
         }
-        let start = ["cargo", cargo.subcommand].into_iter().chain(test).map(str::to_owned);
-        let separator = (!arguments.is_empty()).then(|| "--".to_owned());
-        start.chain(cargo.selection).chain(separator).chain(arguments).collect()
+        let mut line = vec!["cargo".to_owned(), cargo.subcommand.to_owned()];
+        line.push_all(test.map(str::to_owned));
+        line.push_all(cargo.selection);
+        line.push_all((!arguments.is_empty()).then(|| "--".to_owned()));
+        line.push_all(arguments);
+        line
     }
 
     /// `None` in a doctest or a program, and on a thread that a test has started.

@@ -8,6 +8,7 @@
 //! Shards never meet, so they cannot compare signatures. Where sorting might give another order in
 //! another process, there is a doubt, and a shard runs every row.
 
+use covary_engine::lists::sort_by;
 use covary_engine::{
     Factor, FactorId, Family, Formula, Goal, Group, Guard, LevelId, LevelSet, Model, NamedFormula,
     PartialRow, Row,
@@ -87,8 +88,8 @@ impl StableOrder {
                 );
             }
         }
-        let mut sites = layout.sites.iter().map(|site| &*site.name).collect();
-        crate::sort::by(&mut sites, &Ord::cmp);
+        let mut sites = layout.sites.iter().map(|site| &*site.name).collect_vec();
+        sort_by(&mut sites, &Ord::cmp);
         fingerprint(&words.into_iter().chain(sites).join("\n"))
     }
 

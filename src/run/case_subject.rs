@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use covary_engine::lists::sorted_places;
 use covary_engine::{Error, LevelId, Solver};
 
 use super::row_label::LevelNames;
@@ -97,7 +98,7 @@ impl Subject<Case> for CaseSubject<'_> {
 
     fn cheapest_order(&self, cases: &[Case]) -> Vec<usize> {
         let keys = Vec::from_iter(cases.iter().map(|case| self.body.cost_key(&case.row)));
-        crate::sort::places_by(keys.len(), &|a, b| keys[a].cmp(&keys[b]))
+        sorted_places(keys.len(), &|a, b| keys[a].cmp(&keys[b]))
     }
 
     fn foresee(&mut self, cases: &[Case]) {

@@ -4,6 +4,8 @@ use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
+use covary_engine::lists::sorted_places;
+
 use super::boxed::BoxedSpace;
 use super::choice::{Erased, Members};
 use super::combinators::Space;
@@ -166,7 +168,7 @@ fn switches(texts: Vec<String>, has_no_order: bool) -> (Vec<usize>, BoxedSpace<V
     let by_text = |a: usize, b: usize| {
         if has_no_order { natural_order(&texts[a], &texts[b]) } else { a.cmp(&b) }
     };
-    let order = crate::sort::places_by(texts.len(), &by_text);
+    let order = sorted_places(texts.len(), &by_text);
     let switch = |&at: &usize| values([false, true]).named(texts[at].trim_matches('"'));
     let switches = Vec::from_iter(order.iter().map(switch)).into_space();
     (order, switches)

@@ -3,12 +3,11 @@
 //! Different tuples of one set of factors never do. For the others, batsat is asked about the
 //! verifier's own encoding, once for all the tuples that differ only in their last cell.
 
-use itertools::Itertools;
-
 use super::encoding::Encoding;
 use super::referee::{Among, Referee, solver_fault};
 use super::validity::are_valid;
 use crate::error::Error;
+use crate::lists::{Lists, count_distinct};
 use crate::model::{Cell, FactorId, Family, Model, Row};
 
 /// The tuples that some rows of a suite have on one set of factors.
@@ -32,32 +31,40 @@ pub(crate) fn check_bound(
         let set = Family::new(factors.iter().copied(), factors.len());
         families.iter().any(|family| family.implies(&set))
     };
-    let shown = exhibits.iter().flat_map(|exhibit| &exhibit.rows).map(|&row| &rows[row]);
-    if !exhibits.iter().all(is_required) || !are_valid(model, &shown.clone().collect_vec()) {
+    let mut shown = Vec::new();
+    for exhibit in exhibits {
+        for &row in &exhibit.rows {
+            shown.push(&rows[row]);
+        }
+    }
+    if !exhibits.iter().all(is_required) || !are_valid(model, &shown) {
         return Err(solver_fault("bounds the suite by a tuple that it need not hold"));
     }
     if let [Exhibit { factors, rows: shown }] = exhibits {
-        let widths = factors.iter().map(|&f| (f, model.factors[f].width() as u64)).collect_vec();
+        let widths = factors.iter().map(|&f| (f, model.factors[f].width() as u64)).into_vec();
         let number = |&row: &usize| {
             widths.iter().fold(0, |number, &(f, width)| number * width + u64::from(rows[row][f]))
         };
-        return Ok(shown.iter().map(number).sorted_unstable().dedup().count());
+        return Ok(count_distinct(shown.iter().map(number).into_vec()));
     }
 
-    let tuples_of = |Exhibit { factors, rows: shown }: &Exhibit| {
-        let tuple = |&row: &usize| factors.iter().map(|&f| (f, rows[row][f])).collect_vec();
-        shown.iter().map(tuple).collect_vec()
-    };
-    let tuples = exhibits.iter().flat_map(tuples_of).sorted_unstable().dedup().collect_vec();
+    let mut tuples = Vec::new();
+    for Exhibit { factors, rows: shown } in exhibits {
+        for &row in shown {
+            tuples.push(factors.iter().map(|&factor| (factor, rows[row][factor])).into_vec());
+        }
+    }
+    let tuples = tuples.into_iter().into_set();
     let is_clean = model.negative_levels().next().is_none()
-        || shown.clone().all(|row| model.negative_cells(row).next().is_none());
+        || shown.iter().all(|row| model.negative_cells(row).next().is_none());
     let among = if is_clean { Among::CleanRows } else { Among::ValidRows };
-    let by_stem = tuples.iter().filter_map(|tuple| tuple.split_last()).chunk_by(|&(_, stem)| stem);
-    let bundles = by_stem.into_iter().map(|(stem, tuples)| Bundle {
-        stem,
-        endings: tuples.map(|(&ending, _)| ending).collect(),
-    });
-    let bundles = bundles.collect_vec();
+    let mut bundles: Vec<Bundle> = Vec::new();
+    for (&ending, stem) in tuples.iter().filter_map(|tuple| tuple.split_last()) {
+        match bundles.last_mut() {
+            Some(bundle) if bundle.stem == stem => bundle.endings.push(ending),
+            _ => bundles.push(Bundle { stem, endings: vec![ending] }),
+        }
+    }
     check_within(model, among, &bundles)?;
     check_between(model, among, &bundles).map(|()| tuples.len())
 }
@@ -73,7 +80,7 @@ fn check_within(model: &Model, among: Among, bundles: &[Bundle]) -> Result<(), E
     for Bundle { stem, endings } in bundles {
         for (index, &ending) in endings.iter().enumerate() {
             let later = endings[index + 1..].iter().copied().filter(|later| later.0 != ending.0);
-            referee.confirm(among, &[stem, &[ending][..]].concat(), &later.collect_vec())?;
+            referee.confirm(among, &[stem, &[ending][..]].concat(), &later.into_vec())?;
         }
     }
     Ok(())
@@ -93,7 +100,7 @@ fn check_between(model: &Model, among: Among, bundles: &[Bundle]) -> Result<(), 
             let has = encoding.has(cell);
             encoding.add([!this, has]);
         }
-        let endings = endings.iter().map(|&cell| encoding.has(cell)).collect_vec();
+        let endings = endings.iter().map(|&cell| encoding.has(cell)).into_vec();
         encoding.add(endings.into_iter().chain([!this]));
         if !encoding.refutes(&[this, earlier]) {
             let cells = model.describe(stem.iter().copied());

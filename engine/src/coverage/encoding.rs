@@ -6,17 +6,18 @@
 
 use std::collections::HashMap;
 
-use batsat::{BasicSolver, Lit, SolverInterface, lbool};
-use itertools::Itertools;
+use batsat::{Lit, SolverInterface, lbool};
 
+use crate::lists::{Lists, PushAll};
 use crate::model::{Cell, FactorId, Formula, LevelId, LevelSet, Model};
+use crate::search_limit::SearchLimit;
 
 /// A set of up to this many levels is encoded by listing them.
 const FEW_LEVELS: usize = 4;
 
 pub(super) struct Encoding<'a> {
     model: &'a Model,
-    sat: BasicSolver,
+    sat: batsat::Solver<SearchLimit>,
     /// By factor, then level. Empty until something names the factor.
     levels: Vec<Vec<Lit>>,
     sets: HashMap<(FactorId, &'a LevelSet), Lit>,
@@ -26,7 +27,7 @@ pub(super) struct Encoding<'a> {
 
 impl<'a> Encoding<'a> {
     pub(super) fn new(model: &'a Model) -> Self {
-        let mut sat = BasicSolver::default();
+        let mut sat = batsat::Solver::default();
         let clean = Lit::new(sat.new_var_default(), true);
         let levels = vec![Vec::new(); model.factors.len()];
         let mut encoding = Self { model, sat, levels, sets: HashMap::new(), clean };
@@ -38,9 +39,11 @@ impl<'a> Encoding<'a> {
                 encoding.add([!exists, !absent]);
             }
         }
-        let negatives = model.negative_levels().map(|cell| encoding.has(cell)).collect_vec();
+        let negatives = model.negative_levels().map(|cell| encoding.has(cell)).into_vec();
         encoding.at_most_one(&negatives);
-        negatives.iter().for_each(|&negative| encoding.add([!clean, !negative]));
+        for &negative in &negatives {
+            encoding.add([!clean, !negative]);
+        }
         for constraint in &model.constraints {
             encoding.require(&constraint.formula, true, None);
         }
@@ -51,7 +54,7 @@ impl<'a> Encoding<'a> {
     pub(super) fn has(&mut self, (factor, level): Cell) -> Lit {
         if self.levels[factor].is_empty() {
             let levels =
-                (0..self.model.factors[factor].width()).map(|_| self.variable()).collect_vec();
+                (0..self.model.factors[factor].width()).map(|_| self.variable()).into_vec();
             self.at_most_one(&levels);
             self.add(levels.iter().copied());
             self.levels[factor] = levels;
@@ -69,7 +72,7 @@ impl<'a> Encoding<'a> {
     }
 
     pub(super) fn add(&mut self, clause: impl IntoIterator<Item = Lit>) {
-        self.sat.add_clause_reuse(&mut clause.into_iter().collect());
+        self.sat.add_clause_reuse(&mut clause.into_iter().into_vec());
     }
 
     pub(super) fn clauses(&self) -> u64 {
@@ -100,7 +103,7 @@ impl<'a> Encoding<'a> {
                 return parts.iter().for_each(|part| self.require(part, value, when));
             }
             (Formula::All(parts), false) | (Formula::Any(parts), true) => {
-                clause.extend(parts.iter().map(|part| self.implying(part, value)));
+                clause.push_all(parts.iter().map(|part| self.implying(part, value)));
             }
             (Formula::In(..), _) => clause.push(self.implying(formula, value)),
         }
@@ -131,7 +134,7 @@ impl<'a> Encoding<'a> {
         if let Some(&known) = self.sets.get(&(factor, set)) {
             return known;
         }
-        let outside = (0..width).filter(|&level| !set.contains(level)).collect_vec();
+        let outside = (0..width).filter(|&level| !set.contains(level)).into_vec();
         let lit = if outside.len() <= FEW_LEVELS {
             !self.has_any(factor, &outside)
         } else {
@@ -150,12 +153,14 @@ impl<'a> Encoding<'a> {
     }
 
     fn has_any(&mut self, factor: FactorId, levels: &[LevelId]) -> Lit {
-        let levels = levels.iter().map(|&level| self.has((factor, level))).collect_vec();
+        let levels = levels.iter().map(|&level| self.has((factor, level))).into_vec();
         if let [only] = levels[..] {
             return only;
         }
         let any = self.variable();
-        levels.iter().for_each(|&level| self.add([!level, any]));
+        for &level in &levels {
+            self.add([!level, any]);
+        }
         self.add(levels.into_iter().chain([!any]));
         any
     }
@@ -172,7 +177,7 @@ impl<'a> Encoding<'a> {
                 self.add([!right, either]);
                 either
             };
-            parts = parts.chunks(2).map(join).collect();
+            parts = parts.chunks(2).map(join).into_vec();
         }
     }
 }

@@ -7,10 +7,9 @@
 
 use std::collections::VecDeque;
 
-use itertools::Itertools;
-
 use super::referee::{Among, Referee, solver_fault};
 use crate::error::Error;
+use crate::lists::{Lists, PushAll};
 use crate::model::{Cell, FactorId, LevelId, Model, Row};
 
 /// How many proofs are kept for each factor. Most prefixes lack branches for the same few reasons.
@@ -26,7 +25,7 @@ pub(crate) fn check_exhaustive(
         model,
         referee: Referee::new(model),
         skipped: vec![Vec::new(); factors],
-        proofs: (0..factors).map(|_| VecDeque::new()).collect(),
+        proofs: (0..factors).map(|_| VecDeque::new()).into_vec(),
     };
     let mut rows = rows.into_iter();
     let Some(mut last) = rows.next() else { return Err(solver_fault("lists no row")) };
@@ -65,13 +64,15 @@ struct GapProof {
 impl Gaps<'_> {
     fn skip(&mut self, factor: FactorId, from: LevelId, to: LevelId) {
         if from < to {
-            self.skipped[factor].extend((from..to).map(|level| (factor, level)));
+            self.skipped[factor].push_all((from..to).map(|level| (factor, level)));
         }
     }
 
     /// `row` is the first with its levels of the factors before `first`.
     fn open(&mut self, row: &[LevelId], first: FactorId) {
-        (first..row.len()).for_each(|factor| self.skip(factor, 0, row[factor]));
+        for (factor, &level) in row.iter().enumerate().skip(first) {
+            self.skip(factor, 0, level);
+        }
     }
 
     /// `row` was the last with its levels of the factors before `first`.
@@ -93,7 +94,7 @@ impl Gaps<'_> {
                 && proof.skipped == skipped
         };
         if !proofs.iter().any(applies) {
-            let prefix = row[..factor].iter().copied().enumerate().collect_vec();
+            let prefix = row[..factor].iter().copied().enumerate().into_vec();
             self.referee.confirm(Among::ValidRows, &prefix, &skipped)?;
             proofs.truncate(KEPT_PROOFS - 1);
             proofs.push_front(GapProof { reason: self.referee.reason(&prefix), skipped });

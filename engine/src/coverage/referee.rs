@@ -4,10 +4,9 @@
 //! `(a0, b1)`, `(a0, b2)` and `(a0, c0)`, batsat is asked once: is there a row with `a0`, and with
 //! `b1`, `b2` or `c0`? The model is encoded at the first question, so one without rules never is.
 
-use itertools::Itertools;
-
 use super::encoding::Encoding;
 use crate::error::{Error, ErrorKind};
+use crate::lists::{Lists, PushAll};
 use crate::model::{Cell, Model};
 
 /// Each question leaves a dead variable that slows the later ones, so the encoding is made anew
@@ -45,11 +44,11 @@ impl<'a> Referee<'a> {
         }
         let model = self.model;
         let encoding = self.encoding_for_question();
-        let lits = endings.iter().map(|&cell| encoding.has(cell)).collect_vec();
+        let lits = endings.iter().map(|&cell| encoding.has(cell)).into_vec();
         let asked = encoding.variable();
         encoding.add(lits.iter().copied().chain([!asked]));
-        let mut assumed = prefix.iter().filter_map(|&c| encoding.has_if_named(c)).collect_vec();
-        assumed.extend((among == Among::CleanRows).then_some(encoding.clean));
+        let mut assumed = prefix.iter().filter_map(|&c| encoding.has_if_named(c)).into_vec();
+        assumed.push_all((among == Among::CleanRows).then_some(encoding.clean));
         assumed.push(asked);
         if encoding.refutes(&assumed) {
             encoding.add([!asked]);
@@ -70,7 +69,7 @@ impl<'a> Referee<'a> {
         let is_used = |&cell: &Cell| {
             encoding.has_if_named(cell).is_some_and(|assumed| encoding.proof_used(assumed))
         };
-        prefix.iter().copied().filter(is_used).collect()
+        prefix.iter().copied().filter(is_used).into_vec()
     }
 
     fn encoding_for_question(&mut self) -> &mut Encoding<'a> {

@@ -6,11 +6,10 @@
 
 use std::collections::HashSet;
 
-use itertools::Itertools;
-
 use super::referee::{Among, Referee};
 use super::validity::{BLOCK_ROWS, verdicts};
 use crate::error::Error;
+use crate::lists::{Lists, PushAll};
 use crate::model::{
     Cell, Factor, FactorId, Family, Goal, LevelId, Model, PartialRow, Row, all_fixed, fixed_cells,
 };
@@ -39,7 +38,7 @@ pub fn measure(
     rows: &[Row],
     max_listed: usize,
 ) -> Result<Measured, Error> {
-    let rows = rows.iter().map(all_fixed).collect_vec();
+    let rows = rows.iter().map(all_fixed).into_vec();
     measure_partial(model, goal, &rows, max_listed)
 }
 
@@ -60,11 +59,12 @@ pub(super) fn measure_by(
     rows: &[PartialRow],
     max_listed: usize,
 ) -> Result<Measured, Error> {
-    let negatives = model.negative_levels().collect_vec();
+    let negatives = model.negative_levels().into_vec();
     let mut clean_solver = (!negatives.is_empty()).then(|| solver.without(&negatives));
     let mut referee = Referee::new(model);
     let (mut valid, mut invalid, mut is_clean) = (Vec::new(), Vec::new(), Vec::new());
-    let verdicts = rows.chunks(BLOCK_ROWS).flat_map(|block| judge_full_rows(model, block));
+    let verdicts =
+        rows.chunks(BLOCK_ROWS).map(|block| judge_full_rows(model, block)).concatenated();
     for (index, (row, verdict)) in rows.iter().zip(verdicts).enumerate() {
         let feasible = match verdict {
             Some(feasible) => feasible,
@@ -81,11 +81,11 @@ pub(super) fn measure_by(
         is_clean.push(feasible == Feasible::InCleanRow);
     }
     let column = |(id, factor): (FactorId, &Factor)| {
-        rows.iter().map(|row| row[id].unwrap_or(factor.levels.len() as LevelId)).collect()
+        rows.iter().map(|row| row[id].unwrap_or(factor.levels.len() as LevelId)).into_vec()
     };
     let mut counter = TupleCounter {
         model,
-        columns: model.factors.iter().enumerate().map(column).collect(),
+        columns: model.factors.iter().enumerate().map(column).into_vec(),
         is_clean,
         solver,
         clean_solver,
@@ -110,17 +110,25 @@ pub(super) fn measure_by(
     Ok(measured)
 }
 
+fn full_row(cells: &[Option<LevelId>]) -> Option<Row> {
+    let mut row = Row::with_capacity(cells.len());
+    for cell in cells {
+        row.push((*cell)?);
+    }
+    Some(row)
+}
+
 /// The formulas themselves judge a full row, so that a fault in the solver cannot pass one.
 fn judge_full_rows(model: &Model, rows: &[PartialRow]) -> Vec<Option<Feasible>> {
-    let rows = rows.iter().map(|row| row.iter().copied().collect::<Option<Row>>()).collect_vec();
-    let full = rows.iter().flatten().collect_vec();
+    let rows = rows.iter().map(|row| full_row(row)).into_vec();
+    let full = rows.iter().concatenated();
     let mut verdicts = verdicts(model, &full);
     let mut judge = |row: &Row| match verdicts.next() {
         Some(true) if model.negative_cells(row).next().is_none() => Feasible::InCleanRow,
         Some(true) => Feasible::OnlyBesideNegative,
         _ => Feasible::Never,
     };
-    rows.iter().map(|row| row.as_ref().map(&mut judge)).collect()
+    rows.iter().map(|row| row.as_ref().map(&mut judge)).into_vec()
 }
 
 /// The first rows that hold a tuple.
@@ -166,9 +174,9 @@ impl Excused {
             model.factors[factor].level(level).is_some_and(|level| level.is_negative)
         };
         match feasible {
-            Feasible::Never => self.from_any_row.extend(tuple.last()),
+            Feasible::Never => self.from_any_row.push_all(tuple.last().copied()),
             Feasible::OnlyBesideNegative if !tuple.iter().any(is_negative) => {
-                self.from_clean_row.extend(tuple.last());
+                self.from_clean_row.push_all(tuple.last().copied());
             }
             _ => {}
         }
@@ -201,8 +209,7 @@ struct TupleCounter<'a> {
 impl TupleCounter<'_> {
     /// Counts the tuples of `family` that none of the `counted` families requires.
     fn family(&mut self, family: &Family, counted: &[Family], rows: &[usize]) -> Result<(), Error> {
-        let counted =
-            counted.iter().filter(|other| other.strength >= family.strength).collect_vec();
+        let counted = counted.iter().filter(|other| other.strength >= family.strength).into_vec();
         self.extend(family, &family.factors, &counted, rows)
     }
 
@@ -223,8 +230,7 @@ impl TupleCounter<'_> {
                 }
                 continue;
             }
-            let counted =
-                counted.iter().copied().filter(|other| other.contains(factor)).collect_vec();
+            let counted = counted.iter().copied().filter(|other| other.contains(factor)).into_vec();
             let mut rows_by_level = vec![Vec::new(); self.model.factors[factor].levels.len() + 1];
             for &row in rows {
                 rows_by_level[usize::from(self.columns[factor][row])].push(row);
@@ -299,7 +305,7 @@ impl TupleCounter<'_> {
         if others.clone().any(|&other| model.factors[other].guard.is_none()) {
             return;
         }
-        let others = others.copied().collect_vec();
+        let others = others.copied().into_vec();
         let feasible = self.judge(excused);
         for other in others {
             for level in 0..model.factors[other].levels.len() {

@@ -2,9 +2,8 @@
 
 use std::collections::HashMap;
 
-use itertools::Itertools;
-
 use crate::bits::{WORD, Word, insert_all, remove_all};
+use crate::lists::Lists;
 use crate::model::{FactorId, Formula, LevelId, Model, Row};
 
 /// As many rows as stay in the cache while their cells are read factor by factor.
@@ -15,7 +14,7 @@ pub(super) const BLOCK_ROWS: usize = WORDS * WORD;
 type Verdicts = [Word; WORDS];
 
 pub(super) fn are_valid(model: &Model, rows: &[&Row]) -> bool {
-    !rows.chunks(BLOCK_ROWS).flat_map(|block| verdicts(model, block)).any(|is_valid| !is_valid)
+    rows.chunks(BLOCK_ROWS).all(|block| verdicts(model, block).all(|is_valid| is_valid))
 }
 
 /// What [`Model::allows`] would say of each of at most [`BLOCK_ROWS`] rows.
@@ -49,7 +48,12 @@ impl<'a> Block<'a> {
     fn is_in(&mut self, factor: FactorId, mut levels: &[LevelId]) -> Verdicts {
         let up_to = self.up_to.entry(factor).or_insert_with(|| {
             let (mut up_to, mut rows) = (Vec::new(), [0; WORDS]);
-            for (level, row) in self.rows.iter().map(|row| row[factor]).zip(0..).sorted_unstable() {
+            let number =
+                |(place, row): (usize, &&Row)| usize::from(row[factor]) * BLOCK_ROWS + place;
+            let mut numbers = self.rows.iter().enumerate().map(number).into_vec();
+            numbers.sort_unstable();
+            for number in numbers {
+                let (level, row) = ((number / BLOCK_ROWS) as LevelId, number % BLOCK_ROWS);
                 rows[row / WORD] |= 1 << (row % WORD);
                 up_to.pop_if(|&mut (last, _)| last == level);
                 up_to.push((level, rows));
@@ -90,6 +94,8 @@ impl<'a> Block<'a> {
 
 #[cfg(test)]
 mod tests {
+    use itertools::Itertools;
+
     use super::*;
     use crate::random::Random;
 

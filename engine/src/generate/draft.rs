@@ -7,6 +7,7 @@ use itertools::Itertools;
 use super::layout::{ANCHOR, ColumnLayout, WIDE};
 use super::level_balance::LevelBalance;
 use crate::bits::{BitMatrix, WORD, Word};
+use crate::lists::{Lists, PushAll};
 use crate::model::{Cell, LevelId, Model, PartialRow, Row, fixed_cells};
 use crate::random::Random;
 use crate::solve::{Partial, Solver};
@@ -76,7 +77,7 @@ impl<'a> Draft<'a> {
             start
         };
         Self {
-            starts: (0..layout.columns.len()).map(&mut start).collect(),
+            starts: (0..layout.columns.len()).map(&mut start).into_vec().into(),
             blocks: BitMatrix::new(0, open_block.len() * WORD),
             open_block: open_block.into(),
             layout,
@@ -100,7 +101,7 @@ impl<'a> Draft<'a> {
         if row % WORD == 0 {
             self.blocks.push_line(&self.open_block);
         }
-        self.partials.extend(self.blank.clone());
+        self.partials.push_all(self.blank.clone());
         self.write(row, ANCHOR, 0);
         row
     }
@@ -144,7 +145,9 @@ impl<'a> Draft<'a> {
     pub(super) fn set(&mut self, row: usize, cells: &[(usize, LevelId)]) -> bool {
         let is_allowed = self.blank.is_none() || self.fix(row, cells);
         if is_allowed {
-            cells.iter().for_each(|&(column, level)| self.write(row, column, level));
+            for &(column, level) in cells {
+                self.write(row, column, level);
+            }
         }
         is_allowed
     }
@@ -223,7 +226,7 @@ impl<'a> Draft<'a> {
         let blank = vec![OPEN; model.factors.len()];
         let mut rows = vec![blank; self.rows];
         for (row, kept) in rows.iter_mut().zip(kept) {
-            *row = kept.iter().map(|level| level.unwrap_or(OPEN)).collect();
+            *row = kept.iter().map(|level| level.unwrap_or(OPEN)).into_vec();
         }
         for (index, row) in rows.iter_mut().enumerate() {
             let row = &mut row[..];
@@ -234,7 +237,7 @@ impl<'a> Draft<'a> {
             }
         }
         for (id, factor) in model.factors.iter().enumerate() {
-            let mut open = rows.iter().positions(|row| row[id] == OPEN).collect_vec();
+            let mut open = rows.iter().positions(|row| row[id] == OPEN).into_vec();
             if open.is_empty() {
                 continue;
             }

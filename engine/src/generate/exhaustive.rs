@@ -5,6 +5,7 @@
 
 use crate::coverage::{check_exhaustive, solver_fault};
 use crate::error::Error;
+use crate::lists::Lists;
 use crate::model::{FactorId, LevelId, Model, Row};
 use crate::solve::{Partial, RowCount, Solver};
 use crate::wording::counted;
@@ -73,7 +74,7 @@ impl Exhaustive {
 
     fn by(mut solver: Solver, model: &Model) -> Self {
         let prefixes = Vec::from_iter(solver.start(&[]));
-        let widths = model.factors.iter().map(|factor| factor.width() as LevelId).collect();
+        let widths = model.factors.iter().map(|factor| factor.width() as LevelId).into_vec();
         let mut rows = Self { solver, widths, row: None, prefixes };
         rows.row = rows.lowest_after(Vec::new());
         rows

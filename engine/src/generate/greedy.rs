@@ -10,6 +10,7 @@
 use super::draft::Draft;
 use super::layout::{ANCHOR, ColumnLayout};
 use super::open_slots::{OpenSlots, StemCells, each_stem};
+use crate::lists::Lists;
 use crate::model::{Cell, LevelId};
 use crate::random::Random;
 
@@ -23,7 +24,7 @@ pub(super) fn grow(layout: &ColumnLayout, draft: &mut Draft, random: &mut Random
             .families
             .iter()
             .filter_map(|family| OpenSlots::new(layout, family, column))
-            .collect();
+            .into_vec();
         let mut step = ColumnGrowth { layout, draft, column, slots, first_open_block: 0 };
         if !step.slots.is_empty() {
             step.extend_rows(random);
@@ -180,6 +181,6 @@ impl ColumnGrowth<'_, '_> {
 
     fn constrained(&self, cells: &[(usize, LevelId)]) -> Vec<Cell> {
         let cells = cells.iter().filter(|&&(column, _)| self.layout.columns[column].is_constrained);
-        cells.map(|&(column, level)| self.layout.cell(column, level)).collect()
+        cells.map(|&(column, level)| self.layout.cell(column, level)).into_vec()
     }
 }

@@ -5,6 +5,7 @@ use std::borrow::Borrow;
 
 use super::layout::{ANCHOR, ColumnLayout};
 use crate::bits::{BitMatrix, WORD, Word};
+use crate::lists::Lists;
 use crate::model::{LevelId, Row};
 
 pub(super) struct Grid<'a> {
@@ -23,12 +24,14 @@ impl<'a> Grid<'a> {
         let (rows, atoms) = (suite.len(), layout.atom_count());
         let mut grid = Self {
             layout,
-            levels: suite.iter().flat_map(|row| layout.levels(row.borrow())).collect(),
+            levels: suite.iter().map(|row| layout.levels(row.borrow())).concatenated().into(),
             holders: BitMatrix::new(atoms, rows),
             lines: BitMatrix::new(atoms.div_ceil(WORD), rows * WORD),
             rows,
         };
-        (0..rows).for_each(|row| grid.flip_row(row));
+        for row in 0..rows {
+            grid.flip_row(row);
+        }
         grid
     }
 
@@ -105,7 +108,9 @@ impl<'a> Grid<'a> {
 
     /// Takes the row out of use, or into it.
     pub(super) fn flip_row(&mut self, row: usize) {
-        (0..self.layout.columns.len()).for_each(|column| self.flip(row, column));
+        for column in 0..self.layout.columns.len() {
+            self.flip(row, column);
+        }
     }
 
     #[inline]

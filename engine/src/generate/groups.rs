@@ -4,12 +4,15 @@
 //! members. Where constraints or shared members join units, those combinations may not reach every
 //! feasible tuple, so a last stage adds what is missing.
 
+use std::cmp::Reverse;
+
 use itertools::Itertools;
 
 use super::bound::{LowerBound, on_set};
 use super::negative;
 use super::stage::{Stage, StageRows};
 use crate::error::Error;
+use crate::lists::{Lists, sort_by_key};
 use crate::model::{
     Factor, FactorId, Family, Formula, Goal, LevelId, LevelSpec, MAX_LEVELS, Model, NamedFormula,
     PartialRow, Row, all_fixed, fixed_cells,
@@ -17,8 +20,9 @@ use crate::model::{
 use crate::solve::Solver;
 
 pub(super) fn cover(stage: Stage, goal: &Goal, solver: &mut Solver) -> Result<StageRows, Error> {
-    let crossings = goal.crossings().map(|set| Family { strength: set.len(), factors: set });
-    let required = stage.families.iter().cloned().chain(crossings).collect_vec();
+    let crossings =
+        goal.crossings().into_iter().map(|set| Family { strength: set.len(), factors: set });
+    let required = stage.families.iter().cloned().followed_by(crossings);
     let whole = Stage { families: &required, max_rows: None, bounds_suite: false, ..stage };
     let mut outcome = match by_units(whole.with_time_share(70), goal, solver)? {
         None => negative::cover(whole, solver)?,
@@ -36,8 +40,9 @@ pub(super) fn cover(stage: Stage, goal: &Goal, solver: &mut Solver) -> Result<St
     };
     if stage.request.wants_bound {
         let sets = required.iter().filter(|family| family.strength == family.factors.len());
-        let widest =
-            sets.cloned().k_largest_by_key(16, |set| set.tuples(stage.model)).collect_vec();
+        let mut widest = sets.cloned().into_vec();
+        sort_by_key(&mut widest, |set| Reverse(set.tuples(stage.model)));
+        widest.truncate(16);
         outcome.lower_bound = LowerBound::of_sets(stage.model, &widest, &outcome.rows)?;
     }
     Ok(outcome)
@@ -50,9 +55,8 @@ fn cost(goal: &Goal, rows: &[Row]) -> usize {
 
 fn combinations(group: &Family, rows: &[Row]) -> Vec<Row> {
     rows.iter()
-        .map(|row| group.factors.iter().map(|&member| row[member]).collect())
-        .unique()
-        .collect()
+        .map(|row| group.factors.iter().map(|&member| row[member]).into_vec())
+        .into_distinct()
 }
 
 /// `None` if the groups' combinations are too many, or fit no row together.
@@ -64,8 +68,8 @@ fn by_units(stage: Stage, goal: &Goal, solver: &mut Solver) -> Result<Option<Vec
     for (done, group) in goal.groups.iter().enumerate() {
         let is_member_set =
             |row: &PartialRow| group.factors.iter().any(|&member| row[member].is_some());
-        let steering = kept.iter().positions(is_member_set).collect_vec();
-        let group_kept = steering.iter().map(|&row| kept[row].clone()).collect_vec();
+        let steering = kept.iter().positions(is_member_set).into_vec();
+        let group_kept = steering.iter().map(|&row| kept[row].clone()).into_vec();
         let alone = Stage { families: std::slice::from_ref(group), kept: &group_kept, ..stage };
         let rows = negative::cover(
             alone.with_time_share(100 / ((goal.groups.len() - done) as u32 + 1)),
@@ -73,7 +77,9 @@ fn by_units(stage: Stage, goal: &Goal, solver: &mut Solver) -> Result<Option<Vec
         )?
         .rows;
         for (&index, row) in steering.iter().zip(&rows) {
-            group.factors.iter().for_each(|&member| kept[index][member] = Some(row[member]));
+            for &member in &group.factors {
+                kept[index][member] = Some(row[member]);
+            }
         }
         let combinations = combinations(group, &rows);
         if combinations.len() > MAX_LEVELS {
@@ -82,18 +88,20 @@ fn by_units(stage: Stage, goal: &Goal, solver: &mut Solver) -> Result<Option<Vec
         add_compound(&mut model, group, &combinations);
     }
     let Ok(mut unit_solver) = Solver::new(&model) else { return Ok(None) };
-    kept.iter_mut().for_each(|row| row.resize(model.factors.len(), None));
+    for row in &mut kept {
+        row.resize(model.factors.len(), None);
+    }
     if !kept.iter().all(|row| unit_solver.is_feasible(&fixed_cells(row))) {
         return Ok(None);
     }
     let units = goal.ungrouped.iter().copied().chain(factors..model.factors.len());
     let units = Family::new(units, goal.strength);
     let others = goal.families.iter().filter(|family| !units.implies(family)).cloned();
-    let families = others.chain([units.clone()]).collect_vec();
+    let families = others.followed_by([units.clone()]);
     let deadline = stage.deadline;
     let crossed = Stage { model: &model, families: &families, kept: &kept, deadline, ..stage };
     let rows = negative::cover(crossed, &mut unit_solver)?.rows;
-    Ok(Some(rows.into_iter().update(|row| row.truncate(factors)).collect()))
+    Ok(Some(rows.into_iter().update(|row| row.truncate(factors)).into_vec()))
 }
 
 /// Adds a factor whose levels stand for the group's `combinations`.
@@ -118,14 +126,13 @@ fn top_up(stage: Stage, rows: Vec<Row>, solver: &mut Solver) -> Result<StageRows
         .iter()
         .filter(|row| stage.model.negative_cells(row).next().is_none())
         .cloned()
-        .collect_vec();
+        .into_vec();
     let is_full =
         |set: &[FactorId], tuples: u128| on_set(stage.model, set, &clean, &[]) as u128 == tuples;
     let doubtful = stage.families.iter().filter(|family| {
         family.strength < family.factors.len()
             || !is_full(&family.factors, family.tuples(stage.model))
     });
-    let (families, kept) =
-        (doubtful.cloned().collect_vec(), rows.iter().map(all_fixed).collect_vec());
+    let (families, kept) = (doubtful.cloned().into_vec(), rows.iter().map(all_fixed).into_vec());
     negative::cover(Stage { families: &families, kept: &kept, ..stage }, solver)
 }

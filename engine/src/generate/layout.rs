@@ -18,8 +18,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use itertools::Itertools;
-
+use crate::lists::{Lists, PushAll, sort_by_key};
 use crate::model::{Cell, FactorId, Family, LevelId, Model, Row};
 use crate::solve::Solver;
 
@@ -80,10 +79,14 @@ impl ColumnLayout {
         let dead = solver.dead_levels();
         let live = |factor: FactorId| -> Box<[LevelId]> {
             let levels = 0..model.factors[factor].width() as LevelId;
-            levels.filter(|&level| dead.binary_search(&(factor, level)).is_err()).collect()
+            levels.filter(|&level| dead.binary_search(&(factor, level)).is_err()).into_vec().into()
         };
-        let factors =
-            families.iter().flat_map(|family| &family.factors).copied().sorted_unstable().dedup();
+        let mut factors = Vec::new();
+        for family in families {
+            factors.extend_from_slice(&family.factors);
+        }
+        factors.sort_unstable();
+        factors.dedup();
         let mut columns =
             vec![Column { factor: 0, levels: [0].into(), first_atom: 0, is_constrained: false }];
         for factor in factors {
@@ -92,13 +95,15 @@ impl ColumnLayout {
             columns.pop_if(|column| column.levels.len() < 2);
         }
         // Constrained columns go first among equals, while rows still have room to suit them.
-        columns[1..].sort_by_key(|column| (Reverse(column.levels.len()), !column.is_constrained));
+        sort_by_key(&mut columns[1..], |column| {
+            (Reverse(column.levels.len()), !column.is_constrained)
+        });
 
         let mut column_of = vec![ANCHOR];
         let mut columns_by_factor = vec![None; model.factors.len()];
         for (index, column) in columns.iter_mut().enumerate().skip(1) {
             column.first_atom = column_of.len();
-            column_of.extend(std::iter::repeat_n(index, column.levels.len()));
+            column_of.push_all(std::iter::repeat_n(index, column.levels.len()));
             columns_by_factor[column.factor] = Some(index);
         }
         let mut layout = Self {
@@ -109,13 +114,16 @@ impl ColumnLayout {
             families: Vec::new(),
             tuples: 0,
         };
-        families.iter().for_each(|family| layout.number(family));
+        for family in families {
+            layout.number(family);
+        }
         layout
     }
 
     fn number(&mut self, family: &Family) {
         let columns = family.factors.iter().filter_map(|&factor| self.columns_by_factor[factor]);
-        let columns: Box<[usize]> = columns.sorted_unstable().collect();
+        let mut columns: Box<[usize]> = columns.into_vec().into();
+        columns.sort_unstable();
         let strength = family.strength.min(columns.len());
         if strength == 0 {
             return;
@@ -199,7 +207,7 @@ impl Numbering {
                     counts[n].saturating_add(counts[n - 1].saturating_mul(layout.width(column)));
             }
         }
-        let terms = terms.into_iter().map(Vec::into_boxed_slice).collect();
+        let terms = terms.into_iter().map(Vec::into_boxed_slice).into_vec().into();
         Self { strength, columns, terms, offset: 0, tuples: counts[strength] }
     }
 }

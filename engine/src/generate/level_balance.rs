@@ -5,6 +5,7 @@
 
 use std::cmp::Ordering;
 
+use crate::lists::{Lists, sort_by};
 use crate::model::{Factor, LevelId};
 
 /// The levels, the furthest below its share first.
@@ -25,9 +26,12 @@ impl LevelBalance {
                 factor.level(level).map_or(1, |l| if l.is_negative { 0 } else { l.weight });
             LevelShare { level, weight, dealt: 0 }
         };
-        let mut shares: Box<[LevelShare]> = (0..factor.width() as LevelId).map(share).collect();
-        dealt.for_each(|level| shares[level as usize].dealt += 1);
-        shares.sort_by(LevelShare::compare);
+        let mut shares: Box<[LevelShare]> =
+            (0..factor.width() as LevelId).map(share).into_vec().into();
+        for level in dealt {
+            shares[level as usize].dealt += 1;
+        }
+        sort_by(&mut shares, &LevelShare::compare);
         Self(shares)
     }
 

@@ -2,10 +2,9 @@
 //!
 //! Both are estimated from the model alone, so the answer is the same on every machine.
 
-use itertools::Itertools;
-
 use super::layout::binomial;
 use crate::error::{Error, ErrorKind};
+use crate::lists::Lists;
 use crate::model::{Family, Goal, LevelId, Model};
 use crate::random::Random;
 use crate::solve::Solver;
@@ -72,8 +71,11 @@ impl Cost {
         if !goal.groups.is_empty() {
             let groups = goal.groups.iter().map(rows_for);
             let others = goal.ungrouped.iter().map(|&factor| model.factors[factor].width() as u128);
-            let crossed =
-                groups.chain(others).k_largest(goal.strength).fold(1, u128::saturating_mul);
+            let crossed = groups
+                .chain(others)
+                .into_largest(goal.strength)
+                .into_iter()
+                .fold(1, u128::saturating_mul);
             cost.rows = cost.rows.max(crossed);
         }
         cost.rows = cost.rows.min(u64::MAX.into());
@@ -114,13 +116,13 @@ impl Cost {
 /// the sets that are about as wide.
 fn expected_rows(model: &Model, family: &Family, solver: Option<&mut Solver>) -> u128 {
     let widths = family.factors.iter().map(|&factor| (model.factors[factor].width(), factor));
-    let widest = widths.clone().k_largest(family.strength).collect_vec();
+    let widest = widths.clone().into_largest(family.strength);
     let mut least = widest.iter().map(|&(width, _)| width as u128).fold(1, u128::saturating_mul);
     if let Some(solver) = solver {
         let mut random = Random::new(0);
         let mut cell = |&(width, factor): &(usize, _)| (factor, random.below(width) as LevelId);
-        let feasible = (1..SAMPLES)
-            .filter(|_| solver.is_feasible(&widest.iter().map(&mut cell).collect_vec()));
+        let feasible =
+            (1..SAMPLES).filter(|_| solver.is_feasible(&widest.iter().map(&mut cell).into_vec()));
         least = least.saturating_mul(1 + feasible.count() as u128).div_ceil(SAMPLES);
     }
     let rivals =

@@ -4,8 +4,6 @@ use std::num::NonZero;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use itertools::Itertools;
-
 use super::bound::Prover;
 use super::request::Effort;
 use super::stage::Stage;
@@ -13,12 +11,16 @@ use super::stage_run::{Ordered, StageRun};
 use super::work;
 use crate::budget::Budget;
 use crate::error::Error;
+use crate::lists::{Lists, PushAll};
 use crate::model::Row;
 use crate::random::Random;
 use crate::solve::Solver;
 
 /// Without a time, this many searches are made, whatever the number of cores.
 const COUNTED_SEARCHES: usize = 4;
+
+/// Makes a suite smaller, from a seed.
+type Search<'a> = dyn Fn(&mut Solver, Vec<Row>, Budget, u64) -> Vec<Row> + Sync + 'a;
 
 pub(super) struct LongSearch<'a, 'p> {
     pub(super) run: &'a StageRun<'a>,
@@ -70,7 +72,7 @@ impl LongSearch<'_, '_> {
         solver: &Solver,
         rows: Vec<Row>,
         (budget, random): (Budget, &mut Random),
-        search: &(impl Fn(&mut Solver, Vec<Row>, Budget, u64) -> Vec<Row> + Sync),
+        search: &Search<'_>,
     ) -> Result<Vec<Row>, Error> {
         let run = self.run;
         if rows.len() <= run.floor() || budget.is_spent() {
@@ -83,22 +85,23 @@ impl LongSearch<'_, '_> {
         };
         let searches = searches.min(work::searches_that_fit(run.layout, rows.len())).max(1);
         let (start, seed) = (&rows, random.bits());
-        let (proved, found) = thread::scope(|scope| {
+        let (proved, mut found) = thread::scope(|scope| {
             let spawn = |_| {
                 let (mut solver, seed) = (solver.clone(), random.bits());
                 scope.spawn(move || search(&mut solver, start.clone(), budget, seed))
             };
-            let threads = (0..searches).map(spawn).collect_vec();
+            let threads = (0..searches).map(spawn).into_vec();
             let proved = self.prove(solver, start, budget, seed);
             let join = |thread: thread::ScopedJoinHandle<_>| {
                 thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             };
-            (proved, threads.into_iter().map(join).collect_vec())
+            (proved, threads.into_iter().map(join).into_vec())
         });
         if let Some(prover) = &self.prover {
             run.raise_floor(prover.bound.rows);
         }
-        Ok(run.smaller(rows, found.into_iter().chain(proved?).min_by_key(Vec::len)))
+        found.push_all(proved?);
+        Ok(run.smaller(rows, found.into_iter().min_by_key(Vec::len)))
     }
 
     fn prove(
@@ -111,9 +114,11 @@ impl LongSearch<'_, '_> {
         let (run, Some(prover)) = (self.run, &mut self.prover) else { return Ok(None) };
         // Counted searches must not hear of a bound while they run, or timing would choose the rows.
         let raised = |rows| run.raise_floor(if budget.deadline().is_some() { rows } else { 0 });
-        let minimal = prover.raise(&mut solver.clone(), rows, (budget, seed), raised)?;
+        let minimal = prover.raise(&mut solver.clone(), rows, (budget, seed), &raised)?;
         let minimal = minimal.filter(|_| run.stage.kept.is_empty());
-        minimal.iter().for_each(|rows| run.found(rows.len()));
+        if let Some(rows) = &minimal {
+            run.found(rows.len());
+        }
         Ok(minimal)
     }
 }

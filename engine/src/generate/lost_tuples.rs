@@ -59,7 +59,9 @@ impl LostTuples {
         }
         self.weights.push(extra + 1);
         self.numbers.push(number);
-        self.atoms.extend(atoms.map(|atom| atom as u32));
+        for atom in atoms {
+            self.atoms.push(atom as u32);
+        }
         self.atoms.resize(self.numbers.len() * self.stride, ANCHOR as u32);
         self.set_extra(number, self.numbers.len() as u32);
     }
@@ -116,7 +118,9 @@ impl NumberHasher {
 
 impl Hasher for NumberHasher {
     fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_usize(byte.into()));
+        for &byte in bytes {
+            self.write_usize(byte.into());
+        }
     }
 
     fn write_usize(&mut self, number: usize) {

@@ -36,6 +36,7 @@ use itertools::Itertools;
 
 use crate::budget::deadline_in;
 use crate::error::{Error, ErrorKind};
+use crate::lists::Lists;
 use crate::model::{Goal, Model, PartialRow, fixed_cells};
 use crate::solve::{Solver, why_infeasible};
 use crate::wording::counted;
@@ -103,12 +104,8 @@ fn checked_kept(
             format!("`max_rows` = {max_rows} {needed}; raise it"),
         ));
     }
-    let kept = request
-        .keep
-        .iter()
-        .cloned()
-        .update(|row| row.resize(model.factors.len(), None))
-        .collect_vec();
+    let kept =
+        request.keep.iter().cloned().update(|row| row.resize(model.factors.len(), None)).into_vec();
     for (index, cells) in kept.iter().map(|row| fixed_cells(row)).enumerate() {
         if !solver.is_feasible(&cells) {
             let (row, why) = (model.describe(cells.iter().copied()), why_infeasible(model, &cells));

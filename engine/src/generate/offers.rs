@@ -64,7 +64,9 @@ impl<'a> Offers<'a> {
             let column = self.layout.column_of[atom];
             self.effects.remove(RULED_OUT, atom);
             if std::mem::take(&mut self.ruled_out_counts[column]) > 0 {
-                self.layout.atoms(column).for_each(|atom| self.effects.remove(FORCED, atom));
+                for atom in self.layout.atoms(column) {
+                    self.effects.remove(FORCED, atom);
+                }
             }
         }
     }
@@ -185,7 +187,9 @@ impl<'a> Offers<'a> {
             ruled_out_counts[column] += 1;
             if ruled_out_counts[column] + 1 == layout.width(column) {
                 let left = layout.atoms(column).find(|&atom| !effects.has(RULED_OUT, atom));
-                left.into_iter().for_each(|atom| effects.insert(FORCED, atom));
+                if let Some(atom) = left {
+                    effects.insert(FORCED, atom);
+                }
             }
             *work += 10 + line_work(gains.len());
             each_one(suite.grid.holders.line(atom), |row| {

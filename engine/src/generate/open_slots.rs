@@ -16,12 +16,11 @@
 
 use std::iter::repeat_n;
 
-use itertools::Itertools;
-
 use super::draft::{Piece, pieces_under};
 use super::layout::{ANCHOR, ColumnLayout, Numbering, binomial};
 use super::row_stems::{RowStems, StemPart};
 use crate::bits::{BitMatrix, WORD, Word, count_ones};
+use crate::lists::Lists;
 use crate::model::LevelId;
 
 pub(super) struct OpenSlots<'a> {
@@ -65,10 +64,11 @@ impl<'a> OpenSlots<'a> {
         let (mut line, mut pieces) = (BitMatrix::new(1, words * WORD), Vec::new());
         let mut all_open = BitMatrix::new(0, words * width * WORD);
         for (index, &low) in lows.iter().enumerate() {
-            layout.atoms(low).for_each(|atom| line.insert(0, atom));
+            for atom in layout.atoms(low) {
+                line.insert(0, atom);
+            }
             if length > 0 || index + 1 == lows.len() {
-                all_open
-                    .push_line(&line.iter().flat_map(|&word| repeat_n(word, width)).collect_vec());
+                all_open.push_line(&line.iter().map(|&word| repeat_n(word, width)).concatenated());
                 pieces.push(pieces_under(layout, low + 1));
             }
         }

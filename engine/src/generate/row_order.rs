@@ -18,8 +18,10 @@ pub(super) fn by_gain(
     mut budget: Budget,
 ) -> Option<Vec<(usize, u64)>> {
     let rows = kept..contributions.alone.len();
-    let mut waiting: BinaryHeap<_> =
-        rows.map(|row| (Reverse(contributions.alone[row]), row)).collect();
+    let mut waiting = BinaryHeap::new();
+    for row in rows {
+        waiting.push((Reverse(contributions.alone[row]), row));
+    }
     let mut order = Vec::new();
     while let Some((Reverse(gain), row)) = waiting.pop() {
         if gain < contributions.alone[row] {

@@ -5,6 +5,7 @@
 
 use super::draft::OPEN;
 use super::layout::{Numbering, Term, binomial};
+use crate::lists::Lists;
 use crate::model::LevelId;
 
 /// Some cells of a stem.
@@ -42,8 +43,8 @@ impl RowStems {
             terms: numbering
                 .terms
                 .iter()
-                .map(|terms| terms.iter().map(in_words).collect())
-                .collect(),
+                .map(|terms| terms.iter().map(in_words).into_vec())
+                .into_vec(),
             shorter: uppers.clone(),
             uppers,
             upper_count: 0,

@@ -72,7 +72,7 @@ impl Stage<'_> {
             if effort != Effort::Fast {
                 // On a copy, so that asking for a bound changes no row.
                 let (solver, budget) = (&mut solver.clone(), counted(allowance.proof));
-                prover.raise(solver, &suite.rows, (budget.until(self.deadline), seed), |_| ())?;
+                prover.raise(solver, &suite.rows, (budget.until(self.deadline), seed), &|_| ())?;
             }
             run.raise_floor(prover.bound.rows);
         }

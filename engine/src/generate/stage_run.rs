@@ -11,6 +11,7 @@ use super::stage::Stage;
 use super::start::ConstructedColumns;
 use super::{row_order, tuple_counts, work};
 use crate::budget::Budget;
+use crate::lists::Lists;
 use crate::model::Row;
 use crate::solve::Solver;
 
@@ -56,8 +57,9 @@ impl<'a> StageRun<'a> {
     /// second greedy pass for the other columns must be affordable.
     pub(super) fn cores(&self, rows: &[Row]) -> Vec<ConstructedColumns<'a>> {
         let may_grow = self.essential.is_none() && self.pass(rows) <= work::DEFAULT_PASS;
-        let cores = ConstructedColumns::candidates(self.layout);
-        cores.filter(|core| may_grow || core.is_everything()).collect()
+        let mut cores = ConstructedColumns::candidates(self.layout);
+        cores.retain(|core| may_grow || core.is_everything());
+        cores
     }
 
     /// Whether a move would take so long that the search watches only the scarce tuples.
@@ -130,8 +132,9 @@ impl<'a> StageRun<'a> {
         let Some(order) = row_order::by_gain(contributions, kept.len(), budget) else {
             return Ordered { rows, gains: None };
         };
-        let (order, gains): (Vec<_>, _) = order.into_iter().unzip();
-        let rows = (0..kept.len()).chain(order).map(|row| std::mem::take(&mut rows[row])).collect();
+        let gains = order.iter().map(|&(_, gain)| gain).into_vec();
+        let order = (0..kept.len()).followed_by(order.iter().map(|&(row, _)| row));
+        let rows = order.iter().map(|&row| std::mem::take(&mut rows[row])).into_vec();
         Ordered { rows, gains: Some(gains) }
     }
 

@@ -8,6 +8,7 @@ use super::greedy::grow;
 use super::layout::ColumnLayout;
 use super::pairs::{self, PairSet};
 use crate::budget::Budget;
+use crate::lists::Lists;
 use crate::model::{LevelId, Model, PartialRow, Row};
 use crate::random::Random;
 use crate::solve::Solver;
@@ -30,7 +31,9 @@ pub(super) fn first_suite(
         return (rows, Some(feasible));
     }
     let mut draft = Draft::new(layout, solver);
-    kept.iter().for_each(|row| draft.push_kept(row));
+    for row in kept {
+        draft.push_kept(row);
+    }
     let random = &mut Random::new(seed);
     grow(layout, &mut draft, random);
     (draft.finish(model, kept, random), None)
@@ -46,18 +49,16 @@ pub(super) struct ConstructedColumns<'a> {
 
 impl<'a> ConstructedColumns<'a> {
     /// All the family's columns, and then only the widest, which decide the size.
-    pub(super) fn candidates(layout: &'a ColumnLayout) -> impl Iterator<Item = Self> {
-        layout.families.first().into_iter().flat_map(move |family| {
-            let (columns, strength) = (&*family.columns, family.strength);
-            let widest = columns
-                .partition_point(|&c| layout.width(c) >= layout.width(columns[strength - 1]));
-            // Greedy growth is perfect, or nearly, for one column more than the strength.
-            let sizes = [columns.len(), widest]
-                .into_iter()
-                .dedup()
-                .filter(move |&size| size > strength + 1);
-            sizes.map(move |size| Self { layout, columns: &columns[..size], strength })
-        })
+    pub(super) fn candidates(layout: &'a ColumnLayout) -> Vec<Self> {
+        let Some(family) = layout.families.first() else { return Vec::new() };
+        let (columns, strength) = (&*family.columns, family.strength);
+        let widest =
+            columns.partition_point(|&c| layout.width(c) >= layout.width(columns[strength - 1]));
+        let mut sizes = vec![columns.len(), widest];
+        sizes.dedup();
+        // Greedy growth is perfect, or nearly, for one column more than the strength.
+        sizes.retain(|&size| size > strength + 1);
+        sizes.iter().map(|&size| Self { layout, columns: &columns[..size], strength }).into_vec()
     }
 
     /// The whole job, if a construction might do it, and a size that nothing can beat.
@@ -92,17 +93,20 @@ impl<'a> ConstructedColumns<'a> {
         budget: Budget,
         seed: u64,
     ) -> Option<Vec<Row>> {
-        let widths = self.columns.iter().map(|&column| self.layout.width(column)).collect_vec();
+        let widths = self.columns.iter().map(|&column| self.layout.width(column)).into_vec();
         let room = max_rows.checked_sub(kept.len())?;
         let built = construct(&widths, self.strength, room, budget, seed)?;
 
         // Renaming levels keeps every tuple covered, and gives each seed its own suite.
         let mut random = Random::new(seed);
-        let mut names =
-            widths.iter().map(|&width| (0..width as LevelId).collect_vec()).collect_vec();
-        names.iter_mut().for_each(|names| random.shuffle(names));
+        let mut names = widths.iter().map(|&width| (0..width as LevelId).into_vec()).into_vec();
+        for names in &mut names {
+            random.shuffle(names);
+        }
         let mut draft = Draft::new(self.layout, solver);
-        kept.iter().for_each(|row| draft.push_kept(row));
+        for row in kept {
+            draft.push_kept(row);
+        }
         for cells in built {
             let row = draft.push();
             for ((&column, names), level) in self.columns.iter().zip(&names).zip(cells) {

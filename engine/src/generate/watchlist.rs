@@ -12,6 +12,7 @@ use super::layout::{ANCHOR, ColumnLayout};
 use super::lost_tuples::NumberHasher;
 use super::scarce::ScarceTuples;
 use crate::budget::Budget;
+use crate::lists::PushAll;
 
 /// The most rows that hold a tuple when it is added.
 const MOST_HOLDERS: usize = 3;
@@ -94,12 +95,13 @@ impl Watchlist {
     fn add(&mut self, atoms: &[usize], holders: &[usize]) {
         let (number, start) = (self.len() as u32, self.tuples.len());
         self.counters.push(holders.iter().fold(0, |sum: u32, &row| sum.wrapping_add(stamp(row))));
-        self.tuples.extend(atoms.iter().map(|&atom| atom as u32));
+        self.tuples.push_all(atoms.iter().map(|&atom| atom as u32));
         self.tuples.resize(start + self.stride, ANCHOR as u32);
         let tuple = &self.tuples[start..];
         for (place, &atom) in atoms.iter().enumerate() {
             self.by_atom[atom].push(number);
-            self.by_atom[atom].extend(tuple[..place].iter().chain(&tuple[place + 1..]));
+            self.by_atom[atom].extend_from_slice(&tuple[..place]);
+            self.by_atom[atom].extend_from_slice(&tuple[place + 1..]);
         }
     }
 
@@ -121,7 +123,9 @@ impl Watchlist {
     pub(super) fn visit(&mut self, grid: &Grid, row: usize, column: Option<usize>, enters: bool) {
         let Self { stride, tuples, counters, by_atom, is_held, rare, work, .. } = self;
         is_held.fill(0);
-        (0..grid.columns()).for_each(|column| is_held[grid.atom(row, column)] = 1);
+        for column in 0..grid.columns() {
+            is_held[grid.atom(row, column)] = 1;
+        }
         rare.clear();
         let mut note = |number: usize| {
             let others = counters[number].wrapping_sub(if enters { 0 } else { stamp(row) });
@@ -137,7 +141,9 @@ impl Watchlist {
         match (entries, *stride) {
             (None, _) => {
                 let held = tuples.chunks(*stride).enumerate().filter(|(_, tuple)| are_held(tuple));
-                held.for_each(|(number, _)| note(number));
+                for (number, _) in held {
+                    note(number);
+                }
             }
             // The loop is so short that knowing its length halves its time.
             (Some(entries), 3) => each_held(entries, 3, are_held, note),

@@ -1,13 +1,12 @@
 //! A model and its parts, and which rows it allows.
 
-use std::collections::HashMap;
-
 use itertools::Itertools;
 
 use super::cell::{Cell, FactorId, LevelId, MAX_LEVELS};
 use super::family::Family;
 use super::formula::{Formula, LevelSet};
 use crate::error::{Error, ErrorKind};
+use crate::lists::{Lists, first_equals};
 use crate::random::Random;
 use crate::wording::{brief, counted, grouped};
 
@@ -107,14 +106,14 @@ impl Factor {
 
     /// For each level, the first one with the same label. Model files may repeat a value.
     pub fn first_of_label(&self) -> Vec<LevelId> {
-        let mut firsts = HashMap::new();
-        let levels = self.levels.iter().zip(0..=LevelId::MAX);
-        levels.map(|(l, id)| *firsts.entry((&l.label, l.is_negative)).or_insert(id)).collect()
+        let label = |level: usize| (&self.levels[level].label, self.levels[level].is_negative);
+        let firsts = first_equals(self.levels.len(), &|one, other| label(one).cmp(&label(other)));
+        firsts.iter().map(|&first| first as LevelId).into_vec()
     }
 
     /// Whether two of its levels read alike.
     pub fn repeats_a_label(&self) -> bool {
-        !self.levels.iter().map(|level| (&level.label, level.is_negative)).all_unique()
+        self.first_of_label().iter().enumerate().any(|(level, &first)| usize::from(first) != level)
     }
 
     /// The level of a guarded factor in the rows where it does not exist.
@@ -172,7 +171,7 @@ impl Model {
     /// The levels that `row` gives to the covered inputs. Rows that agree in them are one test.
     pub fn covered_inputs(&self, row: &[LevelId]) -> Vec<LevelId> {
         let cells = self.factors.iter().zip(row);
-        cells.filter(|(factor, _)| factor.is_covered_input()).map(|(_, &level)| level).collect()
+        cells.filter(|(factor, _)| factor.is_covered_input()).map(|(_, &level)| level).into_vec()
     }
 
     /// A level for each factor, by weight. The solver makes a valid row of it.
@@ -186,7 +185,7 @@ impl Model {
             });
             totals.take_while(|&total| total <= ticket).count() as LevelId
         };
-        self.factors.iter().map(pick).collect()
+        self.factors.iter().map(pick).into_vec()
     }
 
     /// Every negative level.
@@ -220,10 +219,14 @@ impl Model {
 
     /// `io = Mmap, threads = 8`. Absent factors are left out.
     pub fn describe(&self, cells: impl IntoIterator<Item = Cell>) -> String {
-        let named = |(factor, level): Cell| {
+        self.describe_list(&cells.into_iter().into_vec())
+    }
+
+    fn describe_list(&self, cells: &[Cell]) -> String {
+        let named = |&(factor, level): &Cell| {
             let factor = &self.factors[factor];
             Some(format!("{} = {}", factor.name, brief(&factor.level(level)?.label)))
         };
-        cells.into_iter().filter_map(named).join(", ")
+        cells.iter().filter_map(named).into_vec().join(", ")
     }
 }

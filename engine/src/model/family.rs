@@ -1,8 +1,7 @@
 //! Factors that are covered together at one strength.
 
-use itertools::Itertools;
-
 use super::cell::FactorId;
+use crate::lists::Lists;
 
 /// Every feasible tuple of `strength` of these factors is required.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,7 +15,12 @@ pub struct Family {
 impl Family {
     /// Lowers `strength` to the number of factors.
     pub fn new(factors: impl IntoIterator<Item = FactorId>, strength: usize) -> Self {
-        let factors = factors.into_iter().sorted_unstable().dedup().collect_vec();
+        Self::of_list(factors.into_iter().into_vec(), strength)
+    }
+
+    fn of_list(mut factors: Vec<FactorId>, strength: usize) -> Self {
+        factors.sort_unstable();
+        factors.dedup();
         Self { strength: strength.min(factors.len()), factors }
     }
 

@@ -1,6 +1,7 @@
 //! Constraints, as formulas over sets of levels.
 
 use super::cell::{FactorId, LevelId};
+use crate::lists::{Lists, sort};
 
 /// Some of one factor's levels.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -20,8 +21,10 @@ impl LevelSet {
 
 impl FromIterator<LevelId> for LevelSet {
     fn from_iter<I: IntoIterator<Item = LevelId>>(levels: I) -> Self {
-        let mut levels: Vec<LevelId> = levels.into_iter().collect();
-        levels.sort_unstable();
+        let mut levels = levels.into_iter().into_vec();
+        if !levels.is_sorted() {
+            sort(&mut levels);
+        }
         levels.dedup();
         Self(levels)
     }

@@ -6,6 +6,7 @@ use super::cell::FactorId;
 use super::definition::{Factor, Model};
 use super::family::Family;
 use crate::error::{Error, ErrorKind};
+use crate::lists::{Lists, sort_by_key};
 use crate::wording::counted;
 
 /// Walks over tuples recurse once for each of their cells.
@@ -46,7 +47,7 @@ impl Goal {
         let mut families = Vec::new();
         if model.groups.is_empty() {
             let own = |factor: FactorId| model.factors[factor].strength.unwrap_or(strength);
-            for least in ungrouped.iter().map(|&factor| own(factor)).sorted_unstable().dedup() {
+            for least in ungrouped.iter().map(|&factor| own(factor)).into_set() {
                 check_strength(least, usize::MAX, "factor", "a factor")?;
                 let members = ungrouped.iter().copied().filter(|&factor| own(factor) >= least);
                 families.push(Family::new(members, least));
@@ -61,7 +62,7 @@ impl Goal {
 
         let mut groups = Vec::new();
         for group in &model.groups {
-            let size = group.factors.iter().copied().unique().count();
+            let size = Family::new(group.factors.iter().copied(), 1).factors.len();
             groups.push(chosen(
                 model,
                 &group.factors,
@@ -86,20 +87,22 @@ impl Goal {
 
     /// The sets of factors that groups require: for any `strength` units with a group among
     /// them, as many factors of each group as its own strength, and each of the other units.
-    pub(crate) fn crossings(&self) -> impl Iterator<Item = Vec<FactorId>> {
-        let singles = self.ungrouped.iter().map(|&factor| Family::new([factor], 1));
-        let units = self.groups.iter().cloned().chain(singles).enumerate();
-        let sets_of = |units: Vec<(usize, Family)>| {
-            let parts =
-                units.into_iter().map(|(_, u)| u.factors.into_iter().combinations(u.strength));
-            parts.multi_cartesian_product()
-        };
-        units
-            .combinations(self.strength)
-            .take_while(|units| units[0].0 < self.groups.len())
-            .flat_map(sets_of)
-            .map(|parts| parts.into_iter().flatten().sorted_unstable().dedup().collect_vec())
-            .unique()
+    pub(crate) fn crossings(&self) -> Vec<Vec<FactorId>> {
+        let mut parts = Vec::new();
+        for Family { factors, strength } in &self.groups {
+            parts.push(factors.iter().copied().combinations(*strength).into_vec());
+        }
+        for &factor in &self.ungrouped {
+            parts.push(vec![vec![factor]]);
+        }
+        let mut sets = Vec::new();
+        for units in (0..parts.len()).combinations(self.strength) {
+            if units[0] >= self.groups.len() {
+                break;
+            }
+            add_unions(&parts, &units, &[], &mut sets);
+        }
+        sets.into_iter().into_distinct()
     }
 
     /// The number of tuples before constraints remove any. Saturates.
@@ -112,6 +115,21 @@ impl Goal {
             all => all - choices(singles(), self.strength),
         };
         self.families.iter().fold(crossed, |sum, family| sum.saturating_add(family.tuples(model)))
+    }
+}
+
+/// Adds to `sets` each union of `chosen` with one of the `parts` of each of the `units`.
+fn add_unions(
+    parts: &[Vec<Vec<FactorId>>],
+    units: &[usize],
+    chosen: &[FactorId],
+    sets: &mut Vec<Vec<FactorId>>,
+) {
+    let Some((&unit, later)) = units.split_first() else {
+        return sets.push(Family::new(chosen.iter().copied(), 1).factors);
+    };
+    for part in &parts[unit] {
+        add_unions(parts, later, &[chosen, part].concat(), sets);
     }
 }
 
@@ -128,17 +146,18 @@ fn choices(sizes: impl Iterator<Item = u128>, count: usize) -> u128 {
 }
 
 fn ungrouped(model: &Model) -> Vec<FactorId> {
-    let mut is_unit = model.factors.iter().map(Factor::is_covered_input).collect_vec();
+    let mut is_unit = model.factors.iter().map(Factor::is_covered_input).into_vec();
     for &member in model.groups.iter().flat_map(|group| &group.factors) {
         is_unit[member] = false;
     }
-    is_unit.into_iter().positions(|is_unit| is_unit).collect()
+    is_unit.into_iter().positions(|is_unit| is_unit).into_vec()
 }
 
 /// Factors that the user chose, with the strength asked for them.
 fn chosen(model: &Model, factors: &[FactorId], strength: usize) -> Result<Family, Error> {
     let family = Family::new(factors.iter().copied(), strength);
-    let names = family.factors.iter().map(|&factor| &model.factors[factor].name).join(", ");
+    let names = family.factors.iter().map(|&factor| model.factors[factor].name.clone());
+    let names = names.into_vec().join(", ");
     let mut members = family.factors.iter().map(|&factor| &model.factors[factor]);
     if let Some(Factor { name, .. }) = members.find(|factor| !factor.needs_coverage) {
         let message = format!("`{name}` needs no coverage; take it out of the set {{{names}}}");
@@ -166,7 +185,7 @@ fn check_strength(strength: usize, most: usize, unit: &str, owner: &str) -> Resu
 
 /// The strongest first.
 fn without_implied(mut families: Vec<Family>) -> Vec<Family> {
-    families.sort_by_key(|family| std::cmp::Reverse((family.strength, family.factors.len())));
+    sort_by_key(&mut families, |family| std::cmp::Reverse((family.strength, family.factors.len())));
     let mut needed: Vec<Family> = Vec::new();
     for family in families {
         if family.strength > 0 && !needed.iter().any(|earlier| earlier.implies(&family)) {

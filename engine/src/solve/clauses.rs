@@ -21,6 +21,7 @@ use super::levels::Levels;
 use super::span::Span;
 use super::uses::{LiteralUse, Uses};
 use crate::bits::{WORD, Word};
+use crate::lists::{PushAll, sort_by_key};
 use crate::model::Cell;
 
 /// A factor, or a helper numbered after the factors.
@@ -84,7 +85,7 @@ impl Clauses {
         let shift = if taken + width <= WORD { taken } else { 0 };
         match self.everything.last_mut() {
             Some(word) if shift > 0 => *word |= all[0] << shift,
-            _ => self.everything.extend(all),
+            _ => self.everything.extend_from_slice(all),
         }
         let end = self.everything.len();
         let span = Span { word: end - all.len(), end, shift, mask: all[0] << shift, width };
@@ -125,18 +126,20 @@ impl Clauses {
 
     /// Adds the clause, unless it always holds.
     pub(super) fn add(&mut self, mut clause: Vec<(VarId, Levels)>) {
-        clause.sort_by_key(|&(var, _)| var);
+        sort_by_key(&mut clause, |&(var, _)| var);
         clause.retain(|(_, levels)| levels.count() > 0);
-        let merged = clause
-            .into_iter()
-            .coalesce(|a, b| if a.0 == b.0 { Ok((a.0, a.1.either(&b.1))) } else { Err((a, b)) });
-        let clause = merged.collect_vec();
+        clause.dedup_by(|(var, levels), (earlier, merged)| {
+            if var == earlier {
+                *merged = merged.clone().either(levels);
+            }
+            var == earlier
+        });
         if clause.iter().any(|(_, levels)| levels.count() == levels.width()) {
             return;
         }
         let start = self.literals.len();
         for (var, levels) in &clause {
-            self.literals.extend(word_literals(*var, &self.spans[*var], levels));
+            self.literals.push_all(word_literals(*var, &self.spans[*var], levels));
         }
         let end = self.literals.len();
         self.places.push(start..end);

@@ -1,12 +1,11 @@
 //! Names the constraints that rule something out.
 
-use itertools::Itertools;
-
 use super::clauses::Clauses;
 use super::levels::Levels;
 use super::sat::Sat;
 use super::to_clauses;
 use crate::error::{Error, ErrorKind};
+use crate::lists::Lists;
 use crate::model::{Cell, Model};
 use crate::wording::listed;
 
@@ -57,8 +56,8 @@ fn clashing(model: &Model, fixed: &[Cell], banned: &[Cell]) -> Vec<String> {
     }
     let mut needed = Vec::new();
     while let Some(last) = suspects.pop() {
-        let others = suspects.iter().chain(&needed).map(|&(switch, _)| switch).collect_vec();
-        if sat.solve(std::iter::empty(), &others) {
+        let others = suspects.iter().chain(&needed).map(|&(switch, _)| switch).into_vec();
+        if sat.solve(&[], &others) {
             needed.push(last);
         } else {
             suspects.retain(|&(switch, _)| sat.blames(switch));
@@ -66,5 +65,5 @@ fn clashing(model: &Model, fixed: &[Cell], banned: &[Cell]) -> Vec<String> {
     }
     let quoted =
         |name: &String| if name.contains('`') { name.clone() } else { format!("`{name}`") };
-    needed.into_iter().rev().map(|(_, name)| quoted(name)).collect()
+    needed.into_iter().rev().map(|(_, name)| quoted(name)).into_vec()
 }

@@ -4,10 +4,9 @@
 //! counts, and branches inside each (Bayardo and Pehoushek's method). Only feasible branches are
 //! entered, so each counts for at least one row and a count cut short is still a lower bound.
 
-use itertools::Itertools;
-
 use super::clauses::{VarId, WordLiteral};
 use super::solver::{Partial, Solver};
+use crate::lists::{Lists, PushAll};
 
 /// How many valid rows a model has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,7 +39,7 @@ impl Solver {
 
     fn count_within(&mut self, work: u64) -> RowCount {
         let Some(root) = self.root.clone() else { return RowCount::Exact(0) };
-        let vars = (0..self.clauses.spans.len()).collect_vec();
+        let vars = (0..self.clauses.spans.len()).into_vec();
         let mut counter =
             RowCounter { work_limit: self.work() + work, solver: self, is_exact: true };
         match counter.product(&root, &vars, 0) {
@@ -61,7 +60,7 @@ impl RowCounter<'_> {
         // Helpers tell no rows apart, so only factors are branched on.
         let factors = component.iter().copied().filter(|&var| var < self.solver.factors);
         let Some(factor) = factors.max_by_key(|&var| clauses.degree(var)) else { return 1 };
-        let levels = clauses.spans[factor].levels(&partial.domain).collect_vec();
+        let levels = clauses.spans[factor].levels(&partial.domain).into_vec();
         if component.len() == 1 {
             return levels.len() as u128;
         }
@@ -107,7 +106,8 @@ impl RowCounter<'_> {
                         && !clause.chunk_by(|a, b| a.var == b.var).any(is_certain)
                     {
                         let vars = clause.iter().map(|literal| literal.var as usize);
-                        component.extend(vars.filter(|&var| std::mem::take(&mut is_waiting[var])));
+                        component
+                            .push_all(vars.filter(|&var| std::mem::take(&mut is_waiting[var])));
                     }
                 }
             }

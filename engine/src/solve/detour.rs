@@ -1,9 +1,8 @@
 //! Changes a few cells of a valid row, and as few others as keep it valid.
 
-use itertools::Itertools;
-
 use super::sketch::Sketch;
 use super::solver::{Partial, Solver};
+use crate::lists::{Lists, PushAll};
 use crate::model::{Cell, LevelId};
 
 impl Solver {
@@ -17,7 +16,7 @@ impl Solver {
                 .zip(row)
                 .for_each(|(span, &level)| span.set(&mut partial.witness, level));
         } else {
-            let cells = row.iter().copied().enumerate().collect_vec();
+            let cells = row.iter().copied().enumerate().into_vec();
             partial.witness = self.start(&cells).expect("the row is valid").witness;
         }
         partial
@@ -49,7 +48,7 @@ impl Solver {
                 repair.finish(clauses, witness, domain, trail)
             });
         changes.clear();
-        changes.extend(
+        changes.push_all(
             repair.changed.iter().map(|&(var, _)| (var, clauses.spans[var].first(witness))),
         );
         trail.undo(domain, 0);

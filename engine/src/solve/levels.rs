@@ -13,8 +13,10 @@ pub(super) struct Levels {
 impl Levels {
     pub(super) fn of(width: usize, levels: impl IntoIterator<Item = LevelId>) -> Self {
         let mut bits = BitMatrix::new(1, width);
-        for level in levels.into_iter().map(usize::from).filter(|&level| level < width) {
-            bits.insert(0, level);
+        for level in levels {
+            if usize::from(level) < width {
+                bits.insert(0, level.into());
+            }
         }
         Self { width, bits }
     }

@@ -1,16 +1,13 @@
 //! Can so many valid rows hold these tuples? One question to the SAT solver, with a copy of the
 //! clauses for each row.
 
-use std::collections::HashMap;
-
-use itertools::Itertools;
-
 use super::clauses::{Clauses, VarId};
 use super::levels::Levels;
 use super::projection::Clause;
 use super::sat::Sat;
 use super::solver::Solver;
 use crate::budget::Budget;
+use crate::lists::{Lists, first_equals};
 use crate::model::{Cell, FactorId, Row};
 
 pub(crate) struct Packing {
@@ -45,16 +42,21 @@ impl Packing {
         for var in 0..rows * row_vars {
             clauses.add_var(solver.clauses.width(var % row_vars));
         }
-        for (clause, row) in row_clauses.iter().cartesian_product(0..rows) {
-            let in_row = |(var, levels): &(VarId, Levels)| (row * row_vars + var, levels.clone());
-            clauses.add(clause.iter().map(in_row).collect());
+        for clause in &row_clauses {
+            for row in 0..rows {
+                let in_row =
+                    |(var, levels): &(VarId, Levels)| (row * row_vars + var, levels.clone());
+                clauses.add(clause.iter().map(in_row).into_vec());
+            }
         }
         Self { row_clauses, clauses, sat: Sat::default(), rows, factors: solver.factors, row_vars }
     }
 
     /// Row number `row` must hold `cells`.
     pub(crate) fn pin(&mut self, row: usize, cells: &[Cell]) {
-        cells.iter().for_each(|&cell| self.clauses.add(vec![self.holds(row, cell)]));
+        for &cell in cells {
+            self.clauses.add(vec![self.holds(row, cell)]);
+        }
     }
 
     /// Some row must hold `cells`.
@@ -74,21 +76,27 @@ impl Packing {
     /// have the same clauses, or the levels of one that has none. None of them may be pinned, and a
     /// suite must need the same tuples of each.
     pub(crate) fn break_symmetry(&mut self, factors: &[FactorId]) {
-        let uses = self.row_clauses.iter().flat_map(|c| c.iter().map(move |&(var, _)| (var, c)));
-        let uses = uses.into_group_map();
+        let mut uses = vec![Vec::new(); self.row_vars];
+        for clause in &self.row_clauses {
+            for (var, _) in clause {
+                uses[*var].push(clause);
+            }
+        }
         let clauses_of = |factor: &FactorId| {
             let literal = |(var, levels): &(VarId, Levels)| {
                 ((var != factor).then_some(*var), levels.words().to_vec())
             };
-            let clause = |clause: &&Clause| clause.iter().map(literal).sorted().collect_vec();
-            uses.get(factor).into_iter().flatten().map(clause).sorted().collect_vec()
+            let clause = |clause: &&Clause| clause.iter().map(literal).into_sorted();
+            uses[*factor].iter().map(clause).into_sorted()
         };
-        let mut latest_twins = HashMap::new();
-        for (&factor, clauses) in factors.iter().zip(factors.iter().map(clauses_of).collect_vec()) {
-            if clauses.is_empty() {
+        let clauses = factors.iter().map(clauses_of).into_vec();
+        let firsts = first_equals(factors.len(), &|one, other| clauses[one].cmp(&clauses[other]));
+        let mut latest_twins = vec![None; factors.len()];
+        for (place, &factor) in factors.iter().enumerate() {
+            if clauses[place].is_empty() {
                 self.pin(0, &[(factor, 0)]);
             }
-            if let Some(twin) = latest_twins.insert(clauses, factor) {
+            if let Some(twin) = latest_twins[firsts[place]].replace(factor) {
                 self.order(twin, factor);
             }
         }
@@ -102,7 +110,7 @@ impl Packing {
             let is_tied = self.clauses.add_var(2);
             let tie = (is_tied, Levels::of(2, [1]));
             for clause in [[&is_low, &is_high], [&is_low, &tie], [&is_high, &tie]] {
-                self.clauses.add(clause.into_iter().chain(&has_differed).cloned().collect());
+                self.clauses.add(clause.into_iter().chain(&has_differed).cloned().into_vec());
             }
             has_differed = Some((is_tied, Levels::of(2, [0])));
         }
@@ -121,7 +129,9 @@ impl Packing {
                     let cell = rows
                         .get_mut(var / self.row_vars)
                         .and_then(|row| row.get_mut(var % self.row_vars));
-                    cell.into_iter().for_each(|cell| *cell = level);
+                    if let Some(cell) = cell {
+                        *cell = level;
+                    }
                 }
                 Packed::Rows(rows)
             }

@@ -4,11 +4,10 @@
 //! be set to satisfy it without breaking another. A feature that only says "one of these is on"
 //! then no longer ties them together.
 
-use itertools::Itertools;
-
 use super::clauses::{VarId, WordLiteral};
 use super::levels::Levels;
 use super::solver::Solver;
+use crate::lists::{Lists, PushAll};
 use crate::model::FactorId;
 
 pub(super) type Clause = Vec<(VarId, Levels)>;
@@ -23,24 +22,23 @@ impl Solver {
         let possible = |var: VarId| Levels::of(spans[var].width, spans[var].levels(&root.domain));
         let literal = |parts: &[WordLiteral]| {
             let var = parts[0].var as VarId;
-            let levels = parts.iter().flat_map(|l| spans[var].levels_at(l.word as usize, l.mask));
+            let levels =
+                parts.iter().map(|l| spans[var].levels_at(l.word as usize, l.mask)).concatenated();
             (var, Levels::of(spans[var].width, levels).both(&possible(var)))
         };
         let open = |clause: &[WordLiteral]| {
             let literals = clause.chunk_by(|a, b| a.var == b.var).map(literal);
-            let clause: Clause = literals.filter(|(_, levels)| levels.count() > 0).collect();
+            let clause: Clause = literals.filter(|(_, levels)| levels.count() > 0).into_vec();
             clause.iter().all(|(var, levels)| *levels != possible(*var)).then_some(clause)
         };
-        let mut clauses = self.clauses.from(0).map(open).collect_vec();
+        let mut clauses = self.clauses.from(0).map(open).into_vec();
         drop_blocked(&mut clauses, spans.len(), |var| {
             spans[var].width == 2 && factors.binary_search(&var).is_err()
         });
         let narrowed = (0..spans.len()).filter(|&var| possible(var).count() < spans[var].width);
+        let mut clauses = clauses.into_iter().concatenated();
+        clauses.push_all(narrowed.map(|var| vec![(var, possible(var))]));
         clauses
-            .into_iter()
-            .flatten()
-            .chain(narrowed.map(|var| vec![(var, possible(var))]))
-            .collect()
     }
 }
 
@@ -49,13 +47,17 @@ fn drop_blocked(clauses: &mut [Option<Clause>], vars: usize, is_spare: impl Fn(V
     // For each level of each spare variable, the clauses that it satisfies.
     let mut sides = vec![[Vec::new(), Vec::new()]; vars];
     for (index, clause) in clauses.iter().enumerate() {
-        for (var, levels) in clause.iter().flatten().filter(|(var, _)| is_spare(*var)) {
-            sides[*var][usize::from(levels.contains(1))].push(index);
+        for (var, levels) in clause.as_deref().unwrap_or_default() {
+            if is_spare(*var) {
+                sides[*var][usize::from(levels.contains(1))].push(index);
+            }
         }
     }
-    let mut waiting = (0..vars).filter(|&var| is_spare(var)).collect_vec();
+    let mut waiting = (0..vars).filter(|&var| is_spare(var)).into_vec();
     while let Some(var) = waiting.pop() {
-        sides[var].iter_mut().for_each(|side| side.retain(|&index| clauses[index].is_some()));
+        for side in &mut sides[var] {
+            side.retain(|&index| clauses[index].is_some());
+        }
         let [off, on] = &sides[var];
         if off.len().saturating_mul(on.len()) > MAX_RESOLVENTS {
             continue;
@@ -65,8 +67,11 @@ fn drop_blocked(clauses: &mut [Option<Clause>], vars: usize, is_spare: impl Fn(V
                 let mut others = opposed.iter().filter_map(|&other| clauses[other].as_ref());
                 let Some(clause) = &clauses[index] else { continue };
                 if others.all(|other| one_holds_without(var, clause, other)) {
-                    let freed = clauses[index].take().into_iter().flatten();
-                    waiting.extend(freed.map(|(var, _)| var).filter(|&var| is_spare(var)));
+                    for (freed, _) in clauses[index].take().unwrap_or_default() {
+                        if is_spare(freed) {
+                            waiting.push(freed);
+                        }
+                    }
                 }
             }
         }

@@ -6,6 +6,7 @@
 
 use super::clauses::{Clauses, Trail, VarId, WordLiteral, holds};
 use crate::bits::Word;
+use crate::lists::{PushAll, sort_by_key};
 use crate::model::{Cell, LevelId};
 
 /// The most ways to mend one clause that are compared.
@@ -108,7 +109,7 @@ impl Repair {
         for literal in clause {
             let (var, word) = (literal.var as usize, literal.word as usize);
             let levels = clauses.spans[var].levels_at(word, domain[word] & literal.mask);
-            self.options.extend(levels.map(|level| (0, (var, level))));
+            self.options.push_all(levels.map(|level| (0, (var, level))));
         }
         if self.options.len() > 1 {
             self.turn = self.turn.wrapping_add(1) % (1 << 16);
@@ -119,7 +120,7 @@ impl Repair {
                 *cost = cost_of(clauses, witness, domain, *var, *level);
                 trail.work += 2 * clauses.degree(*var);
             }
-            self.options.sort_by_key(|&(cost, _)| cost);
+            sort_by_key(&mut self.options, |&(cost, _)| cost);
         }
         for index in 0..self.options.len() {
             let (_, cell) = self.options[index];

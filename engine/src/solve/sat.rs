@@ -1,13 +1,12 @@
 //! The complete search behind the quick ones: clauses handed to batsat.
 
-use std::time::Instant;
-
-use batsat::{Callbacks, ClauseKind, Lit, SolverInterface, lbool};
-use itertools::Itertools;
+use batsat::{Lit, SolverInterface, lbool};
 
 use super::clauses::{Clauses, VarId, WordLiteral};
 use crate::budget::Budget;
+use crate::lists::{Lists, PushAll};
 use crate::model::{Cell, LevelId};
+use crate::search_limit::SearchLimit;
 
 /// The conflicts before the first look at a budget. batsat forgets much at each, so they double.
 const FIRST_CONFLICTS: u64 = 100;
@@ -15,26 +14,6 @@ const FIRST_CONFLICTS: u64 = 100;
 const WORK_PER_LOOK: u64 = 100_000_000;
 /// The counted work of propagating one literal.
 const PROPAGATION_WORK: u64 = 100;
-
-/// Ends a search after so many conflicts, or at the first one past the deadline. By default it never
-/// does. Unlike batsat's own callbacks, this can be sent to another thread.
-#[derive(Default)]
-struct SearchLimit {
-    conflicts_left: Option<u64>,
-    deadline: Option<Instant>,
-}
-
-impl Callbacks for SearchLimit {
-    fn on_new_clause(&mut self, _: &[Lit], _: ClauseKind) {
-        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        self.conflicts_left =
-            if is_late { Some(0) } else { self.conflicts_left.map(|left| left.saturating_sub(1)) };
-    }
-
-    fn stop(&self) -> bool {
-        self.conflicts_left == Some(0)
-    }
-}
 
 /// Only variables that a loaded clause names are encoded, so the others cost nothing.
 #[derive(Default)]
@@ -66,9 +45,9 @@ impl Sat {
     }
 
     /// Whether the loaded clauses can hold together with the cells and the switches.
-    pub(super) fn solve(&mut self, cells: impl Iterator<Item = Cell>, switches: &[Lit]) -> bool {
-        let lit = |(var, level): Cell| self.levels[var].get(usize::from(level)).copied();
-        let assumed = cells.filter_map(lit).chain(switches.iter().copied()).collect_vec();
+    pub(super) fn solve(&mut self, cells: &[Cell], switches: &[Lit]) -> bool {
+        let lit = |&(var, level): &Cell| self.levels[var].get(usize::from(level)).copied();
+        let assumed = cells.iter().filter_map(lit).followed_by(switches.iter().copied());
         self.solver.solve_limited(&assumed) == lbool::TRUE
     }
 
@@ -114,14 +93,16 @@ impl Sat {
             self.levels[var] = self.exactly_one(clauses.width(var));
         }
         let span = clauses.spans[var];
-        let levels = literals.iter().flat_map(|l| span.levels_at(l.word as usize, l.mask));
-        let levels = levels.map(usize::from).collect_vec();
+        let mut levels = Vec::new();
+        for literal in literals {
+            levels.push_all(span.levels_at(literal.word as usize, literal.mask).map(usize::from));
+        }
         let encoded = &self.levels[var];
         if levels.len() + 1 == encoded.len() {
             let left_out = (0..levels.len()).find(|&level| levels[level] != level);
             lits.push(!encoded[left_out.unwrap_or(levels.len())]);
         } else {
-            lits.extend(levels.into_iter().map(|level| encoded[level]));
+            lits.push_all(levels.into_iter().map(|level| encoded[level]));
         }
     }
 

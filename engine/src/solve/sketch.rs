@@ -4,11 +4,10 @@
 //! thousands of factors costs far more than the rare dead end. A sketch runs into those. The
 //! solver then learns a clause, so that no later sketch does, and takes back the choice to blame.
 
-use itertools::Itertools;
-
 use super::clauses::{Trail, WordLiteral};
 use super::solver::Solver;
 use crate::bits::Word;
+use crate::lists::Lists;
 use crate::model::{Cell, FactorId, LevelId};
 
 #[derive(Clone, Default)]
@@ -117,7 +116,7 @@ impl Solver {
             let cells = decisions.iter().map(|&(cell, _)| cell);
             let is_found = self.ask_sat(cells.clone());
             assert!(!is_found, "propagation refutes only what no valid row holds");
-            let core = cells.filter(|&cell| self.sat.blames_cell(cell)).collect_vec();
+            let core = cells.filter(|&cell| self.sat.blames_cell(cell)).into_vec();
             let culprit = decisions.iter().rposition(|(cell, _)| Some(cell) == core.last());
             let culprit = culprit.expect("some row is valid, so a decision is to blame");
             trail.undo(domain, decisions[culprit].1);

@@ -1,7 +1,5 @@
 //! The questions that can be put to the solver, and the order in which its methods try them.
 
-use itertools::Itertools;
-
 use super::clauses::{Clauses, Trail, holds};
 use super::levels::Levels;
 use super::repair::Repair;
@@ -9,6 +7,7 @@ use super::sat::Sat;
 use super::{conflict, to_clauses};
 use crate::bits::Word;
 use crate::error::Error;
+use crate::lists::Lists;
 use crate::model::{Cell, FactorId, LevelId, Model, Row};
 
 /// A model's constraints, its guards, and the rule of at most one negative level.
@@ -44,7 +43,9 @@ impl Solver {
         }
         let domain: Box<[Word]> = clauses.everything.as_slice().into();
         let mut witness = domain.clone();
-        clauses.spans.iter().for_each(|span| span.set(&mut witness, 0));
+        for span in &clauses.spans {
+            span.set(&mut witness, 0);
+        }
         let mut solver = Self {
             factors: model.factors.len(),
             clauses,
@@ -58,7 +59,7 @@ impl Solver {
         if solver.root.is_none() {
             return Err(conflict::no_row(model, &[]));
         }
-        let negatives = model.negative_levels().collect_vec();
+        let negatives = model.negative_levels().into_vec();
         if !negatives.is_empty() && solver.without(&negatives).root.is_none() {
             return Err(conflict::no_row(model, &negatives));
         }
@@ -68,7 +69,9 @@ impl Solver {
     /// A copy in which no row has any of these levels.
     pub fn without(&self, levels: &[Cell]) -> Self {
         let mut solver = self.clone();
-        levels.iter().for_each(|&cell| solver.add_nogood(&[cell]));
+        for &cell in levels {
+            solver.add_nogood(&[cell]);
+        }
         solver.update_root(self.clauses.len());
         solver
     }
@@ -226,11 +229,13 @@ impl Solver {
     /// Asks the SAT solver for a witness inside the domain.
     fn search(&mut self, Partial { domain, witness }: &mut Partial) -> bool {
         let fixed = self.clauses.spans.iter().enumerate().filter(|(_, span)| span.is_fixed(domain));
-        let fixed = fixed.map(|(var, span)| (var, span.first(domain))).collect_vec();
+        let fixed = fixed.map(|(var, span)| (var, span.first(domain))).into_vec();
         let is_found = self.ask_sat(fixed.iter().copied());
         if is_found {
             let cells = fixed.into_iter().chain(self.sat.solution());
-            cells.for_each(|(var, level)| self.clauses.spans[var].set(witness, level));
+            for (var, level) in cells {
+                self.clauses.spans[var].set(witness, level);
+            }
         }
         is_found
     }
@@ -239,13 +244,13 @@ impl Solver {
         self.trail.work += 20 * (self.clauses.spans.len() + self.clauses.len()) as u64;
         self.searches += 1;
         self.sat.load(&self.clauses, None);
-        self.sat.solve(cells, &[])
+        self.sat.solve(&cells.into_vec(), &[])
     }
 
     fn add_nogood(&mut self, cells: &[Cell]) {
         let differs =
             |&(var, level): &Cell| (var, Levels::of(self.clauses.width(var), [level]).others());
-        self.clauses.add(cells.iter().map(differs).collect());
+        self.clauses.add(cells.iter().map(differs).into_vec());
     }
 
     /// Makes the root respect the clauses from number `first` on.

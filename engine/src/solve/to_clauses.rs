@@ -7,10 +7,9 @@
 
 use std::collections::HashMap;
 
-use itertools::Itertools;
-
 use super::clauses::{Clauses, VarId};
 use super::levels::Levels;
+use crate::lists::{Lists, PushAll, sort_by_key};
 use crate::model::{Formula, LevelId, MAX_LEVELS, Model};
 
 /// The most clauses that distributing one disjunction may give.
@@ -44,13 +43,11 @@ pub(super) fn structure(model: &Model) -> Clauses {
         clauses.add(vec![(guard.factor, chosen), (id, absent)]);
     }
     // A helper names the one factor that may be negative, among as many as it has levels for.
-    let mut negatives = model
-        .negative_levels()
-        .into_group_map()
-        .into_iter()
-        .sorted_unstable()
-        .map(|(factor, levels)| (factor, Levels::of(model.factors[factor].width(), levels)))
-        .collect_vec();
+    let mut negatives = Vec::new();
+    for cells in model.negative_levels().into_vec().chunk_by(|one, other| one.0 == other.0) {
+        let (factor, levels) = (cells[0].0, cells.iter().map(|&(_, level)| level));
+        negatives.push((factor, Levels::of(model.factors[factor].width(), levels)));
+    }
     while negatives.len() > 1 {
         let batch = negatives.split_off(negatives.len().saturating_sub(MAX_LEVELS - 1));
         let width = batch.len() + 1;
@@ -79,7 +76,11 @@ fn lower(node: FlatFormula, clauses: &mut Clauses) -> Vec<Clause> {
     let mut work = node.size() * (TABLE_WORK_PER_NODE + width);
     match node {
         FlatFormula::All(parts) => {
-            parts.into_iter().flat_map(|part| lower(part, clauses)).collect()
+            let mut lowered = Vec::new();
+            for part in parts {
+                lowered.append(&mut lower(part, clauses));
+            }
+            lowered
         }
         FlatFormula::Any(parts) => {
             let (mut literals, mut compound): (Vec<_>, Vec<_>) =
@@ -88,10 +89,10 @@ fn lower(node: FlatFormula, clauses: &mut Clauses) -> Vec<Clause> {
                 lower(compound.remove(0), clauses)
             } else {
                 let node = FlatFormula::Any(compound.clone());
-                tabulate(node, &mut work).unwrap_or_else(|| select(compound, clauses))
+                tabulate(node, &mut work).unwrap_or_else(|| select(&compound, clauses))
             };
             let shared = FlatFormula::Any(std::mem::take(&mut literals)).distribute().concat();
-            lowered.into_iter().map(|clause| [clause, shared.clone()].concat()).collect()
+            lowered.into_iter().map(|clause| [clause.as_slice(), &shared].concat()).into_vec()
         }
         literal => literal.distribute(),
     }
@@ -109,7 +110,9 @@ fn tabulate(node: FlatFormula, work: &mut usize) -> Option<Vec<Clause>> {
         cases.entry(node.given(var, level)).or_default().push(level);
     }
     let mut table = Vec::new();
-    for (rest, levels) in cases.into_iter().sorted_unstable_by_key(|(_, levels)| levels[0]) {
+    let mut cases = cases.into_iter().into_vec();
+    sort_by_key(&mut cases, |(_, levels)| levels[0]);
+    for (rest, levels) in cases {
         let elsewhere = Levels::of(width, levels).others();
         for mut clause in tabulate(rest, work)? {
             clause.push((var, elsewhere.clone()));
@@ -120,19 +123,18 @@ fn tabulate(node: FlatFormula, work: &mut usize) -> Option<Vec<Clause>> {
 }
 
 /// Clauses for "one of `parts` holds", with a helper for each batch that a variable can number.
-fn select(parts: Vec<FlatFormula>, clauses: &mut Clauses) -> Vec<Clause> {
+fn select(parts: &[FlatFormula], clauses: &mut Clauses) -> Vec<Clause> {
     // One word of levels, with the last left for "none of this batch".
     const BATCH: usize = 63;
     let mut lowered = Vec::new();
     let mut some_batch = Vec::new();
-    for batch in &parts.into_iter().chunks(BATCH) {
-        let batch = batch.collect_vec();
+    for batch in parts.chunks(BATCH) {
         let width = batch.len() + 1;
         let helper = clauses.add_var(width);
         let unless = |index: usize| (helper, Levels::of(width, [index as LevelId]).others());
         some_batch.push(unless(batch.len()));
-        for (index, part) in batch.into_iter().enumerate() {
-            for mut clause in lower(part, clauses) {
+        for (index, part) in batch.iter().enumerate() {
+            for mut clause in lower(part.clone(), clauses) {
                 clause.push(unless(index));
                 lowered.push(clause);
             }
@@ -181,8 +183,8 @@ impl FlatFormula {
                 joined.pop();
             }
             match part {
-                Self::All(inner) if is_all => joined.extend(inner),
-                Self::Any(inner) if !is_all => joined.extend(inner),
+                Self::All(inner) if is_all => joined.push_all(inner),
+                Self::Any(inner) if !is_all => joined.push_all(inner),
                 Self::All(ref inner) | Self::Any(ref inner) if inner.is_empty() => return part,
                 part => joined.push(part),
             }
@@ -236,14 +238,27 @@ impl FlatFormula {
     fn distribute(self) -> Vec<Clause> {
         match self {
             Self::In(var, levels) => vec![vec![(var, levels)]],
-            Self::All(parts) => parts.into_iter().flat_map(Self::distribute).collect(),
+            Self::All(parts) => {
+                let mut clauses = Vec::new();
+                for part in parts {
+                    clauses.append(&mut part.distribute());
+                }
+                clauses
+            }
             Self::Any(parts) => parts.into_iter().fold(vec![Vec::new()], |mut clauses, part| {
                 if let Self::In(var, levels) = part {
-                    clauses.iter_mut().for_each(|clause| clause.push((var, levels.clone())));
+                    for clause in &mut clauses {
+                        clause.push((var, levels.clone()));
+                    }
                     return clauses;
                 }
-                let pairs = part.distribute().into_iter().cartesian_product(&clauses);
-                pairs.map(|(right, left)| [left.as_slice(), &right].concat()).collect()
+                let mut joined = Vec::new();
+                for right in part.distribute() {
+                    for left in &clauses {
+                        joined.push([left.as_slice(), &right].concat());
+                    }
+                }
+                joined
             }),
         }
     }

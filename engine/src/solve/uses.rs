@@ -2,6 +2,7 @@
 
 use super::span::Span;
 use crate::bits::{WORD, Word};
+use crate::lists::PushAll;
 
 /// A literal, as its variable sees it: the levels that it has in one word of a line.
 #[derive(Debug, Clone, Copy)]
@@ -51,7 +52,7 @@ impl Uses {
             self.split += 1;
         }
         for ((word, uses), &mask) in (literal.word..).zip(&mut self.by_word).zip(masks) {
-            uses.extend((mask != Word::MAX).then_some(LiteralUse { word, mask, ..literal }));
+            uses.push_all((mask != Word::MAX).then_some(LiteralUse { word, mask, ..literal }));
         }
     }
 

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use covary_engine::Error;
+use covary_engine::lists::sort_by;
 use itertools::Itertools;
 use proptest::test_runner::FileFailurePersistence;
 
@@ -167,8 +168,8 @@ impl SavedFolder {
         };
         let is_case = |path: &PathBuf| path.extension().is_some_and(|own| own == EXTENSION);
         let folders = std::iter::once(&self.path).chain(&self.former_path);
-        let mut files = folders.flat_map(list).filter(is_case).collect();
-        crate::sort::by(&mut files, &Ord::cmp);
+        let mut files = folders.flat_map(list).filter(is_case).collect_vec();
+        sort_by(&mut files, &Ord::cmp);
         files
     }
 }

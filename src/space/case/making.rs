@@ -4,6 +4,7 @@
 
 use std::rc::Rc;
 
+use covary_engine::lists::sorted_places;
 use covary_engine::{Cell, Error, LevelId, Random, Row, Solver};
 
 use crate::space::choice::{Choice, Erased, Keys, Refusal, Source, Style};
@@ -261,9 +262,9 @@ impl Layout {
         let is_possible =
             |generator: &_, draft: &_| simplest(generator, draft, &self.config).is_some();
         let (mut all, mut entered) = (Vec::new(), Vec::new());
-        for index in crate::sort::places_by(self.sites.len(), &|a, b| {
-            self.sites[a].name.cmp(&self.sites[b].name)
-        }) {
+        for index in
+            sorted_places(self.sites.len(), &|a, b| self.sites[a].name.cmp(&self.sites[b].name))
+        {
             let site = &self.sites[index];
             if site.outermost == index {
                 // The rows cover the fields of a root.

@@ -1,5 +1,7 @@
 //! How a random collection is drawn: its length, its elements, and the pattern that they make.
 
+use covary_engine::lists::sort_by;
+
 use super::drawing::Drawing;
 use super::trees::with_one_scalar_open;
 use crate::panic;
@@ -85,7 +87,7 @@ impl Drawing<'_> {
         let mut elements = self.of_length(list, length)?;
         let source = &mut *self.source;
         match pattern {
-            Some(ListKind::Sorted) => crate::sort::by(&mut elements, &Choice::order),
+            Some(ListKind::Sorted) => sort_by(&mut elements, &Choice::order),
             Some(ListKind::Repeated) => {
                 let start = source.below(length - 1) * source.pick(&[0, 1]);
                 let (element, end) = (elements[start].clone(), source.pick(&[start + 2, length]));

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use covary_engine::lists::sorted_places;
+
 use super::drawing::{Checks, Drawing};
 use crate::debug_text::fingerprint;
 use crate::panic;
@@ -61,7 +63,7 @@ impl Drawing<'_> {
                 _ => (u8::from(lists_lead && !generator.holds_a_list()), luck),
             });
         }
-        crate::sort::places_by(keys.len(), &|a, b| keys[a].cmp(&keys[b]))
+        sorted_places(keys.len(), &|a, b| keys[a].cmp(&keys[b]))
     }
 
     /// The member at `place`, where `done` has those that it depends on.

@@ -7,6 +7,7 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
+use covary_engine::lists::sort_by;
 use covary_engine::{Cell, Error, FactorId, Formula, LevelId, Model, Row};
 use itertools::Itertools;
 
@@ -177,7 +178,7 @@ impl LayoutBuilder {
                     && labels.is_sorted_by_key(number)
             };
             if all.iter().map(labels_of).all(rises) {
-                crate::sort::by(&mut labels, &|a, b| number(a).cmp(&number(b)));
+                sort_by(&mut labels, &|a, b| number(a).cmp(&number(b)));
             }
             let levels: HashMap<String, usize> = labels.iter().cloned().zip(0..).collect();
             let name = if factors.len() > 1 {

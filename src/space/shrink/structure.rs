@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use covary_engine::lists::sort_by;
+
 use super::company::{equals, lowered_numbers};
 use super::search::Search;
 use super::spots::{Edit, Spot, simplicity};
@@ -163,7 +165,7 @@ impl Search<'_> {
         };
         if let Form::List(element, _) = &*generator.form {
             let mut sorted = inner.to_vec();
-            crate::sort::by(&mut sorted, &|first, second| simplicity(element, first, second));
+            sort_by(&mut sorted, &|first, second| simplicity(element, first, second));
             if *sorted == *inner || self.attempt_one(index, Choice::span(sorted)).await {
                 return;
             }

@@ -1,5 +1,7 @@
 //! The passes that make numbers, texts and the values of strategies plainer.
 
+use covary_engine::lists::sort_by;
+
 use super::company::{Company, equals};
 use super::search::Search;
 use super::spots::Spot;
@@ -82,7 +84,7 @@ impl Search<'_> {
 
     async fn rank(&mut self) {
         let mut wholes = Vec::from_iter(self.spots.0.iter().filter_map(|spot| spot.choice.whole()));
-        crate::sort::by(&mut wholes, &Whole::cmp);
+        sort_by(&mut wholes, &Whole::cmp);
         wholes.dedup();
         let (zero, mut edits) =
             (Whole::from(wholes.partition_point(|whole| whole.is_negative)), Vec::new());

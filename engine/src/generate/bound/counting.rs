@@ -7,6 +7,7 @@ use itertools::Itertools;
 
 use crate::coverage::Exhibit;
 use crate::generate::layout::{ColumnLayout, binomial};
+use crate::lists::{Lists, count_distinct};
 use crate::model::{Cell, FactorId, Family, Model, PartialRow, Row};
 
 /// The most cells to read while looking for the set with the most tuples.
@@ -36,7 +37,7 @@ pub(super) fn fullest_set(
             let most =
                 set.iter().fold(1, |tuples: usize, &c| tuples.saturating_mul(layout.width(c)));
             if most.saturating_add(kept.len()) > fullest.0 {
-                let factors = set.iter().map(|&column| layout.columns[column].factor).collect_vec();
+                let factors = set.iter().map(|&column| layout.columns[column].factor).into_vec();
                 fullest = fullest.max((on_set(model, &factors, rows, kept), factors));
             } else if set[..] == family.columns[..family.strength] {
                 break;
@@ -51,16 +52,19 @@ pub(super) fn fullest_set(
 pub(super) fn with_negatives(model: &Model, families: &[Family], rows: &[Row]) -> Vec<Exhibit> {
     let exhibit = |(factor, level): Cell| {
         let family = families.iter().find(|family| family.contains(factor))?;
-        let holders = rows.iter().positions(|row| row[factor] == level).collect_vec();
+        let holders = rows.iter().positions(|row| row[factor] == level).into_vec();
         let spread = |other: FactorId| {
-            holders.iter().map(|&row| rows[row][other]).sorted_unstable().dedup().count()
+            count_distinct(holders.iter().map(|&row| u64::from(rows[row][other])).into_vec())
         };
         let others = family.factors.iter().filter(|&&other| other != factor);
-        let widest = others.map(|&other| (spread(other), other)).k_largest(family.strength - 1);
-        let factors = [factor].into_iter().chain(widest.map(|(_, other)| other)).collect();
+        let widest = others.map(|&other| (spread(other), other)).into_largest(family.strength - 1);
+        let mut factors = vec![factor];
+        for (_, other) in widest {
+            factors.push(other);
+        }
         Some(Exhibit { factors, rows: holders })
     };
-    model.negative_levels().filter_map(exhibit).collect()
+    model.negative_levels().filter_map(exhibit).into_vec()
 }
 
 /// The rows that one required set of factors needs.
@@ -72,18 +76,18 @@ pub(in crate::generate) fn on_set(
 ) -> usize {
     // No goal has more tuples than a `u64` can number.
     let width = |&factor: &FactorId| (factor, model.factors[factor].width() as u64);
-    let widths = factors.iter().map(width).collect_vec();
+    let widths = factors.iter().map(width).into_vec();
     let tuple =
         |row: &Row| widths.iter().fold(0, |tuple, &(f, width)| tuple * width + u64::from(row[f]));
-    let feasible = rows.iter().map(tuple).sorted_unstable().dedup().count();
+    let feasible = count_distinct(rows.iter().map(tuple).into_vec());
     let is_fixed = |row: &PartialRow| factors.iter().all(|&factor| row[factor].is_some());
     let fixed = kept
         .iter()
         .zip(rows)
         .filter(|(kept, _)| is_fixed(kept))
         .map(|(_, row)| tuple(row))
-        .collect_vec();
-    let repeats = fixed.len() - fixed.into_iter().sorted_unstable().dedup().count();
+        .into_vec();
+    let repeats = fixed.len() - count_distinct(fixed);
     feasible + repeats
 }
 

@@ -4,10 +4,9 @@
 //! rows' symmetry. Other tuples are required only once an answer lacks them, and first those that
 //! fit the fewest pinned rows, so a refutation mostly needs few.
 
-use itertools::Itertools;
-
 use crate::budget::Budget;
-use crate::generate::layout::ColumnLayout;
+use crate::generate::layout::{Column, ColumnLayout, Numbering};
+use crate::lists::{Lists, PushAll, sort_by, sort_by_key};
 use crate::model::{Cell, Model, Row};
 use crate::solve::{Packed, Packing, Sketch, Solver};
 
@@ -40,29 +39,36 @@ impl<'a> ExactSearch<'a> {
         if rows > Self::MAX_ROWS || rows * solver.size() > MAX_LITERALS {
             return None;
         }
-        let factors = layout.columns[1..].iter().map(|column| column.factor).sorted().collect_vec();
+        let factors = layout.columns[1..].iter().map(|column| column.factor).into_sorted();
         let mut packing = Packing::new(solver, &factors, rows);
         let (mut room, mut sketch) = (vec![u64::MAX; layout.atom_count()], Sketch::default());
         for (row, cells) in pinned.iter().enumerate() {
             packing.pin(row, cells);
             solver.begin(&mut sketch, cells);
             solver.each_struck(&sketch, 0, |cell| {
-                layout.atom_of(cell).into_iter().for_each(|atom| room[atom] &= !(1 << row));
+                if let Some(atom) = layout.atom_of(cell) {
+                    room[atom] &= !(1 << row);
+                }
             });
         }
-        let is_pinned = |factor| pinned.iter().flatten().any(|&(other, _)| other == factor);
-        let switches = (1..layout.columns.len())
-            .filter(|&column| model.factors[layout.columns[column].factor].width() == 2)
-            .filter(|&column| !is_pinned(layout.columns[column].factor));
-        let families_of = |column: &usize| {
-            layout.families.iter().map(|f| f.columns.binary_search(column).is_ok()).collect_vec()
-        };
-        for (_, alike) in &switches.sorted_by_key(families_of).chunk_by(families_of) {
-            packing.break_symmetry(&alike.map(|c| layout.columns[c].factor).collect_vec());
+        let is_pinned =
+            |factor| pinned.iter().any(|cells| cells.iter().any(|&(other, _)| other == factor));
+        let mut switches = Vec::new();
+        for (column, &Column { factor, .. }) in layout.columns.iter().enumerate().skip(1) {
+            if model.factors[factor].width() == 2 && !is_pinned(factor) {
+                let holds = |family: &Numbering| family.columns.binary_search(&column).is_ok();
+                switches.push((layout.families.iter().map(holds).into_vec(), factor));
+            }
         }
-        let known = suite.iter().map(|row| layout.row_atoms(row).collect_vec()).collect_vec();
+        sort_by(&mut switches, &|one, other| one.0.cmp(&other.0));
+        for alike in switches.chunk_by(|one, other| one.0 == other.0) {
+            packing.break_symmetry(&alike.iter().map(|&(_, factor)| factor).into_vec());
+        }
+        let known = suite.iter().map(|row| layout.row_atoms(row).into_vec()).into_vec();
         let mut commonness = vec![0; layout.atom_count()];
-        known.iter().flatten().for_each(|&atom| commonness[atom] += 1);
+        for &atom in known.iter().flatten() {
+            commonness[atom] += 1;
+        }
         Some(Self { layout, known, commonness, room, packing })
     }
 
@@ -75,16 +81,20 @@ impl<'a> ExactSearch<'a> {
             };
             let mut holders = vec![0; self.layout.atom_count()];
             for (index, row) in rows.iter().enumerate() {
-                self.layout.row_atoms(row).for_each(|atom| holders[atom] |= 1 << index);
+                for atom in self.layout.row_atoms(row) {
+                    holders[atom] |= 1 << index;
+                }
             }
             let mut lacking = Vec::new();
-            for (known, family) in self.known.iter().cartesian_product(&self.layout.families) {
-                let atoms = family.columns.iter().map(|&column| known[column]);
-                let atoms = atoms.sorted_by_key(|&atom| self.commonness[atom]).collect_vec();
-                let mut scan =
-                    Scan { holders: &holders, room: &self.room, tuple: Vec::new(), best: None };
-                scan.extend(&atoms, family.strength, (u64::MAX, u64::MAX), budget);
-                lacking.extend(scan.best.map(|(_, tuple)| tuple));
+            for known in &self.known {
+                for family in &self.layout.families {
+                    let mut atoms = family.columns.iter().map(|&column| known[column]).into_vec();
+                    sort_by_key(&mut atoms, |&atom| self.commonness[atom]);
+                    let mut scan =
+                        Scan { holders: &holders, room: &self.room, tuple: Vec::new(), best: None };
+                    scan.extend(&atoms, family.strength, (u64::MAX, u64::MAX), budget);
+                    lacking.push_all(scan.best.map(|(_, tuple)| tuple));
+                }
             }
             if budget.is_spent() {
                 return Packed::Unknown;
@@ -92,13 +102,13 @@ impl<'a> ExactSearch<'a> {
             if lacking.is_empty() {
                 let complete = |row: &Row| {
                     let cells = self.layout.columns[1..].iter().map(|c| (c.factor, row[c.factor]));
-                    solver.complete(&cells.collect_vec(), row).expect("the projection is exact")
+                    solver.complete(&cells.into_vec(), row).expect("the projection is exact")
                 };
-                return Packed::Rows(rows.iter().map(complete).collect());
+                return Packed::Rows(rows.iter().map(complete).into_vec());
             }
-            for atoms in lacking.into_iter().sorted_unstable().dedup() {
+            for atoms in lacking.into_iter().into_set() {
                 self.packing
-                    .require(&atoms.iter().map(|&atom| self.layout.cell_of(atom)).collect_vec());
+                    .require(&atoms.iter().map(|&atom| self.layout.cell_of(atom)).into_vec());
             }
         }
     }

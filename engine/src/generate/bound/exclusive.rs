@@ -7,12 +7,11 @@
 //!
 //! Such sets bound the samples of SampLNS and Sammy too (Krupke, Fekete, Keldenich and others).
 
-use itertools::Itertools;
-
 use crate::bits::{BitMatrix, WORD, Word, line_work, word_ones};
 use crate::budget::Budget;
 use crate::coverage::Exhibit;
 use crate::generate::layout::{ANCHOR, ColumnLayout};
+use crate::lists::{Lists, PushAll};
 use crate::model::{Cell, Row};
 use crate::random::Random;
 use crate::solve::{Sketch, Solver};
@@ -77,14 +76,16 @@ impl<'a> ExclusiveSearch<'a> {
         let (atoms, mut holders) =
             (layout.atom_count(), BitMatrix::new(layout.atom_count(), rows.len()));
         for (index, row) in rows.iter().enumerate() {
-            layout.row_atoms(row).for_each(|atom| holders.insert(atom, index));
+            for atom in layout.row_atoms(row) {
+                holders.insert(atom, index);
+            }
         }
         let mut search = Self {
             layout,
             rows,
             random: Random::new(seed),
             sketch: Sketch::default(),
-            holder_counts: (0..atoms).map(|atom| holders.bits(atom).count_ones() as u32).collect(),
+            holder_counts: (0..atoms).map(|atom| holders.bits(atom).count_ones() as u32).into_vec(),
             holders,
             members: vec![None; rows.len()],
             taken: BitMatrix::new(1, rows.len()),
@@ -95,7 +96,9 @@ impl<'a> ExclusiveSearch<'a> {
             work: 0,
             best: Vec::new(),
         };
-        (0..rows.len()).rev().for_each(|row| search.visit(solver, row, Taste::Greedy, 0));
+        for row in (0..rows.len()).rev() {
+            search.visit(solver, row, Taste::Greedy, 0);
+        }
         search.note_best();
         search
     }
@@ -121,7 +124,9 @@ impl<'a> ExclusiveSearch<'a> {
                 (peak, peak_visit) = (self.size, self.visits);
             } else if self.visits - peak_visit > PATIENCE * self.rows.len() as u64 {
                 self.note_best();
-                (0..self.rows.len()).for_each(|row| self.remove(row));
+                for row in 0..self.rows.len() {
+                    self.remove(row);
+                }
                 (peak, peak_visit) = (0, self.visits);
             }
             budget.spend_to(self.work + solver.work() - start);
@@ -132,17 +137,17 @@ impl<'a> ExclusiveSearch<'a> {
     /// The largest set, for the verifier.
     pub(super) fn exhibits(&self) -> Vec<Exhibit> {
         let exhibit = |(row, cells): &(usize, Vec<Cell>)| Exhibit {
-            factors: cells.iter().map(|&(factor, _)| factor).collect(),
+            factors: cells.iter().map(|&(factor, _)| factor).into_vec(),
             rows: vec![*row],
         };
-        self.best.iter().map(exhibit).collect()
+        self.best.iter().map(exhibit).into_vec()
     }
 
     fn note_best(&mut self) {
         if self.size > self.best.len() {
             let members = self.members.iter().enumerate();
             self.best =
-                members.filter_map(|(row, m)| Some((row, m.as_ref()?.cells.clone()))).collect();
+                members.filter_map(|(row, m)| Some((row, m.as_ref()?.cells.clone()))).into_vec();
         }
     }
 
@@ -162,11 +167,13 @@ impl<'a> ExclusiveSearch<'a> {
                 leaving.push(other);
             }
         }
-        leaving.into_iter().for_each(|other| self.remove(other));
+        for other in leaving {
+            self.remove(other);
+        }
 
         let mut ruled_out = Vec::new();
         solver.each_struck(&self.sketch, 0, |cell| {
-            ruled_out.extend(self.layout.atom_of(cell).map(|atom| atom as u32));
+            ruled_out.push_all(self.layout.atom_of(cell).map(|atom| atom as u32));
         });
         for &atom in &ruled_out {
             self.opponents.insert(atom as usize, row);
@@ -182,8 +189,8 @@ impl<'a> ExclusiveSearch<'a> {
     fn pick(&mut self, row: usize, taste: Taste, doubts: usize) -> Option<(Vec<Cell>, FewRows)> {
         let layout = self.layout;
         let family = &layout.families[self.random.below(layout.families.len())];
-        let atoms = layout.row_atoms(&self.rows[row]).collect_vec();
-        let mut options = family.columns.iter().map(|&column| atoms[column]).collect_vec();
+        let atoms = layout.row_atoms(&self.rows[row]).into_vec();
+        let mut options = family.columns.iter().map(|&column| atoms[column]).into_vec();
         let (mut doubtful, mut sharers) =
             (FewRows::of(&self.taken), FewRows::of(self.holders.line(ANCHOR)));
         self.work += 200 + 6 * atoms.len() as u64;
@@ -237,7 +244,7 @@ impl<'a> ExclusiveSearch<'a> {
 
 impl FewRows {
     fn of(line: &[Word]) -> Self {
-        Self(line.iter().copied().enumerate().filter(|&(_, bits)| bits != 0).collect())
+        Self(line.iter().copied().enumerate().filter(|&(_, bits)| bits != 0).into_vec())
     }
 
     fn iter(&self) -> impl Iterator<Item = usize> {

@@ -5,10 +5,9 @@ mod exact;
 mod exclusive;
 mod prover;
 
-use itertools::Itertools;
-
 use crate::coverage::{Exhibit, check_bound};
 use crate::error::Error;
+use crate::lists::Lists;
 use crate::model::{FactorId, Family, Model, Row};
 
 pub(super) use counting::{floor, on_set};
@@ -86,7 +85,7 @@ impl LowerBound {
         if factors.is_empty() {
             return Ok(Self::ONE);
         }
-        let exhibit = Exhibit { factors, rows: (0..rows.len()).collect() };
+        let exhibit = Exhibit { factors, rows: (0..rows.len()).into_vec() };
         check_bound(model, families, rows, &[exhibit]).map(Self::certified)
     }
 }
@@ -110,5 +109,5 @@ fn provable(model: &Model, families: &[Family]) -> Vec<Family> {
         }
         Family::new(factors, family.strength)
     };
-    families.iter().map(narrow).filter(|family| family.strength > 0).collect_vec()
+    families.iter().map(narrow).filter(|family| family.strength > 0).into_vec()
 }

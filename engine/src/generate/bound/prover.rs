@@ -1,7 +1,5 @@
 //! Raises a stage's lower bound: by counting, then by exclusive tuples, then by the SAT solver.
 
-use itertools::Itertools;
-
 use super::exact::ExactSearch;
 use super::exclusive::ExclusiveSearch;
 use super::{LowerBound, Proof, counting, provable};
@@ -9,6 +7,7 @@ use crate::budget::Budget;
 use crate::coverage::check_bound;
 use crate::error::Error;
 use crate::generate::layout::ColumnLayout;
+use crate::lists::Lists;
 use crate::model::{Cell, Family, Model, Row};
 use crate::solve::{Packed, Solver};
 
@@ -47,8 +46,8 @@ impl<'a> Prover<'a> {
             false => ColumnLayout::new(model, &families, &mut solver.clone()),
         };
         let (size, set) = counting::fullest_set(model, &layout, rows, &[]);
-        let tuples = rows.iter().map(|row| set.iter().map(|&f| (f, row[f])).collect_vec());
-        let exclusive = tuples.take_while(|_| size <= ExactSearch::MAX_ROWS).unique().collect();
+        let tuples = rows.iter().map(|row| set.iter().map(|&f| (f, row[f])).into_vec());
+        let exclusive = tuples.take_while(|_| size <= ExactSearch::MAX_ROWS).into_distinct();
         let theorem =
             LowerBound { rows: counting::for_free_columns(&layout), proof: Proof::Theorem };
         let bound = LowerBound::of_set(model, &families, set, rows)?.or(theorem);
@@ -62,7 +61,7 @@ impl<'a> Prover<'a> {
         solver: &mut Solver,
         rows: &[Row],
         (mut budget, seed): (Budget, u64),
-        raised: impl Fn(usize),
+        raised: &dyn Fn(usize),
     ) -> Result<Option<Vec<Row>>, Error> {
         let Self { model, families, layout, exclusive, bound, .. } = self;
         if bound.rows >= rows.len() || layout.families.is_empty() {
@@ -85,7 +84,7 @@ impl<'a> Prover<'a> {
                 if search.best.len() > exclusive.len() && search.best.len() >= bound.rows {
                     let size = check_bound(model, families, rows, &search.exhibits())?;
                     *bound = bound.or(LowerBound::certified(size));
-                    *exclusive = search.best.iter().map(|(_, cells)| cells.clone()).collect();
+                    *exclusive = search.best.iter().map(|(_, cells)| cells.clone()).into_vec();
                     exact = None;
                 }
             }

@@ -7,6 +7,7 @@
 use itertools::iproduct;
 
 use crate::generate::layout;
+use crate::lists::Lists;
 use crate::model::{LevelId, PartialRow};
 
 pub(super) type Array = Vec<PartialRow>;
@@ -96,5 +97,5 @@ pub(super) fn digits(mut number: usize, base: usize, length: usize) -> Vec<usize
         number /= base;
         digit
     };
-    (0..length).map(digit).collect()
+    (0..length).map(digit).into_vec()
 }

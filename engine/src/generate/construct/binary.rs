@@ -3,6 +3,7 @@
 use itertools::Itertools;
 
 use super::array::{Array, binomial, cell, digits};
+use crate::lists::Lists;
 
 /// How many columns [`sperner`] has in `rows` rows.
 pub(super) fn sperner_columns(rows: usize) -> usize {
@@ -30,8 +31,8 @@ pub(super) fn paley(prime: usize, columns: usize) -> Array {
         is_square[root * root % prime] = true;
     }
     let shifted =
-        |shift: usize| (0..columns).map(|i| cell(is_square[(i + shift) % prime].into())).collect();
-    std::iter::once(vec![cell(0); columns]).chain((0..prime).map(shifted)).collect()
+        |shift: usize| (0..columns).map(|i| cell(is_square[(i + shift) % prime].into())).into_vec();
+    std::iter::once(vec![cell(0); columns]).followed_by((0..prime).map(shifted))
 }
 
 /// The words of Nordstrom and Robinson's code, which have strength 7 on 16 columns. For each
@@ -46,8 +47,8 @@ pub(super) fn nordstrom_robinson(strength: usize, columns: usize) -> Array {
             word[shift..].iter_mut().zip(GENERATOR).for_each(|(sum, term)| *sum += factor * term);
         }
         word[7] = 3 * word.iter().sum::<usize>();
-        word.iter().flat_map(|digit| [digit / 2 % 2, (digit / 2 + digit) % 2]).collect_vec()
+        word.iter().map(|digit| [digit / 2 % 2, (digit / 2 + digit) % 2]).concatenated()
     };
     let words = (0..256).map(word).filter(|word| !word[strength + 9..].contains(&1));
-    words.map(|word| word.into_iter().take(columns).map(cell).collect()).collect()
+    words.map(|word| word.into_iter().take(columns).map(cell).into_vec()).into_vec()
 }

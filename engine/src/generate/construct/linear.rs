@@ -7,6 +7,7 @@
 
 use super::array::{Array, cell, digits, power};
 use super::field::Field;
+use crate::lists::{Lists, PushAll};
 
 /// One vector for each column.
 pub(super) type BlockVectors = Vec<Vec<usize>>;
@@ -39,18 +40,18 @@ impl Twins {
 }
 
 pub(super) fn expand(field: &Field, blocks: &[BlockVectors], twins: Twins) -> Array {
-    let affine = blocks.iter().flatten().all(|vector| vector[0] == 1);
+    let affine = blocks.iter().all(|block| block.iter().all(|vector| vector[0] == 1));
     let shared = if affine { field.order } else { 1 };
     let mut array = Array::new();
     for (index, block) in blocks.iter().enumerate() {
-        let columns: Vec<_> = block.iter().map(|vector| field.dot_products(vector)).collect();
+        let columns: Vec<_> = block.iter().map(|vector| field.dot_products(vector)).into_vec();
         let first = match twins.partner(index) {
             _ if index == 0 => 0,
             Some(earlier) if earlier < index => power(field.order, twins.coordinates),
             _ => shared,
         };
-        let row = |row: usize| columns.iter().map(|column| cell(column[row])).collect();
-        array.extend((first..columns[0].len()).map(row));
+        let row = |row: usize| columns.iter().map(|column| cell(column[row])).into_vec();
+        array.push_all((first..columns[0].len()).map(row));
     }
     array
 }
@@ -63,9 +64,9 @@ pub(super) fn bush_columns(order: usize, strength: usize) -> usize {
 /// Bush's orthogonal array (1952): polynomials evaluated at each element, then their leading
 /// coefficient. The first `q` columns are aligned, and the rest flat.
 pub(super) fn bush(field: &Field, strength: usize, columns: usize) -> Array {
-    let curve = (0..field.order).map(|element| field.powers(element).take(strength).collect());
-    let axes = (0..strength).rev().map(|axis| (0..strength).map(|i| (i == axis).into()).collect());
-    expand(field, &[curve.chain(axes).take(columns).collect()], Twins::default())
+    let curve = (0..field.order).map(|element| field.powers(element).take(strength).into_vec());
+    let axes = (0..strength).rev().map(|axis| (0..strength).map(|i| (i == axis).into()).into_vec());
+    expand(field, &[curve.chain(axes).take(columns).into_vec()], Twins::default())
 }
 
 /// The orthogonal array of `t + 1` columns, for any number of levels: all tuples, and their
@@ -77,9 +78,9 @@ pub(super) fn zero_sum(levels: usize, strength: usize) -> Array {
             row[column] = (row[column] + row[0]) % levels;
         }
         row.push(row.iter().fold(0, |sum, level| (level + levels - sum) % levels));
-        row.into_iter().map(cell).collect()
+        row.into_iter().map(cell).into_vec()
     };
-    (0..power(levels, strength)).map(row).collect()
+    (0..power(levels, strength)).map(row).into_vec()
 }
 
 /// The points of the projective plane, less those on two lines if the blocks must be affine.
@@ -123,5 +124,5 @@ fn register_states(field: &Field, taps: &[usize], limit: usize) -> Vec<[usize; 3
 /// The multiple of `vector` that starts with 1, if there is one.
 fn leading_one(field: &Field, vector: &[usize]) -> Vec<usize> {
     let scalar = field.inverse(vector[0]).unwrap_or(1);
-    vector.iter().map(|&coordinate| field.multiply(scalar, coordinate)).collect()
+    vector.iter().map(|&coordinate| field.multiply(scalar, coordinate)).into_vec()
 }

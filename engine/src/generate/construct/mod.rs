@@ -18,6 +18,7 @@ mod search;
 mod tests;
 
 use crate::budget::Budget;
+use crate::lists::Lists;
 use crate::model::PartialRow;
 use crate::random::Random;
 use array::Shape;
@@ -44,7 +45,7 @@ pub(crate) fn construct(
     let mut planner = Planner::default();
     search::improve(shape, max_rows, &mut planner, &mut budget, &mut Random::new(seed));
     let recipe = planner.best(shape).filter(|recipe| recipe.rows <= max_rows)?;
-    Some(recipe.build(factors).into_iter().map(|row| narrow(row, widths)).collect())
+    Some(recipe.build(factors).into_iter().map(|row| narrow(row, widths)).into_vec())
 }
 
 /// Deals the cells of `row` to the factors that have a choice, and opens the levels they lack.
@@ -54,5 +55,5 @@ fn narrow(row: PartialRow, widths: &[usize]) -> PartialRow {
         1 => Some(0),
         _ => cells.next()?.filter(|&level| usize::from(level) < width),
     };
-    widths.iter().map(cell).collect()
+    widths.iter().map(cell).into_vec()
 }

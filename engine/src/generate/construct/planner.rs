@@ -11,6 +11,7 @@ use super::array::{Shape, power};
 use super::field::{is_prime, is_prime_power, next_order};
 use super::product::power_copies;
 use super::recipe::Recipe;
+use crate::lists::{Lists, PushAll};
 use crate::model::MAX_LEVELS;
 
 #[derive(Default)]
@@ -61,12 +62,12 @@ impl Planner {
         let is_least = |recipe: &Recipe| is_wide(recipe) && recipe.rows == shape.least_rows();
         if (shape.levels, shape.strength) != (2, 2) && !recipes.iter().any(is_least) {
             match shape.strength {
-                2 => recipes.extend(self.products(shape, &recipes)),
-                3 => recipes.extend(self.roux(shape)),
+                2 => recipes.push_all(self.products(shape, &recipes)),
+                3 => recipes.push_all(self.roux(shape)),
                 _ => {}
             }
-            recipes.extend(self.powers(shape));
-            recipes.extend(self.through_other_levels(shape));
+            recipes.push_all(self.powers(shape));
+            recipes.push_all(self.through_other_levels(shape));
         }
         recipes.retain(is_wide);
         recipes
@@ -78,11 +79,11 @@ impl Planner {
         let mut recipes = vec![Recipe::zero_sum(levels, strength)];
         match (levels, strength) {
             (2, 2) => {
-                recipes.extend((4..).map(Recipe::sperner).find(|r| r.shape.factors >= factors));
+                recipes.push_all((4..).map(Recipe::sperner).find(|r| r.shape.factors >= factors));
             }
             (2, 3) => {
                 let prime = (factors.max(11)..).find(|&n| n % 4 == 3 && is_prime(n));
-                recipes.extend(prime.map(Recipe::paley));
+                recipes.push_all(prime.map(Recipe::paley));
             }
             (2, 5..=7) => recipes.push(Recipe::nordstrom_robinson(strength)),
             _ => {}
@@ -100,12 +101,13 @@ impl Planner {
             recipes.push(orthogonal.fuse(levels));
         }
         if strength == 3 && first <= MAX_LEVELS {
-            recipes
-                .extend([true, false].map(|affine| Recipe::feedback(first, affine).fuse(levels)));
+            for affine in [true, false] {
+                recipes.push(Recipe::feedback(first, affine).fuse(levels));
+            }
         }
         let fits =
             |found: &&Recipe| (found.shape.levels, found.shape.strength) == (levels, strength);
-        recipes.extend(self.stock.iter().filter(fits).cloned());
+        recipes.push_all(self.stock.iter().filter(fits).cloned());
         recipes
     }
 
@@ -142,7 +144,7 @@ impl Planner {
             let pairs = Shape { strength: 2, ..triples };
             Some(Recipe::roux(self.best(triples)?, self.best(pairs)?, copies))
         };
-        [2].into_iter().chain(many).filter_map(recipe).collect()
+        [2].into_iter().chain(many).filter_map(recipe).into_vec()
     }
 
     fn powers(&mut self, shape: Shape) -> Vec<Recipe> {
@@ -153,7 +155,7 @@ impl Planner {
                 |&order: &usize| power(order, terms) >= shape.factors && is_prime_power(order);
             if let Some(order) = (copies..shape.factors).find(wide) {
                 let base = self.best(Shape { factors: order, ..shape });
-                recipes.extend(base.map(|base| Recipe::power(base.cut(order), terms)));
+                recipes.push_all(base.map(|base| Recipe::power(base.cut(order), terms)));
             }
         }
         recipes
@@ -169,6 +171,6 @@ impl Planner {
         let fused = best(order).map(|recipe| recipe.fuse(shape.levels));
         let divisors = (2..=shape.levels.isqrt()).filter(|&low| shape.levels.is_multiple_of(low));
         let product = |low| Some(Recipe::of_levels(best(shape.levels / low)?, best(low)?));
-        divisors.filter_map(product).chain(fused).collect()
+        divisors.filter_map(product).followed_by(fused)
     }
 }

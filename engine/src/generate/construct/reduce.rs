@@ -4,6 +4,7 @@
 use super::array::{Array, cell, fill_head};
 use super::field::Field;
 use super::linear::bush;
+use crate::lists::Lists;
 
 /// Fusion: gives up the last level, and saves two rows. Aligned columns stay aligned.
 ///
@@ -34,7 +35,7 @@ pub(super) fn fuse(array: &mut Array, levels: usize) {
 pub(super) fn project(field: &Field, lost: usize) -> Array {
     let (order, levels) = (field.order, field.order - lost);
     let columns = order + 1 + lost;
-    let mut array: Array = (0..levels).map(|level| vec![cell(level); columns]).collect();
+    let mut array: Array = (0..levels).map(|level| vec![cell(level); columns]).into_vec();
     let mut filled = vec![0; levels * lost];
     for old in &bush(field, 2, order + 1)[order..] {
         let mut row = vec![None; columns];

@@ -9,8 +9,6 @@
 
 mod visits;
 
-use itertools::{Itertools, iproduct};
-
 use super::grid::Grid;
 use super::layout::{ANCHOR, ColumnLayout};
 use super::lost_tuples::LostTuples;
@@ -19,6 +17,7 @@ use super::scarce::ScarceTuples;
 use super::tuple_counts::{TupleCounts, has_few_tuples};
 use super::watchlist::{Review, Watchlist};
 use crate::budget::Budget;
+use crate::lists::Lists;
 use crate::model::{LevelId, Row};
 use visits::{Visit, VisitKind};
 
@@ -73,11 +72,13 @@ impl<'a> Contributions<'a> {
         };
         let mut budget = budget.with_work(u64::MAX);
         if suite.counts.is_counting() {
-            for (kind, row) in iproduct!([VisitKind::Register, VisitKind::Audit], 0..rows.len()) {
-                suite.visit_row(row, kind);
-                budget.spend_to(suite.work());
-                if budget.left() == 0 {
-                    break;
+            for kind in [VisitKind::Register, VisitKind::Audit] {
+                for row in 0..rows.len() {
+                    suite.visit_row(row, kind);
+                    budget.spend_to(suite.work());
+                    if budget.left() == 0 {
+                        break;
+                    }
                 }
             }
         } else if !is_watched {
@@ -99,7 +100,7 @@ impl<'a> Contributions<'a> {
     /// complete suite.
     pub(super) fn review(&mut self, rows: &[Row], complete: &[Row], budget: &mut Budget) -> Review {
         let Some(watchlist) = &mut self.watchlist else { return Review::Unfinished };
-        let mut both = Grid::new(self.layout, &rows.iter().chain(complete).collect_vec());
+        let mut both = Grid::new(self.layout, &rows.iter().followed_by(complete));
         for row in (0..both.rows).filter(|&row| row >= rows.len() || !self.grid.holds(row, ANCHOR))
         {
             both.set_aside(row);

@@ -2,6 +2,7 @@
 
 use super::pair_set::PairSet;
 use crate::bits::{WORD, Word, count_ones};
+use crate::lists::Lists;
 
 pub(super) struct OpenPairs {
     /// For each atom, the words of its line of partners that are not empty. Soon they are few.
@@ -14,8 +15,8 @@ impl OpenPairs {
     pub(super) fn new(pairs: &PairSet, atoms: usize) -> Self {
         let lines = || (0..atoms).map(|atom| pairs.partners.line(atom));
         Self {
-            partners: lines().map(|line| line.iter().copied().enumerate().collect()).collect(),
-            degrees: lines().map(|line| count_ones(line) as u32).collect(),
+            partners: lines().map(|line| line.iter().copied().enumerate().into_vec()).into_vec(),
+            degrees: lines().map(|line| count_ones(line) as u32).into_vec(),
         }
     }
 

@@ -24,7 +24,9 @@ impl PairSet {
         for atom in 1..atoms {
             solver.begin(&mut sketch, &[layout.cell_of(atom)]);
             solver.each_struck(&sketch, 0, |cell| {
-                layout.atom_of(cell).into_iter().for_each(|other| pairs.remove(atom, other));
+                if let Some(other) = layout.atom_of(cell) {
+                    pairs.remove(atom, other);
+                }
             });
         }
         pairs

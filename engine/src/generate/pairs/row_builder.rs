@@ -15,6 +15,7 @@ use super::pair_set::PairSet;
 use crate::bits::{BitMatrix, Word};
 use crate::generate::layout::ColumnLayout;
 use crate::generate::level_balance::LevelBalance;
+use crate::lists::{Lists, PushAll};
 use crate::model::{Cell, Model, PartialRow, Row, fixed_cells};
 use crate::random::Random;
 use crate::solve::{DeadEnd, Sketch, Solver};
@@ -31,7 +32,7 @@ pub(in crate::generate) fn build(
     seed: u64,
 ) -> (Vec<Row>, PairSet) {
     let (atoms, feasible) = (layout.atom_count(), PairSet::plausible(layout, solver));
-    let mut needy = (1..atoms).collect_vec();
+    let mut needy = (1..atoms).into_vec();
     Random::new(seed).shuffle(&mut needy);
     let mut builder = RowBuilder {
         layout,
@@ -39,7 +40,7 @@ pub(in crate::generate) fn build(
         open: OpenPairs::new(&feasible, atoms),
         feasible,
         needy,
-        balances: model.factors.iter().map(|f| LevelBalance::new(f, std::iter::empty())).collect(),
+        balances: model.factors.iter().map(|f| LevelBalance::new(f, std::iter::empty())).into_vec(),
         sketch: Sketch::default(),
         followed: 0,
         undecided: BitMatrix::new(1, atoms),
@@ -50,7 +51,7 @@ pub(in crate::generate) fn build(
     loop {
         let RowBuilder { needy, open, .. } = &mut builder;
         needy.retain(|&atom| open.degrees[atom] > 0);
-        needy.sort_by_key(|&atom| Reverse(open.degrees[atom]));
+        highest_first(needy, &open.degrees);
         let start = kept.get(rows.len()).map(|row| fixed_cells(row));
         match start.or_else(|| builder.neediest_pair()) {
             Some(start) => rows.push(builder.add_row(&start)),
@@ -111,7 +112,9 @@ impl RowBuilder<'_> {
             self.follow_afresh(false);
         };
         let mut line = BitMatrix::new(1, self.layout.atom_count());
-        self.layout.row_atoms(&row).for_each(|atom| line.insert(0, atom));
+        for atom in self.layout.row_atoms(&row) {
+            line.insert(0, atom);
+        }
         for &atom in self.needy.iter().filter(|&&atom| line.has(0, atom)) {
             self.open.close(atom, &line);
         }
@@ -145,8 +148,8 @@ impl RowBuilder<'_> {
         let gains = &self.gains[..];
         let most = atoms.iter().map(|&atom| gains[atom]).max().unwrap_or(0);
         let least = (most - most / BATCH_FRACTION).max(1);
-        let mut best = atoms.iter().copied().filter(|&atom| gains[atom] >= least).collect_vec();
-        best.sort_by_key(|&atom| Reverse(gains[atom]));
+        let mut best = atoms.iter().copied().filter(|&atom| gains[atom] >= least).into_vec();
+        highest_first(&mut best, gains);
         best
     }
 
@@ -165,7 +168,9 @@ impl RowBuilder<'_> {
 
     fn follow_afresh(&mut self, adds_gains: bool) {
         self.undecided.bits_mut(0)[1..self.layout.atom_count()].fill(true);
-        self.left.iter_mut().enumerate().for_each(|(c, left)| *left = self.layout.width(c));
+        for (c, left) in self.left.iter_mut().enumerate() {
+            *left = self.layout.width(c);
+        }
         self.followed = 0;
         self.follow(adds_gains);
     }
@@ -197,7 +202,7 @@ impl RowBuilder<'_> {
         let mut row = Vec::with_capacity(balances.len());
         for (factor, balance) in balances.iter_mut().enumerate() {
             let mut outcome = Ok(true);
-            row.extend(match solver.forced(sketch, factor) {
+            row.push_all(match solver.forced(sketch, factor) {
                 Some(forced) => balance.take(|level| level == forced),
                 None => balance.take(|level| {
                     solver.leaves(sketch, (factor, level)) && {
@@ -210,4 +215,8 @@ impl RowBuilder<'_> {
         }
         solver.conclude(sketch).map(|()| row)
     }
+}
+
+fn highest_first(atoms: &mut [usize], scores: &[u32]) {
+    atoms.sort_by_key(|&atom| Reverse(scores[atom]));
 }

@@ -18,6 +18,7 @@ use super::level_balance::LevelBalance;
 use super::offers::Offers;
 use super::watchlist::Review;
 use crate::budget::Budget;
+use crate::lists::{Lists, PushAll};
 use crate::model::{Cell, Model, PartialRow, Row, fixed_cells};
 use crate::random::Random;
 use crate::solve::{Partial, Sketch, Solver};
@@ -71,7 +72,7 @@ impl<'a> RowSearch<'a> {
         let mut partials = Vec::new();
         if solver.has_rules() {
             let pinned = |row: usize| kept.get(row).map_or_else(Vec::new, |row| fixed_cells(row));
-            partials.extend(
+            partials.push_all(
                 rows.iter().enumerate().map(|(index, row)| solver.resume(&pinned(index), row)),
             );
         }
@@ -219,7 +220,7 @@ impl<'a> RowSearch<'a> {
 
     pub(super) fn suite(&mut self) -> Vec<Row> {
         self.work += (self.rows.len() * (16 + self.layout.columns.len() / 8)) as u64;
-        self.live_rows().map(|row| self.rows[row].clone()).collect()
+        self.live_rows().map(|row| self.rows[row].clone()).into_vec()
     }
 
     /// Drops the row that is missed least. False if only kept rows are left.

@@ -3,6 +3,7 @@
 use super::RowSearch;
 use crate::generate::contributions::Contributions;
 use crate::generate::offers::Frozen;
+use crate::lists::PushAll;
 
 /// Once one row can take a tuple, the most that are tried for it.
 const MAX_DETOURS: usize = 16;
@@ -17,7 +18,7 @@ impl RowSearch<'_> {
         self.pick = pick;
         offers.want(contributions, pick);
         cells.clear();
-        cells.extend(offers.wanted.iter().map(|&atom| layout.cell_of(atom)));
+        cells.push_all(offers.wanted.iter().map(|&atom| layout.cell_of(atom)));
         let frozen = Frozen { thaws: &self.thaws, step: self.steps };
         if let Some(sketch) = &mut self.sketch {
             self.solver.begin(sketch, cells);

@@ -17,6 +17,7 @@ use crate::bits::{BitMatrix, WORD, Word, line_work, word_ones};
 use crate::budget::Budget;
 use crate::generate::construct::array::{Shape, binomial, power};
 use crate::generate::construct::linear::Twins;
+use crate::lists::Lists;
 use crate::random::Random;
 
 /// Invariant: `spans` and `blocked` follow from `points`.
@@ -34,10 +35,12 @@ impl Block {
     fn new(space: &ProjectiveSpace, subsets: &Subsets, points: Vec<usize>) -> Self {
         let factors = points.len();
         let spans =
-            (0..subsets.len()).map(|rank| space.span(subsets.get(rank), &points) as u16).collect();
+            (0..subsets.len()).map(|rank| space.span(subsets.get(rank), &points) as u16).into_vec();
         let blocked = BitMatrix::new(space.usable, subsets.len());
         let mut block = Self { points, spans, blocked, free_from: vec![0; factors] };
-        (0..subsets.len()).for_each(|rank| block.toggle(space, rank));
+        for rank in 0..subsets.len() {
+            block.toggle(space, rank);
+        }
         block
     }
 
@@ -106,7 +109,9 @@ impl BlockSearch {
         let subsets = Subsets::new(shape.factors, shape.strength - 1);
         let mut holding = BitMatrix::new(shape.factors, subsets.len());
         for (column, sets) in subsets.holding.iter().enumerate() {
-            sets.iter().for_each(|&(rank, _)| holding.insert(column, rank));
+            for &(rank, _) in sets {
+                holding.insert(column, rank);
+            }
             holding.bits_mut(column)[subsets.len()..].fill(true);
         }
         let prefixes = power(shape.levels, twins.coordinates.saturating_sub(1));
@@ -117,7 +122,7 @@ impl BlockSearch {
                 (point, Some(twin)) => point - point % prefixes + twin.points[column] % prefixes,
                 (point, None) => point,
             };
-            let points = (0..shape.factors).map(point).collect();
+            let points = (0..shape.factors).map(point).into_vec();
             made.push(Block::new(&space, &subsets, points));
         }
         let mut search = Self {
@@ -130,12 +135,14 @@ impl BlockSearch {
             missed: Vec::new(),
             step: 0,
         };
-        (0..shape.factors).for_each(|column| search.list_missed(column));
+        for column in 0..shape.factors {
+            search.list_missed(column);
+        }
         search
     }
 
     fn snapshot(&self) -> BlockPoints {
-        let points = self.blocks.iter().map(|block| block.points.clone()).collect();
+        let points = self.blocks.iter().map(|block| block.points.clone()).into_vec();
         BlockPoints { points, missed: self.missed.clone() }
     }
 
@@ -193,7 +200,9 @@ impl BlockSearch {
             if let Some(twin) = self.twins.partner(index) {
                 let change = (index < twin)
                     .then(|| self.best_twin_change((column, rank), index, budget, random));
-                best = best.into_iter().chain(change.flatten()).min();
+                if let Some(change) = change.flatten() {
+                    keep_least(&mut best, change);
+                }
                 continue;
             }
             // The subsets that depend on this block alone.
@@ -205,7 +214,9 @@ impl BlockSearch {
             misses.fill(0);
             for (count, points) in by_span.iter_mut().zip(&self.space.points_on) {
                 if *count > 0 {
-                    points.iter().for_each(|&point| misses[point as usize] += *count);
+                    for &point in points {
+                        misses[point as usize] += *count;
+                    }
                     work += points.len();
                     *count = 0;
                 }
@@ -233,7 +244,7 @@ impl BlockSearch {
         budget: &mut Budget,
         random: &mut Random,
     ) -> Option<PointChange> {
-        let mut needed = self.holding.line(column).iter().map(|word| !word).collect_vec();
+        let mut needed = self.holding.line(column).iter().map(|word| !word).into_vec();
         for (_, other) in self.blocks.iter().enumerate().filter(|(other, _)| other / 2 != block / 2)
         {
             needed
@@ -268,7 +279,7 @@ impl BlockSearch {
                         point,
                         twin_point,
                     };
-                    best = best.into_iter().chain([change]).min();
+                    keep_least(&mut best, change);
                 }
             }
         }
@@ -297,7 +308,7 @@ impl BlockSearch {
     fn list_missed(&mut self, column: usize) {
         self.missed.retain(|set| !set.contains(&column));
         for rank in positions(self.completed(column).0.into_iter().map(|once| !once)) {
-            self.missed.push(self.subsets.get(rank).iter().copied().merge([column]).collect());
+            self.missed.push(self.subsets.get(rank).iter().copied().merge([column]).into_vec());
         }
     }
 }
@@ -305,4 +316,10 @@ impl BlockSearch {
 /// The positions of the set bits.
 fn positions(words: impl Iterator<Item = Word>) -> impl Iterator<Item = usize> {
     words.enumerate().flat_map(|(index, word)| word_ones(word).map(move |bit| WORD * index + bit))
+}
+
+fn keep_least(best: &mut Option<PointChange>, change: PointChange) {
+    if best.as_ref().is_none_or(|best| change < *best) {
+        *best = Some(change);
+    }
 }

@@ -11,6 +11,7 @@ use crate::budget::Budget;
 use crate::generate::construct::array::{Array, Shape, cell, power};
 use crate::generate::construct::field::is_prime;
 use crate::generate::construct::planner::Planner;
+use crate::lists::Lists;
 use crate::random::Random;
 
 /// Tries each size in rising order, so the first success is the last.
@@ -51,7 +52,7 @@ impl Cyclotomy {
         let classes = classes(prime, levels);
         budget.spend(50 * prime);
         // Multiplying takes a column to any other of its class, so one stands for them all.
-        let mut others = (1..prime).collect_vec();
+        let mut others = (1..prime).into_vec();
         while let Some(second) = others.pop() {
             for mut columns in others.iter().copied().combinations(self.shape.strength - 2) {
                 columns.push(second);
@@ -62,10 +63,10 @@ impl Cyclotomy {
             others.retain(|&column| classes[column] != classes[second]);
         }
         let row = |(shift, row): (usize, usize)| {
-            classes[row..][..factors].iter().map(|class| cell((class + shift) % levels)).collect()
+            classes[row..][..factors].iter().map(|class| cell((class + shift) % levels)).into_vec()
         };
         let constants = (0..constants).map(|level| vec![cell(level); factors]);
-        Some(iproduct!(0..shifts, 0..prime).map(row).chain(constants).collect())
+        Some(iproduct!(0..shifts, 0..prime).map(row).followed_by(constants))
     }
 
     /// Whether column 0 and these `columns` hold every tuple.
@@ -129,7 +130,7 @@ impl Method for Cyclotomy {
 fn classes(prime: usize, levels: usize) -> Vec<usize> {
     let powers = |base: usize| {
         let next = |&power: &usize| Some(power * base % prime).filter(|&next| next != 1);
-        std::iter::successors(Some(1), next).collect_vec()
+        std::iter::successors(Some(1), next).into_vec()
     };
     let powers = (2..prime).map(powers).find(|powers| powers.len() == prime - 1);
     let mut classes = vec![0; prime];

@@ -18,6 +18,7 @@ use crate::generate::construct::array::{Shape, binomial, power};
 use crate::generate::construct::field::is_prime_power;
 use crate::generate::construct::linear::{self, Twins};
 use crate::generate::construct::planner::Planner;
+use crate::lists::{Lists, PushAll};
 use crate::random::Random;
 
 /// A bound on one search's memory.
@@ -64,20 +65,19 @@ impl HashFamily {
                 |family| family.expected_misses() <= 2 * MAX_MISSES_PER_COLUMN * shape.factors,
             )
         };
-        let with_twins = |family: Self| {
-            let pairs = [1, family.blocks / 2].into_iter().dedup();
-            let coordinates = shape.strength.saturating_sub(2).max(2)..shape.strength;
-            let all = pairs
-                .cartesian_product(coordinates)
-                .map(|(pairs, coordinates)| Twins { pairs, coordinates });
-            all.map(move |twins| Self {
-                twins,
-                space: Rc::clone(&family.space),
-                search: None,
-                ..family
-            })
-        };
-        families(true).chain(families(false)).chain(families(true).flat_map(with_twins)).collect()
+        let mut all = families(true).into_vec();
+        let affine = all.len();
+        all.push_all(families(false));
+        for index in 0..affine {
+            for pairs in [1, all[index].blocks / 2].into_iter().dedup() {
+                for coordinates in shape.strength.saturating_sub(2).max(2)..shape.strength {
+                    let (twins, space) =
+                        (Twins { pairs, coordinates }, Rc::clone(&all[index].space));
+                    all.push(Self { twins, space, search: None, ..all[index] });
+                }
+            }
+        }
+        all
     }
 
     fn rows(&self) -> usize {
@@ -143,8 +143,8 @@ impl Method for HashFamily {
             return TurnResult { array: None, doubt: Some(missed.len()) };
         }
         let ProjectiveSpace { field, vectors, .. } = &*search.space;
-        let block = |points: &Vec<usize>| points.iter().map(|&p| vectors[p].clone()).collect();
-        let array = linear::expand(field, &points.iter().map(block).collect_vec(), twins);
+        let block = |points: &Vec<usize>| points.iter().map(|&p| vectors[p].clone()).into_vec();
+        let array = linear::expand(field, &points.iter().map(block).into_vec(), twins);
         let patch = Patch::new((&array, shape), &missed, field, affine, budget);
         let (rows, fewest) = patch.run(starters, budget, random, budget.spent() + work / 2);
         TurnResult { array: rows.map(|rows| [array, rows].concat()), doubt: Some(4 + fewest) }

@@ -2,10 +2,9 @@
 
 use std::cmp::Reverse;
 
-use itertools::Itertools;
-
 use crate::budget::Budget;
 use crate::generate::construct::array::{Array, Head};
+use crate::lists::{Lists, sort_by_key};
 use crate::model::PartialRow;
 use crate::random::Random;
 
@@ -30,11 +29,11 @@ pub(super) fn arrange(
     budget.spend(2 * TRIES * levels * array.len() * columns);
 
     let is_flat = |column: usize| repeats[column] == levels - 1;
-    let order =
-        (0..columns).sorted_by_key(|&c| Reverse((repeats[c] == 0, is_flat(c)))).collect_vec();
+    let mut order = (0..columns).into_vec();
+    sort_by_key(&mut order, |&column| Reverse((repeats[column] == 0, is_flat(column))));
     let rest = (0..array.len()).filter(|row| !rows.contains(row));
-    let reorder = |row: usize| order.iter().map(|&column| array[row][column]).collect();
-    *array = rows.iter().copied().chain(rest).map(reorder).collect();
+    let reorder = |row: usize| order.iter().map(|&column| array[row][column]).into_vec();
+    *array = rows.iter().copied().followed_by(rest).into_iter().map(reorder).into_vec();
     let aligned = repeats.iter().filter(|&&n| n == 0).count();
     Head { disjoint, aligned, flat: (0..columns).filter(|&column| is_flat(column)).count() }
 }
@@ -51,7 +50,9 @@ fn greedy_head(array: &Array, levels: usize, first: usize) -> (Vec<usize>, Vec<u
                 .filter(|(cell, is_held)| cell.is_some_and(|level| is_held[level as usize]))
                 .count()
         };
-        let unused = (first..array.len()).chain(0..first).filter(|row| !rows.contains(row));
+        let unused = (0..array.len())
+            .map(|step| (first + step) % array.len())
+            .filter(|row| !rows.contains(row));
         let row = unused.min_by_key(|&row| clashes(&array[row])).expect("rows outnumber levels");
         for (column, level) in array[row].iter().enumerate() {
             if let Some(level) = level {

@@ -16,13 +16,12 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
-use itertools::Itertools;
-
 use super::array::{Head, Shape};
 use super::field::next_order;
 use super::planner::Planner;
 use super::recipe::Recipe;
 use crate::budget::Budget;
+use crate::lists::{Lists, PushAll};
 use crate::random::Random;
 use cyclotomy::Cyclotomy;
 use hash_family::HashFamily;
@@ -47,7 +46,8 @@ pub(super) fn improve(
     }
     let mut parts = ingredients(shape);
     parts.retain(|&part| !planner.is_minimal(part));
-    let mut races = [shape].iter().chain(&parts).flat_map(|&s| races(s, budget)).collect_vec();
+    let shapes = [&[shape], &parts[..]].concat();
+    let mut races = shapes.iter().map(|&shape| races(shape, budget)).concatenated();
     // All ingredients together get as much work as the shape, if a product has a chance.
     let judge_parts = |planner: &mut Planner| {
         parts.len() as u64 * if planner.has_close_product(shape) { 1 } else { LONG_ODDS }
@@ -94,14 +94,14 @@ fn ingredients(shape: Shape) -> Vec<Shape> {
             let by_field = |&factors: &usize| Some(factors.div_ceil(order + 1));
             let parts = std::iter::successors(by_field(&factors), by_field).take_while(|&n| n > 2);
             let root = (factors - 1).isqrt() + 1;
-            let parts = parts.chain([factors.div_ceil(order), root]);
+            let parts = parts.followed_by([factors.div_ceil(order), root]).into_iter();
             let orthogonal_factors = if levels == order { order + 1 } else { 3 };
-            shapes.extend(parts.filter(|&n| n > orthogonal_factors).map(narrow));
+            shapes.push_all(parts.filter(|&n| n > orthogonal_factors).map(narrow));
         }
         3 => {
             for copies in [2, levels].into_iter().filter(|&copies| factors > 4 * copies) {
                 let triples = narrow(factors.div_ceil(copies));
-                shapes.extend([triples, Shape { strength: 2, ..triples }]);
+                shapes.push_all([triples, Shape { strength: 2, ..triples }]);
             }
         }
         _ => {}
@@ -111,6 +111,6 @@ fn ingredients(shape: Shape) -> Vec<Shape> {
     }
     // The levels that a group leaves alone. Two have a closed form, and many are rare.
     let fixed = 3..=symmetry::most_fixed(levels).min(4);
-    shapes.extend(fixed.map(|levels| Shape { levels, ..shape }));
-    shapes.into_iter().unique().collect()
+    shapes.push_all(fixed.map(|levels| Shape { levels, ..shape }));
+    shapes.into_iter().into_distinct()
 }

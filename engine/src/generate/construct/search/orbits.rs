@@ -7,6 +7,7 @@
 use super::subsets::Subsets;
 use super::symmetry::Permutation;
 use crate::generate::construct::array::{Shape, binomial, power};
+use crate::lists::Lists;
 
 pub(super) type OrbitId = u16;
 
@@ -40,18 +41,18 @@ impl Orbits {
             binomial(point / levels, position + 1) * shape.least_rows()
                 + point % levels * power(levels, position + 1)
         };
-        let offsets = |position| (0..factors * levels).map(|p| offset(position, p)).collect();
+        let offsets = |position| (0..factors * levels).map(|p| offset(position, p)).into_vec();
         let mut orbits = Self {
             shape,
             subsets: Subsets::new(factors, strength - 1),
-            offsets: (0..strength - 1).map(offsets).collect(),
+            offsets: (0..strength - 1).map(offsets).into_vec(),
             table: vec![NO_ORBIT; Self::entries(shape)],
             entries_per_column: Self::entries(shape) / factors,
             members: Vec::new(),
             ends: vec![0, 0],
         };
         let own = |point| point / levels * orbits.entries_per_column + point % levels;
-        let own: Vec<usize> = (0..factors * levels).map(own).collect();
+        let own: Vec<usize> = (0..factors * levels).map(own).into_vec();
         orbits.walk_all(&mut Vec::new(), generators, &own)?;
         Some(orbits)
     }

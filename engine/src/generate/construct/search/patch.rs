@@ -12,6 +12,7 @@ use itertools::{Itertools, iproduct};
 use crate::budget::Budget;
 use crate::generate::construct::array::{Array, Shape, cell, digits, power};
 use crate::generate::construct::field::Field;
+use crate::lists::{Lists, PushAll};
 use crate::random::Random;
 
 /// The most starters times wants, which take a word each.
@@ -61,10 +62,10 @@ impl<'a> Patch<'a> {
         budget: &mut Budget,
     ) -> Self {
         let map = |(scale, shift)| {
-            (0..field.order).map(|level| field.add(field.multiply(scale, level), shift)).collect()
+            (0..field.order).map(|level| field.add(field.multiply(scale, level), shift)).into_vec()
         };
         let shifts = if affine { field.order } else { 1 };
-        let maps: Vec<Vec<usize>> = iproduct!(1..field.order, 0..shifts).map(map).collect();
+        let maps: Vec<Vec<usize>> = iproduct!(1..field.order, 0..shifts).map(map).into_vec();
         let mut classes = vec![usize::MAX; shape.least_rows()];
         for class in 0..classes.len() {
             if classes[class] == usize::MAX {
@@ -90,7 +91,7 @@ impl<'a> Patch<'a> {
             }
         }
         budget.spend((sets.len() + 2) * array.len() * shape.strength);
-        let missed = (0..wants.len()).collect();
+        let missed = (0..wants.len()).into_vec();
         Self {
             shape,
             maps,
@@ -123,9 +124,9 @@ impl<'a> Patch<'a> {
                 return (rows, fewest);
             }
             let row = |(starter, map): (&Vec<usize>, &Vec<usize>)| {
-                starter.iter().map(|&level| cell(map[level])).collect()
+                starter.iter().map(|&level| cell(map[level])).into_vec()
             };
-            rows = Some(iproduct!(&self.starters, &self.maps).map(row).collect());
+            rows = Some(iproduct!(&self.starters, &self.maps).map(row).into_vec());
             if !self.pop_starter() {
                 return (rows, 0);
             }
@@ -151,13 +152,13 @@ impl<'a> Patch<'a> {
         }
         budget.spend(self.missed.len() * (20 + 2 * self.maps.len()));
         let fill = |cell: Option<usize>| cell.unwrap_or_else(|| random.below(shape.levels));
-        let starter = cells.into_iter().map(fill).collect_vec();
+        let starter = cells.into_iter().map(fill).into_vec();
         let meet = |want: &mut Want| {
             let number = number(want.columns.iter().map(|&column| starter[column]), shape);
             want.count += u32::from(self.classes[number] == want.class);
             number
         };
-        self.numbers.push(self.wants.iter_mut().map(meet).collect());
+        self.numbers.push(self.wants.iter_mut().map(meet).into_vec());
         self.starters.push(starter);
         self.missed.retain(|&want| self.wants[want].count == 0);
         budget.spend(self.wants.len() * shape.strength);
@@ -167,7 +168,7 @@ impl<'a> Patch<'a> {
         for (want, number) in self.wants.iter_mut().zip(self.numbers.pop().unwrap_or_default()) {
             want.count -= u32::from(self.classes[number] == want.class);
         }
-        self.missed = self.wants.iter().positions(|want| want.count == 0).collect();
+        self.missed = self.wants.iter().positions(|want| want.count == 0).into_vec();
         self.starters.pop().is_some()
     }
 
@@ -189,7 +190,9 @@ impl<'a> Patch<'a> {
                 self.apply(change);
             }
             if best.is_none_or(|(loss, ..)| loss >= 0) {
-                self.missed.iter().for_each(|&want| self.wants[want].weight += 1);
+                for &want in &self.missed {
+                    self.wants[want].weight += 1;
+                }
             }
             fewest = fewest.min(self.missed.len());
             budget.spend(30 + 2 * self.missed.len());
@@ -207,7 +210,7 @@ impl<'a> Patch<'a> {
                 let others = self.numbers[index][want] - starter[column] * digit;
                 let meeting =
                     (0..levels).filter(|level| self.classes[others + level * digit] == class);
-                changes.extend(meeting.map(|level| (index, column, level)));
+                changes.push_all(meeting.map(|level| (index, column, level)));
                 digit *= levels;
             }
         }

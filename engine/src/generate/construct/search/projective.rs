@@ -5,6 +5,7 @@ use itertools::Itertools;
 use crate::bits::{BitMatrix, WORD, Word};
 use crate::generate::construct::array::{Shape, digits};
 use crate::generate::construct::field::Field;
+use crate::lists::{Lists, PushAll, sort_by_key};
 
 const MAX_BYTES: usize = 1 << 28;
 
@@ -31,16 +32,16 @@ impl ProjectiveSpace {
     pub(super) fn new(shape: Shape, affine: bool) -> Self {
         let field = Field::new(shape.levels);
         let vector = |number| digits(number, shape.levels, shape.strength);
-        let numbers = (0..shape.least_rows())
+        let mut numbers = (0..shape.least_rows())
             .filter(|&number| vector(number).into_iter().find(|&digit| digit != 0) == Some(1))
-            .sorted_by_key(|number| number % shape.levels == 0)
-            .collect_vec();
-        let vectors = numbers.iter().map(|&number| vector(number)).collect_vec();
+            .into_vec();
+        sort_by_key(&mut numbers, |number| number % shape.levels == 0);
+        let vectors = numbers.iter().map(|&number| vector(number)).into_vec();
         let usable = if affine { shape.least_rows() / shape.levels } else { vectors.len() };
         let mut planes_through = BitMatrix::new(usable, vectors.len());
         let mut points_on = vec![Vec::new(); vectors.len()];
         // Each first digit is 0 or 1, so only the products with the other digits are listed.
-        let parts = numbers.iter().map(|n| (n % shape.levels, n / shape.levels)).collect_vec();
+        let parts = numbers.iter().map(|n| (n % shape.levels, n / shape.levels)).into_vec();
         for (own, vector) in vectors.iter().enumerate() {
             let products = field.dot_products(&vector[1..]);
             let minus_first = (0..field.order).find(|&other| field.add(vector[0], other) == 0);
@@ -50,11 +51,11 @@ impl ProjectiveSpace {
                 if own < usable {
                     planes_through.insert(own, other);
                 }
-                points_on[own].extend((other < usable).then_some(other as u16));
+                points_on[own].push_all((other < usable).then_some(other as u16));
             }
             points_on[own].shrink_to_fit();
         }
-        points_on.push((0..usable as u16).collect());
+        points_on.push((0..usable as u16).into_vec());
         Self { field, vectors, usable, planes_through, points_on }
     }
 

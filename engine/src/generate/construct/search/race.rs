@@ -47,9 +47,12 @@ impl Entrant {
 
 impl Race {
     pub(super) fn new(shape: Shape, odds: u64, methods: Vec<impl Method + 'static>) -> Self {
-        let queue = (0..methods.len()).map(|index| Reverse((0, index))).collect();
-        let entrant = |method| Entrant { method: Box::new(method), spent: 0, doubt: None };
-        Self { shape, odds, spent: 0, entrants: methods.into_iter().map(entrant).collect(), queue }
+        let (mut entrants, mut queue) = (Vec::new(), BinaryHeap::new());
+        for method in methods {
+            queue.push(Reverse((0, entrants.len())));
+            entrants.push(Entrant { method: Box::new(method), spent: 0, doubt: None });
+        }
+        Self { shape, odds, spent: 0, entrants, queue }
     }
 
     pub(super) fn is_open(&self) -> bool {

@@ -13,6 +13,7 @@ use super::orbits::{NO_ORBIT, Orbits};
 use super::symmetry::Permutation;
 use crate::budget::Budget;
 use crate::generate::construct::array::{binomial, power};
+use crate::lists::{Lists, PushAll};
 use crate::random::Random;
 
 /// The count of an orbit that needs no starter. No run of changes takes it to zero.
@@ -38,10 +39,10 @@ impl Starter {
         random: &mut Random,
     ) -> Option<Self> {
         let (width, factors) = (orbits.shape.levels, orbits.shape.factors);
-        let ties: Vec<_> = (0..factors * width).map(|p| ties(p, symmetries, width)).collect();
+        let ties: Vec<_> = (0..factors * width).map(|p| ties(p, symmetries, width)).into_vec();
         let mut levels = vec![0; factors];
         for choices in ties.chunks(width) {
-            let choices: Vec<_> = choices.iter().filter(|cells| !cells.is_empty()).collect();
+            let choices: Vec<_> = choices.iter().filter(|cells| !cells.is_empty()).into_vec();
             for &(column, level) in *choices.get(random.below(choices.len()))? {
                 levels[column] = level;
             }
@@ -50,7 +51,7 @@ impl Starter {
             let columns = orbits.subsets.get(rank).iter();
             orbits.context(columns.map(|&column| column * width + levels[column]))
         };
-        let contexts = (0..orbits.subsets.len()).map(context).collect();
+        let contexts = (0..orbits.subsets.len()).map(context).into_vec();
         budget.spend(ties.iter().map(|cells| 30 + 4 * cells.len()).sum());
         Some(Self { levels, ties, contexts, free_from: vec![0; factors] })
     }
@@ -117,11 +118,11 @@ impl<'a> StarterSearch<'a> {
             work: starters.len() * shape.factors * orbits.subsets.len() + 4 * orbits.len(),
             starters,
             weights: vec![1; orbits.len()],
-            missed: (0..orbits.len()).filter(|&orbit| counts[orbit] == 0).collect(),
-            is_listed: counts.iter().map(|&count| count == 0).collect(),
+            missed: (0..orbits.len()).filter(|&orbit| counts[orbit] == 0).into_vec(),
+            is_listed: counts.iter().map(|&count| count == 0).into_vec(),
             counts,
-            cells: itertools::iproduct!(0..shape.factors, 0..shape.levels).collect(),
-            strides: (1..shape.strength).map(|position| power(shape.levels, position)).collect(),
+            cells: itertools::iproduct!(0..shape.factors, 0..shape.levels).into_vec(),
+            strides: (1..shape.strength).map(|position| power(shape.levels, position)).into_vec(),
             step: 0,
         }
     }
@@ -178,7 +179,7 @@ impl<'a> StarterSearch<'a> {
                 if lacking == 1 && starter.free_from[self.cells[point].0] <= self.step {
                     // Tied points are one move, named by the least.
                     let least = starter.ties[point].iter().min();
-                    moves.extend(
+                    moves.push_all(
                         least.map(|cell| (index, cell.0 * self.orbits.shape.levels + cell.1)),
                     );
                 }
@@ -190,11 +191,11 @@ impl<'a> StarterSearch<'a> {
         if moves.is_empty() {
             let starter = random.below(self.starters.len());
             let member = self.orbits.members(orbit).nth(random.below(members));
-            let points = member.into_iter().flatten().map(|&point| point as usize);
+            let points = member.unwrap_or_default().iter().map(|&point| point as usize);
             let levels = &self.starters[starter].levels;
             let lacking =
                 points.filter(|&point| levels[self.cells[point].0] != self.cells[point].1);
-            moves.extend(lacking.map(|point| (starter, point)));
+            moves.push_all(lacking.map(|point| (starter, point)));
         }
     }
 

@@ -4,6 +4,8 @@
 
 use itertools::Itertools;
 
+use crate::lists::Lists;
+
 /// All sets of one size, in colexicographic order: the rank of a rising set is the sum of
 /// `binomial(set[i], i + 1)`.
 pub(super) struct Subsets {
@@ -15,7 +17,7 @@ pub(super) struct Subsets {
 
 impl Subsets {
     pub(super) fn new(factors: usize, size: usize) -> Self {
-        let mut columns = (0..factors).rev().combinations(size).flatten().collect_vec();
+        let mut columns = (0..factors).rev().combinations(size).concatenated();
         columns.reverse();
         let mut holding = vec![Vec::new(); factors];
         for (index, &column) in columns.iter().enumerate() {

@@ -5,8 +5,6 @@
 
 use std::collections::HashSet;
 
-use itertools::Itertools;
-
 use super::method::{Method, SHORTEST_TURN, TurnResult};
 use super::orbits::{OrbitId, Orbits};
 use super::starters::{Starter, StarterSearch};
@@ -14,6 +12,7 @@ use super::symmetry::{Permutation, Symmetry};
 use crate::budget::Budget;
 use crate::generate::construct::array::{Array, Shape, binomial, cell, power};
 use crate::generate::construct::planner::Planner;
+use crate::lists::{Lists, PushAll};
 use crate::random::Random;
 
 /// Past this, filling a table would take more time than searching in it.
@@ -37,11 +36,11 @@ impl Symmetric {
         }
         let mut all = Symmetry::all(shape);
         if multiplied {
-            all = all.iter().flat_map(Symmetry::with_multipliers).collect();
+            all = all.iter().map(Symmetry::with_multipliers).concatenated();
         }
         budget.spend(100 * all.len());
         let all = all.into_iter().map(|symmetry| Self { symmetry });
-        all.filter(|search| search.orbits() < usize::from(OrbitId::MAX / 2)).collect()
+        all.filter(|search| search.orbits() < usize::from(OrbitId::MAX / 2)).into_vec()
     }
 
     /// About how many orbits there are.
@@ -76,10 +75,10 @@ impl Symmetric {
                 _ => (rows / size).min(random.below(2)),
             };
             let repeat = (period < cycle).then(|| self.symmetry.turn(period));
-            let own: Vec<_> = self.symmetry.multiplication().into_iter().chain(repeat).collect();
+            let own: Vec<_> = self.symmetry.multiplication().into_iter().followed_by(repeat);
             let before = starters.len();
             starters
-                .extend((0..count).map_while(|_| Starter::random(orbits, &own, budget, random)));
+                .push_all((0..count).map_while(|_| Starter::random(orbits, &own, budget, random)));
             rows -= (starters.len() - before) * size;
         }
         starters
@@ -107,7 +106,7 @@ impl Symmetric {
         for level in rows.iter_mut().flatten() {
             *level = level.and_then(|level| cell(usize::from(level) + self.symmetry.moved()));
         }
-        rows.extend((0..self.constant_rows()).map(|level| vec![cell(level); shape.factors]));
+        rows.push_all((0..self.constant_rows()).map(|level| vec![cell(level); shape.factors]));
         Some(rows)
     }
 
@@ -182,7 +181,7 @@ impl Method for Symmetric {
 /// The starters and all their images.
 fn develop(starters: &[Starter], generators: &[Permutation], levels: usize) -> Array {
     let mut rows = HashSet::new();
-    let mut pending: Vec<_> = starters.iter().map(|starter| starter.levels.clone()).collect();
+    let mut pending: Vec<_> = starters.iter().map(|starter| starter.levels.clone()).into_vec();
     while let Some(row) = pending.pop() {
         if !rows.insert(row.clone()) {
             continue;
@@ -196,5 +195,9 @@ fn develop(starters: &[Starter], generators: &[Permutation], levels: usize) -> A
             pending.push(image);
         }
     }
-    rows.into_iter().sorted_unstable().map(|row| row.into_iter().map(cell).collect()).collect()
+    rows.into_iter()
+        .into_sorted()
+        .into_iter()
+        .map(|row| row.into_iter().map(cell).into_vec())
+        .into_vec()
 }

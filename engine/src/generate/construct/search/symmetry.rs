@@ -5,10 +5,11 @@
 //! smaller array then covers among themselves (Meagher and Stevens, 2005; Lobb, Colbourn,
 //! Danziger, Stevens and Torres-Jimenez, 2012).
 
-use itertools::{Itertools, iproduct};
+use itertools::iproduct;
 
 use crate::generate::construct::array::Shape;
 use crate::generate::construct::field::{Field, is_prime, is_prime_power};
+use crate::lists::{Lists, PushAll};
 
 /// The image of each point.
 pub(super) type Permutation = Vec<usize>;
@@ -72,26 +73,32 @@ impl Symmetry {
     }
 
     /// This group with each multiplier. Only long cycles gain from one.
-    pub(super) fn with_multipliers(&self) -> impl Iterator<Item = Self> {
+    pub(super) fn with_multipliers(&self) -> Vec<Self> {
         let units = |modulus| (1..modulus).filter(move |&unit| gcd(unit, modulus) == 1);
         let of_levels = match self.group {
             _ if self.twisted || self.shape.factors >= 3 * self.cycle => Vec::new(),
             LevelGroup::Turns(1) => (1..=self.shape.levels)
                 .filter(|n| self.shape.levels % n <= 1)
                 .map(|n| (n, n))
-                .collect(),
-            LevelGroup::Turns(n) => units(n).map(|unit| (unit, unit_order(unit, n))).collect(),
+                .into_vec(),
+            LevelGroup::Turns(n) => units(n).map(|unit| (unit, unit_order(unit, n))).into_vec(),
             _ => Vec::new(),
         };
-        let of_columns = units(self.cycle).map(|unit| (unit, unit_order(unit, self.cycle)));
-        iproduct!(of_columns.unique_by(|&(_, order)| order).skip(1).collect_vec(), of_levels)
-            .filter(|((_, order), (_, level_order))| order.is_multiple_of(*level_order))
-            .map(|((of_columns, order), (of_levels, _))| Multiplier {
-                order,
-                of_columns,
-                of_levels,
-            })
-            .map(|multiplier| Self { multiplier: Some(multiplier), ..*self })
+        let (mut orders, mut symmetries) = (vec![1], Vec::new());
+        for of_columns in units(self.cycle) {
+            let order = unit_order(of_columns, self.cycle);
+            if orders.contains(&order) {
+                continue;
+            }
+            orders.push(order);
+            for &(of_levels, level_order) in &of_levels {
+                if order.is_multiple_of(level_order) {
+                    let multiplier = Some(Multiplier { order, of_columns, of_levels });
+                    symmetries.push(Self { multiplier, ..*self });
+                }
+            }
+        }
+        symmetries
     }
 
     pub(super) fn moved(&self) -> usize {
@@ -122,7 +129,7 @@ impl Symmetry {
         let on_levels = self.level_generators().into_iter();
         let on_points = on_levels.map(|image| self.permutation(|column, l| (column, image[l])));
         let turn = (self.cycle > 1).then(|| self.turn(1));
-        on_points.chain(turn).chain(self.multiplication()).collect()
+        on_points.chain(turn).followed_by(self.multiplication())
     }
 
     /// Turns the columns by `steps`.
@@ -161,7 +168,7 @@ impl Symmetry {
     fn permutation(&self, image: impl Fn(usize, usize) -> (usize, usize)) -> Permutation {
         let Shape { levels, factors, .. } = self.shape;
         let images = iproduct!(0..factors, 0..levels).map(|(column, level)| image(column, level));
-        images.map(|(column, level)| column * levels + level).collect()
+        images.map(|(column, level)| column * levels + level).into_vec()
     }
 
     /// Turns `level` in its cycle of `length` levels. Those past the last whole cycle stay.
@@ -174,12 +181,12 @@ impl Symmetry {
         let levels = 0..self.shape.levels;
         let field = match self.group {
             LevelGroup::Turns(1) => return Vec::new(),
-            LevelGroup::Turns(n) => return vec![levels.map(|l| self.turned(l, n, 1)).collect()],
+            LevelGroup::Turns(n) => return vec![levels.map(|l| self.turned(l, n, 1)).into_vec()],
             LevelGroup::Projective => Field::new(self.moved() - 1),
             _ => Field::new(self.moved()),
         };
         let on_field = |image: &dyn Fn(usize) -> usize| {
-            levels.clone().map(|x| if x < field.order { image(x) } else { x }).collect_vec()
+            levels.clone().map(|x| if x < field.order { image(x) } else { x }).into_vec()
         };
         let shift = |term| on_field(&|x| field.add(x, term));
         if self.group == LevelGroup::Translations {
@@ -187,7 +194,7 @@ impl Symmetry {
                 .powers(field.generator)
                 .take(field.order.ilog2() as usize)
                 .map(shift)
-                .collect();
+                .into_vec();
         }
         let mut generators = vec![shift(1), on_field(&|x| field.multiply(x, field.generator))];
         if self.group == LevelGroup::Projective {
@@ -215,8 +222,12 @@ fn level_groups(shape: Shape) -> Vec<(usize, LevelGroup)> {
             (LevelGroup::Affine, shape.strength > 2 && moved > 2 && is_prime_power(moved)),
             (LevelGroup::Projective, shape.strength > 2 && moved > 3 && is_prime_power(moved - 1)),
         ];
-        let others = others.into_iter().filter_map(|(group, exists)| exists.then_some(group));
-        groups.extend(turns.map(LevelGroup::Turns).chain(others).map(|group| (fixed, group)));
+        groups.push_all(turns.map(|length| (fixed, LevelGroup::Turns(length))));
+        for (group, exists) in others {
+            if exists {
+                groups.push((fixed, group));
+            }
+        }
     }
     groups
 }

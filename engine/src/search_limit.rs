@@ -1,0 +1,25 @@
+//! When batsat gives up. The solver and the verifier share this type, so batsat is compiled once.
+
+use std::time::Instant;
+
+use batsat::{Callbacks, ClauseKind, Lit};
+
+/// Ends a search after so many conflicts, or at the first one past the deadline. By default it never
+/// does. Unlike batsat's own callbacks, this can be sent to another thread.
+#[derive(Default)]
+pub(crate) struct SearchLimit {
+    pub(crate) conflicts_left: Option<u64>,
+    pub(crate) deadline: Option<Instant>,
+}
+
+impl Callbacks for SearchLimit {
+    fn on_new_clause(&mut self, _: &[Lit], _: ClauseKind) {
+        let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        self.conflicts_left =
+            if is_late { Some(0) } else { self.conflicts_left.map(|left| left.saturating_sub(1)) };
+    }
+
+    fn stop(&self) -> bool {
+        self.conflicts_left == Some(0)
+    }
+}
