@@ -77,6 +77,6 @@ impl Fault {
             [own.1, others.1].map(|text| text.split_whitespace().skip(1).into_set());
         let (fewest, most) = (first.len().min(second.len()), first.len().max(second.len()));
         let shared = first.iter().filter(|word| second.contains(word)).count();
-        (own.0 == others.0).then(|| (shared, fewest, most))
+        (own.0 == others.0).then_some((shared, fewest, most))
     }
 }

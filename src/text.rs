@@ -13,9 +13,9 @@ pub(crate) fn indented(message: &str, indent: &str) -> String {
     cut(&lines.format(&format!("\n{indent}")).to_string(), 20_000)
 }
 
-pub(crate) fn first_duplicate<'a>(texts: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
+pub(crate) fn first_duplicate<'a>(mut texts: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     let mut seen = HashSet::new();
-    texts.filter(|text| !seen.insert(*text)).next()
+    (&mut texts).find(|text| !seen.insert(*text))
 }
 
 /// The known name that `unknown` most likely misspells.

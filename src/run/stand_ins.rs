@@ -9,7 +9,7 @@
 
 use std::collections::{HashSet, VecDeque};
 
-use covary_engine::{Cell, Goal, LevelId, Row, fixed_cells};
+use covary_engine::{Cell, Goal, Row, fixed_cells};
 use itertools::Itertools;
 
 use super::case_runner::CaseRunner;
@@ -231,7 +231,10 @@ impl StandIns<'_, '_> {
             count if count > 0 && is_near_a_pass => passed[self.runner.random.below(count)].clone(),
             _ => plan.layout.model.random_levels(&mut self.runner.random),
         };
-        let row = self.complete_cleanly(cells, &near);
+        let row = plan
+            .layout
+            .complete_cleanly(&mut self.runner.solver, cells, &near)
+            .expect("a missing tuple is feasible");
         let has_draws = !plan.layout.active_sites(&row).is_empty();
         if !has_draws && !self.refused.insert(row.clone()) {
             return Ok(None);
@@ -248,18 +251,6 @@ impl StandIns<'_, '_> {
         }
         self.refused.remove(&case.row);
         Ok(Some(case.row))
-    }
-
-    /// A valid row that holds `cells`, and no other negative level unless it must.
-    fn complete_cleanly(&mut self, cells: &[Cell], near: &[LevelId]) -> Row {
-        let (model, solver) = (&self.runner.layout.model, &mut self.runner.solver);
-        let row = solver.complete(cells, near).expect("a missing tuple is feasible");
-        if model.negative_cells(&row).all(|cell| cells.contains(&cell)) {
-            return row;
-        }
-        let mut clean = solver.clone();
-        model.negative_levels().for_each(|cell| clean.forbid(&[cell]));
-        clean.complete(cells, near).unwrap_or(row)
     }
 }
 

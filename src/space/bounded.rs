@@ -210,7 +210,7 @@ impl Limits {
             let is_known = alphabet.as_ref().is_none_or(|known| known.contains(&letter));
             kept.extend((is_known && !kept.contains(&letter)).then_some(letter));
         }
-        *alphabet = Some(kept.into());
+        *alphabet = Some(kept);
     }
 
     fn form(self, element: &dyn Fn() -> Generator) -> Form {

@@ -194,7 +194,7 @@ fn a_saved_case_is_readable_and_outlives_changes_to_arguments_and_fields() {
     let old =
         (each::<bool>().named("gone"), each::<Vec<before::Op>>().named("ops"), (0..9).named("n"));
     let failure = saving(pairwise(old), &folder).cases(5_000).try_run(|(_, ops, n)| {
-        let is_bad = |op: &before::Op| matches!(op, before::Op::Put { key: 7.., is_sync: true, text } if text.len() > 1);
+        let is_bad = |op: &before::Op| matches!(op, before::Op::Put { key: 7.., is_sync: true, text } if text.chars().count() > 1);
         assert!(n < 3 || !ops.iter().any(is_bad));
     });
     let report = failure.unwrap_err().to_string();

@@ -65,7 +65,7 @@ impl Case {
 impl Layout {
     /// It runs the user's code, which may panic.
     pub(crate) fn value(&self, case: &Case) -> Erased {
-        let record = case.record.as_ref().ok().expect("a case with no value is not run");
+        let record = case.record.as_ref().expect("a case with no value is not run");
         self.root().generator.value(record)
     }
 
@@ -214,6 +214,10 @@ impl Layout {
         let read = if self.has_own_classes() { self.read(&record, row).row } else { row.clone() };
         if read != *row && !self.model.allows(&read) {
             return Err(Refusal::empty("the constraints rule its classes out".to_owned()));
+        } else if self.model.negative_cells(&read).next().is_some()
+            && self.root().generator.negatives_in(&record) > 1
+        {
+            return Err(Refusal::empty("it has two negative levels".to_owned()));
         } else if self.is_shown_negative(&read) != self.is_shown_negative(row) {
             return self.on_row(&read, self.kept(&record, &read, &read), source);
         }

@@ -86,7 +86,7 @@ pub(crate) fn has_negative_levels(generator: &Generator) -> bool {
 
 fn negative_routes(generator: &Generator) -> Vec<Choice> {
     let mut routes = routes(generator, Target::Levels, &mut Vec::new());
-    routes.retain(|route| generator.holds_a_negative(route));
+    routes.retain(|route| generator.negatives_in(route) == 1);
     routes
 }
 

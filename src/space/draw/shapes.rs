@@ -123,7 +123,9 @@ impl Shaper<'_> {
         for own in least..=if first.holds_nodes() { nodes } else { 0 } {
             let ends = self.side_by_side(rest, least, nodes - own)?;
             for start in if ends.is_empty() { Vec::new() } else { self.shapes(first, own)? } {
-                let joined = |end: &Choice| Choice::span([&[start.clone()], end.inner()].concat());
+                let joined = |end: &Choice| {
+                    Choice::span([std::slice::from_ref(&start), end.inner()].concat())
+                };
                 all.extend(ends.iter().map(joined));
                 all = within_limit(all)?;
             }

@@ -429,11 +429,14 @@ impl Generator {
             && self.levels().is_ok_and(|all| all.get(index).is_some_and(|own| own.is_negative))
     }
 
-    /// Whether a level that is marked negative was picked anywhere in `choice`.
-    pub(crate) fn holds_a_negative(&self, choice: &Choice) -> bool {
+    /// How many levels that are marked negative were picked in `choice`.
+    pub(crate) fn negatives_in(&self, choice: &Choice) -> usize {
         let shaping = self.shaping();
-        shaping.picked(choice).is_some_and(|index| shaping.is_negative(index))
-            || self.inside(choice).iter().any(|(own, inner)| own.holds_a_negative(inner))
+        let mut count = shaping.picked(choice).map_or(0, |index| shaping.is_negative(index).into());
+        for (generator, inner) in self.inside(choice) {
+            count += generator.negatives_in(inner);
+        }
+        count
     }
 
     /// Whether some of its choices are no levels.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use covary_engine::{
-    Cell, Error, ErrorKind, FactorId, Formula, Guard, LevelId, Model, PartialRow, Solver,
+    Cell, Error, ErrorKind, FactorId, Formula, Guard, LevelId, Model, PartialRow, Row, Solver,
 };
 use proptest::test_runner::Config;
 
@@ -161,6 +161,22 @@ impl Layout {
 
     pub(in crate::space) fn is_shown_negative(&self, row: &[LevelId]) -> bool {
         self.shows_negativity && self.model.negative_cells(row).next().is_some()
+    }
+
+    /// A valid row that holds `cells`, and no other negative level unless it must.
+    pub(crate) fn complete_cleanly(
+        &self,
+        solver: &mut Solver,
+        cells: &[Cell],
+        near: &[LevelId],
+    ) -> Option<Row> {
+        let row = solver.complete(cells, near)?;
+        if self.model.negative_cells(&row).all(|cell| cells.contains(&cell)) {
+            return Some(row);
+        }
+        let mut clean = solver.clone();
+        self.model.negative_levels().for_each(|cell| clean.forbid(&[cell]));
+        clean.complete(cells, near).or(Some(row))
     }
 
     pub(in crate::space) fn read(&self, record: &Choice, near: &[LevelId]) -> Reading {

@@ -116,7 +116,11 @@ fn repaired(layout: &Layout, draft: &Choice, record: &Choice, row: &[u16]) -> Op
     let solver = layout
         .solver
         .get_or_init(|| Solver::new(&model_of_levels(layout).ok()?).ok().map(RefCell::new));
-    let valid = solver.as_ref()?.borrow_mut().complete(&layout.read(draft, row).cells, row)?;
+    let valid = layout.complete_cleanly(
+        &mut solver.as_ref()?.borrow_mut(),
+        &layout.read(draft, row).cells,
+        row,
+    )?;
     let kept = layout.kept(record, row, &valid);
     Some(layout.draft_of(layout.root(), &valid, &|site| kept[site].clone()))
 }

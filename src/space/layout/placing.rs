@@ -313,7 +313,7 @@ impl LayoutBuilder {
         let labels = shapes.iter().map(|shape| spell_draft(generator, shape)).collect();
         let factor = self.factor(labels, LevelOrigin::Written, 0)?;
         for (level, shape) in self.layout.model.factors[factor].levels.iter_mut().zip(&shapes) {
-            level.is_negative = generator.holds_a_negative(shape);
+            level.is_negative = generator.negatives_in(shape) > 0;
         }
         Ok(PlaceKind::Shape(factor, shapes))
     }

@@ -160,7 +160,7 @@ fn class_of(
     near: usize,
 ) -> Option<usize> {
     let position = |label: &str| classes.iter().position(|class| **class == *label);
-    if let Some(negative) = position(NEGATIVE_INSIDE).filter(|_| generator.holds_a_negative(choice))
+    if let Some(negative) = position(NEGATIVE_INSIDE).filter(|_| generator.negatives_in(choice) > 0)
     {
         return Some(negative);
     }

@@ -74,6 +74,7 @@ enum Pass {
     PairsOfNumbers,
     SomeEquals,
     NearNumbers,
+    Arrangements,
 }
 
 /// Levels move first, then lists and trees lose parts, and then what is left gets plainer.
@@ -82,12 +83,13 @@ const QUICK: [Pass; 10] = [
     Pass::OuterPicks, Pass::Structure, Pass::Joins, Pass::InnerPicks, Pass::Together, Pass::Alone,
     Pass::Letters, Pass::SimplestRecipe, Pass::Recipe, Pass::Order,
 ];
-const SLOW: [Pass; 5] = [
+const SLOW: [Pass; 6] = [
     Pass::PairsOfPicks,
     Pass::RunsWithIndices,
     Pass::PairsOfNumbers,
     Pass::SomeEquals,
     Pass::NearNumbers,
+    Pass::Arrangements,
 ];
 
 impl Search<'_> {
@@ -129,6 +131,7 @@ impl Search<'_> {
                     Pass::PairsOfNumbers => self.move_amounts(index).await,
                     Pass::SomeEquals => self.lower_with_some_equals(index).await,
                     Pass::NearNumbers => self.try_near_numbers(index).await,
+                    Pass::Arrangements => self.rearrange(index).await,
                 }
                 index += 1;
             }

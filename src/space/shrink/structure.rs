@@ -1,13 +1,14 @@
 //! The passes that change a record's outline: its picks, its lists and its trees.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use covary_engine::lists::sort_by;
 
 use super::company::{equals, lowered_numbers};
 use super::search::Search;
-use super::spots::{Edit, Spot, simplicity};
-use crate::space::choice::{Choice, Recipe};
+use super::spots::{Edit, Spot, Spots, simplicity};
+use crate::space::choice::{Choice, Recipe, Whole};
 use crate::space::generator::{Form, run_to_remove};
 
 /// Up to so many earlier levels of a range are each tried. A longer one is searched as a number is.
@@ -18,6 +19,9 @@ const DRAWS_PER_CLASS: u64 = 4;
 const PAIRED: usize = 6;
 /// How far apart two members may be that change places.
 const FARTHEST_SWAP: usize = 8;
+/// A tree of up to so many choices is tried in up to so many other arrangements.
+const MOST_REARRANGED: usize = 48;
+const ARRANGEMENTS: usize = 400;
 
 /// What may be simpler than a spot's pick. Each gets its payload as far as that fits.
 fn other_picks(Spot { choice, generator, is_node, .. }: &Spot) -> Vec<Choice> {
@@ -97,6 +101,9 @@ impl Search<'_> {
         }
         if is_list && is_cheap && !choice.inner().is_empty() {
             self.attempt_one(index, Choice::span(vec![Choice::OPEN; choice.inner().len()])).await;
+        }
+        if let Some(sum) = self.spot(index).as_ref().and_then(wrapped_sum) {
+            self.attempt_one(index, Choice::span(vec![Choice::Whole(sum)])).await;
         }
         self.remove_runs(index, false).await;
     }
@@ -186,6 +193,54 @@ impl Search<'_> {
             }
         }
     }
+
+    /// Two trees of the same parts may both fail while each tree between them passes. So swaps of
+    /// like parts are tried in a row, the fewest first.
+    pub(super) async fn rearrange(&mut self, index: usize) {
+        let Spot { choice, generator, is_node, end, .. } = self.spots.0[index].clone();
+        if !is_node || end - index > MOST_REARRANGED {
+            return;
+        }
+        let (mut seen, mut all, mut next) = (HashSet::from([choice.digest()]), vec![choice], 0);
+        while next < all.len() && !self.attempt_one(index, all[next].clone()).await {
+            if all.len() < ARRANGEMENTS {
+                let swapped = with_one_swap(&Spots::of(&generator, &all[next]));
+                all.extend(swapped.into_iter().filter(|new| seen.insert(new.digest())));
+            }
+            next += 1;
+        }
+    }
+}
+
+fn with_one_swap(spots: &Spots) -> Vec<Choice> {
+    let mut all = Vec::new();
+    for (first, early) in spots.0.iter().enumerate() {
+        for second in spots.find(&|at, late| at >= early.end && late.is_like(early)) {
+            let late = spots.0[second].choice.clone();
+            all.push(spots.edited(0, &[(first, late), (second, early.choice.clone())]));
+        }
+    }
+    all
+}
+
+/// Of a list of several integers, in the arithmetic of their type. A checksum sees only that.
+fn wrapped_sum(list: &Spot) -> Option<Whole> {
+    let (Form::List(element, _), elements @ [_, _, ..]) =
+        (&*list.generator.form, list.choice.inner())
+    else {
+        return None;
+    };
+    let Form::Scalar(scalars, _) = &*element.form else { return None };
+    let end =
+        |is_low| scalars.scalar.nearest(&Choice::Whole(Whole::signed(is_low, u128::MAX)))?.whole();
+    let (least, mut sum) = (end(true)?, Whole::ZERO);
+    let count = end(false)?.minus(least).magnitude.checked_add(1)?;
+    for element in elements {
+        sum = sum.plus(element.whole()?);
+    }
+    let Whole { is_negative, magnitude } = sum.minus(least);
+    let above = if is_negative { count - magnitude % count } else { magnitude };
+    Some(least.plus(Whole::of(above % count)))
 }
 
 fn without(list: &Choice, run: &Range<usize>) -> Choice {
