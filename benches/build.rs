@@ -13,7 +13,7 @@ use wait4::Wait4;
 
 const TURNS: u32 = 3;
 const FURTHER_TESTS: usize = 40;
-/// Each test takes three of these, and no two take the same three.
+/// Each test takes three of these.
 const ARGUMENTS: [&str; 8] =
     ["bool", "u8", "u32", "i64", "String", "Vec<u8>", "Option<u16>", "(bool, usize)"];
 const TYPES: [&str; 8] = ["u8", "u16", "u32", "u64", "i8", "i16", "i32", "i64"];
@@ -35,13 +35,18 @@ fn main() {
         fs::write(both.path().join("src/lib.rs"), source).expect("the folder is ours");
         cargo(both.path(), "test --lib --no-run")
     };
-    let [first, all] = [1, 1 + FURTHER_TESTS].map(|count| {
-        in_turns(|| rebuild(&tests(count, by_proptest)), || rebuild(&tests(count, by_covary)))
+    let many = 1 + FURTHER_TESTS;
+    let [first, distinct, alike] = [(1, 1), (many, many), (many, 1)].map(|counts| {
+        in_turns(|| rebuild(&tests(counts, by_proptest)), || rebuild(&tests(counts, by_covary)))
     });
     let each = |all: f64, first: f64| (all - first) / FURTHER_TESTS as f64;
-    let further = (each(all.0, first.0), each(all.1, first.1));
+    let further = |all: (f64, f64)| (each(all.0, first.0), each(all.1, first.1));
     println!("| Test | proptest | covary | Ratio |\n|---|---|---|---|");
-    for (name, (peer, own)) in [("The first", first), ("Each further one", further)] {
+    for (name, (peer, own)) in [
+        ("The first", first),
+        ("Each further one, of other types", further(distinct)),
+        ("Each further one, of the same", further(alike)),
+    ] {
         println!("| {name} | {:.0} ms | {:.0} ms | {:.2} |", 1e3 * peer, 1e3 * own, own / peer);
     }
 
@@ -54,12 +59,20 @@ fn main() {
     }
 }
 
-fn tests(count: usize, as_test: fn(&str) -> String) -> String {
+fn tests((count, signatures): (usize, usize), as_test: fn(&str) -> String) -> String {
     let function = |(number, [a, b, c]): (usize, [&str; 3])| {
         let body = r#"assert!(!format!("{a:?}{b:?}{c:?}").is_empty());"#;
         as_test(&format!("fn test_{number}(a: {a}, b: {b}, c: {c}) {{ {body} }}"))
     };
-    ARGUMENTS.into_iter().array_combinations().take(count).enumerate().map(function).join("\n")
+    ARGUMENTS
+        .into_iter()
+        .array_combinations()
+        .take(signatures)
+        .cycle()
+        .take(count)
+        .enumerate()
+        .map(function)
+        .join("\n")
 }
 
 fn by_proptest(function: &str) -> String {

@@ -52,17 +52,6 @@
 //! Each of the last six is the module of its name.
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
-// The core has helpers for the optional modules. A build with all of them finds what is unused.
-#![cfg_attr(
-    not(all(
-        feature = "async",
-        feature = "fixture",
-        feature = "formats",
-        feature = "order",
-        feature = "row-per-test"
-    )),
-    allow(dead_code, unreachable_pub, unused_imports)
-)]
 
 mod adapter;
 mod debug_text;

@@ -15,6 +15,7 @@ mod row_per_test;
 
 pub use case_error::{ConvertibleError, PrintableError, type_of};
 pub use exits::{Fallible, leaving, may_leave, stayed};
+#[cfg(any(feature = "fixture", feature = "order"))]
 pub(crate) use proptest::outcome;
 pub use proptest::{Returned, Verdict};
 #[cfg(feature = "quickcheck")]

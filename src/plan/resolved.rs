@@ -32,6 +32,7 @@ pub(crate) struct ResolvedPlan {
     /// What the summary says about the order of given rows.
     pub(crate) arrangement: Option<String>,
     /// About the tables of kept rows.
+    #[cfg_attr(not(feature = "suite"), expect(dead_code, reason = "only a suite has tables"))]
     pub(super) warnings: Vec<Error>,
     source: RowSource,
     solver: Solver,
@@ -103,10 +104,12 @@ impl ResolvedPlan {
     }
 
     /// The same plan, which runs just these of its `total` rows, in this order.
+    #[cfg(any(feature = "fixture", feature = "pict", feature = "row-per-test"))]
     pub(crate) fn with_rows(self, rows: Vec<(usize, Row)>, total: usize) -> Self {
         Self { source: RowSource::Given { rows, total }, ..self }
     }
 
+    #[cfg(feature = "fixture")]
     pub(crate) fn with_remark(self, remark: String) -> Self {
         Self { arrangement: Some(remark), ..self }
     }

@@ -24,6 +24,10 @@ pub(super) enum RowSource {
     },
     Exhaustive,
     /// Rows from one of the others, with their indices among its `total`.
+    #[cfg_attr(
+        not(any(feature = "fixture", feature = "pict", feature = "row-per-test")),
+        expect(dead_code, reason = "only those pick rows")
+    )]
     Given {
         rows: Vec<(usize, Row)>,
         total: usize,

@@ -28,6 +28,10 @@ pub(crate) struct StableOrder {
     /// What another process might number differently.
     pub(super) doubt: Option<String>,
     /// Whether a label that is just a number might stand for another value there.
+    #[cfg_attr(
+        not(feature = "row-per-test"),
+        expect(dead_code, reason = "only its names hold numbers")
+    )]
     pub(crate) has_unsure_numbers: bool,
 }
 

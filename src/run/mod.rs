@@ -23,8 +23,11 @@ mod shrink;
 mod stand_ins;
 mod token;
 
+#[cfg(any(feature = "fixture", feature = "pict"))]
 pub(crate) use case_subject::Body;
 pub use report::{Cause, Evidence, Failure, Summary};
 pub use row_label::row_label;
 pub(crate) use row_loop::Duty;
-pub(crate) use session::{has_saved_cases, run};
+#[cfg(feature = "row-per-test")]
+pub(crate) use saved::has_saved_cases;
+pub(crate) use session::run;

@@ -13,7 +13,7 @@ use super::saved::{SavedCase, SavedFolder, Saving};
 use super::token;
 use crate::env::{REPLAY, Shard};
 use crate::harness::{Invocation, note_end};
-use crate::plan::{PlannedRows, ResolvedPlan, RunSettings};
+use crate::plan::{PlannedRows, ResolvedPlan};
 use crate::space::Case;
 use crate::tester::{Forking, with_tester};
 use crate::text::{counted, grouped};
@@ -41,10 +41,6 @@ pub(crate) fn run(
     note_end(summary.as_ref().err().map(Failure::as_nested));
     let nothing = || RunRecord::new(PlannedRows::new(0, std::iter::empty()), true);
     Ok(summary?.unwrap_or_else(|| Summary::new(plan, &nothing())))
-}
-
-pub(crate) fn has_saved_cases(invocation: &Invocation, settings: &RunSettings) -> bool {
-    SavedFolder::of(invocation, settings).is_some_and(|folder| folder.has_cases())
 }
 
 struct Session<'a> {

@@ -49,6 +49,7 @@ impl Failure {
     }
 
     /// The same failure, with another text.
+    #[cfg(feature = "fixture")]
     pub(crate) fn reworded(mut self, report: String) -> Self {
         self.0.report = report;
         self

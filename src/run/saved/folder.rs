@@ -83,10 +83,6 @@ impl SavedFolder {
         Some(Self { former_path: (former_path != path).then_some(former_path), path })
     }
 
-    pub(in crate::run) fn has_cases(&self) -> bool {
-        !self.files(&|_| ()).is_empty()
-    }
-
     /// The cases that still fit. What does not is told to the user, and left where it is.
     pub(in crate::run) fn load(
         &self,
@@ -172,6 +168,11 @@ impl SavedFolder {
         sort_by(&mut files, &Ord::cmp);
         files
     }
+}
+
+#[cfg(feature = "row-per-test")]
+pub(crate) fn has_saved_cases(invocation: &Invocation, settings: &RunSettings) -> bool {
+    SavedFolder::of(invocation, settings).is_some_and(|folder| !folder.files(&|_| ()).is_empty())
 }
 
 fn read(path: &Path, plan: &ResolvedPlan) -> Result<ReadCase, Misfit> {

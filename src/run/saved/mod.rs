@@ -3,4 +3,6 @@
 mod folder;
 mod labels;
 
+#[cfg(feature = "row-per-test")]
+pub(crate) use folder::has_saved_cases;
 pub(super) use folder::{SavedCase, SavedFolder, Saving, shown};

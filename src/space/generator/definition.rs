@@ -135,6 +135,10 @@ pub enum Intent {
 pub(crate) enum Mistake {
     /// What follows the space's name, where it has no value.
     Empty(&'static str),
+    #[cfg_attr(
+        not(feature = "order"),
+        expect(dead_code, reason = "only orders are searched for as their space is made")
+    )]
     Whole(Error),
 }
 

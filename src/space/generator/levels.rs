@@ -37,6 +37,7 @@ pub(crate) enum LevelOrigin {
     },
     /// They are numbered, and were worked out from `inputs`, which another process may have in
     /// another order. If `is_fixed`, they stand in an array or a range.
+    #[cfg_attr(not(feature = "order"), expect(dead_code, reason = "only orders are numbered"))]
     Derived { inputs: Vec<String>, is_fixed: bool },
     /// A search by the clock chose them, so another process has others.
     Timed,
