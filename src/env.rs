@@ -18,6 +18,12 @@ pub(crate) const CHILD: &str = "COVARY_CHILD";
 pub(crate) const PATH: &str = "COVARY_PATH";
 pub(crate) const REPLAY: &str = "COVARY_REPLAY";
 
+/// Set by covary itself, where a test runs again after its case has ended a process.
+pub(crate) const RERUN: &str = "COVARY_RERUN";
+/// What such a run exits with, once it has reported a failed case.
+pub(crate) const RERUN_HAS_REPORTED: i32 = 86;
+pub(crate) const UPDATE: &str = "COVARY_UPDATE";
+
 const KNOWN: [&str; 10] = [
     "COVARY_EXPLAIN",
     "COVARY_KEEP_GOING",
@@ -28,7 +34,7 @@ const KNOWN: [&str; 10] = [
     "COVARY_SHARD",
     "COVARY_STRENGTH",
     "COVARY_SUMMARY",
-    "COVARY_UPDATE",
+    UPDATE,
 ];
 
 /// The default is an environment in which nothing is set.
@@ -37,6 +43,7 @@ pub(crate) struct Env {
     pub(crate) child: Option<ChildRole>,
     pub(crate) depth: Option<Depth>,
     pub(crate) explain: Option<bool>,
+    pub(crate) is_rerun: bool,
     pub(crate) keep_going: Option<bool>,
     /// A pattern that selects some of a fixture's combinations.
     pub(crate) path: Option<String>,
@@ -46,7 +53,7 @@ pub(crate) struct Env {
     pub(crate) seed: Option<u64>,
     pub(crate) shard: Option<Shard>,
     pub(crate) summary: bool,
-    /// Whether to rewrite what is stored: kept suites and snapshots.
+    /// Whether to rewrite what is stored: kept suites, snapshots, and saved cases that no longer fit.
     pub(crate) update: bool,
 
     // What cargo, nextest, libtest, proptest and quickcheck define.
@@ -142,6 +149,7 @@ impl Env {
             "COVARY_KEEP_GOING" => self.keep_going = Some(switch(value)?),
             PATH => self.path = Some(value.to_owned()),
             REPLAY => self.replay = Some(value.to_owned()),
+            RERUN => self.is_rerun = true,
             "COVARY_ROWS" => self.rows = switch(value)?,
             "COVARY_SEED" => {
                 self.seed = Some(value.parse().map_err(|_| "expected a whole number, such as 7")?);
@@ -156,7 +164,7 @@ impl Env {
                 self.depth = Some(Depth::Strength(Some(strength.get())));
             }
             "COVARY_SUMMARY" => self.summary = switch(value)?,
-            "COVARY_UPDATE" => self.update = switch(value)?,
+            UPDATE => self.update = switch(value)?,
             _ => return Err(format!("covary has no such variable; {}", suggestion(name, KNOWN))),
         }
         Ok(())

@@ -13,7 +13,6 @@ pub use crate::space::{
     OtherClassStrategy, RuleParameter, Variant, alternatives, arguments, classes, converted,
     dependent, derived_enum, erased, instance_label, labelled, names, newtype, record, with_size,
 };
-#[cfg(feature = "macros")]
 pub use crate::space::{
     either::{SpaceKind, StrategyKind, Undecided},
     lending,

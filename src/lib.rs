@@ -86,6 +86,7 @@ mod space;
 pub mod suite;
 mod tester;
 mod text;
+mod watch;
 
 pub use adapter::{Returned, Verdict};
 pub use covary_engine::{Effort, Error, ErrorKind, Progress};

@@ -101,7 +101,7 @@ fn wrap_hook() {
 fn record(info: &PanicHookInfo<'_>) -> bool {
     let site = info.location().map_or("panicked".to_owned(), |at| format!("panicked at {at}"));
     let this = fault(site, info.payload());
-    // With these words the standard library aborts, so there will be no report.
+    // With these words the standard library aborts, and the message would be lost.
     let is_fatal =
         ["panic in a destructor during cleanup", "panic in a function that cannot unwind"]
             .iter()
@@ -109,7 +109,7 @@ fn record(info: &PanicHookInfo<'_>) -> bool {
     let earlier = LAST.replace(Some(this.clone())).filter(|_| is_fatal);
     // Straight to standard error: what libtest has captured is lost with the process.
     if let Some(Fault { message, .. }) = earlier.or(cfg!(panic = "abort").then_some(this)) {
-        let _ = writeln!(std::io::stderr(), "covary: {message}; set `fork` to survive it");
+        let _ = writeln!(std::io::stderr(), "covary: {message}");
     }
     is_fatal || IS_LOUD.get()
 }

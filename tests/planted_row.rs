@@ -15,7 +15,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use tempfile::TempDir;
 
-const SEEDS: u8 = 24;
+const SEEDS: u8 = 32;
 
 /// The level of each factor, both by their true numbers.
 type Levels = BTreeMap<usize, usize>;
@@ -34,7 +34,10 @@ impl Planted {
     fn new(seed: u8) -> Self {
         let mut random = TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]);
         let mut below = |bound: usize| random.next_u32() as usize % bound;
-        let factors = (0..2 + below(3)).map(|_| (below(5), 2 + below(2))).collect_vec();
+        // The constraint is on the first two, and is quick to tabulate where those draw nothing.
+        let factors = (0..2 + below(3))
+            .map(|at| (below(if at < 2 { 5 } else { 9 }), 2 + below(2)))
+            .collect_vec();
         let row: Levels = factors.iter().map(|&(_, levels)| below(levels)).enumerate().collect();
         let forbidden = [(0, (row[&0] + 1) % factors[0].1), (1, below(factors[1].1))].into();
         let (is_exhaustive, pair) = (below(2) == 0, below(factors.len() - 1));
@@ -48,16 +51,51 @@ impl Planted {
             space(kind, levels).cover_map(move |level| (at, level)).named(format!("f{at}"))
         };
         let forbidden = self.forbidden.clone();
-        let space = (shuffled(self.factors.iter().enumerate().map(factor))
-            .cover_map(Levels::from_iter))
-        .cover_filter("forbidden", move |row| !holds(row, &forbidden));
+        let rule = constraint!(move |f0: (usize, usize), f1: (usize, usize)| !holds(
+            &[f0, f1].into(),
+            &forbidden
+        ));
+        let space = shuffled(self.factors.iter().enumerate().map(factor))
+            .require(rule)
+            .cover_map(Levels::from_iter);
         let plan = if self.is_exhaustive { exhaustive(space) } else { pairwise(space) };
         plan.cases(0).explain(false).name("planted").regressions(variable("FOLDER"))
+    }
+
+    /// A summary says that each valid pair, or row, has reached the body.
+    fn assert_covered_by(&self, reached: &[Levels]) {
+        let strength = if self.is_exhaustive { self.factors.len() } else { 2 };
+        let rows = self.factors.iter().map(|&(_, levels)| 0..levels).multi_cartesian_product();
+        let rows = rows.map(|row| row.into_iter().enumerate().collect::<Levels>());
+        for row in rows.filter(|row| !holds(row, &self.forbidden)) {
+            for part in row.into_iter().combinations(strength).map(Levels::from_iter) {
+                assert!(reached.iter().any(|own| holds(own, &part)), "{part:?} never ran");
+            }
+        }
     }
 
     fn check(&self, row: &Levels) {
         assert!(!holds(row, &self.forbidden), "an invalid row");
         assert!(variable("BUG") == "off" || !holds(row, &self.failing), "the planted row");
+    }
+}
+
+#[derive(Debug, Cover)]
+#[expect(dead_code, reason = "only the variant is looked at")]
+#[cover(size = 2)]
+enum Tree {
+    Leaf(u8),
+    Left(Box<Tree>),
+    Right(Box<Tree>),
+}
+
+impl Tree {
+    fn level(&self) -> usize {
+        match self {
+            Self::Leaf(_) => 0,
+            Self::Left(_) => 1,
+            Self::Right(_) => 2,
+        }
     }
 }
 
@@ -69,6 +107,12 @@ fn space(kind: usize, levels: usize) -> BoxedSpace<usize> {
         1 => values(shuffled(words.into_iter().zip(0..levels))).cover_map(|(_, level)| level),
         2 => values(shuffled(functions.into_iter().take(levels))).cover_map(|level| level()),
         3 => values(shuffled(8080..8080 + levels)).cover_map(|port| port - 8080),
+        8 => bounded::<u8>().range(..levels as u8).cover_map(usize::from),
+        5 => bounded::<Vec<i64>>().longest(levels - 1).cover_map(|list| list.len()),
+        6 if levels == 3 => each::<Tree>().cover_map(|tree| tree.level()),
+        7 => sample(0..9)
+            .cover_flat_map(move |drawn| values((0..levels).map(|level| (level, drawn))))
+            .cover_map(|(level, _)| level),
         _ => one_of!["none" => values([0]), "some" => values(shuffled(1..levels))],
     }
 }
@@ -91,7 +135,14 @@ fn subject(seed: u8) -> ExitCode {
         let plan = move || Planted::new(seed).plan();
         return RowTests::new().plan("planted", plan, move |row| planted.check(&row)).run();
     }
-    planted.plan().fork(variable("WAY") == "fork").run(|row| planted.check(&row));
+    let mut reached = Vec::new();
+    planted.plan().fork(variable("WAY") == "fork").run(|row| {
+        planted.check(&row);
+        reached.push(row);
+    });
+    if variable("WAY") == "plain" {
+        planted.assert_covered_by(&reached);
+    }
     ExitCode::SUCCESS
 }
 

@@ -9,9 +9,9 @@ use super::entry::judge_panic;
 use super::exits;
 use super::proptest::{Verdict, outcome};
 use crate::harness::Invocation;
-use crate::panic::{catch_each_poll, or_panic};
+use crate::panic::catch_each_poll;
 use crate::plan::Plan;
-use crate::run::{Failure, Summary, awaited};
+use crate::run::{Failure, Summary, awaited, or_report};
 use crate::space::Case;
 
 impl<T: Debug + 'static> Plan<T> {
@@ -45,7 +45,7 @@ impl<T: Debug + 'static> Plan<T> {
     pub fn run_async<V: Verdict>(&self, test: impl AsyncFnMut(T) -> V) -> impl Future<Output = ()> {
         let invocation = Invocation::begin(self.settings.name.as_deref());
         let run = self.await_as(invocation.map(Invocation::without_result), test);
-        async { drop(or_panic(run.await)) }
+        async { drop(or_report(run.await)) }
     }
 
     /// [`run_async`](Self::run_async), with the result as data.

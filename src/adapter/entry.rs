@@ -8,9 +8,9 @@ use super::exits;
 use crate::env::Env;
 use crate::fault::Fault;
 use crate::harness::{Invocation, NestedFailure, nested_failure, note_end};
-use crate::panic::{catch_and_trace, or_panic};
+use crate::panic::catch_and_trace;
 use crate::plan::{ExpectedPanic, Plan, ResolvedPlan};
-use crate::run::{self, Duty, Failure, Summary};
+use crate::run::{self, Duty, Failure, Summary, or_report};
 use crate::space::{Case, Erased};
 use crate::tester::Outcome;
 
@@ -40,8 +40,8 @@ impl<T: Debug + 'static> Plan<T> {
 
     #[track_caller]
     pub(super) fn run_outcomes(&self, test: &mut Test<'_>) {
-        let invocation = or_panic(Invocation::begin(self.settings.name.as_deref()));
-        or_panic(self.run_as(&invocation.without_result(), test));
+        let invocation = or_report(Invocation::begin(self.settings.name.as_deref()));
+        or_report(self.run_as(&invocation.without_result(), test));
     }
 
     fn run_as(&self, invocation: &Invocation, test: &mut Test<'_>) -> Result<Summary, Failure> {

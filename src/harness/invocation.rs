@@ -15,7 +15,7 @@ use super::notice::notice_of;
 use super::{nesting, thread_stack};
 use crate::debug_text::fingerprint;
 use crate::entropy::entropy;
-use crate::env::{Env, REPLAY};
+use crate::env::{Env, REPLAY, UPDATE};
 
 /// libtest runs each test on a thread of its own, so this is what one test has done so far.
 #[derive(Default)]
@@ -215,13 +215,28 @@ impl Invocation {
     }
 
     /// A shell line that runs this test again with a token of these parts.
-    pub(crate) fn replay_line(&self, [header, first, second]: [&str; 3]) -> String {
-        let word = format!("{}/{header}@{}/{first}/{second}", slug(&self.name), self.caller());
+    pub(crate) fn replay_line(&self, parts: [&str; 3]) -> String {
+        self.line_with_replay(self.replay_word(parts))
+    }
+
+    pub(crate) fn replay_word(&self, [header, first, second]: [&str; 3]) -> String {
+        format!("{}/{header}@{}/{first}/{second}", slug(&self.name), self.caller())
+    }
+
+    pub(crate) fn line_with_replay(&self, word: String) -> String {
         if let Some(CommandLine { before, after }) = &self.command_line {
             let option = [self.replay_option().to_owned(), word];
             return shell_line(&[before, &option[..], after].concat());
         }
         format!("{REPLAY}={} {}", shell_line(&[word]), shell_line(&self.command()))
+    }
+
+    /// A shell line that updates or retires these saved cases.
+    pub(crate) fn update_line(&self, files: Vec<String>) -> String {
+        match self.command_line {
+            Some(_) => format!("rm -- {}", shell_line(&files)),
+            None => format!("{UPDATE}=1 {}", shell_line(&self.command())),
+        }
     }
 
     /// Tells this run from others of its name. A line moves with each edit, so it counts only
@@ -263,6 +278,11 @@ impl Invocation {
     /// `None` in a doctest or a program, and on a thread that a test has started.
     pub(crate) fn test_name(&self) -> Option<&str> {
         self.thread_name.as_deref().filter(|_| self.is_test_thread())
+    }
+
+    /// For where the stack of its thread cannot be read.
+    pub(crate) fn trust_the_thread_name(&self) {
+        self.is_test_thread.get_or_init(|| true);
     }
 
     fn is_test_thread(&self) -> bool {

@@ -64,6 +64,10 @@ pub(super) fn take_nested_seed() -> Option<u64> {
     Some(random.bits())
 }
 
+pub(super) fn is_inside_a_body() -> bool {
+    NEXT_SEED.get().is_some()
+}
+
 /// Any of them may have started this thread.
 pub(super) fn threads_inside_a_body() -> Vec<Thread> {
     inside().clone()

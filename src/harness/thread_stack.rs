@@ -10,10 +10,19 @@ pub(super) fn is_a_test_s_own() -> bool {
         Some("main") => true,
         Some(_) => {
             let trace = Backtrace::force_capture().to_string();
-            let of_libtest = [" test::run_test", " test::__rust_begin_short_backtrace"];
-            !trace.contains("covary::") || of_libtest.iter().any(|frame| trace.contains(frame))
+            !trace.contains("covary::") || has_frames_of_libtest(&trace)
         }
     }
+}
+
+pub(super) fn is_under_libtest() -> bool {
+    has_frames_of_libtest(&Backtrace::force_capture().to_string())
+}
+
+fn has_frames_of_libtest(trace: &str) -> bool {
+    [" test::run_test", " test::__rust_begin_short_backtrace"]
+        .iter()
+        .any(|frame| trace.contains(frame))
 }
 
 /// Whether this thread runs a closure that is written inside one of these test functions.

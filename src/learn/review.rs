@@ -82,6 +82,7 @@ impl<'a, S: Clone + Debug> Review<'a, S> {
     /// With the shortest sequence that differs, if the stored machine differs from this one on any
     /// sequence, or the code's output differs on a stored input. Also if the file is missing or
     /// damaged, or if `Debug` text cannot stand for the answers: two print alike, or one varies.
+    /// Also if the learner saw only one answer, since such a snapshot holds the code to nothing.
     #[track_caller]
     pub fn try_snapshot(mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         const UPDATE: &str = "run the test with COVARY_UPDATE=1";
@@ -89,7 +90,11 @@ impl<'a, S: Clone + Debug> Review<'a, S> {
         let file = path.display().to_string();
         self.refuse_look_alikes()?;
         if let Some(warning) = &self.warning {
-            invocation.tell(format!("{file}: {warning}"));
+            let why = warning.trim_start_matches("warning: ");
+            return Err(Error::new(
+                ErrorKind::Behaviour,
+                format!("{file} would hold the code to nothing: {why}"),
+            ));
         }
         if invocation.env.update {
             self.refuse_varying_text()?;

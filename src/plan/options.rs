@@ -54,7 +54,7 @@ pub(crate) struct RunSettings {
     pub(super) has_own_fork: bool,
     pub(crate) is_quickcheck: bool,
     /// Whether the plan is a test function, and not a closure inside one.
-    pub(super) is_whole_test: bool,
+    pub(crate) is_whole_test: bool,
     pub(crate) compiled_root: Option<&'static str>,
     pub(crate) expected_panic: Option<ExpectedPanic>,
     pub(crate) cases: Option<u32>,
@@ -113,6 +113,7 @@ impl RunSettings {
         Self {
             config,
             of_proptest: env.proptest_fork.or(self.of_proptest),
+            fork: if env.is_rerun { Some(true) } else { self.fork },
             explain,
             keep_going: self.rows_only || env.keep_going.unwrap_or(self.keep_going),
             ..self.clone()

@@ -47,7 +47,7 @@ impl ResolvedPlan {
         env: &Env,
         selection: Option<NamedFormula>,
     ) -> Result<Self, Error> {
-        let mut notices = layout.cautions.clone();
+        let mut notices = Vec::new();
         let env = &match settings.rows_only {
             true => with_fixed_rows(env, options, &mut notices),
             false => env.clone(),

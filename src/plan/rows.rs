@@ -9,7 +9,7 @@ use super::builder::{Plan, exhaustive};
 use super::resolved::ResolvedPlan;
 use super::sources::PlannedRows;
 use crate::env::Env;
-use crate::harness::notice;
+use crate::harness::before_a_panic;
 use crate::panic::or_panic;
 use crate::space::{Aim, BoxedSpace, Erased, RowStrategy};
 
@@ -45,7 +45,7 @@ impl<T: Debug + 'static> Plan<T> {
     /// Where [`try_rows`](Self::try_rows) gives an error.
     #[track_caller]
     pub fn rows(&self) -> Rows<T> {
-        or_panic(self.try_rows())
+        or_panic(self.try_rows().inspect_err(|error| before_a_panic(&error.to_string(), false)))
     }
 
     /// [`rows`](Self::rows), with an error in place of a panic. The iterator itself panics if no
@@ -62,7 +62,6 @@ impl<T: Debug + 'static> Plan<T> {
     /// If the space or an option has a mistake, no row is valid, or the plan is past a limit.
     pub fn try_rows(&self) -> Result<Rows<T>, Error> {
         let plan = self.resolve(&Env::default())?;
-        plan.layout.cautions.iter().for_each(|caution| notice(caution));
         let (rows, random) = (plan.rows()?, Random::new(plan.request.seed));
         Ok(Rows { plan, left: rows.total, rows, random, value: PhantomData })
     }

@@ -129,7 +129,10 @@ impl Drop for SuspendedRunner {
         // A timeout around the plan must not hide what it did not run, or what it had found.
         match &self.first_error {
             _ if !is_half_way || std::thread::panicking() => {}
-            None => self.invocation.tell("its future was dropped, so not all of its cases ran"),
+            None => or_panic(Err(format!(
+                "the future of {} was dropped before all its cases had run",
+                self.invocation.name
+            ))),
             Some(error) => or_panic(Err(format!(
                 "{} failed, and its future was dropped before the report was ready\nerror: {error}",
                 self.invocation.name

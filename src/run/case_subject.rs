@@ -7,7 +7,8 @@ use covary_engine::{Error, LevelId, Solver};
 
 use super::row_label::LevelNames;
 use super::token;
-use crate::harness::{NestedFailure, inside_body, nested_failure};
+use super::witness::CaseWitness;
+use crate::harness::{Invocation, NestedFailure, inside_body, nested_failure};
 use crate::panic;
 use crate::plan::ResolvedPlan;
 use crate::space::{Case, Refusal};
@@ -50,13 +51,24 @@ pub(super) struct CaseSubject<'a> {
     plan: &'a ResolvedPlan,
     body: &'a mut dyn Body,
     names: Rc<LevelNames>,
+    witness: CaseWitness<'a>,
     /// In a child, to read cases with.
     solver: Option<Solver>,
 }
 
 impl<'a> CaseSubject<'a> {
-    pub(super) fn new(plan: &'a ResolvedPlan, body: &'a mut dyn Body) -> Self {
-        Self { plan, body, names: LevelNames::of(plan), solver: None }
+    pub(super) fn new(
+        plan: &'a ResolvedPlan,
+        invocation: &'a Invocation,
+        body: &'a mut dyn Body,
+    ) -> Self {
+        Self {
+            plan,
+            body,
+            names: LevelNames::of(plan),
+            witness: CaseWitness::new(plan, invocation),
+            solver: None,
+        }
     }
 
     /// Gives a reason to reject the case, if no value could be drawn for it.
@@ -78,14 +90,23 @@ impl Subject<Case> for CaseSubject<'_> {
         if let Some(reason) = self.check(case)? {
             return Ok(Outcome::Reject(reason));
         }
-        let body = || inside_body(case.nested_seed, || panic::catch(|| self.body.run(case)));
-        let result = self.names.during(self.plan, case, body);
-        Ok(match (result.unwrap_or_else(|fault| Ok(Outcome::Fail(fault)))?, nested_failure()) {
-            (Outcome::Fail(fault), Some(NestedFailure::OfACase(site))) => {
-                Outcome::Fail(fault.after_nested(&site))
+        let mut result = Ok(Ok(Outcome::Pass));
+        self.witness.during(case, &mut || {
+            let body = || inside_body(case.nested_seed, || panic::catch(|| self.body.run(case)));
+            result = self.names.during(self.plan, case, body);
+        });
+        let mut outcome = result.unwrap_or_else(|fault| Ok(Outcome::Fail(fault)))?;
+        if let Outcome::Fail(fault) = &mut outcome {
+            if let Some(NestedFailure::OfACase(site)) = nested_failure() {
+                *fault = fault.clone().after_nested(&site);
             }
-            (outcome, _) => outcome,
-        })
+            self.witness.note_failure(case, fault);
+        }
+        Ok(outcome)
+    }
+
+    fn while_a_child_runs(&self, case: &Case, wait: &mut dyn FnMut()) {
+        self.witness.during(case, wait);
     }
 
     fn encode(&self, case: &Case) -> Result<String, Error> {

@@ -22,9 +22,11 @@ mod shared_cells;
 mod shrink;
 mod stand_ins;
 mod token;
+mod witness;
 
 #[cfg(any(feature = "fixture", feature = "pict"))]
 pub(crate) use case_subject::Body;
+pub(crate) use report::or_report;
 pub use report::{Cause, Evidence, Failure, Summary};
 pub use row_label::row_label;
 pub(crate) use row_loop::Duty;

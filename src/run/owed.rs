@@ -1,59 +1,96 @@
-//! Runs what a plan owes of its lists and trees beyond their classes: each run of operations, and
-//! each constructor in each position.
+//! Runs what a plan owes of its lists and trees beyond their classes: each run of operations, each
+//! constructor in each position, and each level that the user wrote.
 
 use std::rc::Rc;
 
 use super::case_runner::CaseRunner;
 use super::random_cases::run_first_round;
-use super::record::{EarlyEnd, Origin, RunRecord};
+use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
 use crate::space::{Aim, Owed};
 use crate::text::counted;
 
-/// How many cases are tried for one value, which a constraint or the body may refuse.
+/// How many cases are tried for one run or position, which a constraint or the body may refuse.
 const ATTEMPTS: usize = 8;
+/// The same for a level, which must pass. In a list, up to so many other elements go before it.
+const ATTEMPTS_FOR_A_LEVEL: usize = 256;
+const MOST_BEFORE: usize = 8;
+
+#[derive(PartialEq)]
+enum Attempt {
+    Taken,
+    Rejected,
+    /// The constraints left it no row or no value.
+    RuledOut,
+}
 
 pub(super) fn run_owed(
     runner: &mut CaseRunner<'_>,
     record: &mut RunRecord,
 ) -> Result<(), EarlyEnd> {
-    let layout = runner.layout;
-    let all = layout.owed(runner.plan.goal.as_ref().map_or(2, |goal| goal.strength));
-    if !all.is_empty() {
+    let strength = runner.plan.goal.as_ref().map_or(2, |goal| goal.strength);
+    let (mut left, mut refused) = (runner.layout.owed(strength)?, Vec::new());
+    if !left.is_empty() {
         run_first_round(runner, record)?;
     }
-    for of_site in all.chunk_by(|first, second| first.site == second.site) {
-        let mut refused = Vec::new();
-        for owed in of_site {
-            refused.extend((!run_one(runner, record, owed)?).then_some(owed));
+    left.reverse();
+    while let Some(owed) = left.pop() {
+        // One run that the body refuses must not take the others of its list along.
+        let (halves, mut attempt) = (owed.halves(strength), Attempt::RuledOut);
+        for _ in 0..if halves.is_some() { 1 } else { ATTEMPTS } {
+            if attempt != Attempt::Taken {
+                attempt = run_one(runner, record, Rc::clone(&owed))?;
+            }
         }
-        record.left_out.extend(refused.first().map(|first| {
-            let (count, name) =
-                (counted(refused.len(), "planned value"), &layout.sites[first.site].name);
-            format!(
-                "not covered, since each try was refused: {count} of `{name}`, such as {}",
-                layout.owed_text(first)
-            )
-        }));
+        match halves {
+            _ if attempt == Attempt::Taken => {}
+            Some([first, second]) => left.extend([second, first]),
+            None => refused.push(owed),
+        }
+    }
+    record.left_out.extend(refused.first().map(|first| {
+        let (count, first) =
+            (counted(refused.len(), "planned value"), runner.layout.owed_text(first));
+        format!("not covered, since each try was refused: {count}, such as {first}")
+    }));
+    Ok(())
+}
+
+pub(super) fn run_unseen(
+    runner: &mut CaseRunner<'_>,
+    record: &mut RunRecord,
+) -> Result<(), EarlyEnd> {
+    let layout = runner.layout;
+    'levels: while let Some(owed) = record.unseen.next_owed(layout) {
+        let mut was_rejected = false;
+        for number in 0..ATTEMPTS_FOR_A_LEVEL {
+            match run_one(runner, record, owed.after_others(layout, number % MOST_BEFORE))? {
+                Attempt::Taken => continue 'levels,
+                attempt => was_rejected |= attempt == Attempt::Rejected,
+            }
+        }
+        if was_rejected {
+            return Err(EarlyEnd::Short(Shortfall::Inside(layout.owed_text(&owed))));
+        }
     }
     Ok(())
 }
 
-/// Tells whether the body took it, or else no valid row has its site.
 fn run_one(
     runner: &mut CaseRunner<'_>,
     record: &mut RunRecord,
-    owed: &Rc<Owed>,
-) -> Result<bool, EarlyEnd> {
+    owed: Rc<Owed>,
+) -> Result<Attempt, EarlyEnd> {
     let layout = runner.layout;
     let guard =
         layout.sites[owed.site].guard.as_ref().map(|own| (own.factor, own.levels.levels()[0]));
-    for _ in 0..ATTEMPTS {
-        let near = layout.model.random_levels(&mut runner.random);
-        let Some(row) = runner.solver.complete(guard.as_slice(), &near) else { return Ok(true) };
-        let case = layout.case(row, Aim::Owed(Rc::clone(owed)), &mut runner.random);
-        if record.attempt(runner, &case, Origin::Owed)? {
-            return Ok(true);
-        }
-    }
-    Ok(false)
+    let near = layout.model.random_levels(&mut runner.random);
+    let Some(row) = runner.solver.complete(guard.as_slice(), &near) else {
+        return Ok(Attempt::Taken);
+    };
+    let case = layout.case(row, Aim::Owed(owed), &mut runner.random);
+    Ok(match (record.attempt(runner, &case, Origin::Owed)?, case.refusal()) {
+        (true, _) => Attempt::Taken,
+        (false, None) => Attempt::Rejected,
+        (false, Some(_)) => Attempt::RuledOut,
+    })
 }

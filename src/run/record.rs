@@ -6,14 +6,19 @@ use std::time::Instant;
 use covary_engine::{Cell, Error, Row};
 
 use super::case_runner::{CaseRunner, FailedCase};
+use super::saved::StaleFile;
 use crate::fault::Fault;
 use crate::plan::PlannedRows;
-use crate::space::Case;
+use crate::space::{Case, Unseen};
 use crate::tester::Outcome;
 use crate::text::grouped;
 
 /// The most failed and rejected rows that are remembered, as an exhaustive run must not grow.
 pub(super) const REMEMBERED: usize = 10_000;
+
+/// Where many distinct drawn values were rejected, at least a few must have passed.
+const FEWEST_KINDS: usize = 4;
+const MANY_KINDS: usize = 32;
 
 /// Why a case was run.
 #[derive(Clone)]
@@ -61,6 +66,12 @@ pub(super) enum Shortfall {
         wanted: usize,
     },
     Replay,
+    /// Some saved cases no longer fit.
+    Stale,
+    /// Every case was rejected that held this inside a list or a tree.
+    Inside(String),
+    /// Hardly any drawn values passed, and these are all.
+    Variety(Vec<Case>),
     /// The child process ended badly, and no case was found that makes it do so alone.
     Exit(Fault),
 }
@@ -85,7 +96,7 @@ pub(super) struct RunRecord {
     /// Whether other runs have the rest of the suite.
     pub(super) is_part: bool,
     pub(super) deadline: Option<Instant>,
-    /// Not kept in an exhaustive run, unless that runs only its rows.
+    /// Not kept in an exhaustive run, unless that has classes or runs only its rows.
     pub(super) passed: Vec<Row>,
     pub(super) first_passed: Option<Case>,
     /// With each row's index in the suite.
@@ -100,14 +111,19 @@ pub(super) struct RunRecord {
     pub(super) tuples: Option<u64>,
     /// What the body rejected of the classes and values that covary chose for its types.
     pub(super) left_out: Vec<String>,
+    pub(super) stale: Vec<StaleFile>,
+    pub(super) unseen: Unseen,
+    /// The first few distinct drawn values that passed, and that were rejected, by their digests.
+    kinds_passed: Vec<(u64, Case)>,
+    kinds_rejected: Vec<u64>,
 }
 
 impl RunRecord {
-    pub(super) fn new(planned: PlannedRows, is_part: bool) -> Self {
+    pub(super) fn new(is_part: bool) -> Self {
         let (passed, rejected, last_rejection, failures) = Default::default();
         let (rows_run, rows_rejected, rows_failed, cases_passed) = Default::default();
         Self {
-            planned,
+            planned: PlannedRows::new(0, std::iter::empty()),
             is_part,
             deadline: None,
             passed,
@@ -121,6 +137,10 @@ impl RunRecord {
             cases_passed,
             tuples: None,
             left_out: Vec::new(),
+            stale: Vec::new(),
+            unseen: Unseen::default(),
+            kinds_passed: Vec::new(),
+            kinds_rejected: Vec::new(),
         }
     }
 
@@ -139,8 +159,19 @@ impl RunRecord {
             Outcome::Pass => {
                 self.cases_passed += 1;
                 self.first_passed.get_or_insert_with(|| case.clone());
+                self.unseen.note(runner.layout, case);
+                if self.kinds_passed.len() < FEWEST_KINDS {
+                    let digest = runner.layout.digest_of_draws(case);
+                    let is_new = self.kinds_passed.iter().all(|(own, _)| *own != digest);
+                    self.kinds_passed.extend(is_new.then(|| (digest, case.clone())));
+                }
             }
             Outcome::Reject(reason) => {
+                if self.kinds_rejected.len() < MANY_KINDS && case.refusal().is_none() {
+                    let digest = runner.layout.digest_of_draws(case);
+                    self.kinds_rejected
+                        .extend((!self.kinds_rejected.contains(&digest)).then_some(digest));
+                }
                 self.last_rejection = reason;
                 return Ok(false);
             }
@@ -157,6 +188,18 @@ impl RunRecord {
             }
         }
         Ok(true)
+    }
+
+    /// A precondition may rule out classes, but not so many that a few values stand for a type.
+    pub(super) fn check_variety(&self) -> Result<(), EarlyEnd> {
+        let is_poor =
+            self.kinds_passed.len() < FEWEST_KINDS && self.kinds_rejected.len() == MANY_KINDS;
+        match is_poor && !self.is_part && self.failures.is_empty() {
+            true => Err(EarlyEnd::Short(Shortfall::Variety(
+                self.kinds_passed.iter().map(|(_, case)| case.clone()).collect(),
+            ))),
+            false => Ok(()),
+        }
     }
 
     /// Counts a row that the body took toward coverage, unless it has just failed.

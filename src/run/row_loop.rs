@@ -6,7 +6,7 @@ use covary_engine::{LevelId, Random, Row};
 use super::case_runner::CaseRunner;
 use super::random_cases::run_random;
 use super::record::{EarlyEnd, Origin, REMEMBERED, RunRecord, Shortfall};
-use super::saved::SavedCase;
+use super::saved::{SavedCase, SavedFolder, StaleFile};
 use super::{owed, stand_ins};
 use crate::panic;
 use crate::space::{Aim, Case};
@@ -42,14 +42,24 @@ impl RowLoop<'_, '_> {
         }
     }
 
-    pub(super) fn run(&mut self, duty: Duty, saved: &[SavedCase]) -> Result<(), EarlyEnd> {
-        for SavedCase { path, case } in saved {
-            if !self.record.attempt(self.runner, case, Origin::Saved(path.clone()))? {
-                self.runner
-                    .invocation
-                    .tell(format!("{}: kept, but the test rejects it", path.display()));
+    pub(super) fn run_saved(&mut self, folder: &SavedFolder) -> Result<(), EarlyEnd> {
+        let ((cases, mut stale), invocation) =
+            (folder.load(self.runner.plan)?, self.runner.invocation);
+        for SavedCase { path, case } in cases {
+            if !self.record.attempt(self.runner, &case, Origin::Saved(path.clone()))? {
+                stale.retain(|own| own.path != path);
+                let why = format!("the test rejects it: {}", self.record.last_rejection);
+                stale.push(StaleFile { path, why, update: None });
             }
         }
+        if invocation.env.update && invocation.command_line.is_none() {
+            stale.drain(..).try_for_each(|file| file.update().map(|done| invocation.tell(done)))?;
+        }
+        self.record.stale = stale;
+        Ok(())
+    }
+
+    pub(super) fn run(&mut self, duty: Duty) -> Result<(), EarlyEnd> {
         let (plan, total, mut last_row) = (self.runner.plan, self.record.planned.total, None);
         // Of the processes that share a plan, one runs what it owes beyond its rows.
         let mut owes = duty == Duty::All && plan.shard.is_none_or(|shard| shard.number == 1);
@@ -75,12 +85,16 @@ impl RowLoop<'_, '_> {
         if owes && self.record.failures.is_empty() {
             owed::run_owed(self.runner, self.record)?;
         }
-        self.run_rest(duty, last_row)?;
-        stand_ins::cover_rejected(self.runner, self.record)?;
-        for remark in &self.record.left_out {
-            self.runner.invocation.tell(remark.clone());
+        // What was rejected each time tells more than how many were.
+        let rest = self.run_rest(duty, last_row);
+        if !matches!(rest, Ok(()) | Err(EarlyEnd::Short(_))) {
+            return rest;
         }
-        Ok(())
+        stand_ins::cover_rejected(self.runner, self.record)?;
+        if owes && self.record.failures.is_empty() {
+            owed::run_unseen(self.runner, self.record)?;
+        }
+        self.record.check_variety().and(rest)
     }
 
     fn run_rest(&mut self, duty: Duty, last_row: Option<Row>) -> Result<(), EarlyEnd> {
@@ -112,10 +126,13 @@ impl RowLoop<'_, '_> {
             && (!owes_a_draw || self.run_with_draws(index, row, false)?);
         if !is_taken {
             self.record.rows_rejected += 1;
-            if plan.goal.is_some() || self.record.rejected.len() < REMEMBERED {
+            if plan.goal.is_some()
+                || plan.layout.has_own_classes()
+                || self.record.rejected.len() < REMEMBERED
+            {
                 self.record.rejected.push((index, row.clone()));
             }
-        } else if plan.goal.is_some() || plan.settings.rows_only {
+        } else if plan.goal.is_some() || plan.layout.has_own_classes() || plan.settings.rows_only {
             self.record.count_as_covered(row.clone());
         }
         Ok(())
@@ -132,7 +149,7 @@ impl RowLoop<'_, '_> {
         let draws = match plan.layout.is_random(row) {
             false => 1,
             true if plan.goal.is_some() && plan.layout.has_own_classes() => DRAWS_WITH_CLASSES,
-            true if plan.goal.is_some() => DRAWS_WHEN_COVERING,
+            true if plan.goal.is_some() || plan.layout.has_own_classes() => DRAWS_WHEN_COVERING,
             true => DRAWS_WHEN_EXHAUSTIVE,
         };
         // What a row draws does not depend on the order of the levels, which a retry may change.

@@ -9,12 +9,12 @@ use super::diagnose::{Diagnosis, diagnose};
 use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
 use super::report::{self, Failure, Summary};
 use super::row_loop::{Duty, RowLoop};
-use super::saved::{SavedCase, SavedFolder, Saving};
+use super::saved::{SavedFolder, Saving};
 use super::token;
-use crate::env::{REPLAY, Shard};
-use crate::harness::{Invocation, note_end};
-use crate::plan::{PlannedRows, ResolvedPlan};
-use crate::space::Case;
+use crate::env::{REPLAY, RERUN_HAS_REPORTED, Shard};
+use crate::harness::{Invocation, note_end, print_past_capture};
+use crate::plan::ResolvedPlan;
+use crate::space::{Case, Unseen};
 use crate::tester::{Forking, with_tester};
 use crate::text::{counted, grouped};
 
@@ -33,14 +33,20 @@ pub(crate) fn run(
         timeout: plan.settings.timeout(),
         is_essential: false,
     });
-    let summary = with_tester(&mut CaseSubject::new(plan, body), invocation, forking, |tester| {
-        plan.notices.iter().for_each(|notice| invocation.tell(notice));
-        let runner = CaseRunner::new(plan, tester, seed, invocation);
-        Session::new(runner, duty)?.run()
-    });
+    let summary =
+        with_tester(&mut CaseSubject::new(plan, invocation, body), invocation, forking, |tester| {
+            plan.notices.iter().for_each(|notice| invocation.tell(notice));
+            let runner = CaseRunner::new(plan, tester, seed, invocation);
+            Session::new(runner, duty)?.run()
+        });
+    if let (Err(failure), true) = (&summary, invocation.env.is_rerun && !invocation.is_nested)
+        && failure.is_of_a_case()
+    {
+        print_past_capture(&format!("{failure}\n"));
+        std::process::exit(RERUN_HAS_REPORTED);
+    }
     note_end(summary.as_ref().err().map(Failure::as_nested));
-    let nothing = || RunRecord::new(PlannedRows::new(0, std::iter::empty()), true);
-    Ok(summary?.unwrap_or_else(|| Summary::new(plan, &nothing())))
+    Ok(summary?.unwrap_or_else(|| Summary::new(plan, &RunRecord::new(true))))
 }
 
 struct Session<'a> {
@@ -48,7 +54,6 @@ struct Session<'a> {
     duty: Duty,
     replayed: Option<Case>,
     folder: Option<SavedFolder>,
-    saved: Vec<SavedCase>,
 }
 
 impl<'a> Session<'a> {
@@ -70,16 +75,12 @@ impl<'a> Session<'a> {
             }
             case => case.flatten(),
         };
-        let saved = (folder.iter().filter(|_| replayed.is_none() && duty != Duty::OneRow))
-            .flat_map(|folder| folder.load(plan, &|what| invocation.tell(what)))
-            .collect();
-        Ok(Self { runner, duty, replayed, folder, saved })
+        Ok(Self { runner, duty, replayed, folder })
     }
 
     fn run(mut self) -> Result<Summary, Failure> {
         let (plan, invocation) = (self.runner.plan, self.runner.invocation);
-        let mut record = self.new_record()?;
-        self.announce(record.planned.total);
+        let mut record = self.new_record();
         let mut result = self.run_cases(&mut record);
         if result.is_ok()
             && record.failures.is_empty()
@@ -88,10 +89,8 @@ impl<'a> Session<'a> {
             // The same cases again, each in a process of its own, show which of them is to blame.
             self.runner.isolate()?;
             self.runner.random = Random::new(self.runner.seed);
-            record = RunRecord {
-                deadline: deadline_in(Some(plan.settings.explain_time)),
-                ..self.new_record()?
-            };
+            record = self.new_record();
+            record.deadline = deadline_in(Some(plan.settings.explain_time));
             result = self.run_cases(&mut record);
             if record.failures.is_empty() {
                 result = Err(EarlyEnd::Short(Shortfall::Exit(fault)));
@@ -103,6 +102,9 @@ impl<'a> Session<'a> {
                 Err(report::of_shortfall(plan, invocation, &record, shortfall))
             }
             _ if !record.failures.is_empty() => Err(self.report_failure(record)?),
+            _ if !record.stale.is_empty() => {
+                Err(report::of_shortfall(plan, invocation, &record, Shortfall::Stale))
+            }
             _ => {
                 let summary = Summary::new(plan, &record);
                 if invocation.env.summary {
@@ -113,35 +115,41 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn new_record(&self) -> Result<RunRecord, Error> {
-        let plan = self.runner.plan;
-        let has_rows = self.replayed.is_none() && self.duty != Duty::SavedOnly;
-        let planned = if has_rows { plan.rows()? } else { PlannedRows::new(0, std::iter::empty()) };
-        Ok(RunRecord::new(planned, plan.shard.is_some() || self.duty != Duty::All))
+    fn new_record(&self) -> RunRecord {
+        let mut record = RunRecord::new(self.runner.plan.shard.is_some() || self.duty != Duty::All);
+        record.unseen = Unseen::new(self.runner.layout);
+        record
     }
 
-    /// Says so if this run is less than the whole test.
-    fn announce(&self, total: usize) {
-        if self.replayed.is_some() {
-            let option = self.runner.invocation.replay_option();
-            self.runner
-                .invocation
-                .tell(format!("{option} runs one case, and none of the test's rows"));
-        } else if let Some(Shard { number, count }) = self.runner.plan.shard {
-            self.runner.invocation.tell(format!(
+    /// A run that is less than the whole test says so. Saved cases do not wait for the planning.
+    fn run_cases(&mut self, record: &mut RunRecord) -> Result<(), EarlyEnd> {
+        let (plan, invocation) = (self.runner.plan, self.runner.invocation);
+        let mut row_loop = RowLoop { runner: &mut self.runner, record };
+        if let Some(case) = &self.replayed {
+            // A process that crashed has said what its rerun is.
+            if !invocation.env.is_rerun {
+                invocation.tell(format!(
+                    "{} runs one case, and none of the test's rows",
+                    invocation.replay_option()
+                ));
+            }
+            return row_loop.run_replay(case);
+        }
+        if let Some(folder) = self.folder.as_ref().filter(|_| self.duty != Duty::OneRow) {
+            row_loop.run_saved(folder)?;
+        }
+        if self.duty != Duty::SavedOnly {
+            row_loop.record.planned = plan.rows()?;
+        }
+        if let (Some(Shard { number, count }), total) = (plan.shard, row_loop.record.planned.total)
+        {
+            invocation.tell(format!(
                 "shard {number} of {count} runs {} of {}; this is only a part of the coverage",
                 grouped((total + count - number) / count),
                 counted(total, "row")
             ));
         }
-    }
-
-    fn run_cases(&mut self, record: &mut RunRecord) -> Result<(), EarlyEnd> {
-        let mut row_loop = RowLoop { runner: &mut self.runner, record };
-        match &self.replayed {
-            Some(case) => row_loop.run_replay(case),
-            None => row_loop.run(self.duty, &self.saved),
-        }
+        row_loop.run(self.duty)
     }
 
     fn report_failure(&mut self, mut record: RunRecord) -> Result<Failure, Error> {
@@ -154,7 +162,9 @@ impl<'a> Session<'a> {
         let saving = match (origin, &self.folder) {
             _ if matches!(diagnosis, Diagnosis::SharedState) => None,
             (Origin::Saved(path), _) => Some(Saving::Saved(path.clone())),
-            (_, Some(folder)) => Some(folder.save(&mut self.runner, failed)?),
+            (_, Some(folder)) => Some(folder.save(self.runner.plan, failed, &mut |case| {
+                Ok(self.runner.test(case)?.fails_like(&failed.fault))
+            })?),
             (_, None) => None,
         };
         if matches!(diagnosis, Diagnosis::Repeats { .. }) {

@@ -5,7 +5,7 @@
 //! so a tuple that the body never takes ends up alone, and only such tuples are blamed.
 //!
 //! The classes of ordinary types are covary's choice and not the user's, so a body may refuse some.
-//! That is told, and fails the test only if the rest of such a tuple never passed either.
+//! That fails the test only if the rest of such a tuple never passed either.
 
 use std::collections::{HashSet, VecDeque};
 
@@ -33,10 +33,12 @@ pub(super) fn cover_rejected(
     }
     let rejected = record.rejected.iter().map(|(_, row)| row);
     match &runner.plan.goal {
-        Some(goal) => StandIns { refused: rejected.cloned().collect(), runner, record }.run(goal),
         None if record.rejected.is_empty() => Ok(()),
+        goal if goal.is_some() || runner.layout.has_own_classes() => {
+            StandIns { refused: rejected.cloned().collect(), runner, record }.run(goal.as_ref())
+        }
         // In an exhaustive run, no row can stand in for another.
-        None => {
+        _ => {
             let named = rejected.take(NAMED).map(|row| row.iter().copied().enumerate().collect());
             Err(EarlyEnd::Short(Shortfall::Rows {
                 named: named.collect(),
@@ -54,7 +56,7 @@ struct StandIns<'r, 'a> {
 }
 
 impl StandIns<'_, '_> {
-    fn run(mut self, goal: &Goal) -> Result<(), EarlyEnd> {
+    fn run(mut self, goal: Option<&Goal>) -> Result<(), EarlyEnd> {
         if self.runner.plan.settings.rows_only {
             return self.only_verify(goal);
         }
@@ -87,7 +89,7 @@ impl StandIns<'_, '_> {
     }
 
     /// Where no row may stand in for another.
-    fn only_verify(&mut self, goal: &Goal) -> Result<(), EarlyEnd> {
+    fn only_verify(&mut self, goal: Option<&Goal>) -> Result<(), EarlyEnd> {
         let kept = &self.runner.plan.request.keep;
         if let Some(&(index, _)) =
             self.record.rejected.iter().find(|(index, _)| *index < kept.len())
@@ -120,11 +122,23 @@ impl StandIns<'_, '_> {
     }
 
     /// What is missing, with each of `excused` cut down to the levels that the user chose.
-    fn owed(&mut self, goal: &Goal, excused: &[Vec<Cell>]) -> Result<Vec<Vec<Cell>>, EarlyEnd> {
+    fn owed(
+        &mut self,
+        goal: Option<&Goal>,
+        excused: &[Vec<Cell>],
+    ) -> Result<Vec<Vec<Cell>>, EarlyEnd> {
         let (mut missing, known) = (self.missing(goal)?, excused.iter().collect::<HashSet<_>>());
         missing.retain(|tuple| !known.contains(tuple));
         let rests = excused.iter().map(|tuple| self.without_classes(tuple)).unique();
-        missing.extend(rests.filter(|rest| !self.has_passed(rest)));
+        let alone = excused
+            .concat()
+            .into_iter()
+            .filter(|&cell| self.runner.layout.is_listed_for_some_cases(cell));
+        missing.extend(
+            rests
+                .chain(alone.unique().map(|cell| vec![cell]))
+                .filter(|rest| !self.has_passed(rest)),
+        );
         Ok(missing)
     }
 
@@ -149,11 +163,17 @@ impl StandIns<'_, '_> {
     }
 
     /// The tuples that this run owes. A part of a suite owes those of its own rejected rows.
-    fn missing(&mut self, goal: &Goal) -> Result<Vec<Vec<Cell>>, EarlyEnd> {
+    fn missing(&mut self, goal: Option<&Goal>) -> Result<Vec<Vec<Cell>>, EarlyEnd> {
         let RunRecord { is_part, passed, rejected, tuples, .. } = self.record;
         if *is_part && rejected.is_empty() {
             return Ok(Vec::new());
         }
+        // An exhaustive plan owes whole rows.
+        let Some(goal) = goal else {
+            let passed = passed.iter().collect::<HashSet<_>>();
+            let missing = rejected.iter().filter(|(_, row)| !passed.contains(row));
+            return Ok(missing.map(|(_, row)| row.iter().copied().enumerate().collect()).collect());
+        };
         let measured = covary_engine::measure(&self.runner.layout.model, goal, passed, usize::MAX)?;
         let mut missing = measured.missing;
         if *is_part {

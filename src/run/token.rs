@@ -59,23 +59,30 @@ pub(super) fn for_replay(
     file: Option<&Path>,
 ) -> [String; 2] {
     let mut rest = escaped(&plan.layout.spell_beside_row(&minimal.case));
-    match (original.seeding.as_deref(), file.and_then(Path::file_stem)) {
-        _ if rest.len() <= LONGEST_VALUES => {}
-        (Some(Seeding { row, aim, seed }), _) => {
-            let aim = match aim {
-                Aim::Row => "row".to_owned(),
-                Aim::Example(index) => format!("example.{}", plan.order.stable_index(*index)),
-                Aim::Style(turn) => format!("style.{turn}"),
-                Aim::Owed(owed) => format!("owed.{}.{}", owed.number.0, owed.number.1),
-            };
-            return [levels(plan, row), format!("seed:{seed:x}.{aim}")];
+    if rest.len() > LONGEST_VALUES {
+        if let Some(parts) =
+            original.seeding.as_deref().and_then(|seeding| of_seeding(plan, seeding))
+        {
+            return parts;
+        } else if let Some(name) = file.and_then(Path::file_stem) {
+            rest = format!("file:{}", name.to_string_lossy());
         }
-        (None, Some(name)) => rest = format!("file:{}", name.to_string_lossy()),
-        (None, None) => {}
     }
     let nested =
         minimal.fault.is_after_nested().then(|| format!("+{:x}", minimal.case.nested_seed));
     [levels(plan, &minimal.case.row) + &nested.unwrap_or_default(), rest]
+}
+
+fn of_seeding(plan: &ResolvedPlan, Seeding { row, aim, seed }: &Seeding) -> Option<[String; 2]> {
+    let aim = match aim {
+        Aim::Row => "row".to_owned(),
+        Aim::Example(index) => format!("example.{}", plan.order.stable_index(*index)),
+        Aim::Style(turn) => format!("style.{turn}"),
+        Aim::Owed(owed) => {
+            owed.number.map(|(strength, number)| format!("owed.{strength}.{number}"))?
+        }
+    };
+    Some([levels(plan, row), format!("seed:{seed:x}.{aim}")])
 }
 
 /// `None` unless `token` is a valid case of this very space.
@@ -95,7 +102,7 @@ pub(super) fn replayed(
             ["example", index] => Aim::Example(plan.order.declared_index(index.parse().ok()?)),
             ["style", turn] => Aim::Style(turn.parse().ok()?),
             ["owed", strength, number] => Aim::Owed(
-                layout.owed(strength.parse().ok()?).into_iter().nth(number.parse().ok()?)?,
+                layout.owed(strength.parse().ok()?).ok()?.into_iter().nth(number.parse().ok()?)?,
             ),
             _ => return None,
         };

@@ -25,6 +25,16 @@ pub fn lend(lenders: &[&dyn Lender], run: impl FnOnce()) {
     LENDERS.set(lenders, run);
 }
 
+/// Gives `run` a way to call a function with this thread's lenders, on any thread.
+pub(crate) fn with_what_is_lent(run: &mut dyn FnMut(&Lend<'_>)) {
+    match LENDERS.is_set() {
+        true => LENDERS.with(|lenders| run(&|call| LENDERS.set(lenders, call))),
+        false => run(&|call| call()),
+    }
+}
+
+type Lend<'a> = dyn Fn(&dyn Fn() -> String) -> String + 'a;
+
 /// The source of one argument.
 pub trait Lender {
     /// The value trees that it keeps, if it is a strategy.

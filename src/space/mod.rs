@@ -24,14 +24,12 @@ mod cover;
 mod derived;
 mod draw;
 mod drawn;
-#[cfg(feature = "macros")]
 pub(crate) mod either;
 mod entries;
 mod example;
 mod generator;
 mod labelled;
 mod layout;
-#[cfg(feature = "macros")]
 pub mod lending;
 mod levels;
 mod ordinary_types;
@@ -41,7 +39,9 @@ mod strategy;
 
 pub use bounded::{Bounded, bounded};
 pub use boxed::BoxedSpace;
-pub(crate) use case::{Aim, Case, FreshCases, Owed, Relation, Seeding, describe, describe_in_full};
+pub(crate) use case::{
+    Aim, Case, FreshCases, Owed, Relation, Seeding, Unseen, describe, describe_in_full,
+};
 pub(crate) use choice::Refusal;
 pub use choice::{Erased, Members};
 pub use combinators::{Space, row_is_negative};
@@ -61,6 +61,7 @@ pub use generator::{Generator, Intent, RuleParameter};
 pub use labelled::{Labelled, labelled};
 pub use layout::Class;
 pub(crate) use layout::{Layout, Mode, lay_out};
+pub(crate) use lending::with_what_is_lent;
 pub use levels::{boundaries, values};
 #[cfg(feature = "order")]
 pub(crate) use levels::{has_fixed_order, is_hashed};

@@ -1,5 +1,6 @@
 //! `Cover` for the ordinary types of the standard library.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap, HashMap, HashSet, LinkedList, VecDeque};
 use std::fmt::Debug;
 use std::hash::{BuildHasher, Hash};
@@ -11,6 +12,7 @@ use super::bounded::{
     HasElements, HasLength, HasLetters, Limits, LimitsOf, Number, Ordinary, OwnChoice, Single,
     bounded,
 };
+use super::boxed::BoxedSpace;
 use super::choice::{Choice, Erased, Members, Whole};
 use super::combinators::Space;
 use super::cover::{Cover, each};
@@ -147,9 +149,11 @@ impl Cover for Duration {
 
 /// The two ends of a range, with the lower one first.
 fn ends<T: Cover + PartialOrd, R: Debug + 'static>(make: fn(T, T) -> R) -> impl Space<Value = R> {
-    (each::<T>().named("one_end"), each::<T>().named("other_end"))
-        .into_space()
-        .convert(move |(one, other)| if other < one { make(other, one) } else { make(one, other) })
+    let is_in_order = |(start, end): &(T, T)| start.partial_cmp(end) != Some(Ordering::Greater);
+    let ends = (each::<T>().named("start"), each::<T>().named("end"))
+        .cover_filter("start <= end", is_in_order);
+    BoxedSpace::new(ends.generator.ordered_by_its_filter())
+        .convert(move |(start, end)| make(start, end))
 }
 
 impl<T: Cover + PartialOrd> Cover for Range<T> {

@@ -31,7 +31,11 @@ impl<C> Tester<C> for Forked<'_, C> {
             }
             let start = || Child::start(self.test, self.role.clone());
             let mut child = self.child.take().map_or_else(start, Ok)?;
-            let reply = child.ask(&request, self.timeout)?;
+            let mut reply = Ok(Ok(Outcome::Pass));
+            self.subject.while_a_child_runs(&cases[index], &mut || {
+                reply = child.ask(&request, self.timeout)
+            });
+            let reply = reply?;
             self.child = reply.is_ok().then_some(child);
             if !on_outcome(index, reply.unwrap_or_else(Outcome::Fail)) || self.child.is_none() {
                 break;

@@ -15,6 +15,10 @@ pub(crate) trait Subject<C> {
 
     fn decode(&mut self, line: &str) -> Option<C>;
 
+    fn while_a_child_runs(&self, _case: &C, wait: &mut dyn FnMut()) {
+        wait();
+    }
+
     /// The order in which `cases` cost least, as their indices.
     fn cheapest_order(&self, cases: &[C]) -> Vec<usize> {
         (0..cases.len()).collect()

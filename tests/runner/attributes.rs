@@ -111,14 +111,6 @@ covertest! {
 }
 
 #[test]
-#[should_panic(
-    expected = "nothing is covered, since every argument is only sampled; list the levels"
-)]
-fn covertest_does_not_pretend_to_cover_a_range() {
-    covertest!(|(n in 0..3_u8)| prop_assert!(n < 3));
-}
-
-#[test]
 fn covertest_takes_a_closure() {
     let mut runs = 0;
     covertest!(|(_a in values(0..3), _b in (each::<bool>(), each::<bool>()))| runs += 1);

@@ -30,7 +30,7 @@ async fn echo(server: &Server, number: u8) -> u8 {
 
 #[covary::test(one_runtime, config = unsaved())]
 #[tokio::test]
-#[should_panic(expected = "cause: io = Direct, number = 100")]
+#[should_panic(expected = "minimal case: io = Direct, number = 100")]
 async fn a_server_outlives_the_case_that_started_it(io: Io, #[sample(any::<u8>())] number: u8) {
     static SERVER: OnceLock<Server> = OnceLock::new();
     let answer = echo(SERVER.get_or_init(start_server), number).await;
@@ -121,13 +121,14 @@ async fn two_plans_in_one_task_are_kept_apart() {
 }
 
 #[test]
-fn a_plan_that_is_dropped_half_way_saves_nothing() {
+fn a_plan_that_is_dropped_half_way_fails_and_saves_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let plan = exhaustive(0..3).regressions(folder.path());
-    {
+    let dropped = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
         let run = pin!(plan.run_async(async |_| std::future::pending::<()>().await));
         assert!(run.poll(&mut Context::from_waker(Waker::noop())).is_pending());
-    }
+    }));
+    assert!(dropped.unwrap_err().downcast::<String>().unwrap().contains("was dropped before"));
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     assert!(plan.try_run(|level| assert!(level < 2)).unwrap_err().to_string().contains("saved: "));
 }
@@ -156,6 +157,5 @@ async fn is_given_up(_flag: bool) {
 #[test]
 fn a_block_on_that_gives_up_does_not_pass() {
     let ran = run_ignored("awaited::is_given_up", &[], &[]);
-    assert!(!ran.passed && ran.stdout.contains("`block_on` returned before the test had passed"));
-    assert!(ran.stderr.contains("its future was dropped, so not all of its cases ran"));
+    assert!(!ran.passed && ran.stdout.contains("was dropped before all its cases had run"));
 }

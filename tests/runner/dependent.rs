@@ -159,8 +159,11 @@ fn loses_a_level_on_purpose(#[cover(0..3)] len: usize, #[cover(0..len)] at: usiz
 #[test]
 fn a_level_that_an_empty_space_takes_away_is_named() {
     let ran = run_ignored("dependent::loses_a_level", &[], &[]);
-    assert!(ran.passed && ran.stdout.contains("2 passed"), "{}", ran.stdout);
-    let notice = "covary: dependent::loses_a_level: no row has len = 0, since `at` is empty then; if \
-                  that is meant, say so in a constraint\n";
-    assert_eq!(ran.stderr, notice);
+    let error =
+        "no row can have len = 0, since `at` is empty then; remove that level, or rule it out";
+    assert!(
+        ran.stdout.contains("1 passed; 1 failed") && ran.stdout.contains(error),
+        "{}",
+        ran.stdout
+    );
 }

@@ -194,7 +194,7 @@ fn subject_panics_while_unwinding() {
             assert!(!std::thread::panicking(), "the second panic");
         }
     }
-    pairwise(0..2).run(|_| {
+    pairwise(0..2).config(crate::unsaved()).run(|_| {
         let _bomb = Bomb;
         assert!(std::env::var_os("BUGGY").is_none());
     });
@@ -203,5 +203,5 @@ fn subject_panics_while_unwinding() {
 #[test]
 fn a_panic_that_aborts_is_not_silenced() {
     let ran = run_ignored("subject_panics_while", &[], &[("BUGGY", "1")]);
-    assert!(ran.stderr.contains("the second panic; set `fork` to survive it"), "{}", ran.stderr);
+    assert!(ran.stderr.contains("the second panic\n"), "{}", ran.stderr);
 }

@@ -183,7 +183,7 @@ fn a_crash_as_the_child_exits_is_a_failure_of_the_case_that_caused_it() {
         }
     });
     let report = failure.unwrap_err().to_string();
-    assert!(report.contains("\ncause: p0 = 1, p1 = 0\n"), "{report}");
+    assert!(report.contains("\nminimal case: p0 = 1, p1 = 0\n"), "{report}");
     assert!(report.contains("\nerror: after the body returned, the process ended"), "{report}");
 }
 

@@ -5,6 +5,8 @@ mod attributes;
 mod awaited;
 mod challenge;
 mod composed;
+#[cfg(unix)]
+mod crashes;
 mod dependent;
 mod environment;
 mod explain;
@@ -13,6 +15,7 @@ mod generics;
 mod identity;
 mod labelled;
 mod minimal_value;
+mod no_less;
 mod ordinary_rust;
 mod output;
 #[path = "../../benches/explain/planted.rs"]
@@ -70,11 +73,9 @@ fn failure_of<T: Debug + 'static, V: Verdict>(plan: Plan<T>, test: impl FnMut(T)
 }
 
 fn causes(failure: &Failure) -> Vec<String> {
-    lines_with(&failure.to_string(), "cause: ")
-        .iter()
-        .map(|line| line[7..].to_owned())
-        .sorted()
-        .collect()
+    let condition =
+        |cause: &covary::Cause| cause.to_string().lines().next().unwrap()[7..].to_owned();
+    failure.causes().iter().map(condition).sorted().collect()
 }
 
 fn lines_with<'a>(text: &'a str, start: &str) -> Vec<&'a str> {

@@ -99,8 +99,8 @@ fn a_closure_borrows_its_locals() {
 }
 
 #[test]
-#[should_panic(expected = "cause: name = \"b\", number = 17")]
-fn what_a_closure_borrows_is_shrunk_and_explained() {
+#[should_panic(expected = "minimal case: name = \"b\", number = 17")]
+fn what_a_closure_borrows_is_shrunk() {
     let (names, offset) = (["a".to_owned(), "b".to_owned()], 10);
     covertest!(unsaved(), |(name in values(names.iter()), number in (0..100).prop_map(|n| n + offset))| {
         prop_assert!(name == "a" || number < 17);

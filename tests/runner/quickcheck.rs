@@ -7,20 +7,20 @@ use crate::{Codec, Io, lines_with, numbered, run_ignored, unsaved};
 #[covary::quickcheck(strength = 2, config = unsaved())]
 #[require(|io, codec| io != Io::Mmap || codec == Codec::None)]
 #[should_panic(
-    expected = "minimal case: io = Direct, codec = Lz4, data = [0, 0]\nerror: the property does not hold\ncause: io = Direct, codec = Lz4, data = [0, 0]"
+    expected = "minimal case: io = Direct, codec = Lz4, data = [0, 0]\nerror: the property does not hold"
 )]
 fn rows_and_arguments_both_shrink(io: Io, codec: Codec, #[arbitrary] data: Vec<u8>) -> bool {
     io != Io::Direct || codec != Codec::Lz4 || data.len() < 2
 }
 
 #[test]
-#[should_panic(
-    expected = "left 1 tuple uncovered (strength 2); it rejected every case tried for:\n  0 = Mmap, 1 = true"
-)]
 fn discards_cannot_hide_a_row() {
-    pairwise((each::<Io>(), each::<bool>(), arbitrary::<u8>())).quickcheck(|(io, flag, _)| {
+    let plan = pairwise((each::<Io>(), each::<bool>(), arbitrary::<u8>()));
+    let failure = plan.try_quickcheck(|(io, flag, _)| {
         if io == Io::Mmap && flag { TestResult::discard() } else { TestResult::passed() }
     });
+    let lines = "left 1 tuple uncovered (strength 2); it rejected every case tried for:\n  0 = Mmap, 1 = true";
+    assert!(failure.unwrap_err().to_string().contains(lines));
 }
 
 #[test]

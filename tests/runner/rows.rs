@@ -163,7 +163,8 @@ fn too_many_rejected_random_cases_fail_as_in_proptest() {
         Ok(())
     });
     assert!(
-        failure.to_string().contains("rejected too many random cases to reach 1000"),
+        failure.to_string().contains("rejected too many random cases: ")
+            && failure.to_string().contains("of the 1000 that it needs"),
         "{failure}"
     );
 }

@@ -67,28 +67,20 @@ fn format_1_opens_however_an_editor_saved_it() {
 }
 
 #[test]
-#[ignore = "run by the test below"]
-fn subject_with_changed_spaces() {
-    let Some(folder) = std::env::var_os("SAVED_IN").map(PathBuf::from) else { return };
-    plan(&folder, &["a", "c"], 50).run(|_| ());
-    assert_eq!(first_value(&plan(&folder, &["a", "b = \n"], 1)), ("b = \n", vec![]));
-}
-
-#[test]
 fn what_no_longer_fits_is_reported_and_kept() {
     let folder = with_a_saved_failure();
     let newer = files(folder.path())[0].with_file_name("newer.txt");
     fs::write(&newer, "covary saved case, version 2\n").unwrap();
 
-    let ran =
-        run_ignored("subject_with_changed", &[], &[("SAVED_IN", folder.path().to_str().unwrap())]);
-    assert!(ran.passed, "{}", ran.stdout);
+    let report =
+        |modes, most| plan(folder.path(), modes, most).try_run(|_| ()).unwrap_err().to_string();
+    let reports = report(&["a", "c"], 50) + &report(&["a", "b = \n"], 1);
     for told in [
-        r#"kept, but not run: `mode` has no level `"b = \n"` any more"#,
-        "data = [200] cannot be rebuilt from its strategy, so it is drawn afresh",
-        "newer.txt: kept, but not run: it does not start with `covary saved case, format 3`",
+        r#".txt: `mode` has no level `"b = \n"` any more"#,
+        "data = [200] cannot be rebuilt from its strategy",
+        "newer.txt: it does not start with `covary saved case, format 3`",
     ] {
-        assert!(ran.stderr.contains(told), "{}", ran.stderr);
+        assert!(reports.contains(told), "{reports}");
     }
     assert_eq!(files(folder.path()).len(), 2);
 }
@@ -108,7 +100,7 @@ fn a_saved_case_that_the_body_rejects_is_reported() {
     let folder = with_a_saved_failure();
     let variables = [("SAVED_IN", folder.path().to_str().unwrap())];
     let ran = run_ignored("subject_that_rejects_its", &[], &variables);
-    assert!(ran.passed && ran.stderr.contains("kept, but the test rejects it"), "{}", ran.stderr);
+    assert!(!ran.passed && ran.stdout.contains(".txt: the test rejects it"), "{}", ran.stdout);
 }
 
 #[test]

@@ -82,7 +82,6 @@ fn nothing_else_satisfies_it() {
             "under_a_condition",
             "minimal case: flag = true\nerror: the test should panic, and did not",
         ),
-        ("under_a_condition", "\ncause: flag = true\n"),
         (
             "with_another_message",
             "error: the test should panic with \"must be positive\", but panicked",

@@ -149,10 +149,9 @@ fn a_cause_cuts_a_long_value_short() {
     let failure =
         failure_of(pairwise(space).seed(0), |(flag, text)| assert!(!flag || text.len() < 300));
     let (start, end) = ("a".repeat(99), "a".repeat(49));
-    let expected = format!(
-        "cause: flag = true, text = \"{start}…(152 more characters, hash b3abdff9)…{end}\""
-    );
-    assert_eq!(lines_with(&failure.to_string(), "cause:"), [expected]);
+    let expected =
+        format!("flag = true, text = \"{start}…(152 more characters, hash b3abdff9)…{end}\"");
+    assert_eq!(crate::causes(&failure), [expected]);
 }
 
 #[test]
@@ -169,7 +168,7 @@ fn a_strategy_that_panics_on_a_simpler_value_does_not_hide_the_failure() {
     let plan = pairwise(space).seed(0);
     let failure = failure_of(plan.clone(), |(flag, divisor)| assert!(!flag || divisor.get() < 100));
     assert_eq!(failure.minimal_case(), Some("flag = true, divisor = 100"));
-    assert_eq!(lines_with(&failure.to_string(), "cause:"), ["cause: flag = true, divisor = 100"]);
+    assert_eq!(crate::causes(&failure), ["flag = true, divisor = 100"]);
 
     let failure = failure_of(plan, |(flag, _)| assert!(!flag));
     assert_eq!(failure.minimal_case(), Some("flag = true, divisor = 1"));

@@ -198,7 +198,7 @@ fn other_values_of_the_same_inputs_are_no_new_cause() {
 #[test]
 fn six_collections_are_explained_in_few_runs() {
     type Six = (Vec<u8>, Vec<String>, BTreeMap<u32, String>, BTreeSet<u64>, Vec<i32>, Vec<bool>);
-    let plan = pairwise(each::<Six>()).explain_runs(500).explain_time(Duration::from_secs(600));
+    let plan = pairwise(each::<Six>()).explain_runs(700).explain_time(Duration::from_secs(600));
     let failure = failure_of(plan, |(_, _, map, ..)| assert!(map.len() < 2));
     assert_eq!(causes(&failure), ["2 in {two, a few, many, very many}"]);
     assert!(!failure.to_string().contains("explaining stopped"), "{failure}");

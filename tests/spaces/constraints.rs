@@ -122,11 +122,11 @@ fn a_refused_value_is_drawn_again_and_never_reaches_the_body() {
 }
 
 #[test]
-fn a_rule_on_drawn_values_may_refuse_a_whole_class() {
+fn a_rule_on_drawn_values_cannot_take_a_class_away() {
     let sizes = classes!["small" => 0..100_u8, "large" => 100..200].named("size");
     let rule = constraint!(|size: u8| size >= 100);
     assert_eq!(format!("{rule:?}"), r#"Constraint("size >= 100")"#);
-    assert!(matches!(all(sizes.require(rule))[..], [100..200]));
+    assert!(error_of(pairwise(sizes.require(rule))).starts_with("no row has `size = small`"));
 }
 
 #[test]
@@ -156,26 +156,25 @@ fn a_level_is_not_given_up_on_a_sample_of_values_that_a_rule_tells_apart() {
 }
 
 #[test]
-#[ignore = "run by the test below"]
-fn subject_loses_a_level_on_a_sample() {
+fn a_level_is_never_removed_on_a_sample_of_values() {
     let space = ((0..3).named("n"), each::<bool>().named("flag"), sample(any::<u64>()));
-    pairwise(space.clone().cover_filter("one key", |&(n, _, key)| n < 2 || key == 77)).run(|_| ());
-    pairwise(space.cover_filter("a pair", |&(n, flag, _)| n < 2 || flag)).run(|_| ());
-}
-
-#[test]
-fn a_level_that_is_removed_on_a_sample_of_values_is_announced() {
-    let mut command = std::process::Command::new(std::env::current_exe().unwrap());
-    let output = command.args(["--ignored", "subject_loses"]).env("COVARY_SUMMARY", "1").output();
-    let told = String::from_utf8(output.unwrap().stderr).unwrap();
-    assert_eq!(told.matches("no row has ").count(), 1, "{told}");
-    assert!(told.contains("no row has `n = 2`: the constraint `one key` refused it"), "{told}");
-    assert!(told.contains("rows left out on a sample of values: by `a pair`"), "{told}");
+    let error = error_of(pairwise(
+        space.clone().cover_filter("one key", |&(n, _, key)| n < 2 || key == 77),
+    ));
+    assert!(
+        error.starts_with("no row has `n = 2`: the constraint `one key` refused it"),
+        "{error}"
+    );
+    let summary =
+        pairwise(space.cover_filter("a pair", |&(n, flag, _)| n < 2 || flag)).try_run(|_| ());
+    assert!(
+        summary.unwrap().to_string().contains("rows left out on a sample of values: by `a pair`")
+    );
 }
 
 #[test]
 fn a_rule_holds_whatever_an_earlier_one_refuses_in_another_alternative() {
-    let name = one_of![sample(0..9).cover_filter("never", |_| false), values([0])];
+    let name = one_of![(0..9).cover_filter("never", |_| false), values([0])];
     let space = (name.named("name"), each::<bool>().named("a"), each::<bool>().named("b"));
     let rows = all(space.require(constraint!(|a: bool, b: bool| !(a && b))));
     assert_eq!(rows, [(0, false, false), (0, false, true), (0, true, false)]);

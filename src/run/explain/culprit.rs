@@ -1,6 +1,6 @@
 //! A cause as data: the rows and values that fail, and how that was checked.
 
-use covary_engine::{FactorId, LevelId, Row};
+use covary_engine::{Factor, FactorId, LevelId, Row};
 
 use super::region::Region;
 use crate::run::case_runner::FailedCase;
@@ -14,6 +14,8 @@ pub(in crate::run) struct Culprit {
     pub(in crate::run) free_sites: Vec<(usize, usize)>,
     /// Each stands for the values and classes of its two sites. With how many sources failed.
     pub(in crate::run) relations: Vec<(Relation, usize)>,
+    /// The lists and trees that also failed inside larger ones, and in how many.
+    pub(in crate::run) patterns: Vec<(usize, usize)>,
     /// Factors whose values leave their levels as they shrink. One value speaks for all that fail.
     pub(super) shrunk: Vec<FactorId>,
     pub(in crate::run) check: Check,
@@ -37,12 +39,28 @@ pub(in crate::run) struct Check {
 impl Culprit {
     /// One that blames nothing yet.
     pub(super) fn new(lead: FailedCase) -> Self {
-        let (region, values, free_sites, relations, shrunk, check) = Default::default();
-        Self { region, values, free_sites, relations, shrunk, check, lead }
+        let (region, values, free_sites, relations, patterns, shrunk, check) = Default::default();
+        Self { region, values, free_sites, relations, patterns, shrunk, check, lead }
     }
 
     pub(in crate::run) fn is_related(&self, site: usize) -> bool {
         self.relations.iter().any(|(own, _)| own.target == site || own.source == site)
+    }
+
+    /// Whether it holds for no other case than its lead's.
+    pub(in crate::run) fn is_one_case(&self, layout: &Layout) -> bool {
+        let row = &self.lead.case.row;
+        let is_fixed = |(id, factor): (FactorId, &Factor)| {
+            let is_open = factor.levels.len() > 1 && factor.level(row[id]).is_some();
+            !is_open
+                || layout.follows_a_value(id)
+                || self.region.0.get(&id).is_some_and(|own| own.len() == 1)
+        };
+        let is_pinned = |site: &usize| self.values.iter().any(|(own, _)| own == site);
+        self.relations.is_empty()
+            && self.patterns.is_empty()
+            && layout.model.factors.iter().enumerate().all(is_fixed)
+            && layout.active_sites(row).iter().all(is_pinned)
     }
 
     pub(in crate::run) fn accounts_for(&self, failed: &FailedCase) -> bool {

@@ -67,7 +67,9 @@ impl Experiments<'_, '_> {
                         sites.into_iter().for_each(|site| self.pin(&mut culprit, &mut core, site));
                         contrast = None;
                     }
-                    Ok(None) => break self.relate(&mut culprit),
+                    Ok(None) => {
+                        break self.relate(&mut culprit).and_then(|()| self.embed(&mut culprit));
+                    }
                     Err(end) => break Err(end),
                 },
                 Err(end) => break Err(end),
@@ -388,15 +390,19 @@ mod tests {
                 case: plan.layout.case(row, Aim::Row, &mut Random::new(0)),
                 fault: fault.clone(),
             };
-            let found =
-                with_tester(&mut CaseSubject::new(&plan, &mut body), &invocation, None, |tester| {
+            let found = with_tester(
+                &mut CaseSubject::new(&plan, &invocation, &mut body),
+                &invocation,
+                None,
+                |tester| {
                     let mut runner = CaseRunner::new(&plan, tester, 0, &invocation);
                     let (mut experiments, mut core) =
                         (Experiments::new(&mut runner, &[]), Region::default());
                     let contrast = experiments.first_contrast(&lead, &core).ok().flatten().unwrap();
                     assert!(experiments.narrow(&lead, &mut core, &contrast).is_ok());
                     Ok::<_, Error>((core, experiments.budget.spent()))
-                });
+                },
+            );
             let (core, runs) = found.unwrap().unwrap();
             assert!(core.0.into_keys().eq(pair));
             assert!(runs <= 17, "{runs} runs");

@@ -1,4 +1,5 @@
-//! Finds where a cause's values matter only by how they are related, as an index to a length.
+//! Finds where a cause's values matter only by how they are related: as an index to a length, or
+//! as a part to any list or tree that holds it.
 
 use std::collections::HashSet;
 
@@ -16,6 +17,8 @@ const FEWEST_VALUES: usize = 4;
 /// Related values are tried in the lead's row and in this many more, up to so many cases in all.
 const ROWS_PER_RELATION: usize = 3;
 const MOST_RELATED_CASES: usize = 32;
+/// How many larger lists or trees are tried around a value.
+const SURROUNDINGS: usize = 16;
 
 impl Experiments<'_, '_> {
     /// Two sites whose values pass inside the culprit once they are related. Samples of two classes
@@ -76,6 +79,25 @@ impl Experiments<'_, '_> {
                     break;
                 }
             }
+        }
+        Ok(())
+    }
+
+    pub(super) fn embed(&mut self, culprit: &mut Culprit) -> Result<(), ExplainEnd> {
+        let (layout, lead) = (self.runner.layout, &culprit.lead);
+        'sites: for &(site, _) in &culprit.values {
+            let mut failed = 0;
+            for _ in 0..SURROUNDINGS {
+                let CaseRunner { solver, random, .. } = &mut self.runner;
+                if let Some(case) = layout.embedded(&lead.case, site, solver, random.bits()) {
+                    let outcome = self.run(&case)?;
+                    if self.refutes(&outcome, &lead.fault) {
+                        continue 'sites;
+                    }
+                    failed += usize::from(outcome.fails_like(&lead.fault));
+                }
+            }
+            culprit.patterns.extend((failed >= FEWEST_VALUES).then_some((site, failed)));
         }
         Ok(())
     }

@@ -131,21 +131,30 @@ impl CauseSearch<'_, '_> {
     }
 
     /// A sum overflows for countless pairs, and each shrinks to a pair of its own. So a culprit that
-    /// only gives other values to the inputs of a known cause is one more example of that cause.
+    /// has the levels of a known cause, and blames some of the same values, is an example of that.
     fn fold_example(&mut self, culprit: &Culprit) -> bool {
         let layout = self.experiments.runner.layout;
         let follows_a_value = |factor: &FactorId| layout.follows_a_value(*factor);
+        let sites = |own: &Culprit| {
+            own.region
+                .0
+                .keys()
+                .filter(|factor| follows_a_value(factor))
+                .map(|&factor| layout.site_of(factor))
+                .collect_vec()
+        };
         let blames_the_same = |known: &&mut Culprit| {
-            let mut pairs = known.region.0.iter().zip(&culprit.region.0);
+            let is_kept = |(factor, levels): (_, &Vec<_>)| {
+                let own = culprit.region.0.get(factor);
+                follows_a_value(factor)
+                    || own.is_some_and(|own| own.iter().all(|level| levels.contains(level)))
+            };
             known.lead.fault.is_like(&culprit.lead.fault)
-                && known.region.0.keys().eq(culprit.region.0.keys())
-                && pairs.all(|(own, other)| follows_a_value(own.0) || own == other)
+                && known.region.0.iter().all(is_kept)
+                && sites(known).iter().any(|site| sites(culprit).contains(site))
         };
-        let known = self.culprits.iter_mut().find(blames_the_same);
-        let Some(known) = known.filter(|_| culprit.shrunk.iter().any(follows_a_value)) else {
-            return false;
-        };
-        known.shrunk.extend(culprit.region.0.keys().copied().filter(follows_a_value));
+        let Some(known) = self.culprits.iter_mut().find(blames_the_same) else { return false };
+        known.shrunk.extend(known.region.0.keys().copied().filter(follows_a_value));
         true
     }
 

@@ -31,6 +31,8 @@ pub struct Cause {
     values: Vec<(String, String)>,
     evidence: Evidence,
     message: String,
+    /// Whether it says more than that one case fails.
+    pub(super) is_telling: bool,
     text: String,
 }
 
@@ -94,12 +96,22 @@ impl Cause {
         };
         let mut lines = vec![format!("cause: {condition}")];
         lines.push(checked(layout, &culprit.check, evidence));
-        let is_telling = |&(site, count): &(usize, usize)| !culprit.is_related(site) && count > 1;
+        let is_free = |&(site, count): &(usize, usize)| !culprit.is_related(site) && count > 1;
         let sources = culprit.relations.iter().map(|&(own, count)| (own.source, count));
-        for (site, count) in culprit.free_sites.iter().copied().filter(is_telling).chain(sources) {
+        for (site, count) in culprit.free_sites.iter().copied().filter(is_free).chain(sources) {
             let name = &layout.sites[site].name;
             lines.push(format!("fails for a sample of {} of {name}", counted(count, "value")));
         }
+        for &(site, count) in &culprit.patterns {
+            let name = &layout.sites[site].name;
+            lines.push(format!(
+                "fails at any position in {name}, for a sample of {count} larger values"
+            ));
+        }
+        let is_telling = lines.len() > 2
+            || !other_positions.is_empty()
+            || !failures.is_empty()
+            || !culprit.is_one_case(layout);
         if !other_positions.is_empty() {
             lines.push(format!(
                 "fails in the same way at the positions {}",
@@ -112,7 +124,7 @@ impl Cause {
         if !culprit.lead.fault.is_like(shown) {
             lines.push(format!("with another error: {}", indented(&message, "    ")));
         }
-        Self { levels, values, evidence, message, text: lines.join("\n  ") }
+        Self { levels, values, evidence, message, is_telling, text: lines.join("\n  ") }
     }
 
     /// Each factor that matters, with the labels of the levels at which the test fails.

@@ -5,7 +5,8 @@ use std::fmt;
 use covary_engine::Error;
 
 use super::cause::Cause;
-use crate::harness::NestedFailure;
+use crate::harness::{NestedFailure, before_a_panic};
+use crate::panic::or_panic;
 use crate::plan::ResolvedPlan;
 use crate::run::case_record::CaseRecord;
 use crate::space::Case;
@@ -60,6 +61,10 @@ impl Failure {
         self.0.site.clone().map_or(NestedFailure::OfThePlan, NestedFailure::OfACase)
     }
 
+    pub(crate) fn is_of_a_case(&self) -> bool {
+        self.0.site.is_some()
+    }
+
     /// The shrunk case, if a case failed and did so again. It is the report's text, with no
     /// value cut. [`Plan::minimal_value`](crate::Plan::minimal_value) gives the value itself.
     pub fn minimal_case(&self) -> Option<&str> {
@@ -111,3 +116,13 @@ impl fmt::Debug for Failure {
 }
 
 impl std::error::Error for Failure {}
+
+/// The value, or else a panic with the report.
+#[track_caller]
+pub(crate) fn or_report<T>(result: Result<T, impl Into<Failure>>) -> T {
+    or_panic(
+        result
+            .map_err(Into::into)
+            .inspect_err(|failure| before_a_panic(&failure.0.report, failure.is_of_a_case())),
+    )
+}

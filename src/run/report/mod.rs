@@ -8,5 +8,6 @@ mod wording;
 
 pub use cause::{Cause, Evidence};
 pub use failure::Failure;
+pub(crate) use failure::or_report;
 pub use summary::Summary;
-pub(super) use wording::{of_failure, of_shortfall};
+pub(super) use wording::{error_line, of_failure, of_shortfall, saving_line};

@@ -24,6 +24,8 @@ const SHARED_STATE: &str = "note: a case that had passed now fails too, so the c
     this one may be innocent. It is not shrunk or saved, and the replay line runs it alone. If each \
     case has a new async runtime, that ends the tasks of earlier ones; `one_runtime` keeps them";
 
+const NARROW: &str = "draw values that it takes, with `bounded`, `values` or a strategy";
+
 pub(in crate::run) fn of_failure(
     plan: &ResolvedPlan,
     invocation: &Invocation,
@@ -32,7 +34,12 @@ pub(in crate::run) fn of_failure(
     saving: Option<Saving>,
 ) -> Failure {
     let (_, first) = &record.failures[0];
-    let mut lines = vec![format!("{} failed on {}", invocation.name, place(plan, record))];
+    let place = if invocation.env.is_rerun {
+        "that case, in a process of its own".to_owned()
+    } else {
+        place(plan, record)
+    };
+    let mut lines = vec![format!("{} failed on {place}", invocation.name)];
     let mut parts = FailureParts::default();
     let as_it_failed = || {
         [
@@ -53,7 +60,10 @@ pub(in crate::run) fn of_failure(
                 folded(&plan.layout, &explanation.culprits).into_iter().map(cause).collect();
             lines.push(format!("minimal case: {}", describe(&plan.layout, case)));
             lines.push(error_line("error", fault));
-            lines.extend(parts.causes.iter().map(ToString::to_string));
+            // A lone cause may only repeat the minimal case.
+            if !matches!(&parts.causes[..], [only] if !only.is_telling) {
+                lines.extend(parts.causes.iter().map(ToString::to_string));
+            }
             lines.extend(unexplained(failures, explanation));
             lines
                 .extend(notes(invocation, shrunk, explanation).map(|note| format!("note: {note}")));
@@ -102,6 +112,11 @@ pub(in crate::run) fn of_shortfall(
     let (name, reason) = (&invocation.name, cut(&record.last_rejection, 2_000));
     let uncovered = |count: usize, noun| format!("left {} uncovered", counted(count, noun));
     let (what, named, count) = match shortfall {
+        Shortfall::Tuples { named, .. } if named.iter().any(Vec::is_empty) => {
+            return Failure::short(format!(
+                "{name} rejected every case\nlast rejection: {reason}\n{NARROW}"
+            ));
+        }
         Shortfall::Tuples { named, count } => (uncovered(count, "tuple"), named, count),
         Shortfall::Rows { named, count } => (uncovered(count, "row"), named, count),
         Shortfall::KeptRow { index, cells } => {
@@ -109,8 +124,38 @@ pub(in crate::run) fn of_shortfall(
         }
         Shortfall::RandomCases { wanted } => {
             return Failure::short(format!(
-                "{name} passed its rows, but rejected too many random cases to reach {wanted}: \
-                 {reason}\nlower `cases`, raise `max_global_rejects`, or reject less"
+                "{name} rejected too many random cases: {} passed, of the {wanted} that it needs\n\
+                 last rejection: {reason}\n{NARROW}, or lower `cases`, or raise `max_global_rejects`",
+                grouped(record.cases_passed)
+            ));
+        }
+        Shortfall::Variety(passed) => {
+            let mut lines = vec![format!("{name} rejected all drawn values but {}:", passed.len())];
+            lines.extend(passed.iter().map(|case| format!("  {}", describe(&plan.layout, case))));
+            return Failure::short(format!(
+                "{}\nlast rejection: {reason}\n{NARROW}",
+                lines.join("\n")
+            ));
+        }
+        Shortfall::Inside(what) => {
+            return Failure::short(format!(
+                "{name} rejected every case tried for {what}\nlast rejection: {reason}\nto leave a \
+                 level out, remove it, or say so in a constraint or by `#[cover(skip)]`"
+            ));
+        }
+        Shortfall::Stale => {
+            let mut lines = vec![format!(
+                "{name} no longer runs {} as saved:",
+                counted(record.stale.len(), "failure")
+            )];
+            lines.extend(
+                record.stale.iter().map(|file| format!("  {}: {}", shown(&file.path), file.why)),
+            );
+            let command =
+                invocation.update_line(record.stale.iter().map(|file| shown(&file.path)).collect());
+            return Failure::short(format!(
+                "{}\nedit each file, or update or retire them all: {command}",
+                lines.join("\n")
             ));
         }
         Shortfall::Replay => {
@@ -226,11 +271,11 @@ fn notes(
         .flatten()
 }
 
-fn error_line(label: &str, fault: &Fault) -> String {
+pub(in crate::run) fn error_line(label: &str, fault: &Fault) -> String {
     format!("{label}: {}", indented(&fault.message, "  "))
 }
 
-fn saving_line(saving: Saving) -> String {
+pub(in crate::run) fn saving_line(saving: Saving) -> String {
     match saving {
         Saving::Saved(path) => format!("saved: {}", shown(&path)),
         Saving::Unwritable { path, cause, text } => {

@@ -7,8 +7,8 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use covary_engine::Error;
 use covary_engine::lists::sort_by;
+use covary_engine::{Error, ErrorKind};
 use itertools::Itertools;
 use proptest::test_runner::FileFailurePersistence;
 
@@ -17,7 +17,7 @@ use crate::debug_text::fingerprint;
 use crate::harness::{Invocation, package_root, slug};
 use crate::output::write_whole;
 use crate::plan::{ResolvedPlan, RunSettings};
-use crate::run::case_runner::{CaseRunner, FailedCase};
+use crate::run::case_runner::FailedCase;
 use crate::space::{Case, Misfit, ReadCase};
 
 const EXTENSION: &str = "txt";
@@ -31,6 +31,14 @@ pub(in crate::run) struct SavedFolder {
 pub(in crate::run) struct SavedCase {
     pub(in crate::run) path: PathBuf,
     pub(in crate::run) case: Case,
+}
+
+/// A saved case that no longer runs as it did.
+pub(in crate::run) struct StaleFile {
+    pub(in crate::run) path: PathBuf,
+    pub(in crate::run) why: String,
+    /// The text of the case that runs in its place, if one does.
+    pub(in crate::run) update: Option<String>,
 }
 
 pub(in crate::run) enum Saving {
@@ -83,60 +91,69 @@ impl SavedFolder {
         Some(Self { former_path: (former_path != path).then_some(former_path), path })
     }
 
-    /// The cases that still fit. What does not is told to the user, and left where it is.
+    /// The cases that can run, and the files that are not as they were saved.
     pub(in crate::run) fn load(
         &self,
         plan: &ResolvedPlan,
-        tell: &dyn Fn(String),
-    ) -> Vec<SavedCase> {
-        let load = |path: PathBuf| {
-            let tell = |what: String| tell(format!("{}: {what}", shown(&path)));
-            let ReadCase { case, changes } = read(&path, plan)
-                .map_err(|misfit| tell(format!("kept, but not run: {}", misfit.why)))
-                .ok()?;
-            changes.into_iter().for_each(tell);
-            Some(SavedCase { path, case })
-        };
-        self.files(tell).into_iter().filter_map(load).collect()
+    ) -> Result<(Vec<SavedCase>, Vec<StaleFile>), Error> {
+        let (mut cases, mut stale) = (Vec::new(), Vec::new());
+        for path in self.files()? {
+            match read(&path, plan) {
+                Ok(ReadCase { case, changes }) => {
+                    let (why, text) = (changes.join("; "), || {
+                        plan.layout.file_text(&case, case.nested_seed != 0)
+                    });
+                    stale.extend((!why.is_empty()).then(|| StaleFile {
+                        path: path.clone(),
+                        why,
+                        update: Some(text()),
+                    }));
+                    cases.push(SavedCase { path, case });
+                }
+                Err(Misfit { why, .. }) => stale.push(StaleFile { path, why, update: None }),
+            }
+        }
+        Ok((cases, stale))
     }
 
     pub(in crate::run) fn case_named(&self, plan: &ResolvedPlan, stem: &str) -> Option<Case> {
         let path =
-            self.files(&|_| ()).into_iter().find(|path| path.file_stem() == Some(stem.as_ref()))?;
+            self.files().ok()?.into_iter().find(|path| path.file_stem() == Some(stem.as_ref()))?;
         read(&path, plan).ok().map(|read| read.case)
     }
 
     pub(in crate::run) fn save(
         &self,
-        runner: &mut CaseRunner<'_>,
+        plan: &ResolvedPlan,
         failed: &FailedCase,
+        fails_too: &mut dyn FnMut(&Case) -> Result<bool, Error>,
     ) -> Result<Saving, Error> {
-        if let Some(factor) = unlabelled_factor(runner.layout, &failed.case.row) {
+        if let Some(factor) = unlabelled_factor(&plan.layout, &failed.case.row) {
             return Ok(Saving::Unlabelled(factor.to_owned()));
         }
-        let files = self.files(&|_| ());
+        let files = self.files().unwrap_or_default();
         for earlier in &files {
-            if let Err(misfit) = read(earlier, runner.plan)
-                && let Some(factor) = fickle_factor(&misfit, runner.layout, &failed.case.row)
+            if let Err(misfit) = read(earlier, plan)
+                && let Some(factor) = fickle_factor(&misfit, &plan.layout, &failed.case.row)
             {
                 return Ok(Saving::Fickle { factor: factor.to_owned(), earlier: earlier.clone() });
             }
         }
-        let text = runner.layout.file_text(&failed.case, failed.fault.is_after_nested());
+        let text = plan.layout.file_text(&failed.case, failed.fault.is_after_nested());
         // Two seeds that shrink to one value are one case. But two values may print alike, so a
         // file of this name counts only if it fails too.
-        let name = format!("{:08x}", runner.layout.fingerprint(&failed.case));
+        let name = format!("{:08x}", plan.layout.fingerprint(&failed.case));
         let is_namesake = |path: &PathBuf| {
             path.file_name().is_some_and(|own| own.to_string_lossy().starts_with(&name))
         };
         for path in files.into_iter().filter(is_namesake) {
             let is_same_text = fs::read_to_string(&path).is_ok_and(|own| own == text);
-            let fails_too = match read(&path, runner.plan) {
+            let is_the_same = match read(&path, plan) {
                 _ if is_same_text => true,
-                Ok(ReadCase { case, .. }) => runner.test(&case)?.fails_like(&failed.fault),
+                Ok(ReadCase { case, .. }) => fails_too(&case)?,
                 _ => false,
             };
-            if fails_too {
+            if is_the_same {
                 return Ok(Saving::Saved(path));
             }
         }
@@ -150,29 +167,55 @@ impl SavedFolder {
         })
     }
 
-    fn files(&self, tell: &dyn Fn(String)) -> Vec<PathBuf> {
-        let list = |folder: &PathBuf| -> Vec<PathBuf> {
-            let paths =
-                fs::read_dir(folder).and_then(|all| all.map_ok(|own| own.path()).try_collect());
-            paths.unwrap_or_else(|error| {
-                use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound};
-                if !matches!(error.kind(), NotFound | NotADirectory | InvalidFilename) {
-                    tell(format!("cannot read the saved cases in {}: {error}", shown(folder)));
+    fn files(&self) -> Result<Vec<PathBuf>, Error> {
+        use io::ErrorKind::{InvalidFilename, NotADirectory, NotFound, Unsupported};
+        let mut files = Vec::new();
+        for folder in std::iter::once(&self.path).chain(&self.former_path) {
+            let list =
+                |entries: fs::ReadDir| entries.map_ok(|own| files.push(own.path())).collect();
+            match fs::read_dir(folder).and_then(list) {
+                Ok(()) => {}
+                Err(error)
+                    if matches!(
+                        error.kind(),
+                        NotFound | NotADirectory | InvalidFilename | Unsupported
+                    ) => {}
+                Err(error) => {
+                    let message =
+                        format!("cannot read the saved cases in {}: {error}", shown(folder));
+                    return Err(Error::new(ErrorKind::Io, message));
                 }
-                Vec::new()
-            })
-        };
-        let is_case = |path: &PathBuf| path.extension().is_some_and(|own| own == EXTENSION);
-        let folders = std::iter::once(&self.path).chain(&self.former_path);
-        let mut files = folders.flat_map(list).filter(is_case).collect_vec();
+            }
+        }
+        files.retain(|path| path.extension().is_some_and(|own| own == EXTENSION));
         sort_by(&mut files, &Ord::cmp);
-        files
+        Ok(files)
+    }
+}
+
+impl StaleFile {
+    /// The old text stays beside the new, under a name that is not read.
+    pub(in crate::run) fn update(&self) -> Result<String, Error> {
+        let free = (1..)
+            .map(|number| self.path.with_extension(format!("retired-{number}")))
+            .find(|path| !path.exists());
+        let retired = free.expect("some name is free");
+        let (path, done) = (shown(&self.path), fs::rename(&self.path, &retired));
+        match done
+            .and_then(|()| self.update.iter().try_for_each(|text| write_whole(&self.path, text)))
+        {
+            Ok(()) if self.update.is_some() => {
+                Ok(format!("updated {path}; the old text is in {}", shown(&retired)))
+            }
+            Ok(()) => Ok(format!("retired {path} as {}", shown(&retired))),
+            Err(cause) => Err(Error::new(ErrorKind::Io, format!("cannot retire {path}: {cause}"))),
+        }
     }
 }
 
 #[cfg(feature = "row-per-test")]
 pub(crate) fn has_saved_cases(invocation: &Invocation, settings: &RunSettings) -> bool {
-    SavedFolder::of(invocation, settings).is_some_and(|folder| !folder.files(&|_| ()).is_empty())
+    SavedFolder::of(invocation, settings).is_some_and(|folder| folder.files() != Ok(Vec::new()))
 }
 
 fn read(path: &Path, plan: &ResolvedPlan) -> Result<ReadCase, Misfit> {

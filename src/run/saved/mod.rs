@@ -5,4 +5,4 @@ mod labels;
 
 #[cfg(feature = "row-per-test")]
 pub(crate) use folder::has_saved_cases;
-pub(super) use folder::{SavedCase, SavedFolder, Saving, shown};
+pub(super) use folder::{SavedCase, SavedFolder, Saving, StaleFile, shown};

@@ -4,13 +4,11 @@
 
 use std::rc::Rc;
 
-use covary_engine::lists::sorted_places;
 use covary_engine::{Cell, Error, LevelId, Random, Row, Solver};
 
-use crate::space::choice::{Choice, Erased, Keys, Refusal, Source, Style};
-use crate::space::draw::owed_drafts;
-use crate::space::layout::{Layout, Reading, Site, drawing, simplest};
-use crate::space::spelling::spell_draft;
+use super::owed::Owed;
+use crate::space::choice::{Choice, Erased, Refusal, Source, Style};
+use crate::space::layout::{Layout, Reading, Site, drawing};
 
 /// How often a row is drawn while its values fall into other levels.
 const TRIES: usize = 8;
@@ -44,15 +42,6 @@ pub(crate) enum Aim {
     /// Values in the style whose turn this is, whatever their classes.
     Style(usize),
     Owed(Rc<Owed>),
-}
-
-/// A kind of value that must be run: some operations in a row, or a constructor in a position.
-pub(crate) struct Owed {
-    /// The plan's strength, and its place among all that such a plan owes.
-    pub(crate) number: (usize, usize),
-    pub(crate) site: usize,
-    draft: Choice,
-    keys: Option<Keys>,
 }
 
 impl Case {
@@ -137,7 +126,7 @@ impl Layout {
         self.sites.iter().map(|site| opens(site).then_some(Choice::OPEN)).collect()
     }
 
-    fn has_shapes(&self, site: &Site) -> bool {
+    pub(super) fn has_shapes(&self, site: &Site) -> bool {
         !self.unfolds_trees && site.generator.recursive().is_some()
     }
 
@@ -259,41 +248,5 @@ impl Layout {
             drawn,
             near.map_or(0, |near| near.nested_seed),
         )
-    }
-
-    /// What a plan of this strength owes of its lists and trees beyond their classes.
-    pub(crate) fn owed(&self, strength: usize) -> Vec<Rc<Owed>> {
-        let is_possible =
-            |generator: &_, draft: &_| simplest(generator, draft, &self.config).is_some();
-        let (mut all, mut entered) = (Vec::new(), Vec::new());
-        for index in
-            sorted_places(self.sites.len(), &|a, b| self.sites[a].name.cmp(&self.sites[b].name))
-        {
-            let site = &self.sites[index];
-            if site.outermost == index {
-                // The rows cover the fields of a root.
-                entered = Vec::from_iter(
-                    site.generator.recursive().filter(|_| site.is_root).map(|node| node.type_id),
-                );
-            }
-            if site.is_root || self.has_shapes(site) {
-                continue;
-            }
-            for (draft, keys) in owed_drafts(&site.generator, strength, &mut entered, &is_possible)
-            {
-                all.push(Rc::new(Owed { number: (strength, all.len()), site: index, draft, keys }));
-            }
-        }
-        all
-    }
-
-    /// `[Put(_, _), Get(_)] with one key`
-    pub(crate) fn owed_text(&self, owed: &Owed) -> String {
-        let keys = owed.keys.map_or("", |keys| match keys {
-            Keys::FirstFields => " with one key",
-            Keys::None => " with different keys",
-            Keys::All => " with all fields equal",
-        });
-        spell_draft(&self.sites[owed.site].generator, &owed.draft) + keys
     }
 }

@@ -1,12 +1,15 @@
 //! One run's input, and all that the runner can do with one, whatever its values are.
 
 mod describe;
+mod embedding;
 mod fresh;
 mod making;
+mod owed;
 mod relation;
 mod sites;
 
 pub(crate) use describe::{describe, describe_in_full};
 pub(crate) use fresh::FreshCases;
-pub(crate) use making::{Aim, Case, Owed, Seeding};
+pub(crate) use making::{Aim, Case, Seeding};
+pub(crate) use owed::{Owed, Unseen};
 pub(crate) use relation::Relation;

@@ -27,6 +27,21 @@ impl Layout {
         self.active_sites(&case.row).into_iter().map(|site| self.text(case, site).len()).sum()
     }
 
+    /// The same for two cases that differ only in the levels outside their drawn values.
+    pub(crate) fn digest_of_draws(&self, case: &Case) -> u64 {
+        let drawn = (0..self.sites.len()).filter_map(|site| self.choice_at(case, site).cloned());
+        Choice::span(drawn.collect()).digest()
+    }
+
+    /// The name of a drawn value that holds a number too large for a size or a count.
+    pub(crate) fn large_number(&self, case: &Case) -> Option<&str> {
+        let is_large =
+            |choice: &Choice| choice.whole().is_some_and(|whole| whole.magnitude >= 1 << 24);
+        let site = (0..self.sites.len())
+            .rfind(|&site| self.choice_at(case, site).is_some_and(|own| own.any(is_large)))?;
+        Some(&self.sites[site].name)
+    }
+
     /// The names and texts of the values that an example has given to `case`.
     pub(crate) fn given_in(&self, case: &Case) -> Vec<(String, String)> {
         let mut given = Vec::new();

@@ -79,6 +79,14 @@ impl Choice {
         self.inner().get(step)?.at(rest)
     }
 
+    /// With `new` at `path`, if it has that place.
+    pub(crate) fn with_at(&self, path: &[usize], new: &Self) -> Option<Self> {
+        let Some((&step, rest)) = path.split_first() else { return Some(new.clone()) };
+        let mut inner = self.inner().to_vec();
+        inner[step] = self.inner().get(step)?.with_at(rest, new)?;
+        Some(self.with_inner(inner))
+    }
+
     pub(crate) fn any(&self, holds: fn(&Self) -> bool) -> bool {
         holds(self) || self.inner().iter().any(|inner| inner.any(holds))
     }

@@ -141,8 +141,10 @@ impl<'a> Drawing<'a> {
         let choice = match (kept, class) {
             (Some(kept), _) => kept,
             (None, None) => scalars.draw(None, self.source),
-            (None, Some(class)) => scalars
-                .draw(Some(scalars.class(class).ok_or_else(|| self.lack_of(class))?), self.source),
+            (None, Some(class)) => match scalars.class(class) {
+                Some(class) => scalars.draw(Some(class), self.source),
+                None => scalars.named(class).ok_or_else(|| self.lack_of(class))?,
+            },
         };
         let earlier = &mut self.source.earlier;
         match &choice {
@@ -174,6 +176,9 @@ impl<'a> Drawing<'a> {
             (Choice::Level(index), ..) => last.min(*index),
             (_, Some("first"), _) => 0,
             (_, Some("last"), _) => last,
+            (_, Some(class), _) if class != "any" => {
+                levels.index_of_class(class).ok_or_else(|| self.lack_of(class))?
+            }
             (.., Some(last @ ..usize::MAX)) => self.pick(generator, last + 1) as u128,
             _ if self.source.wants_simplest() => 0,
             _ => self.source.up_to(last),

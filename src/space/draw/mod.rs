@@ -13,6 +13,6 @@ mod trees;
 pub(super) use drawing::{Checks, Drawing};
 pub(super) use lists::most_distinct;
 pub(super) use members::made_from;
-pub(super) use owed::{NEGATIVE_INSIDE, has_negative_levels, owed_drafts};
+pub(super) use owed::{NEGATIVE_INSIDE, has_negative_levels, owed_drafts, routes_to_levels};
 pub(super) use refusing::Verdict;
 pub(super) use shapes::shapes;

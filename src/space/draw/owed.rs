@@ -7,19 +7,20 @@ use itertools::Itertools;
 
 use crate::space::choice::{Choice, Keys, Source};
 use crate::space::generator::{Form, Generator};
+use crate::text::grouped;
 
 /// The class of the lists and trees that hold a negative level. The others hold none.
 pub(crate) const NEGATIVE_INSIDE: &str = "with a negative level";
 
 /// For each way of sharing keys and each strength, the runs are spread over about this many lists.
 const LISTS_PER_STRENGTH: usize = 8;
-/// A higher strength gives way to the highest that has no more runs than this.
-const MOST_RUNS: usize = 20_000;
+/// A list that would owe more runs is refused.
+const MOST_RUNS: usize = 1_000_000;
 
 /// What the routes through a generator lead to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Target {
-    /// Each level, at any depth.
+    /// Each level and special value, at any depth.
     Levels,
     /// Each level and class of a node, and each constructor in each place for a child.
     Positions,
@@ -51,6 +52,9 @@ pub(super) fn routes(
         (Form::Scalar(scalars, _), _) if target == Target::Positions => {
             all.extend(scalars.labels().into_iter().map(|class| Choice::Open(Some(class))));
         }
+        (Form::Scalar(scalars, _), _) => {
+            all.extend(scalars.special.iter().map(|(_, value)| value.clone()))
+        }
         (Form::List(_, collection), _) if collection.longest == 0 => {}
         (Form::List(element, collection), _)
             if target == Target::Positions && !element.holds_nodes() =>
@@ -76,6 +80,11 @@ pub(super) fn routes(
     all
 }
 
+/// A draft for each level and special value that `generator` can hold.
+pub(crate) fn routes_to_levels(generator: &Generator) -> Vec<Choice> {
+    routes(generator, Target::Levels, &mut Vec::new())
+}
+
 pub(crate) fn has_negative_levels(generator: &Generator) -> bool {
     let is_marked = |generator: &Generator| !generator.marks.negative.is_empty();
     let inside = generator
@@ -85,7 +94,7 @@ pub(crate) fn has_negative_levels(generator: &Generator) -> bool {
 }
 
 fn negative_routes(generator: &Generator) -> Vec<Choice> {
-    let mut routes = routes(generator, Target::Levels, &mut Vec::new());
+    let mut routes = routes_to_levels(generator);
     routes.retain(|route| generator.negatives_in(route) == 1);
     routes
 }
@@ -106,18 +115,18 @@ pub(super) fn negative_draft(generator: &Generator, source: &mut Source) -> Choi
 }
 
 /// Each with how its fields are to share keys. `is_possible` tells whether the constraints of a
-/// generator allow a draft.
+/// generator allow a draft. The error follows its name.
 pub(crate) fn owed_drafts(
     generator: &Generator,
     strength: usize,
     entered: &mut Vec<TypeId>,
     is_possible: &dyn Fn(&Generator, &Choice) -> bool,
-) -> Vec<(Choice, Option<Keys>)> {
+) -> Result<Vec<(Choice, Option<Keys>)>, String> {
     let (mut owed, mut routed) = (Vec::new(), Vec::new());
     if let Form::List(element, collection) = &*generator.form {
-        owed = runs(element, strength.max(2), collection.longest, is_possible);
+        owed = runs(element, strength.max(2), collection.longest, is_possible)?;
     } else if generator.recursive().is_none() {
-        return owed;
+        return Ok(owed);
     }
     if generator.holds_nodes() {
         routed = routes(generator, Target::Positions, entered);
@@ -128,7 +137,7 @@ pub(crate) fn owed_drafts(
     owed.extend(
         routed.into_iter().filter(|route| is_possible(generator, route)).map(|route| (route, None)),
     );
-    owed
+    Ok(owed)
 }
 
 /// Nothing, unless the elements are of an enum.
@@ -137,28 +146,67 @@ fn runs(
     strength: usize,
     longest: usize,
     is_possible: &dyn Fn(&Generator, &Choice) -> bool,
-) -> Vec<(Choice, Option<Keys>)> {
+) -> Result<Vec<(Choice, Option<Keys>)>, String> {
     let shaping = element.shaping();
     let levels =
         (0..shaping.levels().map_or(0, <[_]>::len)).filter(|&level| !shaping.is_negative(level));
     let mut variants = levels.map(|level| shaping.pick(level)).collect_vec();
     variants.retain(|variant| is_possible(element, variant));
-    let count = |length: usize| variants.len().checked_pow(length as u32);
-    let is_few =
-        |&length: &usize| count(length).is_some_and(|runs| (1..=MOST_RUNS).contains(&runs));
-    let Some(length) = (1..=strength.min(longest)).rev().find(is_few) else { return Vec::new() };
-    let (runs, mut all) = (variants.len().pow(length as u32), Vec::new());
-    for run in 0..runs {
-        let variant = |place| variants[run / variants.len().pow(place) % variants.len()].clone();
-        all.extend((0..length as u32).rev().map(variant));
-    }
-    let per_list = runs.div_ceil(LISTS_PER_STRENGTH * length).min(longest.min(1_000) / length);
+    let (count, length) = (variants.len(), strength.min(longest));
+    let runs = match count.checked_pow(length as u32) {
+        _ if count == 0 || length == 0 => return Ok(Vec::new()),
+        Some(runs) if runs <= MOST_RUNS => runs,
+        _ => {
+            return Err(format!(
+                "has elements of {} levels, whose runs of {length} are past the limit of {}; lower the \
+                 strength, or give the elements classes, as `bounded().range(..)` does",
+                grouped(count),
+                grouped(MOST_RUNS)
+            ));
+        }
+    };
+    let all =
+        de_bruijn(count, length).into_iter().map(|variant| variants[variant].clone()).collect_vec();
+    let per_list = runs.div_ceil(LISTS_PER_STRENGTH * length).min(longest.min(1_000) + 1 - length);
     let has_fields = shaping.parts().iter().any(|payload| payload.width() > 0);
     let mut owed = Vec::new();
     for &keys in &[Keys::FirstFields, Keys::None, Keys::All][..if has_fields { 3 } else { 1 }] {
-        owed.extend(
-            all.chunks(per_list * length).map(|list| (Choice::Span(list.into()), Some(keys))),
-        );
+        for first in (0..runs).step_by(per_list) {
+            owed.push((
+                Choice::Span(all[first..runs.min(first + per_list) + length - 1].into()),
+                Some(keys),
+            ));
+        }
     }
-    owed
+    Ok(owed)
+}
+
+/// The shortest sequence of `count` symbols that holds each run of `length`: the Lyndon words whose
+/// lengths divide that, in order (Fredricksen and Maiorana, 1978).
+fn de_bruijn(count: usize, length: usize) -> Vec<usize> {
+    let (mut all, mut word) = (Vec::new(), vec![0]);
+    while !word.is_empty() {
+        if length.is_multiple_of(word.len()) {
+            all.extend_from_slice(&word);
+        }
+        word = (0..length).map(|place| word[place % word.len()]).collect();
+        while word.pop_if(|last| *last == count - 1).is_some() {}
+        word.last_mut().into_iter().for_each(|last| *last += 1);
+    }
+    all.resize(all.len() + length - 1, 0);
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_run_comes_once() {
+        for (count, length) in itertools::iproduct!(1..6_usize, 1..5) {
+            let all = de_bruijn(count, length);
+            assert!(all.windows(length).all_unique());
+            assert_eq!(all.windows(length).count(), count.pow(length as u32));
+        }
+    }
 }

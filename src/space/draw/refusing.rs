@@ -54,7 +54,8 @@ impl Drawing<'_> {
                 Err(empty) => empty,
             };
             attempt += 1;
-            if attempt == TRIES || self.defeats >= MOST_DEFEATS || !draft.is_draft() {
+            let is_stuck = self.defeats >= MOST_DEFEATS || !draft.is_draft();
+            if attempt == TRIES || is_stuck && (repaired.is_none() || attempt > 1) {
                 self.defeats += 1;
                 break Err(refusal);
             }
@@ -87,7 +88,12 @@ impl Drawing<'_> {
         for filter in &generator.filters {
             let keeps = panic::catch(|| (filter.keeps)(filter.of.value(choice)));
             if !keeps.map_err(|fault| Refusal::of_rule(&filter.name, &fault.message))? {
-                return Ok(Verdict::Refused(filter.name.clone(), None));
+                // A row's classes say which is which.
+                let may_swap =
+                    filter.is_an_order && !draft.any(|own| matches!(own, Choice::Open(Some(_))));
+                let swapped =
+                    may_swap.then(|| Choice::Span(choice.inner().iter().rev().cloned().collect()));
+                return Ok(Verdict::Refused(filter.name.clone(), swapped));
             }
         }
         Ok(Verdict::Kept)

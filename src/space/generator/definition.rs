@@ -155,6 +155,8 @@ pub(crate) struct Filter {
     /// As it was before any later map.
     pub(crate) of: Generator,
     pub(crate) keeps: Rc<dyn Fn(Erased) -> bool>,
+    /// Whether it is covary's own, on a pair that it keeps in one order or the other.
+    pub(crate) is_an_order: bool,
 }
 
 /// A closure over named members.
@@ -248,8 +250,16 @@ impl Generator {
 
     /// With a filter, which messages call `name`.
     pub(crate) fn filtered(&self, name: &str, keeps: Rc<dyn Fn(Erased) -> bool>) -> Self {
-        let filter = Filter { name: format!("`{name}`"), of: self.clone(), keeps };
+        let filter =
+            Filter { name: format!("`{name}`"), of: self.clone(), keeps, is_an_order: false };
         self.changed(&mut |definition| definition.filters.push(filter.clone()))
+    }
+
+    /// The same, where its last filter only asks that its two members be in order.
+    pub(crate) fn ordered_by_its_filter(&self) -> Self {
+        self.changed(&mut |own| {
+            own.filters.last_mut().into_iter().for_each(|last| last.is_an_order = true)
+        })
     }
 
     pub(crate) fn named(&self, name: Option<&str>) -> Self {

@@ -12,6 +12,9 @@ use crate::text::suggestion;
 /// The classes of a list whose length differs from case to case.
 pub(crate) const POSITIONS: [&str; 3] = ["first", "last", "any"];
 
+/// How a class starts that is one place in such a list, counted from 1.
+pub(crate) const PLACE: &str = "place ";
+
 pub(crate) struct Levels {
     /// The index of its last level, if it has any.
     pub(crate) last: Option<u128>,
@@ -68,6 +71,13 @@ impl Levels {
 
     fn printed(&self, index: u128) -> String {
         format!("{:?}", (self.nth)(index))
+    }
+
+    /// For a class that is a label or a place.
+    pub(crate) fn index_of_class(&self, class: &str) -> Option<u128> {
+        let place = || class.strip_prefix(PLACE)?.parse::<usize>().ok()?.checked_sub(1);
+        let index = self.labels().iter().position(|label| label == class).or_else(place)? as u128;
+        (Some(index) <= self.last).then_some(index)
     }
 
     /// In a range, the index of the number that `label` spells.

@@ -15,7 +15,7 @@ pub(super) use definition::{Dependent, Form, Member, Mistake, Record, Requiremen
 pub use definition::{Generator, Intent, RuleParameter};
 pub(super) use lengths::{past_a_threshold, run_to_remove};
 pub(crate) use levels::LevelOrigin;
-pub(super) use levels::{Levels, POSITIONS, find_level};
+pub(super) use levels::{Levels, PLACE, POSITIONS, find_level};
 pub(super) use list::{Collection, ListKind};
 pub(super) use recursion::of_named_type;
 pub(super) use scalar::{Floats, Integers, Scalar, Scalars, Simpler, Texts, special_class};

@@ -29,6 +29,8 @@ pub(super) struct LayoutBuilder {
     pub(super) mode: Mode,
     /// Their names are looked up once the whole space is placed. Each with the place of its rule.
     pub(super) unbound: Vec<(usize, String, Requirement)>,
+    /// Those of the spaces that the next one lies inside.
+    pub(super) requirements: Vec<Requirement>,
     /// How many times `cover_map` has been placed.
     pub(super) maps: usize,
     /// How many dependent spaces the next one lies inside. In one, `[0, len - 1]` may repeat a level.
@@ -45,11 +47,12 @@ pub(super) struct LayoutBuilder {
 
 impl LayoutBuilder {
     pub(super) fn new(layout: Layout, mode: Mode, dependents: usize) -> Self {
-        let (unbound, name, path) = Default::default();
+        let (unbound, requirements, name, path) = Default::default();
         Self {
             layout,
             mode,
             unbound,
+            requirements,
             maps: 0,
             dependents,
             name,

@@ -5,11 +5,16 @@
 use std::mem::discriminant;
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::builder::{LayoutBuilder, Mode, only};
 use super::parents::Parents;
 use super::place::{Place, PlaceKind};
 use crate::space::choice::Refusal;
-use crate::space::generator::{Form, Generator, LevelOrigin, POSITIONS, special_class};
+use crate::space::generator::{Form, Generator, LevelOrigin, PLACE, POSITIONS, special_class};
+
+/// A list whose levels and length both follow drawn values is covered by place up to this length.
+const MOST_PLACES: usize = 16;
 
 impl LayoutBuilder {
     pub(super) fn by_case(
@@ -82,26 +87,41 @@ impl LayoutBuilder {
         Ok(self.finish_place(first, start, kind))
     }
 
-    /// Each place of a list that always has as many, and else its first, its last and any.
+    /// Each level of the lists, or else each place. Of a range or a long list, its first, last and any.
     fn positions(&mut self, probes: &[Generator]) -> Result<PlaceKind, Refusal> {
-        let labels = |probe: &Generator| match &*probe.form {
-            Form::Levels(levels)
-                if !levels.is_range || levels.last < Some(POSITIONS.len() as u128) =>
-            {
-                levels.labels().to_vec()
+        let mut all = Vec::new();
+        for probe in probes {
+            match &*probe.form {
+                Form::Levels(levels) if !levels.is_range => all.push(levels.labels()),
+                Form::Levels(levels) if probes.iter().all(|other| matches!(&*other.form, Form::Levels(own) if own.last == levels.last && own.last < Some(MOST_PLACES as u128))) => all.push(levels.labels()),
+                _ => {}
             }
-            _ => Vec::new(),
-        };
-        let (mut shared, all) = (labels(&probes[0]), probes.iter().map(labels).collect::<Vec<_>>());
-        if shared.is_empty()
-            || all.iter().any(|own| own.len() != shared.len())
-            || self.mode == Mode::Format2
-        {
-            return self.classes(POSITIONS.map(Rc::from).into(), LevelOrigin::Written, 0);
-        } else if all.iter().any(|own| *own != shared) {
-            shared = (1..=shared.len()).map(|place| format!("place {place}")).collect();
         }
-        Ok(PlaceKind::Level { factor: self.marked_factor(shared, &probes[0])?, indices: None })
+        let longest = all.iter().map(|labels| labels.len()).max().unwrap_or(0);
+        let places = || (1..=longest).map(|place| format!("{PLACE}{place}")).collect_vec();
+        let union = |lists: &[&[String]]| lists.concat().into_iter().unique().collect_vec();
+        let classes = if all.len() < probes.len() || longest == 0 || self.mode == Mode::Format2 {
+            Vec::new()
+        } else if all.iter().all(|labels| labels.len() == longest) {
+            let labels = if all.iter().all_equal() { all[0].to_vec() } else { places() };
+            return Ok(PlaceKind::Level {
+                factor: self.marked_factor(labels, &probes[0])?,
+                indices: None,
+            });
+        } else if union(&all[..all.len() / 2]).len() == union(&all).len() {
+            union(&all)
+        } else if longest <= MOST_PLACES {
+            places()
+        } else {
+            Vec::new()
+        };
+        if classes.is_empty() {
+            return self.classes(POSITIONS.map(Rc::from).into(), LevelOrigin::Written, 0);
+        }
+        self.layout.listed_for_some_cases.push(self.start().0);
+        let (origin, count) =
+            (LevelOrigin::Collected { is_hashed: false, is_literal: false }, classes.len());
+        self.classes(classes.into_iter().map(Rc::from).collect(), origin, count)
     }
 
     fn marked_factor(&mut self, labels: Vec<String>, probe: &Generator) -> Result<usize, Refusal> {

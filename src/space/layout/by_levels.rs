@@ -91,6 +91,7 @@ impl LayoutBuilder {
                 read,
                 arguments: Vec::new(),
                 holds: Rc::new(|_| true),
+                is_an_order: false,
                 tie: Some(Tie { dependent, formula: Formula::All(clauses), failures, lost }),
             });
         }

@@ -47,8 +47,10 @@ pub(crate) struct Layout {
     pub(crate) unsure_members: Option<String>,
     /// The constraints that ruled rows out while they were shown drawn values.
     pub(crate) judged_by_draws: Vec<String>,
-    /// What the user must be told, since no test will: the levels that those constraints removed.
-    pub(crate) cautions: Vec<String>,
+    /// The values that constraints name, each with its site.
+    pub(super) named_values: Vec<(usize, Choice)>,
+    /// The factors whose levels the user listed, but that only some earlier values have.
+    pub(super) listed_for_some_cases: Vec<FactorId>,
     /// Whether the whole value is mapped from its members.
     pub(in crate::space) is_mapped: bool,
     /// Whether a value tells if its row is negative, and so depends on more than its footprint.
@@ -117,6 +119,8 @@ pub(in crate::space) struct Rule {
     pub(super) built: Extent,
     pub(super) arguments: Vec<Argument>,
     pub(super) holds: Rc<dyn Fn(Members) -> bool>,
+    /// Whether it only orders a range's ends, so that a few values settle each of its answers.
+    pub(super) is_an_order: bool,
     /// For a rule of covary's own, which need not be asked.
     pub(super) tie: Option<Tie>,
 }
@@ -252,6 +256,12 @@ impl Layout {
             usize::from(level) < count
                 || count > 0 && self.model.factors[factor].level(level).is_none()
         })
+    }
+
+    /// Whether this level must pass, though not with each other one.
+    pub(crate) fn is_listed_for_some_cases(&self, (factor, level): Cell) -> bool {
+        self.listed_for_some_cases.contains(&factor)
+            && self.model.factors[factor].level(level).is_some()
     }
 
     /// The factors of the part or factor with this name.

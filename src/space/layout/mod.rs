@@ -10,6 +10,7 @@ mod class;
 mod extent;
 mod finished;
 mod level_search;
+mod named_values;
 mod nested;
 mod parents;
 mod place;

@@ -101,14 +101,28 @@ fn judge(
         }
         let holds = panic::catch(|| rule.holds(&layout, &row, Some(record)));
         if !holds.map_err(|fault| Refusal::of_rule(&rule.name, &fault.message))? {
-            let may_repair = is_on_levels && draft.is_draft();
-            return Ok(Verdict::Refused(
-                rule.name.clone(),
-                may_repair.then(|| repaired(&layout, draft, record, &row)).flatten(),
-            ));
+            let mended = match (draft.is_draft(), is_on_levels) {
+                (false, _) => None,
+                (true, true) => repaired(&layout, draft, record, &row),
+                (true, false) => with_a_named_value(&layout, draft, record, source),
+            };
+            return Ok(Verdict::Refused(rule.name.clone(), mended));
         }
     }
     Ok(Verdict::Kept)
+}
+
+/// Half of the time, `record` with a value that a constraint names, in a place that `draft` left open.
+fn with_a_named_value(
+    layout: &Layout,
+    draft: &Choice,
+    record: &Choice,
+    source: &mut Source,
+) -> Option<Choice> {
+    let (site, value) = layout.named_values.get(source.below(2 * layout.named_values.len()))?;
+    let path = &layout.sites[*site].path;
+    matches!(draft.at(path), None | Some(Choice::Open(None)))
+        .then(|| record.with_at(path, value))?
 }
 
 /// A draft with valid levels near those of `record`, and with all that `draft` has picked.

@@ -15,7 +15,7 @@ use crate::debug_text::natural_order;
 use crate::space::choice::{Refusal, Source, Style};
 use crate::space::draw::{NEGATIVE_INSIDE, has_negative_levels, most_distinct, shapes};
 use crate::space::generator::{
-    Collection, Form, Generator, LevelOrigin, Levels, Mistake, ModelFile, Record,
+    Collection, Form, Generator, LevelOrigin, Levels, Mistake, ModelFile, Record, Scalars,
 };
 use crate::space::spelling::spell_draft;
 use crate::text::{counted, first_duplicate};
@@ -97,7 +97,9 @@ impl LayoutBuilder {
         self.maps += usize::from(generator.is_shown_as_mapped);
         self.layout.is_mapped |= generator.is_shown_as_mapped && self.depth == 1;
         let start = self.start();
+        self.requirements.extend_from_slice(&generator.requirements);
         let kind = self.by_form(generator)?;
+        self.requirements.truncate(self.requirements.len() - generator.requirements.len());
         let place = self.finish_place(generator, start, kind);
         if !generator.marks.is_empty() && self.mode != Mode::Format2 {
             self.mark(&place)?;
@@ -109,13 +111,7 @@ impl LayoutBuilder {
     fn by_form(&mut self, generator: &Generator) -> Result<PlaceKind, Refusal> {
         match &*generator.form {
             Form::Levels(levels) => self.levels(levels),
-            Form::Scalar(scalars, _) => {
-                self.site(generator, true);
-                let classes =
-                    if self.mode == Mode::Format2 { Vec::new() } else { scalars.labels() };
-                let own_classes = classes.len().saturating_sub(scalars.special.len());
-                self.classes(classes, LevelOrigin::Written, own_classes)
-            }
+            Form::Scalar(scalars, _) => self.scalar(generator, scalars),
             Form::Strategies(strategies) => {
                 self.site(generator, false).is_random = strategies.fixed.is_none();
                 if strategies.labels.is_empty() {
@@ -148,6 +144,20 @@ impl LayoutBuilder {
             Form::Mistake(Mistake::Whole(error)) => Err(error.clone().into()),
             Form::Dependent(_) => unreachable!("its record places a dependent member"),
         }
+    }
+
+    fn scalar(&mut self, generator: &Generator, scalars: &Scalars) -> Result<PlaceKind, Refusal> {
+        let site = self.layout.sites.len();
+        self.site(generator, true);
+        if self.mode == Mode::Format2 {
+            return Ok(PlaceKind::Drawn);
+        }
+        let (mut classes, named) = (scalars.labels(), self.named_values(scalars)?);
+        let kinds = classes.len() - scalars.special.len();
+        classes.splice(kinds..kinds, named.iter().map(|value| scalars.scalar.spell(value).into()));
+        let own_classes = kinds + named.len();
+        self.layout.named_values.extend(named.into_iter().map(|value| (site, value)));
+        self.classes(classes, LevelOrigin::Written, own_classes)
     }
 
     fn levels(&mut self, levels: &Levels) -> Result<PlaceKind, Refusal> {

@@ -167,9 +167,10 @@ fn class_of(
     let fits = |class: &Rc<str>| match (&*generator.form, choice, &**class) {
         (_, Choice::Open(label), _) => label.as_ref() == Some(class),
         (.., NEGATIVE_INSIDE) => false,
-        (Form::Scalar(scalars, _), ..) => {
-            scalars.class(class).is_some_and(|class| scalars.fits(class, choice))
-        }
+        (Form::Scalar(scalars, _), ..) => match scalars.class(class) {
+            Some(class) => scalars.fits(class, choice),
+            None => scalars.named(class).as_ref() == Some(choice),
+        },
         (Form::List(_, collection), ..) if collection.kind(class).is_some() => {
             collection.kind(class).is_some_and(|kind| kind.holds(choice.inner()))
         }
@@ -178,12 +179,19 @@ fn class_of(
         }
         (Form::Levels(_), &Choice::Level(index), "first") => index == 0,
         (Form::Levels(levels), &Choice::Level(index), "last") => Some(index) == levels.last,
+        (Form::Levels(levels), &Choice::Level(index), label) if label != "any" => {
+            levels.index_of_class(label) == Some(index)
+        }
         (.., label) => label == "any",
     };
     match &*generator.form {
         _ if classes.get(near).is_some_and(fits) => Some(near),
         Form::Scalar(scalars, _) => {
-            scalars.class_of(choice).and_then(position).or_else(|| classes.iter().position(fits))
+            let named =
+                classes.iter().position(|class| scalars.class(class).is_none() && fits(class));
+            named
+                .or_else(|| scalars.class_of(choice).and_then(position))
+                .or_else(|| classes.iter().position(fits))
         }
         _ => classes.iter().position(fits),
     }

@@ -41,7 +41,7 @@ pub(super) fn add(builder: &mut LayoutBuilder, place: &Rc<Place>) {
     let rule = |builder: &LayoutBuilder, name: String, holds| {
         let (guard, path, (read, built, arguments)) =
             (builder.guard.clone(), builder.path.clone(), Default::default());
-        Rule { name, guard, path, read, built, arguments, holds, tie: None }
+        Rule { name, guard, path, read, built, arguments, holds, is_an_order: false, tie: None }
     };
     for requirement in &place.generator.requirements {
         let name = format!("`{}`", requirement.text.split_whitespace().join(" "));
@@ -63,6 +63,7 @@ pub(super) fn add(builder: &mut LayoutBuilder, place: &Rc<Place>) {
             read,
             built,
             arguments,
+            is_an_order: filter.is_an_order,
             ..rule(builder, filter.name.clone(), holds)
         });
     }
@@ -179,11 +180,7 @@ fn argument(
 
 /// What the code with these tokens reads of the value at `place`, which it calls `name`.
 pub(super) fn read_by(place: &Place, tokens: Option<&str>, name: &str) -> Extent {
-    let tokens = tokens
-        .unwrap_or(name)
-        .split('\x01')
-        .map(|token| token.trim_start_matches("r#"))
-        .collect_vec();
+    let tokens = split_tokens(tokens.unwrap_or(name));
     let is_word =
         |token: &str| token.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
     let mut extent = Extent::default();
@@ -200,6 +197,10 @@ pub(super) fn read_by(place: &Place, tokens: Option<&str>, name: &str) -> Extent
         }
     }
     extent
+}
+
+pub(super) fn split_tokens(tokens: &str) -> Vec<&str> {
+    tokens.split('\x01').map(|token| token.trim_start_matches("r#")).collect()
 }
 
 /// The fields that `tokens` start with, as in `.tls`, `.0` and `[2]`.

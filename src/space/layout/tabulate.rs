@@ -28,6 +28,7 @@ use crate::text::{brief, grouped, listed};
 const MAX_COMBINATIONS: u128 = 1_000_000;
 /// The values that a rule is shown in all, and as many more as it may take to confirm each no.
 const DRAWS: u128 = 16_384;
+const DRAWS_FOR_AN_ORDER: usize = 6;
 /// A value with this many elements counts as one more draw.
 const ELEMENTS_PER_DRAW: usize = 4;
 
@@ -44,10 +45,10 @@ pub(super) fn with_constraints(mut layout: Layout) -> Result<Layout, Error> {
     layout.formulas = model.constraints[first..].iter().map(|own| own.formula.clone()).collect();
     for (index, (rule, doubted)) in layout.rules.iter().zip(doubts).enumerate() {
         if let Some(tie) = &rule.tie {
-            layout.cautions.extend(check_tie(&model, first + index, tie)?);
+            check_tie(&model, first + index, tie)?;
         } else if !doubted.is_empty() {
             layout.judged_by_draws.push(rule.name.clone());
-            layout.cautions.extend(removed_levels(&model, rule, &doubted)?);
+            check_no_level_is_lost(&model, rule, &doubted)?;
         }
     }
     Ok(Layout { model, ..layout })
@@ -86,10 +87,10 @@ fn add_constraint(
 }
 
 /// Of the levels that the other constraints allow: fails if a dependent space could not be made for
-/// some, and tells of those that it takes out of every row.
-fn check_tie(model: &Model, constraint: usize, tie: &Tie) -> Result<Option<String>, Error> {
+/// some, or takes one out of every row.
+fn check_tie(model: &Model, constraint: usize, tie: &Tie) -> Result<(), Error> {
     if tie.failures.is_empty() && tie.lost.is_empty() {
-        return Ok(None);
+        return Ok(());
     }
     let mut others = model.clone();
     others.constraints.remove(constraint);
@@ -99,34 +100,34 @@ fn check_tie(model: &Model, constraint: usize, tie: &Tie) -> Result<Option<Strin
     }
     let lost = tie.lost.iter().filter(|&&cell| solver.is_feasible(&[cell]));
     let lost = lost.map(|&cell| model.describe(vec![cell])).join(" or ");
-    Ok((!lost.is_empty()).then(|| {
-        format!(
-            "no row has {}, since `{}` is empty then; if that is meant, say so in a constraint",
-            brief(&lost),
-            tie.dependent
-        )
-    }))
+    if lost.is_empty() {
+        return Ok(());
+    }
+    let (lost, dependent) = (brief(&lost), &tie.dependent);
+    let message = format!(
+        "no row can have {lost}, since `{dependent}` is empty then; remove that level, or rule it out \
+         in a constraint"
+    );
+    Err(Error::new(ErrorKind::Model, message))
 }
 
-/// What to tell the user, if one of the `doubted` levels is now in no valid row.
-fn removed_levels(
-    model: &Model,
-    rule: &Rule,
-    doubted: &[Vec<Cell>],
-) -> Result<Option<String>, Error> {
-    let (mut solver, mut removed) = (Solver::new(model)?, Vec::new());
+/// Fails if one of the `doubted` levels is now in no valid row.
+fn check_no_level_is_lost(model: &Model, rule: &Rule, doubted: &[Vec<Cell>]) -> Result<(), Error> {
+    let (mut solver, mut lost) = (Solver::new(model)?, Vec::new());
     for cell in doubted.iter().flatten() {
-        removed.extend((!removed.contains(cell) && !solver.is_feasible(&[*cell])).then_some(*cell));
+        lost.extend((!lost.contains(cell) && !solver.is_feasible(&[*cell])).then_some(*cell));
     }
-    Ok((!removed.is_empty()).then(|| {
-        format!(
-            "no row has {}: the constraint {} refused it for each drawn value that it was shown, \
-             though not for all there are. To be sure, remove the level, or show the constraint only \
-             members that have levels",
-            listed(removed.iter().map(|&cell| format!("`{}`", model.describe(vec![cell])))),
-            rule.name
-        )
-    }))
+    if lost.is_empty() {
+        return Ok(());
+    }
+    let message = format!(
+        "no row has {}: the constraint {} refused it for each value that was drawn. Name a value that \
+         it allows, as in `bounded().also([..])`, or rule the level out in a constraint of its own \
+         before this one",
+        listed(lost.iter().map(|&cell| format!("`{}`", model.describe(vec![cell])))),
+        rule.name
+    );
+    Err(Error::new(ErrorKind::Constraint, message))
 }
 
 fn ask_all(
@@ -157,7 +158,7 @@ fn ask_all(
         earlier,
         solver: has_choice.then(|| Solver::new(model)).transpose()?,
         row: first_row(model, rule.guard.as_ref()),
-        draws: (DRAWS / combinations) as usize,
+        draws: if rule.is_an_order { DRAWS_FOR_AN_ORDER } else { (DRAWS / combinations) as usize },
         random: Random::new(0),
         has_cut: false,
         allowed: HashSet::new(),
@@ -270,7 +271,7 @@ impl Tabulator<'_> {
             true => rule.holds(layout, &row, None),
             false => self.ask_about_values(&row, has_one_value)?,
         };
-        if !rule.read.sites.is_empty() && (answer || !has_one_value) {
+        if !rule.read.sites.is_empty() && !rule.is_an_order && (answer || !has_one_value) {
             let mut cells =
                 rule.read.factors.iter().map(|&factor| (factor, row[factor])).collect_vec();
             cells.extend(rule.guard.iter().map(|guard| (guard.factor, row[guard.factor])));
@@ -287,7 +288,7 @@ impl Tabulator<'_> {
             |factor: FactorId| Some(&*self.layout.model.factors[factor].level(row[factor])?.label);
         match (&*site.generator.form, site.factors.clone().next().and_then(class)) {
             (Form::Scalar(scalars, _), Some(class)) => {
-                scalars.class(class).is_some_and(|class| scalars.has_one_value(class))
+                scalars.class(class).is_none_or(|class| scalars.has_one_value(class))
             }
             (Form::List(..), class) => class == Some("empty"),
             _ => !site.is_random,
@@ -301,6 +302,7 @@ impl Tabulator<'_> {
             let is_settled = match seen {
                 [false, false] => draw >= least,
                 _ if has_one_value => true,
+                [_, true] if self.rule.is_an_order => true,
                 [false, true] => self.has_cut || draw >= least,
                 [true, false] => draw >= least && spent >= self.draws,
                 [true, true] => true,

@@ -13,6 +13,7 @@ use crate::space::case::Case;
 use crate::space::choice::{Choice, GivenValue, Refusal, Style};
 use crate::space::generator::Form;
 use crate::space::layout::Layout;
+use crate::text::cut;
 
 const HEADER: &str = "covary saved case, format 3";
 /// Both are read alike.
@@ -69,6 +70,11 @@ impl Layout {
             _ => line(whole.name.as_deref().unwrap_or("value"), whole, record),
         }
         writer.text
+    }
+
+    /// For where building its values may be what crashes.
+    pub(crate) fn spelt_for_a_report(&self, case: &Case) -> String {
+        cut(&self.lines(case, Audience::Process).trim_end().replace('\n', ", "), 1_000)
     }
 
     /// With the seed of the plans inside the body, if they matter.

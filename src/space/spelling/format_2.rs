@@ -22,6 +22,8 @@ use crate::space::generator::{Form, Generator, Strategies, grower, runner_for};
 use crate::space::layout::{Layout, Mode, Site, drawing, place_whole};
 use crate::space::shrink::TreeWalk;
 
+/// What the ends of a range were called. They were in either order.
+const RANGE_ENDS: [(&str, &str); 2] = [("one_end", "start"), ("other_end", "end")];
 /// In a row: no line has said.
 const UNKNOWN: LevelId = LevelId::MAX;
 
@@ -43,7 +45,13 @@ pub(super) fn read(
         let (kind, (name, text)) = (entry
             .filter(|(kind, _)| ["level", "value", "recipe"].contains(kind)))
         .ok_or_else(|| format!("line {number} is not `level`, `value` or `recipe NAME = TEXT`"))?;
-        entries.push((kind, name.trim().replace(r"\u{3d}", "="), text.trim()));
+        let renamed =
+            |part| RANGE_ENDS.iter().find(|(old, _)| *old == part).map_or(part, |(_, new)| *new);
+        entries.push((
+            kind,
+            name.trim().split('.').map(renamed).join(".").replace(r"\u{3d}", "="),
+            text.trim(),
+        ));
     }
     let find = |kind, name: &str| {
         entries

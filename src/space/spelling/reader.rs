@@ -177,8 +177,7 @@ impl Reader<'_> {
             .map(|given| Choice::Given(Rc::clone(given)))
     }
 
-    /// Another value from the same recipe is as good as a fresh one. It is also right if only its
-    /// text has changed.
+    /// Another value from the same recipe still runs, since only its text may have changed.
     pub(super) fn checked(
         &mut self,
         strategies: &Strategies,
@@ -189,10 +188,8 @@ impl Reader<'_> {
         if let Some(saved) = saved.filter(|saved| {
             !strategies.text(&recipe).is_some_and(|text| is_same_value(&text, saved))
         }) {
-            self.changes.push(format!(
-                "{name} = {} cannot be rebuilt from its strategy, so it is drawn afresh",
-                brief(saved)
-            ));
+            self.changes
+                .push(format!("{name} = {} cannot be rebuilt from its strategy", brief(saved)));
         }
         Choice::Recipe(Rc::new(recipe))
     }

@@ -128,6 +128,11 @@ impl Scalars {
         all.iter().position(|(kind, _)| *kind.label == *label).or_else(special)
     }
 
+    /// The one value of a class that a constraint has named.
+    pub(crate) fn named(&self, label: &str) -> Option<Choice> {
+        self.scalar.read(label).filter(|value| self.admits(value))
+    }
+
     pub(crate) fn fits(&self, class: usize, choice: &Choice) -> bool {
         (self.classes().all[class].0.holds)(choice)
     }

@@ -1,0 +1,38 @@
+//! Keeps covary's own errors from satisfying `#[should_panic]` on a test that it cannot see.
+
+use std::process::{Command, Stdio};
+
+use super::{nesting, thread_stack};
+use crate::watch;
+
+/// For the `report` that a test is about to panic with.
+pub(crate) fn before_a_panic(report: &str, is_of_a_case: bool) {
+    let thread = std::thread::current();
+    match thread.name().filter(|_| !nesting::is_inside_a_body()) {
+        Some(_) if is_of_a_case => watch::keep_report(report.to_owned()),
+        Some(test) if thread_stack::is_under_libtest() && should_panic(test) => {
+            watch::fail_at_exit(format!(
+                "covary: {test} has FAILED, since this is not the panic that its `#[should_panic]` waits \
+             for. To expect it, look at the result of `try_run` or `try_rows`:\n{report}\n"
+            ))
+        }
+        _ => {}
+    }
+}
+
+/// Only an unstable option of libtest tells. Where that is refused, the answer is no.
+fn should_panic(test: &str) -> bool {
+    let is_listed = |options: &[&str]| {
+        let mut command = Command::new(std::env::current_exe().ok()?);
+        command
+            .args(["--list", "--exact"])
+            .args(options)
+            .args(["--", test])
+            .env("RUSTC_BOOTSTRAP", "1");
+        let output =
+            command.stdin(Stdio::null()).output().ok().filter(|own| own.status.success())?;
+        Some(String::from_utf8_lossy(&output.stdout).contains(": test"))
+    };
+    is_listed(&["-Zunstable-options", "--exclude-should-panic"]) == Some(false)
+        && is_listed(&[]) == Some(true)
+}
