@@ -58,6 +58,30 @@ pub(crate) fn natural_order(first: &str, second: &str) -> Ordering {
     runs(first).cmp(runs(second))
 }
 
+/// `Name(a, b)` or `Name { a, b }` as its name, and what stands between the commas in its brackets.
+pub(crate) fn entries(text: &str) -> (&str, Vec<&str>) {
+    let (mut head, mut entries, mut depth, mut start, mut at) = (text, Vec::new(), 0, 0, 0);
+    while at < text.len() {
+        let end = at + token_length(&text[at..]);
+        match (&text[at..end], depth) {
+            ("(" | "[" | "{", 0) => (head, start, depth) = (text[..at].trim(), end, 1),
+            ("(" | "[" | "{", _) => depth += 1,
+            (", ", 1) => entries.push(text[std::mem::replace(&mut start, end)..at].trim()),
+            (")" | "]" | "}", ..=1) => {
+                entries.extend(
+                    Some(text[start..at].trim().trim_end_matches(','))
+                        .filter(|last| !last.is_empty()),
+                );
+                break;
+            }
+            (")" | "]" | "}", _) => depth -= 1,
+            _ => {}
+        }
+        at = end;
+    }
+    (head, entries)
+}
+
 /// Each address that `replace` has a text for gives way to that text.
 fn with_addresses(text: &str, replace: impl Fn(u64) -> Option<String>) -> String {
     let mut pieces = text.split("0x");

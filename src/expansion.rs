@@ -3,6 +3,8 @@
 use std::marker::PhantomData;
 
 pub use proptest;
+// A test in a `no_std` crate cannot name this itself.
+pub use std;
 
 pub use crate::adapter::{
     ConvertibleError, Fallible, PrintableError, leaving, may_leave, stayed, type_of,
@@ -15,7 +17,7 @@ pub use crate::space::{
 };
 pub use crate::space::{
     either::{SpaceKind, StrategyKind, Undecided},
-    lending,
+    lending, of_type,
 };
 
 /// [`Space::into_space`], with one error and not two for what is no space.
@@ -36,4 +38,9 @@ pub fn typed<T>(_: PhantomData<T>, value: T) -> T {
 /// `space`, once the compiler has checked a `match` over its values.
 pub fn matched<T>(space: BoxedSpace<T>, _: fn(&T)) -> BoxedSpace<T> {
     space
+}
+
+/// `function(value)`, in an order that tells a closure the type of its parameter.
+pub fn call<T, R>(value: T, function: impl FnOnce(T) -> R) -> R {
+    function(value)
 }

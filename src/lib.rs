@@ -105,7 +105,7 @@ pub use macros::{Cover, covertest, require, test, types, variants};
 #[cfg(feature = "row-per-test")]
 pub use adapter::RowTests;
 #[cfg(feature = "quickcheck")]
-pub use adapter::{AnyRow, arbitrary};
+pub use {adapter::AnyRow, space::arbitrary};
 
 /// What most tests need. None of it clashes with `proptest::prelude::*`.
 pub mod prelude {

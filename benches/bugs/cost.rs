@@ -3,17 +3,22 @@
 use std::cell::Cell;
 use std::collections::{BTreeMap, HashSet};
 use std::hint::black_box;
+use std::marker::PhantomData;
 use std::ops::Range;
 use std::time::Duration;
 
 use covary::{Cover, each, pairwise};
 use cpu_time::ThreadTime;
 use itertools::Itertools;
+use proptest::collection::vec;
+use proptest::prelude::any;
 use proptest_derive::Arbitrary;
 
+use crate::arguments::{Arguments, Input, Typed};
+use crate::strategies::{dates, expressions, frames, store};
 use crate::subjects::{Term, Tree};
 use crate::tables::heading;
-use crate::tool::{Input, Tool};
+use crate::tool::Tool;
 
 const REPEATS: u64 = 3;
 
@@ -49,17 +54,31 @@ pub(crate) fn print() {
     per_case::<(Vec<Op>, usize, bool)>("Vec<Op>, usize, bool");
     per_case::<(Tree, i32)>("Tree, i32");
     per_case::<Term>("Term");
+
+    let title = "Processor time of a passing case under `sample` over proptest's";
+    heading(title, &["Strategy", "In 256 cases"]);
+    compare("`0..1000u32`", &(|| 0..1000u32,));
+    compare("`[a-z]{1,12}`", &(|| "[a-z]{1,12}",));
+    compare("`vec(any::<u8>(), 0..100)`", &(|| vec(any::<u8>(), 0..100),));
+    compare("A date, by `prop_compose!` with two lists", &(dates::date,));
+    compare("An enum that derives `Arbitrary`", &(any::<frames::Frame>,));
+    compare("A list of operations, by `prop_oneof!`", &(store::ops,));
+    compare("A tree, by `prop_recursive`", &(expressions::expr,));
 }
 
 fn per_case<T: Input>(name: &str) {
-    let seconds = seconds_per_case::<T>;
-    let ratio = median(|seed| seconds(Tool::Covary, seed) / seconds(Tool::Proptest, seed));
-    println!("| `{name}` | {ratio:.2}× |");
+    compare(&format!("`{name}`"), &Typed::<T>(PhantomData));
 }
 
-fn seconds_per_case<T: Input>(tool: Tool, seed: u64) -> f64 {
+fn compare(name: &str, arguments: &impl Arguments) {
+    let seconds = |tool, seed| seconds_per_case(arguments, tool, seed);
+    let ratio = median(|seed| seconds(Tool::Covary, seed) / seconds(Tool::Proptest, seed));
+    println!("| {name} | {ratio:.2}× |");
+}
+
+fn seconds_per_case(arguments: &impl Arguments, tool: Tool, seed: u64) -> f64 {
     let (calls, start) = (Cell::new(0), ThreadTime::now());
-    let outcome = tool.run(seed, 256, |input: T| {
+    let outcome = tool.run(arguments, seed, 256, |input| {
         calls.set(calls.get() + 1);
         black_box(input);
         Ok(())

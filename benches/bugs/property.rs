@@ -4,12 +4,14 @@
 
 use std::cell::{Cell, OnceCell};
 use std::fmt::Debug;
+use std::marker::PhantomData;
 use std::panic::{self, AssertUnwindSafe};
 
 use itertools::Itertools;
 use proptest::test_runner::TestCaseError;
 
-use crate::tool::{Input, Tool};
+use crate::arguments::{Arguments, Input, Typed};
+use crate::tool::Tool;
 
 /// A bug that survives this many cases is missed.
 pub(crate) const CAP: u32 = 2_000;
@@ -34,6 +36,8 @@ pub(crate) enum Trigger {
     Chance,
     /// A combination of options.
     Options,
+    /// Two boundaries or relations at once.
+    Twofold,
 }
 
 /// The median of the cases until the first failure. `None` is a miss.
@@ -54,41 +58,55 @@ pub(crate) trait Property {
     fn scores(&self, family: &'static str) -> Vec<Score>;
 }
 
+pub(crate) type Properties = Vec<Box<dyn Property>>;
+/// Properties under the name of their row in the tables.
+pub(crate) type Family = (&'static str, Properties);
+
 /// `check` takes the bug to switch on, where the default is none. Each of `bugs` has its trigger
 /// and a witness: an input that exposes it.
 pub(crate) fn property<B: Copy + Debug + Default + 'static, T: Input>(
     check: fn(B, T),
     bugs: impl Into<Vec<(B, Trigger, T)>>,
 ) -> Box<dyn Property> {
-    Box::new(Planted { check, bugs: bugs.into() })
+    property_of(Typed(PhantomData), check, bugs)
 }
 
-struct Planted<B, T> {
-    check: fn(B, T),
-    bugs: Vec<(B, Trigger, T)>,
+/// A [`property`] of these `arguments`, which must be able to produce each witness.
+pub(crate) fn property_of<B: Copy + Debug + Default + 'static, A: Arguments>(
+    arguments: A,
+    check: fn(B, A::Value),
+    bugs: impl Into<Vec<(B, Trigger, A::Value)>>,
+) -> Box<dyn Property> {
+    Box::new(Planted { arguments, check, bugs: bugs.into() })
 }
 
-impl<B: Copy + Debug + Default, T: Input> Property for Planted<B, T> {
+struct Planted<B, A: Arguments> {
+    arguments: A,
+    check: fn(B, A::Value),
+    bugs: Vec<(B, Trigger, A::Value)>,
+}
+
+impl<B: Copy + Debug + Default, A: Arguments> Property for Planted<B, A> {
     fn scores(&self, family: &'static str) -> Vec<Score> {
         for (tool, seed) in [Tool::Proptest, Tool::Covary].into_iter().cartesian_product(0..SEEDS) {
-            let outcome = tool.run(seed, SOUND_CASES, |input| self.verdict(B::default(), input));
+            let outcome = tool
+                .run(&self.arguments, seed, SOUND_CASES, |input| self.verdict(B::default(), input));
             if let Err(report) = outcome {
                 panic!("the property of {:?} fails with no bug: {tool:?}: {report}", self.bugs[0].0)
             }
         }
-        let score = |&(bug, trigger, ref witness): &(B, Trigger, T)| {
+        let score = |&(bug, trigger, ref witness): &(B, Trigger, A::Value)| {
             let passes = |bug| self.verdict(bug, witness.clone()).is_ok();
             assert!(passes(B::default()) && !passes(bug), "{witness:?} does not expose {bug:?}");
             let (proptest, covary) =
                 (self.median(Tool::Proptest, bug), self.median(Tool::Covary, bug));
-            eprintln!("{family}: {bug:?}: proptest {proptest:?}, covary {covary:?}");
             Score { family, bug: format!("{bug:?}"), trigger, proptest, covary }
         };
         self.bugs.iter().map(score).collect()
     }
 }
 
-impl<B: Copy + Debug + Default, T: Input> Planted<B, T> {
+impl<B: Copy + Debug + Default, A: Arguments> Planted<B, A> {
     fn median(&self, tool: Tool, bug: B) -> Median {
         let (middle, mut counts, mut misses) = (SEEDS as usize / 2, Vec::new(), 0);
         for seed in 0..SEEDS {
@@ -104,7 +122,7 @@ impl<B: Copy + Debug + Default, T: Input> Planted<B, T> {
 
     fn first_failure(&self, tool: Tool, seed: u64, bug: B) -> Option<u32> {
         let (calls, first) = (Cell::new(0), OnceCell::new());
-        let outcome = tool.run(seed, CAP, |input: T| {
+        let outcome = tool.run(&self.arguments, seed, CAP, |input: A::Value| {
             calls.set(calls.get() + 1);
             self.verdict(bug, input.clone()).inspect_err(|_| {
                 first.get_or_init(|| (calls.get(), input));
@@ -116,7 +134,7 @@ impl<B: Copy + Debug + Default, T: Input> Planted<B, T> {
         (count <= CAP).then_some(count)
     }
 
-    fn verdict(&self, bug: B, input: T) -> Result<(), TestCaseError> {
+    fn verdict(&self, bug: B, input: A::Value) -> Result<(), TestCaseError> {
         IS_CHECKING.set(true);
         let outcome = panic::catch_unwind(AssertUnwindSafe(|| (self.check)(bug, input)));
         IS_CHECKING.set(false);

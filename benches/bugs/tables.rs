@@ -13,12 +13,13 @@ pub(crate) fn heading(title: &str, columns: &[&str]) {
     println!("\n### {title}\n\n| {} |\n|{}", columns.join(" | "), "---|".repeat(columns.len()));
 }
 
-pub(crate) fn summary(scores: &[Score]) {
+/// Names no bug unless `names_bugs`.
+pub(crate) fn summary(scores: &[Score], names_bugs: bool) {
     println!("Cases until the first failure, as the median of {SEEDS} seeds.");
     found("Family", scores.iter(), |score| score.family.to_owned());
     let by_trigger = scores.iter().sorted_by_key(|score| score.trigger);
     found("Trigger", by_trigger, |score| format!("{:?}", score.trigger));
-    losses(scores);
+    losses(scores, names_bugs);
 }
 
 pub(crate) fn every_bug(scores: &[Score]) {
@@ -45,15 +46,20 @@ fn found<'a>(column: &str, scores: impl Iterator<Item = &'a Score>, group: fn(&S
     row("All", &scores);
 }
 
-fn losses(scores: &[Score]) {
+fn losses(scores: &[Score], names_bugs: bool) {
     let losses = scores.iter().filter(|score| ratio(score) > 1.0);
     let losses = losses.sorted_by(|a, b| ratio(b).total_cmp(&ratio(a))).collect_vec();
-    medians("Where proptest is sooner", losses.iter().copied());
+    if names_bugs {
+        medians("Where proptest is sooner", losses.iter().copied());
+    } else {
+        println!("\nproptest is sooner on {} of the bugs.", losses.len());
+    }
     print!("\nThe worst loss, where proptest needs over {FEW} cases: ");
     match losses.iter().find(|score| score.proptest > Some(FEW)) {
         Some(worst) => {
             let over = if worst.covary.is_none() { "over " } else { "" };
-            println!("{over}{:.1} times, on {}.", ratio(worst), worst.bug);
+            let on = if names_bugs { format!(", on {}", worst.bug) } else { String::new() };
+            println!("{over}{:.1} times{on}.", ratio(worst));
         }
         None => println!("none."),
     }

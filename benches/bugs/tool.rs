@@ -1,15 +1,9 @@
-//! The two tools, each run on a type and nothing more.
+//! The two tools, each run on the same arguments.
 
-use std::fmt::Debug;
-
-use covary::{Cover, each, pairwise};
-use proptest::prelude::{Arbitrary, any};
+use covary::pairwise;
 use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
 
-/// A type that both tools can draw.
-pub(crate) trait Input: Arbitrary + Cover + Clone + Debug + 'static {}
-
-impl<T: Arbitrary + Cover + Clone + Debug + 'static> Input for T {}
+use crate::arguments::Arguments;
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum Tool {
@@ -19,11 +13,12 @@ pub(crate) enum Tool {
 
 impl Tool {
     /// Runs `body` on at least `cases` values, unless it fails. The error is the tool's report.
-    pub(crate) fn run<T: Input>(
+    pub(crate) fn run<A: Arguments>(
         self,
+        arguments: &A,
         seed: u64,
         cases: u32,
-        body: impl Fn(T) -> TestCaseResult,
+        body: impl Fn(A::Value) -> TestCaseResult,
     ) -> Result<(), String> {
         let config = Config {
             failure_persistence: None,
@@ -34,10 +29,12 @@ impl Tool {
         match self {
             Self::Proptest => {
                 let config = Config { cases, rng_seed: RngSeed::Fixed(seed), ..config };
-                TestRunner::new(config).run(&any::<T>(), body).map_err(|error| error.to_string())
+                TestRunner::new(config)
+                    .run(&arguments.strategy(), body)
+                    .map_err(|error| error.to_string())
             }
             Self::Covary => {
-                let plan = pairwise(each::<T>()).seed(seed).cases(cases).explain(false);
+                let plan = pairwise(arguments.space()).seed(seed).cases(cases).explain(false);
                 plan.config(config).try_run(body).map(drop).map_err(|failure| failure.to_string())
             }
         }

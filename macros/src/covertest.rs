@@ -1,9 +1,12 @@
-//! `covertest!`, which takes the syntax of `proptest!`.
+//! `covertest!`, which takes the syntax of `proptest!` and of `quickcheck!`.
 
 use proc_macro2::{Delimiter, TokenStream};
 use quote::{ToTokens, quote};
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, Error, Expr, Ident, Pat, Result, Token, Type, parse_quote};
+use syn::{
+    Attribute, Error, Expr, FnArg, Ident, ItemFn, Pat, Result, ReturnType, Signature, Token, Type,
+    parse_quote,
+};
 
 use crate::conditions::{Versions, is_kept};
 use crate::member::{self, Member, Source};
@@ -34,6 +37,10 @@ fn functions(input: ParseStream<'_>) -> Result<TokenStream> {
     let mut functions = TokenStream::new();
     while !input.is_empty() {
         let mut attributes = input.call(Attribute::parse_outer)?;
+        if let Some(property) = quickcheck_property(input, &attributes)? {
+            functions.extend(property);
+            continue;
+        }
         input.parse::<Token![fn]>()?;
         let name: Ident = input.parse()?;
         let (members, patterns) = arguments(input)?;
@@ -51,6 +58,27 @@ fn functions(input: ParseStream<'_>) -> Result<TokenStream> {
         );
     }
     Ok(functions)
+}
+
+/// A function as `quickcheck!` takes it. Only those have a return type.
+fn quickcheck_property(
+    input: ParseStream<'_>,
+    attributes: &[Attribute],
+) -> Result<Option<TokenStream>> {
+    if !input
+        .fork()
+        .parse::<Signature>()
+        .is_ok_and(|own| matches!(own.output, ReturnType::Type(..)))
+    {
+        return Ok(None);
+    }
+    let mut function: ItemFn = input.parse()?;
+    for argument in &mut function.sig.inputs {
+        if let FnArg::Typed(argument) = argument {
+            argument.attrs.push(parse_quote!(#[arbitrary]));
+        }
+    }
+    Ok(Some(quote!(#[::covary::quickcheck] #(#attributes)* #function)))
 }
 
 /// `[config,] [move] |(arguments)| body`

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{Expr, Ident, parse_quote_spanned};
 
 use crate::instances;
-use crate::member::{self, Member, Source};
+use crate::member::{self, Member, Order, Source};
 use crate::names::{free_variables, mentions};
 
 /// Declares the [space](Member::space) and the [marker](Member::marker) of each.
@@ -59,7 +59,7 @@ fn dependent(member: &Member, parents: &[(usize, &Member)]) -> TokenStream {
     let intent = match member.source {
         Source::Sample(_) | Source::Arbitrary(_) => quote!(Sample),
         Source::Either(_) => quote!(Either),
-        Source::Each | Source::Cover(_) | Source::Generic(_) => quote!(Cover),
+        Source::Each(_) | Source::Cover(_) | Source::Generic(_) => quote!(Cover),
     };
     let (source, space) = (member.source.expr(), own_space(member));
     let space = instances::dispatch(parents.clone(), &quote!({ #bindings #space }));
@@ -79,7 +79,8 @@ fn dependent(member: &Member, parents: &[(usize, &Member)]) -> TokenStream {
 fn own_space(member: &Member) -> TokenStream {
     let (ty, local) = (member.held_type(), Ident::new("space", Span::mixed_site()));
     let space = match &member.source {
-        Source::Each => quote_spanned!(ty.span()=> ::covary::each::<#ty>()),
+        Source::Each(_) if member.ty.is_none() => quote!(::covary::each()),
+        Source::Each(order) => of_type(&ty, *order),
         Source::Cover(expr) => {
             let mut typed = expr.clone();
             if member.source.is_labelled() {
@@ -99,6 +100,23 @@ fn own_space(member: &Member) -> TokenStream {
     quote!({
         let #local: ::covary::BoxedSpace<#ty> = #space;
         #result
+    })
+}
+
+fn of_type(ty: &TokenStream, order: Order) -> TokenStream {
+    let traits = match order {
+        Order::Usual => quote!(usual::*),
+        Order::QuickcheckFirst => quote!(*),
+        Order::ProptestAlone => quote!({ByProptest as _, ByNothing as _}),
+    };
+    let of_type = quote!(::covary::__private::of_type);
+    let space = quote_spanned!(ty.span()=> (&&&&#of_type::OfType::<#ty>(::core::marker::PhantomData)).covary_space());
+    quote!({
+        #[allow(unused_imports)]
+        use #of_type::#traits;
+        #[allow(clippy::needless_borrow)]
+        let space = #space;
+        space
     })
 }
 

@@ -129,7 +129,7 @@ impl Derive<'_> {
                 "this goes on the struct or variant, above its fields",
             )?;
             let (source, ty) = (Source::take(&mut field.attrs.clone())?, &field.ty);
-            let is_each = matches!(source, Source::Each);
+            let is_each = matches!(source, Source::Each(_));
             let is_parameter =
                 |name: &Ident| self.generics.type_params().any(|own| own.ident == *name);
             if mentions(ty.to_token_stream(), &is_parameter) {

@@ -10,6 +10,7 @@ mod derive;
 mod instances;
 mod manual;
 mod member;
+mod moved;
 mod names;
 mod options;
 mod parameter;

@@ -21,8 +21,8 @@ pub(crate) struct Member {
 }
 
 pub(crate) enum Source {
-    /// Every value of its type.
-    Each,
+    /// Every value of its type, or else its `Arbitrary`.
+    Each(Order),
     Cover(Expr),
     Sample(Expr),
     /// quickcheck's.
@@ -30,6 +30,14 @@ pub(crate) enum Source {
     /// A space if it is one, and else a strategy.
     Either(Expr),
     Generic(Parameter),
+}
+
+/// Which source of a type's values is taken, where it has several.
+#[derive(Clone, Copy)]
+pub(crate) enum Order {
+    Usual,
+    QuickcheckFirst,
+    ProptestAlone,
 }
 
 impl Source {
@@ -45,7 +53,7 @@ impl Source {
             _ => Err(Error::new_spanned(attribute, usage)),
         };
         match &own[..] {
-            [] => Ok(Self::Each),
+            [] => Ok(Self::Each(Order::Usual)),
             [own] if own.path().is_ident("cover") => {
                 argument(own, "expected a space, as in `#[cover(values([1, 2]))]`").map(Self::Cover)
             }
@@ -64,7 +72,7 @@ impl Source {
     pub(crate) fn expr(&self) -> Option<&Expr> {
         match self {
             Self::Cover(expr) | Self::Sample(expr) | Self::Either(expr) => Some(expr),
-            Self::Each | Self::Arbitrary(_) | Self::Generic(_) => None,
+            Self::Each(_) | Self::Arbitrary(_) | Self::Generic(_) => None,
         }
     }
 

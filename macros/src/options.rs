@@ -2,11 +2,13 @@
 
 use proc_macro2::{Span, TokenStream};
 use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
-use syn::parse::Parser;
-use syn::{Error, Expr, ExprArray, Ident, Result, Token};
+use syn::parse::{ParseStream, Parser};
+use syn::{Error, Expr, ExprArray, Ident, LitInt, Result, Token, parse_quote, token};
 
 use crate::member::{self, Member};
+use crate::moved::CONFIG_FIELDS;
 
 /// `name = value` calls `.name(value)`.
 const VALUES: [&str; 14] = [
@@ -36,6 +38,11 @@ pub(crate) struct Options {
     depth: Option<DepthOption>,
     pub(crate) block_on: Option<Expr>,
     pub(crate) one_runtime: Option<Ident>,
+    /// Whether this is the test that runs only the seeds that proptest has saved.
+    pub(crate) runs_only_seeds: bool,
+    config: Option<Expr>,
+    /// Assignments to its fields.
+    config_fields: TokenStream,
     calls: TokenStream,
 }
 
@@ -56,7 +63,22 @@ impl Options {
             seen.push(name.clone());
             options.add(&name, &option, members)
         });
-        parser.parse2(tokens)?;
+        let mut config = None;
+        let with_a_config = |input: ParseStream<'_>| {
+            // test-strategy takes a config first, with no name.
+            let is_named = input.is_empty()
+                || input.peek(Ident::peek_any)
+                    && !input.peek2(Token![::])
+                    && !input.peek2(token::Brace)
+                    && !is_a_call(input);
+            if !is_named {
+                config = Some(input.parse()?);
+                input.parse::<Option<Token![,]>>()?;
+            }
+            parser.parse2(input.parse()?)
+        };
+        with_a_config.parse2(tokens)?;
+        options.config = options.config.or(config);
         Ok(options)
     }
 
@@ -80,6 +102,28 @@ impl Options {
             "exhaustive" => {
                 self.depth = Some(DepthOption::Exhaustive);
                 return Ok(());
+            }
+            "__only_seeds" => {
+                self.runs_only_seeds = true;
+                quote!()
+            }
+            "config" => return value().map(|value| self.config = Some(value)),
+            "async" => {
+                let runtime = value()?;
+                self.block_on = Some(match runtime.to_token_stream().to_string() == "\"tokio\"" {
+                    true => {
+                        parse_quote!(|case| tokio::runtime::Runtime::new().unwrap().block_on(case))
+                    }
+                    false => runtime,
+                });
+                return Ok(());
+            }
+            // proptest's is a number of milliseconds, and ours a `Duration`.
+            text if CONFIG_FIELDS.contains(&text)
+                || text == "timeout" && option.input.peek2(LitInt) =>
+            {
+                return value()
+                    .map(|value| self.config_fields.extend(quote!(config.#name = #value;)));
             }
             "block_on" => return value().map(|value| self.block_on = Some(value)),
             "one_runtime" => {
@@ -116,9 +160,28 @@ impl Options {
             Some(DepthOption::Strength(strength)) => quote!(::covary::covering(#space, #strength)),
             Some(DepthOption::Exhaustive) => quote!(::covary::exhaustive(#space)),
         };
-        let calls = &self.calls;
-        quote!(#plan #defaults #calls)
+        let Self { calls, config_fields, .. } = self;
+        let config = match &self.config {
+            Some(config) if config_fields.is_empty() => Some(quote!(#config)),
+            None if config_fields.is_empty() => None,
+            start => {
+                let start = start
+                    .as_ref()
+                    .map_or(quote!(::core::default::Default::default()), |own| quote!(#own));
+                Some(
+                    quote!({ let mut config: ::covary::__private::proptest::test_runner::Config = #start; #config_fields config }),
+                )
+            }
+        };
+        let config = config.map(|config| quote!(.config(#config)));
+        quote!(#plan #defaults #config #calls)
     }
+}
+
+/// Whether `input` starts with `name(..)`, and that is none of our options.
+fn is_a_call(input: ParseStream<'_>) -> bool {
+    let is_ours = |(name, _): (Ident, _)| SUBSETS.iter().any(|subset| name == subset);
+    input.peek2(token::Paren) && !input.cursor().ident().is_some_and(is_ours)
 }
 
 fn subset(option: &ParseNestedMeta<'_>, members: &[Member]) -> Result<TokenStream> {
@@ -132,7 +195,7 @@ fn subset(option: &ParseNestedMeta<'_>, members: &[Member]) -> Result<TokenStrea
         let mut tokens = expr.to_token_stream().into_iter();
         let span = tokens.next().map_or(Span::call_site(), |token| token.span());
         let first = text.split('.').next().unwrap_or_default();
-        let mut first = Parser::parse_str(<Ident as syn::ext::IdentExt>::parse_any, first)
+        let mut first = Parser::parse_str(Ident::parse_any, first)
             .map_err(|_| Error::new(span, "expected an argument's name"))?;
         first.set_span(span);
         member::find(members, &first).map(|_| text)

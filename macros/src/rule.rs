@@ -54,7 +54,7 @@ pub(crate) fn constraint(attribute: &Attribute, members: &[Member]) -> Result<To
     }
     let body = &closure.body;
     Ok(quote! {
-        ::covary::Constraint::__new(#text, ::covary::__tokens!(#body), ::std::vec![#(#parameters),*], move |mut #values| {
+        ::covary::Constraint::__new(#text, ::covary::__tokens!(#body), ::covary::__private::std::vec![#(#parameters),*], move |mut #values| {
             #(#bindings)*
             #body
         })

@@ -110,9 +110,11 @@ fn owner(ty: &Type, source: &Source) -> Option<(Type, TokenStream)> {
         (_, Source::Sample(_) | Source::Cover(_)) => return None,
         (Type::Slice(slice), _) => {
             let element = &slice.elem;
-            parse_quote_spanned!(ty.span()=> ::std::vec::Vec<#element>)
+            parse_quote_spanned!(ty.span()=> ::covary::__private::std::vec::Vec<#element>)
         }
-        (Type::Path(own), _) if own.path.is_ident("str") => parse_quote!(::std::string::String),
+        (Type::Path(own), _) if own.path.is_ident("str") => {
+            parse_quote!(::covary::__private::std::string::String)
+        }
         (own, _) => own.clone(),
     };
     let mutability = reference.mutability;

@@ -1,36 +1,58 @@
 //! `#[covary::test]` and `#[covary::quickcheck]`.
 
 use proc_macro2::{Delimiter, TokenStream};
-use quote::{ToTokens, quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{Attribute, Block, Error, ItemFn, Result, ReturnType, Signature, parse_quote};
 
 use crate::conditions::Versions;
+use crate::member::{Order, Source};
 use crate::names::spells;
 use crate::options::Options;
 use crate::plan::{self, Framework};
 use crate::runtime::{self, Runtime};
 use crate::signature::{Inputs, take_inputs};
-use crate::{body, instances, member, should_panic};
+use crate::{body, instances, member, moved, should_panic};
 
 pub(crate) fn expand(
     framework: Framework,
     options: TokenStream,
     item: TokenStream,
 ) -> Result<TokenStream> {
-    let ItemFn { mut attrs, vis, mut sig, block, .. } = syn::parse2(item)?;
+    let mut item: ItemFn = syn::parse2(item)?;
+    let ItemFn { mut attrs, vis, mut sig, mut block, .. } = item.clone();
     if let Some(versions) = Versions::of(&sig.to_token_stream(), &[Delimiter::Parenthesis]) {
         let ours = if framework == Framework::Proptest { quote!(test) } else { quote!(quickcheck) };
         return Ok(versions
             .into_items(|sig| quote!(#[::covary::#ours(#options)] #(#attrs)* #vis #sig #block)));
     }
-    let Inputs { members, call } = take_inputs(&mut sig)?;
-    if members.iter().all(|member| member.source.is_random()) {
-        let message = "this test has nothing to cover; add an argument whose type derives \
-                       `Cover`, or list one's levels with `#[cover(values([..]))]`";
-        return Err(Error::new(sig.ident.span(), message));
+    block.stmts.splice(..0, moved::translate(&mut attrs, &mut sig)?);
+    let Inputs { mut members, call } = take_inputs(&mut sig)?;
+    let (written, options) = (options.clone(), Options::parse(options, &members)?);
+    let mut has_bare_types = false;
+    for member in &mut members {
+        if let Source::Each(order) = &mut member.source {
+            has_bare_types = true;
+            *order = match framework {
+                Framework::Quickcheck => Order::QuickcheckFirst,
+                Framework::Proptest if options.runs_only_seeds => Order::ProptestAlone,
+                Framework::Proptest => Order::Usual,
+            };
+        }
     }
-    let options = Options::parse(options, &members)?;
+    // A seed means nothing to a type's classes, so it gets a test with the strategies that it had.
+    let is_plain = sig.generics.params.is_empty()
+        && !attrs
+            .iter()
+            .any(|own| ["require", "example"].iter().any(|name| own.path().is_ident(name)));
+    let has_seeds = has_bare_types
+        && is_plain
+        && framework == Framework::Proptest
+        && !options.runs_only_seeds
+        && moved::has_saved_seeds();
+    item.sig.ident = format_ident!("{}_on_saved_seeds", sig.ident);
+    let comma = (!written.is_empty() && !written.to_string().ends_with(',')).then(|| quote!(,));
+    let of_seeds = has_seeds.then(|| quote!(#[::covary::test(#written #comma __only_seeds)] #item));
     let is_wrapped = take_test_attribute(&mut attrs);
     if let Some(option) = options.one_runtime.as_ref().filter(|_| is_wrapped) {
         let message = "for `one_runtime`, write `#[covary::test]` above the runtime's attribute";
@@ -85,6 +107,7 @@ pub(crate) fn expand(
     };
     // The body's function has the test's name too, since snapshots and logs are named after it.
     Ok(quote! {
+        #of_seeds
         #test
         #(#attrs)*
         #vis #asyncness fn #name() {

@@ -8,7 +8,7 @@ use syn::{Attribute, Expr, Ident, Path, Result, Token, token};
 
 use crate::conditions::is_kept;
 use crate::derive::constructed;
-use crate::member::{Member, Source};
+use crate::member::{Member, Order, Source};
 
 pub(crate) fn expand(input: ParseStream<'_>) -> Result<TokenStream> {
     let (mut options, mut arms) = (Vec::new(), Vec::new());
@@ -34,7 +34,7 @@ pub(crate) fn expand(input: ParseStream<'_>) -> Result<TokenStream> {
     // The match is never run. It makes the compiler name a variant that is missing.
     Ok(quote! {
         ::covary::__private::matched(
-            ::covary::__private::alternatives(::std::vec![#(#options),*]),
+            ::covary::__private::alternatives(::covary::__private::std::vec![#(#options),*]),
             |value| match *value { #(#arms)* },
         )
     })
@@ -48,7 +48,7 @@ fn payload(input: ParseStream<'_>) -> Result<Vec<(syn::Member, Member)>> {
         let field = |input: ParseStream<'_>| {
             let (attributes, name) = (input.call(Attribute::parse_outer)?, input.parse()?);
             let space = input.parse::<Option<Token![:]>>()?.map(|_| input.parse()).transpose()?;
-            Ok((attributes, Some(name), space.map_or(Source::Each, source)))
+            Ok((attributes, Some(name), space.map_or(Source::Each(Order::Usual), source)))
         };
         content.parse_terminated(field, Token![,])?.into_iter().collect()
     } else if input.peek(token::Paren) {
@@ -74,7 +74,7 @@ fn payload(input: ParseStream<'_>) -> Result<Vec<(syn::Member, Member)>> {
 
 fn source(space: Expr) -> Source {
     match space {
-        Expr::Infer(_) => Source::Each,
+        Expr::Infer(_) => Source::Each(Order::Usual),
         space => Source::Cover(space),
     }
 }

@@ -29,8 +29,12 @@ impl<T: Debug + 'static> Plan<T> {
     /// assert_eq!(plan.minimal_value(&failure), Some((2, 500)));
     /// ```
     pub fn minimal_value(&self, failure: &Failure) -> Option<T> {
-        let plan = self.resolve(&Env::default()).ok()?;
-        failure.minimal_case_of(&plan).map(|case| plan.layout.value(&case).take())
+        let rebuilt =
+            |plan: ResolvedPlan| Some(plan.layout.value(&failure.minimal_case_of(&plan)?).take());
+        // Under quickcheck it has other `cases`, and so perhaps other factors for its strategies.
+        [self.clone(), self.for_quickcheck()]
+            .iter()
+            .find_map(|plan| rebuilt(plan.resolve_to_run(&Env::read().ok()?).ok()?))
     }
 
     #[track_caller]
@@ -48,8 +52,15 @@ impl<T: Debug + 'static> Plan<T> {
         run_resolved(&self.resolve_for(invocation)?, invocation, Duty::All, test)
     }
 
+    pub(super) fn for_quickcheck(&self) -> Self {
+        let mut plan = self.clone();
+        plan.settings.is_quickcheck = true;
+        plan
+    }
+
     pub(super) fn resolve_for(&self, invocation: &Invocation) -> Result<ResolvedPlan, Error> {
-        self.resolve(&invocation.env).inspect_err(|_| note_end(Some(NestedFailure::OfThePlan)))
+        self.resolve_to_run(&invocation.env)
+            .inspect_err(|_| note_end(Some(NestedFailure::OfThePlan)))
     }
 }
 

@@ -19,6 +19,6 @@ pub use exits::{Fallible, leaving, may_leave, stayed};
 pub(crate) use proptest::outcome;
 pub use proptest::{Returned, Verdict};
 #[cfg(feature = "quickcheck")]
-pub use quickcheck::{AnyRow, arbitrary};
+pub use quickcheck::AnyRow;
 #[cfg(feature = "row-per-test")]
 pub use row_per_test::RowTests;

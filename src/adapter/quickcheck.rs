@@ -10,72 +10,16 @@ use std::fmt::{self, Debug};
 use std::ops::Deref;
 use std::rc::Rc;
 
-use proptest::prelude::Rng;
-use proptest::strategy::{NewTree, Strategy, ValueTree};
-use proptest::test_runner::TestRunner;
+use proptest::strategy::ValueTree;
 use quickcheck::{Arbitrary, Gen, QuickCheck, Testable};
 
 use super::exits::returned_error;
-use crate::env::quickcheck_generator_size;
 use crate::fault::Fault;
 use crate::panic::or_panic;
 use crate::plan::Plan;
 use crate::run::{Failure, Summary};
-use crate::space::{BoxedSpace, Cover, RowStrategy, RowTree, Space, each, sample};
+use crate::space::{Cover, RowStrategy, RowTree, Space, each, generator};
 use crate::tester::Outcome;
-
-/// As in quickcheck.
-const DEFAULT_GENERATOR_SIZE: u32 = 100;
-
-fn generator(seed: u64) -> Gen {
-    let size = quickcheck_generator_size().unwrap_or(DEFAULT_GENERATOR_SIZE);
-    Gen::from_size_and_seed(size as usize, seed)
-}
-
-/// A quickcheck `Arbitrary` beside the covered factors. It stays random, and shrinks as under
-/// quickcheck.
-pub fn arbitrary<T: Arbitrary + Debug>() -> BoxedSpace<T> {
-    sample(Drawn(T::arbitrary))
-}
-
-#[derive(Debug)]
-struct Drawn<T>(fn(&mut Gen) -> T);
-
-impl<T: Arbitrary + Debug> Strategy for Drawn<T> {
-    type Tree = Shrinking<T>;
-    type Value = T;
-
-    fn new_tree(&self, runner: &mut TestRunner) -> NewTree<Self> {
-        let failing = self.0(&mut generator(runner.rng().next_u64()));
-        Ok(Shrinking { failing, candidate: None, others: quickcheck::empty_shrinker() })
-    }
-}
-
-/// quickcheck's walk, in proptest's steps: go into the first smaller value that still fails.
-struct Shrinking<T> {
-    failing: T,
-    candidate: Option<T>,
-    others: Box<dyn Iterator<Item = T>>,
-}
-
-impl<T: Arbitrary + Debug> ValueTree for Shrinking<T> {
-    type Value = T;
-
-    fn current(&self) -> T {
-        self.candidate.as_ref().unwrap_or(&self.failing).clone()
-    }
-
-    fn simplify(&mut self) -> bool {
-        self.failing = self.current();
-        self.others = self.failing.shrink();
-        self.complicate()
-    }
-
-    fn complicate(&mut self) -> bool {
-        self.candidate = self.others.next();
-        self.candidate.is_some()
-    }
-}
 
 pub(super) fn outcome(result: impl Testable) -> Outcome {
     // A `Testable` may itself be a property, which then gets the same arguments each time.
@@ -133,12 +77,6 @@ impl<T: Debug + 'static> Plan<T> {
         mut property: impl FnMut(T) -> R,
     ) -> Result<Summary, Failure> {
         self.for_quickcheck().try_run_outcomes(&mut |value| outcome(property(value.take())))
-    }
-
-    pub(super) fn for_quickcheck(&self) -> Self {
-        let mut plan = self.clone();
-        plan.settings.is_quickcheck = true;
-        plan
     }
 }
 

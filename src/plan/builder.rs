@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use covary_engine::{Effort, Error, Progress};
 
+use super::inferred::{laid_out, resolve_with_inferred};
 use super::options::{RowOptions, RunSettings};
 use super::resolved::ResolvedPlan;
 use crate::depth::Depth;
 use crate::env::Env;
-use crate::space::{BoxedSpace, Constraint, Example, Layout, Mode, Space, lay_out};
+use crate::space::{BoxedSpace, Constraint, Example, Layout, Space};
 
 /// Covers every pair of levels, or every level if the space has one factor.
 ///
@@ -237,12 +238,12 @@ impl<T: Debug + 'static> Plan<T> {
     }
 
     pub(crate) fn lay_out(&self) -> Result<Layout, Error> {
-        let mode = if let Depth::Exhaustive = self.options.depth {
-            Mode::Exhaustive
-        } else {
-            Mode::Covering
-        };
-        lay_out(&self.space.generator, self.settings.config.clone(), mode)
+        laid_out(&self.space.generator, &self.options, &self.settings, 0)
+    }
+
+    /// [`resolve`](Self::resolve) for a test, which also covers what it can see of its strategies.
+    pub(crate) fn resolve_to_run(&self, env: &Env) -> Result<ResolvedPlan, Error> {
+        resolve_with_inferred(&self.space.generator, &self.options, &self.settings, env)
     }
 
     /// Settles all that the options and `env` decide.

@@ -1,6 +1,7 @@
 //! A space, how much of it to cover and how to run it: as users build it, and resolved.
 
 mod builder;
+mod inferred;
 mod options;
 mod resolved;
 mod rows;

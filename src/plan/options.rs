@@ -47,7 +47,7 @@ impl RowOptions {
 pub(crate) struct RunSettings {
     pub(crate) config: Config,
     /// Whether `config` is the user's, and not proptest's default.
-    pub(super) has_config: bool,
+    pub(crate) has_config: bool,
     /// Its `fork` and `timeout`, which it has only with proptest's features of those names.
     pub(crate) of_proptest: ProptestFork,
     /// Whether those are the user's, and not from proptest's variables.
@@ -63,6 +63,8 @@ pub(crate) struct RunSettings {
     pub(crate) name: Option<String>,
     pub(crate) regressions: Option<PathBuf>,
     pub(crate) rows_only: bool,
+    /// For the test that a macro adds, to run proptest's seeds on the strategies that it had.
+    pub(crate) runs_only_seeds: bool,
     pub(crate) keep_going: bool,
     pub(crate) explain: bool,
     pub(crate) explain_runs: usize,
@@ -92,6 +94,7 @@ impl Default for RunSettings {
             name: None,
             regressions: None,
             rows_only: false,
+            runs_only_seeds: false,
             keep_going: false,
             explain: true,
             explain_runs: 5_000,
@@ -118,6 +121,10 @@ impl RunSettings {
             keep_going: self.rows_only || env.keep_going.unwrap_or(self.keep_going),
             ..self.clone()
         }
+    }
+
+    pub(crate) fn cases(&self) -> usize {
+        self.cases.unwrap_or(self.config.cases) as usize
     }
 
     pub(crate) fn timeout(&self) -> Option<Duration> {

@@ -228,6 +228,7 @@ impl ResolvedPlan {
         match (&self.goal, self.layout.has_own_classes()) {
             (Some(goal), false) => format!("strength {}", goal.strength),
             (Some(goal), true) => format!("strength {} over classes", goal.strength),
+            (None, _) if self.layout.model.factors.is_empty() => "no levels".to_owned(),
             (None, false) => "exhaustive".to_owned(),
             (None, true) => "exhaustive over classes".to_owned(),
         }
@@ -250,11 +251,6 @@ fn add_families(layout: &mut Layout, options: &RowOptions) -> Result<(), Error> 
     for (names, strength) in &options.groups {
         let factors = members(layout, names, *strength)?;
         layout.model.groups.push(Group { factors, strength: Some(*strength) });
-    }
-    if layout.model.factors.is_empty() {
-        let message = "nothing is covered, since every argument is only sampled; list the levels \
-                       of one with `values([..])`, or use plain `proptest!`";
-        return Err(Error::new(ErrorKind::Model, message));
     }
     Ok(())
 }
@@ -281,7 +277,9 @@ fn goal(
     asked: Option<Depth>,
     notices: &mut Vec<String>,
 ) -> Result<Option<Goal>, Error> {
-    let Depth::Strength(planned) = planned else { return Ok(None) };
+    let (Depth::Strength(planned), [_, ..]) = (planned, &model.factors[..]) else {
+        return Ok(None);
+    };
     let planned = Goal::new(model, planned)?;
     let strength = match asked {
         Some(Depth::Exhaustive) => return Ok(None),

@@ -198,6 +198,13 @@ impl<T> Plan<T> {
         self
     }
 
+    /// It runs what was saved, and nothing else.
+    #[doc(hidden)]
+    pub fn __only_seeds(mut self) -> Self {
+        self.settings.runs_only_seeds = true;
+        self
+    }
+
     /// The test has `#[should_panic]`.
     #[doc(hidden)]
     pub fn __should_panic(mut self, text: Option<&'static str>) -> Self {

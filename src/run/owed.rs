@@ -4,7 +4,7 @@
 use std::rc::Rc;
 
 use super::case_runner::CaseRunner;
-use super::random_cases::run_first_round;
+use super::random_cases::{keep_plain_share, run_first_round};
 use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
 use crate::space::{Aim, Owed};
 use crate::text::counted;
@@ -41,6 +41,7 @@ pub(super) fn run_owed(
                 attempt = run_one(runner, record, Rc::clone(&owed))?;
             }
         }
+        keep_plain_share(runner, record)?;
         match halves {
             _ if attempt == Attempt::Taken => {}
             Some([first, second]) => left.extend([second, first]),

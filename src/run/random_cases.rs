@@ -1,4 +1,4 @@
-//! The random cases that follow a plan's rows.
+//! The random cases that go beside a plan's rows, and after them.
 
 use covary_engine::{Model, Row, Solver};
 
@@ -7,6 +7,46 @@ use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
 use crate::space::FreshCases;
 
 const FIRST_ROUND: usize = 16;
+/// From the start, this many of five cases are plain. What uniform draws find is then found in at
+/// most two and a half times as many.
+const PLAIN_OF_FIVE: usize = 2;
+/// If so many plain cases in a row are rejected, uniform draws are of no use to this body.
+const HOPELESS: usize = 256;
+
+pub(super) struct RandomCases {
+    /// In the stable order: what is drawn must not depend on that of the levels, which a retry may
+    /// change.
+    model: Model,
+    solver: Solver,
+    fresh: FreshCases,
+    plain_passed: usize,
+    plain_rejected: usize,
+}
+
+/// Runs plain cases until they have their share of those so far, or of `cases`.
+pub(super) fn keep_plain_share(
+    runner: &mut CaseRunner<'_>,
+    record: &mut RunRecord,
+) -> Result<(), EarlyEnd> {
+    let settings = &runner.plan.settings;
+    if runner.layout.has_own_classes() && !record.is_part && !settings.rows_only {
+        while record.failures.is_empty()
+            && lacks_plain(record, record.cases_run.min(settings.cases()))
+        {
+            attempt(runner, record, None, true)?;
+        }
+    }
+    Ok(())
+}
+
+fn plain_counts(record: &RunRecord) -> (usize, usize) {
+    record.random.as_ref().map_or((0, 0), |own| (own.plain_passed, own.plain_rejected))
+}
+
+fn lacks_plain(record: &RunRecord, cases: usize) -> bool {
+    let (passed, rejected) = plain_counts(record);
+    5 * (passed + rejected) < PLAIN_OF_FIVE * cases
+}
 
 /// Goes on to this part's share of `cases`, on `only` or on random rows.
 pub(super) fn run_random(
@@ -16,26 +56,36 @@ pub(super) fn run_random(
     only: Option<Row>,
 ) -> Result<(), EarlyEnd> {
     let (layout, settings) = (runner.layout, &runner.plan.settings);
-    let mut wanted = configured_cases(runner).div_ceil(parts);
+    let (share, most_rejected) =
+        (settings.cases().div_ceil(parts), settings.config.max_global_rejects as usize);
     // Many classes must not crowd out the related values, which no row of classes may hold.
-    if layout.has_own_classes() {
-        wanted = wanted.max(record.cases_passed + wanted / 2);
-    }
-    let mut rejects_left = settings.config.max_global_rejects;
+    let wanted =
+        if layout.has_own_classes() { share.max(record.cases_passed + share / 2) } else { share };
     let has_draws = match &only {
         Some(row) => layout.is_random(row),
         None => layout.sites.iter().any(|site| site.is_random),
     };
-    if !has_draws {
-        return Ok(());
-    }
-    let mut cases = RandomCases::new(runner)?;
-    while record.cases_passed < wanted && record.failures.is_empty() {
-        if !cases.attempt(runner, record, only.clone())? {
-            let too_many = EarlyEnd::Short(Shortfall::RandomCases { wanted });
-            rejects_left = rejects_left.checked_sub(1).ok_or(too_many)?;
+    while has_draws && record.cases_passed < wanted && record.failures.is_empty() {
+        attempt(
+            runner,
+            record,
+            only.clone(),
+            !record.is_part && lacks_plain(record, record.cases_run),
+        )?;
+        // A precondition often refuses special values, and proptest's limit was not set for those.
+        if plain_counts(record).1 > most_rejected {
+            return Err(EarlyEnd::Short(Shortfall::RandomCases { wanted }));
         }
         runner.progress.tick(|| format!("case {} of {wanted}", record.cases_passed));
+    }
+    // A strict precondition lets mostly the simplest values pass, so the plain ones get a full run.
+    while let (passed, rejected) = plain_counts(record)
+        && (passed + 1..if passed > 0 { most_rejected } else { HOPELESS.min(most_rejected) })
+            .contains(&rejected)
+        && passed < share
+        && record.failures.is_empty()
+    {
+        attempt(runner, record, only.clone(), true)?;
     }
     Ok(())
 }
@@ -46,51 +96,51 @@ pub(super) fn run_first_round(
     runner: &mut CaseRunner<'_>,
     record: &mut RunRecord,
 ) -> Result<(), EarlyEnd> {
-    let mut cases = RandomCases::new(runner)?;
-    for _ in 0..FIRST_ROUND.min(configured_cases(runner) / FIRST_ROUND) {
+    for _ in 0..FIRST_ROUND.min(runner.plan.settings.cases() / FIRST_ROUND) {
         if record.failures.is_empty() {
-            cases.attempt(runner, record, None)?;
+            attempt(runner, record, None, false)?;
         }
     }
     Ok(())
 }
 
-fn configured_cases(runner: &CaseRunner<'_>) -> usize {
-    let settings = &runner.plan.settings;
-    settings.cases.unwrap_or(settings.config.cases) as usize
-}
-
-struct RandomCases {
-    /// In the stable order: what is drawn must not depend on that of the levels, which a retry may
-    /// change.
-    model: Model,
-    solver: Solver,
-    fresh: FreshCases,
-}
-
-impl RandomCases {
-    fn new(runner: &CaseRunner<'_>) -> Result<Self, EarlyEnd> {
-        let model = runner.plan.order.stable_model(&runner.layout.model);
-        Ok(Self { solver: Solver::new(&model)?, model, fresh: FreshCases::default() })
-    }
-
-    /// Runs one, on `row` or a random one, and tells whether the body took it.
-    fn attempt(
-        &mut self,
-        runner: &mut CaseRunner<'_>,
-        record: &mut RunRecord,
-        row: Option<Row>,
-    ) -> Result<bool, EarlyEnd> {
-        let row = row.unwrap_or_else(|| {
-            let near = self.model.random_levels(&mut runner.random);
-            let row = self.solver.complete(&[], &near).expect("the model has a valid row");
-            runner.plan.order.declared_row(&row)
-        });
-        let case = self.fresh.draw(runner.layout, row, &mut runner.random);
-        let is_taken = record.attempt(runner, &case, Origin::Random)?;
-        if is_taken && runner.layout.has_own_classes() && !record.rejected.is_empty() {
-            record.count_as_covered(case.row);
+/// Runs one, on `row` or a random one: a plain one, or else one in the next style.
+fn attempt(
+    runner: &mut CaseRunner<'_>,
+    record: &mut RunRecord,
+    row: Option<Row>,
+    wants_plain: bool,
+) -> Result<(), EarlyEnd> {
+    let (layout, order) = (runner.layout, &runner.plan.order);
+    let mut own = match record.random.take() {
+        Some(own) => own,
+        None => {
+            let model = order.stable_model(&layout.model);
+            Box::new(RandomCases {
+                solver: Solver::new(&model)?,
+                model,
+                fresh: FreshCases::default(),
+                plain_passed: 0,
+                plain_rejected: 0,
+            })
         }
-        Ok(is_taken)
+    };
+    let row = row.unwrap_or_else(|| {
+        let near = own.model.random_levels(&mut runner.random);
+        order.declared_row(&own.solver.complete(&[], &near).expect("the model has a valid row"))
+    });
+    let case = own.fresh.draw(layout, row, wants_plain, &mut runner.random);
+    let is_taken = record.attempt(runner, &case, Origin::Random)?;
+    *if is_taken { &mut own.plain_passed } else { &mut own.plain_rejected } +=
+        usize::from(wants_plain || case.is_plain());
+    record.random = Some(own);
+    // Nothing tells in which inferred class a random value lies.
+    if is_taken
+        && layout.has_own_classes()
+        && layout.inferred.is_empty()
+        && !record.rejected.is_empty()
+    {
+        record.count_as_covered(case.row);
     }
+    Ok(())
 }

@@ -6,6 +6,7 @@ use std::time::Instant;
 use covary_engine::{Cell, Error, Row};
 
 use super::case_runner::{CaseRunner, FailedCase};
+use super::random_cases::RandomCases;
 use super::saved::StaleFile;
 use crate::fault::Fault;
 use crate::plan::PlannedRows;
@@ -25,6 +26,8 @@ const MANY_KINDS: usize = 32;
 pub(super) enum Origin {
     Replay,
     Saved(PathBuf),
+    /// From a seed that proptest has saved.
+    Persisted,
     /// Counted from 1.
     Row(usize),
     StandIn,
@@ -40,6 +43,7 @@ impl Origin {
             Self::Row(number) => format!("row {} of {}", grouped(number), grouped(total)),
             Self::Replay => "replayed case".to_owned(),
             Self::Saved(_) => "saved case".to_owned(),
+            Self::Persisted => "seed of proptest".to_owned(),
             Self::StandIn => "stand-in".to_owned(),
             Self::Owed => "planned list or tree".to_owned(),
             Self::Random => "random case".to_owned(),
@@ -106,7 +110,9 @@ pub(super) struct RunRecord {
     pub(super) rows_run: usize,
     pub(super) rows_rejected: usize,
     pub(super) rows_failed: usize,
+    pub(super) cases_run: usize,
     pub(super) cases_passed: usize,
+    pub(super) random: Option<Box<RandomCases>>,
     /// How many the verifier found covered, if it saw the whole suite.
     pub(super) tuples: Option<u64>,
     /// What the body rejected of the classes and values that covary chose for its types.
@@ -134,7 +140,9 @@ impl RunRecord {
             rows_run,
             rows_rejected,
             rows_failed,
+            cases_run: 0,
             cases_passed,
+            random: None,
             tuples: None,
             left_out: Vec::new(),
             stale: Vec::new(),
@@ -155,6 +163,7 @@ impl RunRecord {
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
             return Err(EarlyEnd::OutOfTime);
         }
+        self.cases_run += 1;
         match runner.test_in_view(case, &|| origin.text(self.planned.total))? {
             Outcome::Pass => {
                 self.cases_passed += 1;

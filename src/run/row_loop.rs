@@ -4,7 +4,7 @@
 use covary_engine::{LevelId, Random, Row};
 
 use super::case_runner::CaseRunner;
-use super::random_cases::run_random;
+use super::random_cases::{keep_plain_share, run_random};
 use super::record::{EarlyEnd, Origin, REMEMBERED, RunRecord, Shortfall};
 use super::saved::{SavedCase, SavedFolder, StaleFile};
 use super::{owed, stand_ins};
@@ -59,6 +59,17 @@ impl RowLoop<'_, '_> {
         Ok(())
     }
 
+    /// A test that has moved from proptest loses none of the failures that it had found.
+    pub(super) fn run_persisted(&mut self, seeds: Vec<String>) -> Result<(), EarlyEnd> {
+        for seed in seeds {
+            let row = self.runner.solver.complete(&[], &[]).expect("the model has a valid row");
+            if let Some(case) = self.runner.layout.persisted(&seed, row) {
+                self.record.attempt(self.runner, &case, Origin::Persisted)?;
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn run(&mut self, duty: Duty) -> Result<(), EarlyEnd> {
         let (plan, total, mut last_row) = (self.runner.plan, self.record.planned.total, None);
         // Of the processes that share a plan, one runs what it owes beyond its rows.
@@ -66,6 +77,9 @@ impl RowLoop<'_, '_> {
         while let Some((index, row)) = self.record.planned.next() {
             owes |= duty == Duty::OneRow && plan.order.stable_index(index) == 0;
             self.run_row(index, &row)?;
+            if index + 1 >= plan.request.keep.len() {
+                keep_plain_share(self.runner, self.record)?;
+            }
             self.runner
                 .progress
                 .tick(|| format!("row {} of {}", grouped(index + 1), grouped(total)));

@@ -9,7 +9,7 @@ use super::diagnose::{Diagnosis, diagnose};
 use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
 use super::report::{self, Failure, Summary};
 use super::row_loop::{Duty, RowLoop};
-use super::saved::{SavedFolder, Saving};
+use super::saved::{SavedFolder, Saving, persisted_seeds};
 use super::token;
 use crate::env::{REPLAY, RERUN_HAS_REPORTED, Shard};
 use crate::harness::{Invocation, note_end, print_past_capture};
@@ -136,9 +136,12 @@ impl<'a> Session<'a> {
             return row_loop.run_replay(case);
         }
         if let Some(folder) = self.folder.as_ref().filter(|_| self.duty != Duty::OneRow) {
+            row_loop.run_persisted(persisted_seeds(invocation, &plan.settings))?;
             row_loop.run_saved(folder)?;
         }
-        if self.duty != Duty::SavedOnly {
+        if plan.settings.runs_only_seeds {
+            return Ok(());
+        } else if self.duty != Duty::SavedOnly {
             row_loop.record.planned = plan.rows()?;
         }
         if let (Some(Shard { number, count }), total) = (plan.shard, row_loop.record.planned.total)

@@ -111,10 +111,13 @@ impl StandIns<'_, '_> {
             if self.without_classes(&tuple).len() == tuple.len() {
                 continue;
             }
-            for attempt in 0..ATTEMPTS_WITH_CLASSES {
-                if !self.has_passed(&tuple) && self.record.failures.is_empty() {
-                    self.try_one(&tuple, None, attempt % 2 == 0)?;
+            let is_listed =
+                tuple.iter().any(|&cell| self.runner.layout.is_listed_for_some_cases(cell));
+            for attempt in 0..if is_listed { ATTEMPTS } else { ATTEMPTS_WITH_CLASSES } {
+                if self.has_passed(&tuple) || !self.record.failures.is_empty() {
+                    break;
                 }
+                self.try_one(&tuple, None, attempt % 2 == 0)?;
             }
             excused.extend(Some(tuple).filter(|tuple| !self.has_passed(tuple)));
         }

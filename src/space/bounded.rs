@@ -58,6 +58,8 @@ pub struct Limits {
     kind: LimitsOf,
     /// The user's own values, with their labels.
     special: Vec<(String, Choice)>,
+    /// Those that suit a type of covary's choice which is made of this one.
+    classes: Vec<(String, Choice)>,
 }
 
 type Make = fn(&Choice) -> Erased;
@@ -134,6 +136,14 @@ impl<T: HasLetters> Bounded<T> {
 }
 
 impl<T: Single> Bounded<T> {
+    /// As [`also`](Self::also), for values that a precondition may refuse.
+    pub(super) fn classes(mut self, values: impl IntoIterator<Item = (&'static str, T)>) -> Self {
+        for (label, value) in values {
+            self.limits.classes.push((label.to_owned(), value.to_choice().0));
+        }
+        self
+    }
+
     /// Adds each of `values` as a class of its own, also if it lies outside the bounds.
     pub fn also(mut self, values: impl IntoIterator<Item = T>) -> Self {
         for value in values {
@@ -169,7 +179,7 @@ impl<T: HasElements> Space for Bounded<T, BoxedSpace<T::Element>> {
 
 impl Limits {
     pub(super) fn of(kind: LimitsOf) -> Self {
-        Self { kind, special: Vec::new() }
+        Self { kind, special: Vec::new(), classes: Vec::new() }
     }
 
     fn narrow(&mut self, start: Bound<OwnChoice>, end: Bound<OwnChoice>) {
@@ -231,7 +241,7 @@ impl Limits {
             }
             _ => return Form::Mistake(Mistake::Empty("has bounds that leave it no value")),
         };
-        Form::Scalar(Scalars::new(scalar, self.special), make)
+        Form::Scalar(Scalars::new(scalar, self.classes, self.special), make)
     }
 }
 

@@ -131,7 +131,7 @@ macro_rules! one_of {
 #[macro_export]
 macro_rules! __one_of {
     ($([$($attribute:tt)*] $label:expr => $space:expr;)*) => {
-        $crate::__private::alternatives(::std::vec![$(
+        $crate::__private::alternatives($crate::__private::std::vec![$(
             $($attribute)* ($label, $crate::Space::into_space($space))
         ),*])
     };

@@ -43,7 +43,7 @@ macro_rules! constraint {
         $crate::Constraint::__new(
             ::core::stringify!($($body)+),
             $crate::__tokens!($($body)+),
-            ::std::vec![$($crate::__private::RuleParameter::of::<$type>(
+            $crate::__private::std::vec![$($crate::__private::RuleParameter::of::<$type>(
                 ::core::stringify!($name),
                 ::core::marker::PhantomData,
             )$(.naming($member))?),+],

@@ -6,10 +6,14 @@ use std::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
 use proptest::strategy::{BoxedStrategy, Strategy};
 
 use super::boxed::BoxedSpace;
-use super::generator::{Form, Mistake, Strategies, grower};
+use super::generator::{Form, Mistake, Strategies};
+use super::steering::AnyStrategy;
 
-/// A proptest strategy beside the covered factors. It stays random: each run draws a new value,
-/// and a failing one is shrunk.
+/// A proptest strategy as a space. It is *steered*: some of its values are plain draws, and others
+/// lie at the ends of its ranges, or have equal numbers. Each is one that it could make by itself.
+///
+/// Where it is just a range, a `select`, an `Option` or a union, a test also covers its ends or its
+/// arms. A failing value is shrunk.
 ///
 /// ```
 /// use covary::prelude::*;
@@ -24,7 +28,7 @@ use super::generator::{Form, Mistake, Strategies, grower};
 /// });
 /// ```
 pub fn sample<S: Strategy + 'static>(strategy: S) -> BoxedSpace<S::Value> {
-    BoxedSpace::of(Form::Strategies(Strategies::new(Vec::new(), vec![grower(strategy)], None)))
+    BoxedSpace::of(Form::Strategies(Strategies::new(Vec::new(), vec![Box::new(strategy)], None)))
 }
 
 /// A factor whose levels are fixed values that shrink: each strategy always draws the same.
@@ -35,9 +39,11 @@ pub(crate) fn shrinking_levels<S: Strategy + 'static>(
 ) -> BoxedSpace<S::Value> {
     BoxedSpace::of(match levels {
         Ok(levels) => {
-            let (labels, growers) =
-                levels.into_iter().map(|(label, own)| (label, grower(own))).unzip();
-            Form::Strategies(Strategies::new(labels, growers, Some(origin)))
+            let (labels, all) = levels
+                .into_iter()
+                .map(|(label, own)| (label, Box::new(own) as Box<dyn AnyStrategy>))
+                .unzip();
+            Form::Strategies(Strategies::new(labels, all, Some(origin)))
         }
         Err(error) => Form::Mistake(Mistake::Whole(error)),
     })
@@ -45,14 +51,14 @@ pub(crate) fn shrinking_levels<S: Strategy + 'static>(
 
 /// What [`classes!`](crate::classes!) expands to.
 pub fn classes<T: Debug + 'static>(classes: Vec<(&str, BoxedStrategy<T>)>) -> BoxedSpace<T> {
-    let (mut labels, mut growers) = (Vec::new(), Vec::new());
+    let (mut labels, mut all) = (Vec::new(), Vec::new());
     for (label, strategy) in classes {
         labels.push(label.to_owned());
-        growers.push(grower(strategy));
+        all.push(Box::new(strategy) as Box<dyn AnyStrategy>);
     }
     BoxedSpace::of(match labels.is_empty() {
         true => Form::Mistake(Mistake::Empty("has no levels; give it at least one")),
-        false => Form::Strategies(Strategies::new(labels, growers, None)),
+        false => Form::Strategies(Strategies::new(labels, all, None)),
     })
 }
 
@@ -80,7 +86,7 @@ macro_rules! classes {
 #[macro_export]
 macro_rules! __classes {
     ($([$($attribute:tt)*] $label:expr => $strategy:expr;)*) => {
-        $crate::__private::classes(::std::vec![$(
+        $crate::__private::classes($crate::__private::std::vec![$(
             $($attribute)* ($label, $crate::__strategy!($strategy))
         ),*])
     };

@@ -33,8 +33,8 @@ macro_rules! labelled {
 macro_rules! __labelled {
     ($([$($attribute:tt)*] $label:expr => $level:expr;)*) => {
         $crate::__private::labelled(
-            ::std::vec![$($($attribute)* ($label)),*],
-            ::std::boxed::Box::new(move |wanted| match wanted {
+            $crate::__private::std::vec![$($($attribute)* ($label)),*],
+            $crate::__private::std::boxed::Box::new(move |wanted| match wanted {
                 $($($attribute)* label if label == $label => $level,)*
                 _ => ::core::unreachable!("a label is the same each time"),
             }),

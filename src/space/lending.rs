@@ -45,10 +45,14 @@ pub trait Lender {
 
 /// A strategy's value trees, each known by a handle.
 pub trait Trees {
+    /// What they come from.
+    fn strategy(&self) -> &dyn Debug;
     /// Adds one.
     fn grow(&self, handle: &Handle, runner: &mut TestRunner) -> Result<(), Reason>;
     /// Simplifies or complicates one.
     fn step(&self, handle: &Handle, simplifies: bool) -> bool;
+    /// Makes the value of one and drops it, so that a panic comes where any strategy's would.
+    fn build(&self, handle: &Handle);
     /// Writes the value of one.
     fn print(&self, handle: &Handle, f: &mut fmt::Formatter<'_>) -> fmt::Result;
 }
@@ -71,7 +75,7 @@ impl<S: Strategy> LentStrategy<S> {
 
     /// Its space, as the lender at `place`.
     pub fn space(&self, place: usize) -> BoxedSpace<Handle> {
-        sample(HandleStrategy(place))
+        sample(Lent(place))
     }
 
     /// The value that `handle` stands for.
@@ -93,6 +97,10 @@ impl<S: Strategy> Lender for LentStrategy<S> {
 }
 
 impl<S: Strategy> Trees for LentStrategy<S> {
+    fn strategy(&self) -> &dyn Debug {
+        &self.strategy
+    }
+
     fn grow(&self, handle: &Handle, runner: &mut TestRunner) -> Result<(), Reason> {
         let (tree, mut trees) = (self.strategy.new_tree(runner)?, self.trees.borrow_mut());
         trees.retain(|(own, _)| own.strong_count() > 0);
@@ -104,15 +112,25 @@ impl<S: Strategy> Trees for LentStrategy<S> {
         self.with_tree(handle, |tree| if simplifies { tree.simplify() } else { tree.complicate() })
     }
 
+    fn build(&self, handle: &Handle) {
+        self.take(handle.clone());
+    }
+
     fn print(&self, handle: &Handle, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.take(handle.clone()).fmt(f)
     }
 }
 
-#[derive(Debug)]
-struct HandleStrategy(usize);
+/// Stands for the strategy of the lender at this place, and prints as that does.
+struct Lent(usize);
 
-impl Strategy for HandleStrategy {
+impl Debug for Lent {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Handle(Rc::new(self.0)).with_trees(|trees| trees.strategy().fmt(f))
+    }
+}
+
+impl Strategy for Lent {
     type Tree = Handle;
     type Value = Handle;
 
@@ -132,6 +150,7 @@ impl ValueTree for Handle {
     type Value = Self;
 
     fn current(&self) -> Self {
+        self.with_trees(|trees| trees.build(self));
         self.clone()
     }
 

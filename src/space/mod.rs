@@ -5,6 +5,7 @@
 //! | Folder | Has |
 //! |---|---|
 //! | `choice` | The record, and the source of its choices |
+//! | `steering` | How a proptest strategy is led to its special values |
 //! | `generator` | What a space is: it builds the value of a record |
 //! | `draw` | How a generator completes a draft of a record |
 //! | `layout` | A generator as a model, with a row for each record |
@@ -32,10 +33,14 @@ mod labelled;
 mod layout;
 pub mod lending;
 mod levels;
-mod ordinary_types;
+pub mod of_type;
+#[cfg(feature = "quickcheck")]
+mod quickcheck;
 mod shrink;
 mod spelling;
+mod steering;
 mod strategy;
+mod types;
 
 pub use bounded::{Bounded, bounded};
 pub use boxed::BoxedSpace;
@@ -65,6 +70,10 @@ pub(crate) use lending::with_what_is_lent;
 pub use levels::{boundaries, values};
 #[cfg(feature = "order")]
 pub(crate) use levels::{has_fixed_order, is_hashed};
+#[cfg(feature = "quickcheck")]
+pub use quickcheck::arbitrary;
+#[cfg(feature = "quickcheck")]
+pub(crate) use quickcheck::generator;
 pub(crate) use shrink::Shrinker;
 pub(crate) use spelling::{Misfit, ReadCase};
 pub use strategy::RowStrategy;

@@ -59,7 +59,7 @@ pub struct RowTree<T> {
 impl<T> RowStrategy<T> {
     pub(crate) fn new(generator: &Generator) -> Self {
         Self::of_suite(
-            lay_out(generator, Config::default(), Mode::Covering)
+            lay_out(generator, Config::default(), Mode::Covering { most_inferred: 0 })
                 .map(|layout| (layout, Vec::new())),
         )
     }

@@ -104,7 +104,11 @@ fn the_longest_hint_can_be_learned_from() {
 #[ignore = "runs inside the next test"]
 fn blind() {
     let machine = lock().run().into_machine();
-    machine.review(|_| ()).snapshot(scratch("blind"));
+    let refusal = machine.review(|_| ()).try_snapshot(scratch("blind")).unwrap_err().to_string();
+    assert!(
+        refusal.contains("would hold the code to nothing: the machine answers `false`"),
+        "{refusal}"
+    );
     learn::from_steps(0..2, || (), |(), _| 7).run();
     learn::from_code(0..2, <[i32]>::is_empty).random_tests(0).run();
     over("ab").accept("ab".chars()).accept("ba".chars()).accept("".chars()).machine();
@@ -113,14 +117,13 @@ fn blind() {
 }
 
 #[test]
-fn a_machine_with_one_answer_passes_but_never_in_silence() {
+fn a_machine_with_one_answer_is_never_learned_in_silence_nor_kept() {
     for update in ["1", "0"] {
         let ran = run_with("hints::blind", &[("COVARY_UPDATE", update)]);
         let said = String::from_utf8(ran.stderr).unwrap();
         let warnings = Vec::from_iter(said.lines().filter(|line| line.contains("warning: ")));
         let expected = [
             ("`false` to every sequence, as the learner never saw another answer", "in `hints`"),
-            ("learn-blind: warning: the machine answers `false`", "in `hints`"),
             ("`7` to every sequence,", "in `hints`"),
             ("`false` to every sequence but the empty one,", "in `hints`"),
             ("`true` to every sequence,", "as an example"),

@@ -85,7 +85,7 @@ fn the_summary_gets_past_libtest_s_capture() {
     assert_eq!(
         ran.stderr,
         "covary: environment::subject_fails_not: 3 rows covered all 3 tuples (strength 1); 3 cases \
-         passed\n  covered: io\n  only sampled: drawn\n"
+         passed\n  covered: io\n  steered: drawn\n"
     );
 }
 

@@ -15,8 +15,10 @@ mod generics;
 mod identity;
 mod labelled;
 mod minimal_value;
+mod moved;
 mod no_less;
 mod ordinary_rust;
+mod other_types;
 mod output;
 #[path = "../../benches/explain/planted.rs"]
 mod planted;
@@ -28,6 +30,7 @@ mod rows_only;
 mod saved;
 mod should_panic;
 mod shrink;
+mod steering;
 mod tutorial;
 mod types;
 

@@ -41,7 +41,7 @@ fn the_summary_says_what_was_covered_and_what_was_only_sampled() {
     let space = (each::<Io>().named("io"), (0..2).named("n"), sample(any::<u8>()).named("data"));
     assert_eq!(
         pairwise(space).cases(10).try_run(|_| ()).unwrap().to_string(),
-        "6 rows covered all 6 tuples (strength 2); 10 cases passed\n  covered: io, n\n  only sampled: data"
+        "6 rows covered all 6 tuples (strength 2); 10 cases passed\n  covered: io, n\n  steered: data"
     );
 }
 

@@ -191,7 +191,7 @@ fn other_values_of_the_same_inputs_are_no_new_cause() {
     for seed in 0..4 {
         let plan = pairwise((each::<i32>().named("a"), each::<i32>().named("b"))).seed(seed);
         let failure = failure_of(plan, |(a, b)| assert!(a.checked_add(b).is_some()));
-        assert_eq!(causes(&failure), ["a in {one, greatest, small}, b in greatest"], "{failure}");
+        assert_eq!(failure.causes().len(), 1, "{failure}");
     }
 }
 

@@ -89,8 +89,6 @@ fn mistakes_in_a_space_say_what_to_write() {
     );
     let error = error_of(pairwise((each::<Io>().named("io"), each::<bool>().named("io"))));
     assert_eq!(error, "two spaces are named `io`; give each its own name");
-    let error = error_of(pairwise(sample(any::<u8>())));
-    assert!(error.starts_with("nothing is covered") && error.contains("values"), "{error}");
     let error = error_of(pairwise(sequences(each::<bool>(), usize::MAX)));
     assert!(error.contains("past the limit of 1000"), "{error}");
     let twice = classes![Just(0_u8), Just(0_u8)];

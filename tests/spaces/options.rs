@@ -41,7 +41,7 @@ fn negative_levels_come_one_at_a_time_and_cover_no_positive_pair() {
     for &(is_negative, mode, a, b) in &rows {
         assert_eq!(
             [mode == Mode::Junk, a < 0, b < 0].iter().filter(|n| **n).count(),
-            is_negative.into()
+            usize::from(is_negative)
         );
     }
     let clean = rows.iter().filter(|row| !row.0).collect_vec();

@@ -19,14 +19,12 @@ mod tree;
 pub(crate) use lambda::Term;
 pub(crate) use tree::Tree;
 
-use crate::property::Property;
+use crate::property::{Family, Properties};
 
-type Properties = Vec<Box<dyn Property>>;
-
-pub(crate) fn families() -> [(&'static str, Properties); 6] {
+pub(crate) fn families() -> Vec<Family> {
     let all = |modules: &[fn() -> Properties]| modules.iter().flat_map(|list| list()).collect();
     let operations = [hash_table::all, cache::all, queue::all, cursor::all];
-    [
+    vec![
         ("Search tree", tree::all()),
         ("Lambda calculus", lambda::all()),
         ("Operations", all(&operations)),

@@ -161,7 +161,7 @@ impl<S: Clone + Debug> Examples<S> {
     /// DFA disagree. `accepts` runs the code on one sequence.
     ///
     /// Standard error gets the account of the search if a count or a time cut it short, if a label
-    /// was overruled, or with `COVARY_SUMMARY=1`.
+    /// was overruled, or with `COVARY_SUMMARY=1`. It gets a warning if only one answer was seen.
     ///
     /// # Panics
     ///
@@ -175,8 +175,8 @@ impl<S: Clone + Debug> Examples<S> {
     ///
     /// # Errors
     ///
-    /// If there are questions, if the code panics, answers one sequence in two ways or gives only one
-    /// answer, or for the reasons that [`try_machine`](Self::try_machine) gives.
+    /// If there are questions, if the code panics or answers one sequence in two ways, or for the
+    /// reasons that [`try_machine`](Self::try_machine) gives.
     #[track_caller]
     pub fn try_run(
         &self,
@@ -194,11 +194,7 @@ impl<S: Clone + Debug> Examples<S> {
         if env.summary || agreement.covered.stopped.is_some() || !agreement.overruled.is_empty() {
             invocation.tell(agreement.to_string());
         }
-        if let Some(warning) = &agreement.machine.warning {
-            return Err(
-                Error::new(ErrorKind::Behaviour, warning.trim_start_matches("warning: ")).into()
-            );
-        }
+        agreement.machine.warning.iter().for_each(|warning| invocation.tell(warning));
         Ok(agreement)
     }
 

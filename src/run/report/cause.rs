@@ -64,7 +64,8 @@ impl Cause {
         // A value that is named says all that the factors inside it do.
         let is_said = |factor: usize| {
             layout.site_of(factor).is_some_and(|site| {
-                let is_inside = layout.sites[site].name != layout.model.factors[factor].name;
+                let is_inside = layout.sites[site].name != layout.model.factors[factor].name
+                    || layout.inferred.contains(&factor);
                 culprit.is_related(site)
                     || is_inside && culprit.values.iter().any(|(own, _)| *own == site)
             })

@@ -24,6 +24,7 @@ pub struct Summary {
     depth: String,
     covered: Vec<String>,
     sampled: Vec<String>,
+    unsteered: Vec<String>,
     remarks: Vec<String>,
 }
 
@@ -50,6 +51,7 @@ impl Summary {
             depth: plan.depth_text(),
             covered,
             sampled: layout.sampled.clone(),
+            unsteered: layout.unsteered(),
             remarks: (judged.into_iter().chain(record.left_out.clone()))
                 .chain(plan.arrangement.clone())
                 .collect(),
@@ -77,7 +79,8 @@ impl Summary {
         self.covered.iter().map(String::as_str)
     }
 
-    /// The names of what was only sampled.
+    /// The names of what was drawn from a strategy, with no promise. Of a union, the arms may be
+    /// covered too.
     pub fn sampled(&self) -> impl Iterator<Item = &str> {
         self.sampled.iter().map(String::as_str)
     }
@@ -90,9 +93,16 @@ impl fmt::Display for Summary {
             write!(f, " covered all {}", counted(tuples, "tuple"))?;
         }
         write!(f, " ({}); {} passed", self.depth, counted(self.cases, "case"))?;
-        write!(f, "\n  covered: {}", self.covered().format(", "))?;
-        if !self.sampled.is_empty() {
-            write!(f, "\n  only sampled: {}", self.sampled().format(", "))?;
+        let (steered, plain): (Vec<_>, Vec<_>) =
+            self.sampled.iter().partition(|own| !self.unsteered.contains(own));
+        for (heading, names) in [
+            ("covered", self.covered.iter().collect()),
+            ("steered", steered),
+            ("only sampled", plain),
+        ] {
+            if !names.is_empty() {
+                write!(f, "\n  {heading}: {}", names.iter().format(", "))?;
+            }
         }
         self.remarks.iter().try_for_each(|remark| write!(f, "\n  {remark}"))
     }

@@ -186,15 +186,21 @@ fn place(plan: &ResolvedPlan, record: &RunRecord) -> String {
     let (total, depth) = (record.planned.total, plan.depth_text());
     let rows = counted(total, "row");
     match &record.failures[0].0 {
+        Origin::Row(_) | Origin::StandIn | Origin::Random
+            if plan.layout.model.factors.is_empty() =>
+        {
+            "a random case".to_owned()
+        }
         _ if record.rows_failed > 1 => {
             format!("{} of {rows} ({depth})", grouped(record.rows_failed))
         }
         Origin::Row(number) => format!("row {} of {} ({depth})", grouped(number), grouped(total)),
+        Origin::Persisted => "a seed in its `proptest-regressions`".to_owned(),
         Origin::Replay => "the replayed case".to_owned(),
         Origin::Saved(path) => format!("the case saved in {}", shown(path)),
         Origin::StandIn => format!("a row that stood in for a rejected one ({depth})"),
         Origin::Owed => format!("a planned list or tree after its {rows} ({depth})"),
-        Origin::Random => format!("a random case after its {rows} ({depth})"),
+        Origin::Random => format!("a random case beside its {rows} ({depth})"),
     }
 }
 

@@ -2,7 +2,9 @@
 
 mod folder;
 mod labels;
+mod persisted;
 
 #[cfg(feature = "row-per-test")]
 pub(crate) use folder::has_saved_cases;
 pub(super) use folder::{SavedCase, SavedFolder, Saving, StaleFile, shown};
+pub(super) use persisted::persisted_seeds;

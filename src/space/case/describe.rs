@@ -26,8 +26,10 @@ fn describe_within(layout: &Layout, case: &Case, most: usize) -> String {
         layout.parts.len() == 1 && layout.model.factors.len() > 1 && layout.sites.is_empty();
     let values =
         || describe_values(layout, case.record.as_ref().ok().filter(|_| !is_one_part)?, most);
-    (panic::catch(values).ok().flatten())
-        .unwrap_or_else(|| layout.model.describe(case.row.iter().copied().enumerate()))
+    (panic::catch(values).ok().flatten()).unwrap_or_else(|| match layout.model.factors.is_empty() {
+        true => layout.spelt_for_a_report(case),
+        false => layout.model.describe(case.row.iter().copied().enumerate()),
+    })
 }
 
 fn describe_values(layout: &Layout, record: &Choice, most: usize) -> Option<String> {

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use covary_engine::{Random, Row};
 
 use super::making::{Aim, Case, Seeding};
-use crate::space::choice::TURNS;
+use crate::space::choice::{PLAIN_TURN, TURNS};
 use crate::space::layout::Layout;
 
 /// Each case earns this many draws more, which bounds their cost once a type has no new values.
@@ -26,10 +26,17 @@ pub(crate) struct FreshCases {
 
 impl FreshCases {
     /// A case on the user's levels in `row`. Its values may be of any of covary's classes.
-    pub(crate) fn draw(&mut self, layout: &Layout, row: Row, random: &mut Random) -> Case {
+    pub(crate) fn draw(
+        &mut self,
+        layout: &Layout,
+        row: Row,
+        wants_plain: bool,
+        random: &mut Random,
+    ) -> Case {
         // The parts of a divided run may have only a few cases each, so each starts anywhere.
-        let turn = self.turn.map_or_else(|| random.below(TURNS), |last| last + 1);
-        (self.turn, self.redraws_left) = (Some(turn), self.redraws_left + REDRAWS_PER_CASE);
+        let next = self.turn.map_or_else(|| random.below(TURNS), |last| last + 1);
+        let turn = if wants_plain { PLAIN_TURN } else { *self.turn.insert(next) };
+        self.redraws_left += REDRAWS_PER_CASE;
         let mut repeats = 0;
         loop {
             let aim = Aim::Style(turn + repeats / REPEATS_PER_TURN);

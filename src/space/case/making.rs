@@ -7,7 +7,8 @@ use std::rc::Rc;
 use covary_engine::{Cell, Error, LevelId, Random, Row, Solver};
 
 use super::owed::Owed;
-use crate::space::choice::{Choice, Erased, Refusal, Source, Style};
+use crate::space::choice::{Choice, Erased, PLAIN_TURN, Recipe, Refusal, Source, Start, Style};
+use crate::space::generator::Form;
 use crate::space::layout::{Layout, Reading, Site, drawing};
 
 /// How often a row is drawn while its values fall into other levels.
@@ -45,6 +46,12 @@ pub(crate) enum Aim {
 }
 
 impl Case {
+    pub(crate) fn is_plain(&self) -> bool {
+        self.seeding
+            .as_ref()
+            .is_some_and(|own| matches!(own.aim, Aim::Style(turn) if turn % 4 == PLAIN_TURN))
+    }
+
     /// Why it has no value, if it has none.
     pub(crate) fn refusal(&self) -> Option<&Refusal> {
         self.record.as_ref().err()
@@ -116,6 +123,23 @@ impl Layout {
             Err(refusal) => (row.clone(), Err(refusal)),
         };
         Case { row, record, nested_seed, seeding: None }
+    }
+
+    /// The case that proptest drew from a seed that it saved as `line`, if any site is a sample.
+    pub(crate) fn persisted(&self, line: &str, row: Row) -> Option<Case> {
+        let (mut start, mut drafts) = (Start::of_persisted(line)?, vec![None; self.sites.len()]);
+        for site in self.active_sites(&row) {
+            if let Form::Strategies(own) = &*self.sites[site].generator.form
+                && own.labels.is_empty()
+            {
+                drafts[site] = Some(Choice::Recipe(Rc::new(Recipe::new(0, start, &self.config))));
+                start = own.start_after(start, &self.config);
+            }
+        }
+        let has_samples = drafts.iter().any(Option::is_some);
+        has_samples.then(|| {
+            self.case_of(&row, self.near_row(&row, drafts, &mut self.source(0, Style::Plain)), 0)
+        })
     }
 
     /// Drafts that leave the sites free of their levels, and perhaps the roots of trees too.

@@ -5,6 +5,9 @@ use std::rc::Rc;
 
 use proptest::test_runner::Config;
 
+use super::script::Script;
+use super::start::Start;
+
 const STEPS_PER_DIGIT: usize = 5;
 const RADIX: u32 = 1 << STEPS_PER_DIGIT;
 
@@ -79,31 +82,48 @@ impl ShrinkPath {
 pub(crate) struct Recipe {
     /// Which of its generator's strategies it is for.
     pub(crate) class: usize,
-    pub(crate) seed: u64,
+    pub(crate) start: Start,
     pub(crate) path: ShrinkPath,
     /// The limits under which that strategy draws.
     pub(crate) config: Rc<Config>,
+    /// The inferred class that it was drawn in, if any. It may have left that as it shrank.
+    pub(crate) aim: Option<usize>,
+    /// What made its path, if a walk did.
+    pub(crate) script: Option<Rc<Script>>,
 }
 
 impl Recipe {
+    pub(crate) fn new(class: usize, start: Start, config: &Rc<Config>) -> Self {
+        Self {
+            class,
+            start,
+            path: ShrinkPath::default(),
+            config: Rc::clone(config),
+            aim: None,
+            script: None,
+        }
+    }
+
     /// The value that the seed gives, before any step.
     pub(crate) fn unshrunk(&self) -> Self {
-        Self { path: ShrinkPath::default(), config: Rc::clone(&self.config), ..*self }
+        Self { aim: self.aim, ..Self::new(self.class, self.start, &self.config) }
     }
 
     pub(crate) fn is_on_the_way_to(&self, later: &Self) -> bool {
-        (self.class, self.seed) == (later.class, later.seed) && later.path.starts_with(&self.path)
+        (self.class, self.start) == (later.class, later.start) && later.path.starts_with(&self.path)
     }
 
-    /// `SEED-STEPS`
+    /// `START-STEPS`
     pub(crate) fn text(&self) -> String {
-        format!("{:x}-{}", self.seed, self.path.text())
+        format!("{}-{}", self.start, self.path.text())
     }
 
     pub(crate) fn parse(text: &str, class: usize, config: Rc<Config>) -> Option<Self> {
-        let (seed, steps) = text.split_once('-')?;
-        let (seed, path) = (u64::from_str_radix(seed, 16).ok()?, ShrinkPath::parse(steps)?);
-        Some(Self { class, seed, path, config })
+        let (start, steps) = text.split_once('-')?;
+        Some(Self {
+            path: ShrinkPath::parse(steps)?,
+            ..Self::new(class, Start::parse(start)?, &config)
+        })
     }
 }
 
@@ -115,7 +135,7 @@ impl PartialEq for Recipe {
 
 impl Hash for Recipe {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.class, self.seed, &self.path).hash(state);
+        (self.class, self.start, &self.path).hash(state);
     }
 }
 

@@ -9,6 +9,7 @@ use std::rc::Rc;
 use covary_engine::Random;
 use proptest::test_runner::Config;
 
+use super::recipe::Recipe;
 use super::record::Choice;
 use super::whole::Whole;
 
@@ -16,6 +17,8 @@ use super::whole::Whole;
 const ROOM: usize = 5_000;
 /// The cases in one round of the styles.
 pub(crate) const TURNS: usize = 16;
+/// That of the plain style. Each fourth after it is too.
+pub(crate) const PLAIN_TURN: usize = 0;
 /// A value tree that is still moving after this many steps may never stop.
 pub(crate) const MOST_STEPS_TO_SIMPLEST: usize = 100_000;
 
@@ -84,6 +87,8 @@ pub(crate) struct Earlier {
     pub(crate) pieces: Vec<String>,
     /// Each with the type of its elements.
     pub(crate) lists: Vec<(TypeId, Choice)>,
+    /// Each with the type of its value.
+    pub(crate) recipes: Vec<(TypeId, Rc<Recipe>)>,
     /// Each with its type, and the most nodes that it has.
     pub(crate) trees: Vec<(TypeId, usize, Choice)>,
 }
@@ -182,6 +187,17 @@ impl Source {
             1 => self.below(count.min(2)),
             _ => self.below(count),
         })
+    }
+
+    /// An earlier number or length.
+    pub(crate) fn earlier_number(&mut self) -> Option<i128> {
+        let prefers_length = self.earlier.wholes.is_empty() || self.percent(25);
+        if let Some(at) = self.one_of(self.earlier.lengths.len()).filter(|_| prefers_length) {
+            return Some(self.earlier.lengths[at] as i128);
+        }
+        let at = self.one_of(self.earlier.wholes.len())?;
+        let Whole { is_negative, magnitude } = self.earlier.wholes[at];
+        i128::try_from(magnitude).ok().map(|own| if is_negative { -own } else { own })
     }
 
     /// In a planned list, a number that says which value the next field is to have.

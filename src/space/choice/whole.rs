@@ -53,6 +53,12 @@ impl From<usize> for Whole {
     }
 }
 
+impl From<i128> for Whole {
+    fn from(number: i128) -> Self {
+        Self::signed(number < 0, number.unsigned_abs())
+    }
+}
+
 impl Ord for Whole {
     fn cmp(&self, other: &Self) -> Ordering {
         match (self.is_negative, other.is_negative) {

@@ -4,8 +4,8 @@ use std::rc::Rc;
 
 use super::owed::{NEGATIVE_INSIDE, negative_draft};
 use super::refusing::Judge;
-use crate::space::choice::{Choice, Recipe, Refusal, ShrinkPath, Source, Style};
-use crate::space::generator::{Form, Generator, Levels, Mistake, POSITIONS, Scalars, Strategies};
+use crate::space::choice::{Choice, Refusal, Source, Style};
+use crate::space::generator::{Form, Generator, Levels, Mistake, POSITIONS, Scalars};
 
 /// From this depth on, leaves are as likely as branches, so that a tree ends before the stack does.
 const DEEP: usize = 64;
@@ -96,7 +96,13 @@ impl<'a> Drawing<'a> {
         match &*generator.form {
             Form::Scalar(scalars, _) => self.scalar(scalars, draft, class),
             Form::Levels(levels) => self.level(generator, levels, draft, class),
-            Form::Strategies(strategies) => self.recipe(generator, strategies, draft),
+            Form::Strategies(strategies) => {
+                self.recipe(generator, strategies, draft).inspect(|choice| {
+                    if let Choice::Recipe(recipe) = choice {
+                        self.source.earlier.recipes.push((generator.form_type, Rc::clone(recipe)));
+                    }
+                })
+            }
             Form::Record(record) => self.members(&record.members, draft),
             Form::Variants(payloads) if payloads.is_empty() => Err(self.emptiness("has no values")),
             Form::Variants(payloads) => {
@@ -183,40 +189,6 @@ impl<'a> Drawing<'a> {
             _ if self.source.wants_simplest() => 0,
             _ => self.source.up_to(last),
         }))
-    }
-
-    fn recipe(
-        &mut self,
-        generator: &Generator,
-        strategies: &Strategies,
-        draft: &Choice,
-    ) -> Result<Choice, Refusal> {
-        let (mut recipe, steps) = match draft {
-            // A long list has too many to grow them all twice.
-            Choice::Recipe(recipe) if recipe.class < strategies.classes() => {
-                match self.source.depth {
-                    1.. if self.dependents == 0 => return Ok(draft.clone()),
-                    _ => (Recipe::clone(recipe), 0),
-                }
-            }
-            _ => {
-                let class = generator.picked(draft).filter(|&class| class < strategies.classes());
-                let class = class.unwrap_or_else(|| self.pick(generator, strategies.classes()));
-                let seed = if strategies.fixed.is_some() { 0 } else { self.source.random.bits() };
-                let (path, config) = (ShrinkPath::default(), Rc::clone(&self.source.config));
-                let steps = if let Style::Simplest(steps) = self.source.style { steps } else { 0 };
-                (Recipe { class, seed, path, config }, steps)
-            }
-        };
-        let why = match strategies.simplify(&mut recipe, steps) {
-            Ok(_) => return Ok(Choice::Recipe(Rc::new(recipe))),
-            Err(_) if steps > 0 && strategies.check(&recipe).is_ok() => {
-                return Ok(Choice::Recipe(Rc::new(recipe)));
-            }
-            Err(why) => format!("cannot draw a value for `{}`: {why}", self.name),
-        };
-        // An empty range panics in proptest's code, and other earlier values may give another.
-        Err(if self.dependents > 0 { Refusal::empty(why) } else { Refusal::mistake(why) })
     }
 
     /// One of `count` levels, by weight. A negative one comes only where a row asks for it.

@@ -283,7 +283,7 @@ fn related(list: List<'_>, source: &mut Source) -> Option<Vec<Choice>> {
 /// which may end in the middle of a letter.
 fn text_as_bytes(element: &Generator, length: usize, source: &mut Source) -> Option<Vec<Choice>> {
     thread_local!(static TEXTS: Scalars = {
-        Scalars::new(Box::new(Texts { is_char: false, longest: 64, alphabet: None }), Vec::new())
+        Scalars::new(Box::new(Texts { is_char: false, longest: 64, alphabet: None }), Vec::new(), Vec::new())
     });
     let (Form::Scalar(scalars, _), byte) = (&*element.form, |byte| Choice::Whole(Whole::of(byte)))
     else {

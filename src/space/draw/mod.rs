@@ -6,6 +6,7 @@ mod drawing;
 mod lists;
 mod members;
 mod owed;
+mod recipes;
 mod refusing;
 mod shapes;
 mod trees;

@@ -19,4 +19,4 @@ pub(super) use levels::{Levels, PLACE, POSITIONS, find_level};
 pub(super) use list::{Collection, ListKind};
 pub(super) use recursion::of_named_type;
 pub(super) use scalar::{Floats, Integers, Scalar, Scalars, Simpler, Texts, special_class};
-pub(super) use strategies::{Strategies, grower, runner_for};
+pub(super) use strategies::Strategies;

@@ -1,52 +1,33 @@
 //! Proptest strategies, and the values that they give for recipes.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
+use std::rc::Rc;
 
-use covary_engine::Random;
-use proptest::strategy::{Strategy, ValueTree};
-use proptest::test_runner::{RngAlgorithm, TestRng, TestRunner};
+use itertools::Itertools;
+use proptest::prelude::Rng;
+use proptest::test_runner::{Config, TestRunner};
 
 use super::levels::LevelOrigin;
 use crate::panic::{self, or_panic};
-use crate::space::choice::{Erased, Recipe, ShrinkStep};
-
-/// A `ValueTree` of any type.
-pub(crate) trait AnyTree {
-    fn step(&mut self, step: ShrinkStep) -> bool;
-    fn value(&self) -> Erased;
-}
-
-impl<T: ValueTree<Value: 'static>> AnyTree for T {
-    fn step(&mut self, step: ShrinkStep) -> bool {
-        match step {
-            ShrinkStep::Simplify => self.simplify(),
-            ShrinkStep::Complicate => self.complicate(),
-        }
-    }
-
-    fn value(&self) -> Erased {
-        Erased::new(self.current())
-    }
-}
-
-/// A `Strategy` of any type.
-pub(crate) type Grower = Box<dyn Fn(&mut TestRunner) -> Result<Box<dyn AnyTree>, String>>;
-
-pub(crate) fn grower(strategy: impl Strategy<Tree: 'static, Value: 'static> + 'static) -> Grower {
-    Box::new(move |runner| match strategy.new_tree(runner) {
-        Ok(tree) => Ok(Box::new(tree)),
-        Err(reason) => Err(reason.to_string()),
-    })
-}
+use crate::space::choice::{Erased, Recipe, Script, ShrinkStep, Start};
+use crate::space::steering::{
+    AnyStrategy, AnyTree, InferredClass, Numbers, Policy, Survey, inferred_classes, is_steerable,
+    walk, words_read,
+};
 
 pub(crate) struct Strategies {
-    /// One for each class. A sample has no label, and one grower.
+    /// One for each class. A sample has no label, and one strategy.
     pub(crate) labels: Vec<String>,
-    growers: Vec<Grower>,
+    all: Vec<(Box<dyn AnyStrategy>, OnceCell<Survey>)>,
+    /// Whether its shrunk values are its own, as proptest promises and quickcheck does not.
+    pub(crate) may_steer: bool,
+    inferred: OnceCell<Vec<InferredClass>>,
     /// Set if each class is one fixed value, and a strategy only so that it can shrink.
     pub(crate) fixed: Option<LevelOrigin>,
     /// The tree last used. Shrinking mostly extends its path, which makes each step cost one step.
     last: Cell<Option<Box<GrownTree>>>,
+    /// The value that was last built to see if it could be.
+    built: Cell<Option<(Recipe, Erased)>>,
 }
 
 struct GrownTree {
@@ -67,14 +48,78 @@ impl GrownTree {
 impl Strategies {
     pub(crate) fn new(
         labels: Vec<String>,
-        growers: Vec<Grower>,
+        all: Vec<Box<dyn AnyStrategy>>,
         fixed: Option<LevelOrigin>,
     ) -> Self {
-        Self { labels, growers, fixed, last: Cell::new(None) }
+        let all = all.into_iter().map(|strategy| (strategy, OnceCell::new())).collect();
+        Self {
+            labels,
+            all,
+            may_steer: fixed.is_none(),
+            inferred: OnceCell::new(),
+            fixed,
+            last: Cell::new(None),
+            built: Cell::new(None),
+        }
     }
 
     pub(crate) fn classes(&self) -> usize {
-        self.growers.len()
+        self.all.len()
+    }
+
+    pub(crate) fn survey(&self, class: usize, config: &Config) -> &Survey {
+        self.all[class].1.get_or_init(|| Survey::new(&*self.all[class].0, config))
+    }
+
+    /// For a strategy that is made for one case, and is not worth its pilots.
+    pub(crate) fn brief_survey(&self, class: usize) -> &Survey {
+        self.all[class].1.get_or_init(|| Survey::brief(&*self.all[class].0))
+    }
+
+    /// Where the stream of a sample stands after one value from `start`.
+    pub(crate) fn start_after(&self, start: Start, config: &Config) -> Start {
+        let mut runner = start.runner(config);
+        let _ = panic::catch(|| self.all[0].0.grow(&mut runner).map(drop));
+        match start {
+            Start::Pinned(seed) => Start::Pinned(words_read(seed, &mut runner).1),
+            Start::Persisted(key, skipped) => Start::Persisted(
+                key,
+                skipped + words_between(&mut start.runner(config), &mut runner),
+            ),
+            Start::Seed(_) | Start::Walked(_) => start,
+        }
+    }
+
+    /// The levels of a sample that its outline shows.
+    pub(crate) fn inferred(&self, config: &Config) -> &[InferredClass] {
+        self.inferred.get_or_init(|| {
+            match self.labels.is_empty() && self.may_steer && is_steerable() {
+                true => {
+                    inferred_classes(&self.survey(0, config).outline, self.survey(0, config).words)
+                }
+                false => Vec::new(),
+            }
+        })
+    }
+
+    /// The recipe that a walk makes from the start of `recipe`, with its value's numbers. `None`
+    /// if the strategy panics on the way.
+    pub(crate) fn walked(
+        &self,
+        recipe: &Recipe,
+        mut script: Script,
+        policy: Policy<'_>,
+        budget: usize,
+    ) -> Option<(Recipe, Numbers)> {
+        let (Start::Pinned(state) | Start::Walked(state)) = recipe.start else { return None };
+        let start = Start::Walked(state);
+        // It is not kept: a tree that has been looked at may no longer follow its recipe.
+        let grow = || self.all[recipe.class].0.grow(&mut start.runner(&recipe.config));
+        let (path, numbers) =
+            panic::catch(|| grow().map(|mut tree| walk(&mut *tree, &mut script, policy, budget)))
+                .ok()?
+                .ok()?;
+        Some((Recipe { start, path, script: Some(Rc::new(script)), ..recipe.unshrunk() }, numbers))
     }
 
     /// Tells whether the last step of its path changed anything. The error is the strategy's
@@ -102,7 +147,14 @@ impl Strategies {
         panic::catch(simplify).unwrap_or_else(|fault| Err(fault.message))
     }
 
+    pub(crate) fn builds(&self, recipe: &Recipe) -> bool {
+        panic::catch(|| self.built.set(Some((recipe.clone(), self.value(recipe))))).is_ok()
+    }
+
     pub(crate) fn value(&self, recipe: &Recipe) -> Erased {
+        if let Some((_, value)) = self.built.take().filter(|(own, _)| own == recipe) {
+            return value;
+        }
         let grown = or_panic(self.grow(recipe));
         let value = grown.tree.value();
         // An unshrunk value may report back to its tree, as proptest-state-machine's does, and that
@@ -121,7 +173,8 @@ impl Strategies {
         let mut grown = match self.last.take() {
             Some(grown) if grown.recipe.is_on_the_way_to(recipe) => grown,
             _ => {
-                let tree = self.growers[recipe.class](&mut runner_for(recipe))?;
+                let tree =
+                    self.all[recipe.class].0.grow(&mut recipe.start.runner(&recipe.config))?;
                 Box::new(GrownTree { recipe: recipe.unshrunk(), has_moved: true, tree })
             }
         };
@@ -132,9 +185,10 @@ impl Strategies {
     }
 }
 
-pub(crate) fn runner_for(recipe: &Recipe) -> TestRunner {
-    let mut random = Random::new(recipe.seed);
-    let key = [(); 4].map(|()| random.bits().to_le_bytes());
-    let rng = TestRng::from_seed(RngAlgorithm::ChaCha, key.as_flattened());
-    TestRunner::new_with_rng((*recipe.config).clone(), rng)
+/// How far the stream of `later` is ahead of that of `earlier`, by its next two words.
+fn words_between(earlier: &mut TestRunner, later: &mut TestRunner) -> usize {
+    const FARTHEST: usize = 1 << 24;
+    let wanted = (later.rng().next_u32(), later.rng().next_u32());
+    let words = std::iter::repeat_with(|| earlier.rng().next_u32()).take(FARTHEST);
+    words.tuple_windows().position(|pair: (u32, u32)| pair == wanted).unwrap_or(0)
 }

@@ -14,7 +14,8 @@ use crate::text::{brief, first_duplicate, grouped};
 /// What a generator is laid out for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
-    Covering,
+    /// A strategy gets a factor if its outline shows no more than so many levels.
+    Covering { most_inferred: usize },
     /// A tree's levels are its shapes.
     Exhaustive,
     /// As an element or a node, or as one form of a dependent space. No plan covers it.
@@ -31,6 +32,7 @@ pub(super) struct LayoutBuilder {
     pub(super) unbound: Vec<(usize, String, Requirement)>,
     /// Those of the spaces that the next one lies inside.
     pub(super) requirements: Vec<Requirement>,
+    pub(super) filters_around: usize,
     /// How many times `cover_map` has been placed.
     pub(super) maps: usize,
     /// How many dependent spaces the next one lies inside. In one, `[0, len - 1]` may repeat a level.
@@ -53,6 +55,7 @@ impl LayoutBuilder {
             mode,
             unbound,
             requirements,
+            filters_around: 0,
             maps: 0,
             dependents,
             name,

@@ -14,7 +14,8 @@ use super::extent::{Extent, Footprint};
 use super::place::{Filling, Place};
 use super::reading::Reading;
 use crate::space::choice::{Choice, Erased, GivenValue, Members};
-use crate::space::generator::{Generator, LevelOrigin};
+use crate::space::generator::{Form, Generator, LevelOrigin};
+use crate::space::steering::is_steerable;
 use crate::text::suggestion;
 
 #[derive(Default)]
@@ -47,6 +48,8 @@ pub(crate) struct Layout {
     pub(crate) unsure_members: Option<String>,
     /// The constraints that ruled rows out while they were shown drawn values.
     pub(crate) judged_by_draws: Vec<String>,
+    /// The factors that the outlines of strategies have shown.
+    pub(crate) inferred: Vec<FactorId>,
     /// The values that constraints name, each with its site.
     pub(super) named_values: Vec<(usize, Choice)>,
     /// The factors whose levels the user listed, but that only some earlier values have.
@@ -243,6 +246,12 @@ impl Layout {
     /// Whether each level of `factor` stands for many values.
     pub(crate) fn has_classes(&self, factor: FactorId) -> bool {
         self.sites.iter().any(|site| !site.is_root && site.factors.contains(&factor))
+    }
+
+    /// The names of the samples that are only ever drawn plainly.
+    pub(crate) fn unsteered(&self) -> Vec<String> {
+        let is_plain = |site: &&Site| matches!(&*site.generator.form, Form::Strategies(own) if !own.may_steer || !is_steerable());
+        self.sites.iter().filter(is_plain).map(|site| site.name.clone()).collect()
     }
 
     /// How many of its sites hold lists or trees, which are slow to draw.

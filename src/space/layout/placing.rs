@@ -16,8 +16,10 @@ use crate::space::choice::{Refusal, Source, Style};
 use crate::space::draw::{NEGATIVE_INSIDE, has_negative_levels, most_distinct, shapes};
 use crate::space::generator::{
     Collection, Form, Generator, LevelOrigin, Levels, Mistake, ModelFile, Record, Scalars,
+    Strategies,
 };
 use crate::space::spelling::spell_draft;
+use crate::space::steering::Outline;
 use crate::text::{counted, first_duplicate};
 
 /// `prop_flat_map` draws its inner value anew up to `cases` times while it shrinks. That number is
@@ -44,7 +46,7 @@ pub(crate) fn place_whole(
     mode: Mode,
     dependents: usize,
 ) -> Result<Layout, Refusal> {
-    let unfolds_trees = matches!(mode, Mode::Covering | Mode::Nested);
+    let unfolds_trees = matches!(mode, Mode::Covering { .. } | Mode::Nested);
     let layout = Layout { config: Rc::clone(config), unfolds_trees, ..Layout::default() };
     let mut builder = LayoutBuilder::new(layout, mode, dependents);
     builder.name = generator.label().to_owned();
@@ -98,7 +100,9 @@ impl LayoutBuilder {
         self.layout.is_mapped |= generator.is_shown_as_mapped && self.depth == 1;
         let start = self.start();
         self.requirements.extend_from_slice(&generator.requirements);
+        self.filters_around += generator.filters.len();
         let kind = self.by_form(generator)?;
+        self.filters_around -= generator.filters.len();
         self.requirements.truncate(self.requirements.len() - generator.requirements.len());
         let place = self.finish_place(generator, start, kind);
         if !generator.marks.is_empty() && self.mode != Mode::Format2 {
@@ -112,11 +116,11 @@ impl LayoutBuilder {
         match &*generator.form {
             Form::Levels(levels) => self.levels(levels),
             Form::Scalar(scalars, _) => self.scalar(generator, scalars),
+            Form::Strategies(strategies) if strategies.labels.is_empty() => {
+                self.sample(generator, strategies)
+            }
             Form::Strategies(strategies) => {
                 self.site(generator, false).is_random = strategies.fixed.is_none();
-                if strategies.labels.is_empty() {
-                    self.note_as_sampled();
-                }
                 let classes = strategies.labels.iter().map(|label| label[..].into()).collect();
                 self.classes(classes, strategies.fixed.clone().unwrap_or(LevelOrigin::Written), 0)
             }
@@ -158,6 +162,37 @@ impl LayoutBuilder {
         let own_classes = kinds + named.len();
         self.layout.named_values.extend(named.into_iter().map(|value| (site, value)));
         self.classes(classes, LevelOrigin::Written, own_classes)
+    }
+
+    fn sample(
+        &mut self,
+        generator: &Generator,
+        strategies: &Strategies,
+    ) -> Result<PlaceKind, Refusal> {
+        let (most, config) = (
+            if let Mode::Covering { most_inferred } = self.mode { most_inferred } else { 0 },
+            Rc::clone(&self.layout.config),
+        );
+        // A filter would have to be asked about each level, on a sample of values.
+        let is_free = most > 0
+            && self.filters_around == 0
+            && self.dependents == 0
+            && generator.marks.is_empty();
+        let inferred = if is_free { strategies.inferred(&config) } else { &[] };
+        let classes = Vec::from_iter(
+            inferred
+                .iter()
+                .filter(|_| (2..=most).contains(&inferred.len()))
+                .map(|own| own.label[..].into()),
+        );
+        self.site(generator, !classes.is_empty());
+        if classes.is_empty() || matches!(strategies.survey(0, &config).outline, Outline::Union(_))
+        {
+            self.note_as_sampled();
+        }
+        self.layout.inferred.extend((!classes.is_empty()).then_some(self.start().0));
+        let count = classes.len();
+        self.classes(classes, LevelOrigin::Written, count)
     }
 
     fn levels(&mut self, levels: &Levels) -> Result<PlaceKind, Refusal> {
@@ -267,7 +302,9 @@ impl LayoutBuilder {
         }
         self.site(generator, true);
         let mut reach = usize::MAX;
-        if collection.distinct.is_some() && matches!(self.mode, Mode::Covering | Mode::Exhaustive) {
+        if collection.distinct.is_some()
+            && matches!(self.mode, Mode::Covering { .. } | Mode::Exhaustive)
+        {
             let mut source = Source::new(0, Style::Plain, Rc::clone(&self.layout.config));
             reach = most_distinct(&mut drawing(&mut source, None), element, collection);
         }
@@ -281,7 +318,7 @@ impl LayoutBuilder {
         generator: &Generator,
         mut classes: Vec<&str>,
     ) -> Result<PlaceKind, Refusal> {
-        let has_negative = matches!(self.mode, Mode::Covering | Mode::Exhaustive)
+        let has_negative = matches!(self.mode, Mode::Covering { .. } | Mode::Exhaustive)
             && has_negative_levels(generator);
         if self.mode == Mode::Format2 {
             classes.clear();

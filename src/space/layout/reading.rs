@@ -159,6 +159,11 @@ fn class_of(
     classes: &[Rc<str>],
     near: usize,
 ) -> Option<usize> {
+    if let (Form::Strategies(own), Choice::Recipe(recipe)) = (&*generator.form, choice)
+        && own.labels.is_empty()
+    {
+        return recipe.aim.or(Some(near));
+    }
     let position = |label: &str| classes.iter().position(|class| **class == *label);
     if let Some(negative) = position(NEGATIVE_INSIDE).filter(|_| generator.negatives_in(choice) > 0)
     {

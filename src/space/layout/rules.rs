@@ -145,7 +145,9 @@ fn argument(
     tokens: &str,
 ) -> Result<(Argument, Extent, Extent), String> {
     let (name, Place { generator, footprint, .. }) = (parameter.member, &*part.place);
-    if footprint.factors.is_empty() && !generator.holds_nodes() {
+    if footprint.factors.clone().all(|factor| layout.inferred.contains(&factor))
+        && !generator.holds_nodes()
+    {
         return Err(format!(
             "names `{name}`, which has no levels. Constraints rule on levels; for a condition on \
              a sampled value, use `prop_assume!` in the body"

@@ -5,6 +5,7 @@
 //! test-case generation", 2020). It ends since each accepted case is simpler in one total order.
 
 mod company;
+mod scripts;
 mod search;
 mod shrinker;
 mod spots;

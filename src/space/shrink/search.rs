@@ -77,8 +77,10 @@ impl<'a> Search<'a> {
 
     /// Tells whether the edited case is simpler and still fails. It is then the best.
     pub(super) async fn attempt(&mut self, edits: &[Edit]) -> bool {
-        let (draft, is_walk) =
-            (self.spots.edited(0, edits), matches!(edits, [(_, Choice::Recipe(_))]));
+        let (draft, is_walk) = (
+            self.spots.edited(0, edits),
+            edits.iter().all(|(_, new)| matches!(new, Choice::Recipe(_))),
+        );
         // Where a shorter length cuts a dependent list, what matters may be at either end.
         for keeps_last in [false, true] {
             let mut source = self.layout.source(self.best.nested_seed, Style::SIMPLEST);

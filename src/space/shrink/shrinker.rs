@@ -65,6 +65,8 @@ enum Pass {
     Alone,
     Letters,
     SimplestRecipe,
+    Changes,
+    Targets,
     Recipe,
     Joins,
     Order,
@@ -79,9 +81,10 @@ enum Pass {
 
 /// Levels move first, then lists and trees lose parts, and then what is left gets plainer.
 #[rustfmt::skip]
-const QUICK: [Pass; 10] = [
+const QUICK: [Pass; 12] = [
     Pass::OuterPicks, Pass::Structure, Pass::Joins, Pass::InnerPicks, Pass::Together, Pass::Alone,
-    Pass::Letters, Pass::SimplestRecipe, Pass::Recipe, Pass::Order,
+    Pass::Letters, Pass::SimplestRecipe, Pass::Changes, Pass::Targets,
+    Pass::Recipe, Pass::Order,
 ];
 const SLOW: [Pass; 6] = [
     Pass::PairsOfPicks,
@@ -124,6 +127,10 @@ impl Search<'_> {
                     Pass::Alone => self.lower_alone(index).await,
                     Pass::Letters => self.lower_letters(index).await,
                     Pass::SimplestRecipe => self.jump_to_simplest(index).await,
+                    Pass::Changes => self.keep_changes(index).await,
+                    Pass::Targets if index == 0 => self.lower_targets().await,
+                    Pass::Targets => {}
+                    Pass::Recipe if spot.script().is_some() => {}
                     Pass::Recipe => is_unfinished |= self.walk(index, turn).await,
                     Pass::Order => self.sort(index).await,
                     Pass::PairsOfPicks => self.lower_pairs_of_picks(index).await,

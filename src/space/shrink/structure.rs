@@ -43,8 +43,9 @@ fn other_picks(Spot { choice, generator, is_node, .. }: &Spot) -> Vec<Choice> {
         (Form::Strategies(strategies), Choice::Recipe(recipe)) => {
             for class in 0..recipe.class {
                 for draw in 0..if strategies.fixed.is_some() { 1 } else { DRAWS_PER_CLASS } {
-                    let seed = recipe.seed.wrapping_add(draw);
-                    picks.push(Choice::Recipe(Recipe { class, seed, ..recipe.unshrunk() }.into()));
+                    picks.push(Choice::Recipe(
+                        Recipe::new(class, recipe.start.varied(draw), &recipe.config).into(),
+                    ));
                 }
             }
         }

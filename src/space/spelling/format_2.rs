@@ -17,8 +17,10 @@ use super::cases::NESTED_PLANS;
 use super::reader::{Misfit, Reader, is_same_value, level_in, position};
 use crate::debug_text::{comparable, fingerprint};
 use crate::output::one_line;
-use crate::space::choice::{Choice, MOST_STEPS_TO_SIMPLEST, Recipe, ShrinkPath, ShrinkStep, Whole};
-use crate::space::generator::{Form, Generator, Strategies, grower, runner_for};
+use crate::space::choice::{
+    Choice, MOST_STEPS_TO_SIMPLEST, Recipe, ShrinkPath, ShrinkStep, Start, Whole,
+};
+use crate::space::generator::{Form, Generator, Strategies};
 use crate::space::layout::{Layout, Mode, Site, drawing, place_whole};
 use crate::space::shrink::TreeWalk;
 
@@ -207,7 +209,11 @@ fn of_element(layout: &Layout, words: &mut Words<'_>, reader: &mut Reader<'_>) -
             });
             let (seed, config) =
                 (u64::from_str_radix(seed, 16).ok()?, Rc::clone(&reader.source.config));
-            of_recipe(site, generator, Recipe { class, seed, path, config })
+            of_recipe(
+                site,
+                generator,
+                Recipe { path, ..Recipe::new(class, Start::Seed(seed), &config) },
+            )
         };
         read().ok_or_else(|| String::new().into())
     });
@@ -221,7 +227,9 @@ fn of_recipe(site: &Site, generator: &Generator, mut recipe: Recipe) -> Option<C
         // A mapped sample was a strategy of its whole space, which drew the sample's seed first.
         Form::Strategies(strategies) => {
             let answers = std::mem::take(&mut recipe.path);
-            recipe.seed = Random::new(runner_for(&recipe).rng().next_u64()).bits();
+            recipe.start = Start::Seed(
+                Random::new(recipe.start.runner(&recipe.config).rng().next_u64()).bits(),
+            );
             recipe = after_answers(strategies, recipe, &answers)?;
         }
         // It drew a place in the class `first`, `last` or `any`.
@@ -230,7 +238,7 @@ fn of_recipe(site: &Site, generator: &Generator, mut recipe: Recipe) -> Option<C
             let places =
                 [0..=0, last..=last, 0..=last].get(std::mem::take(&mut recipe.class))?.clone();
             return Some(Choice::Level(
-                Strategies::new(Vec::new(), vec![grower(places)], None).value(&recipe).take(),
+                Strategies::new(Vec::new(), vec![Box::new(places)], None).value(&recipe).take(),
             ));
         }
         _ => return None,

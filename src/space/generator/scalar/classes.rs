@@ -80,6 +80,8 @@ pub(crate) struct Scalars {
     pub(crate) scalar: Box<dyn Scalar>,
     /// The user's own values, with their labels. They are the last classes.
     pub(crate) special: Vec<(String, Choice)>,
+    /// Single values that covary has chosen. They go before those.
+    chosen: Vec<(String, Choice)>,
     classes: OnceCell<Classes>,
 }
 
@@ -91,8 +93,12 @@ struct Classes {
 }
 
 impl Scalars {
-    pub(crate) fn new(scalar: Box<dyn Scalar>, special: Vec<(String, Choice)>) -> Self {
-        Self { scalar, special, classes: OnceCell::new() }
+    pub(crate) fn new(
+        scalar: Box<dyn Scalar>,
+        chosen: Vec<(String, Choice)>,
+        special: Vec<(String, Choice)>,
+    ) -> Self {
+        Self { scalar, special, chosen, classes: OnceCell::new() }
     }
 
     fn classes(&self) -> &Classes {
@@ -103,7 +109,7 @@ impl Scalars {
                 let witness = (0..TRIES).map(|_| (kind.draw)(&mut source)).find(is_fit);
                 all.extend(witness.map(|witness| (kind, witness)));
             }
-            for (label, value) in &self.special {
+            for (label, value) in self.chosen.iter().chain(&self.special) {
                 let (first, second) = (value.clone(), value.clone());
                 let holds = Box::new(move |choice: &Choice| *choice == first);
                 let draw = Box::new(move |_: &mut Source| second.clone());
@@ -143,7 +149,7 @@ impl Scalars {
 
     /// The label of the user's own value, or else of the first class that fits.
     pub(crate) fn class_of(&self, choice: &Choice) -> Option<&str> {
-        let special = self.special.iter().find(|(_, value)| value == choice);
+        let special = self.special.iter().chain(&self.chosen).find(|(_, value)| value == choice);
         let first = || self.classes().all.iter().find(|(kind, _)| (kind.holds)(choice));
         special.map(|(label, _)| &**label).or_else(|| Some(&*first()?.0.label))
     }

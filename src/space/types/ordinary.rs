@@ -6,19 +6,17 @@ use std::fmt::Debug;
 use std::hash::{BuildHasher, Hash};
 use std::num::NonZero;
 use std::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
-use std::time::Duration;
 
-use super::bounded::{
+use crate::space::bounded::{
     HasElements, HasLength, HasLetters, Limits, LimitsOf, Number, Ordinary, OwnChoice, Single,
     bounded,
 };
-use super::boxed::BoxedSpace;
-use super::choice::{Choice, Erased, Members, Whole};
-use super::combinators::Space;
-use super::cover::{Cover, each};
-use super::generator::{Collection, Floats, Integers, Texts};
+use crate::space::boxed::BoxedSpace;
+use crate::space::choice::{Choice, Erased, Members, Whole};
+use crate::space::combinators::Space;
+use crate::space::cover::{Cover, each};
+use crate::space::generator::{Collection, Floats, Integers, Texts};
 
-// `inline` leaves each of these to be compiled where its type is used.
 macro_rules! scalar {
     ($type:ty: $($marker:ident),*; $kind:ident($limits:expr); |$choice:pat_param| $from:expr; |$own:ident| $to:expr) => {
         impl Ordinary for $type {
@@ -128,23 +126,6 @@ collections! {
     HashSet<T, S> [T: Eq + Hash, S: BuildHasher + Default + 'static] of T, distinct [T];
     BTreeMap<K, V> [K: Ord, V] of (K, V), distinct [K V];
     HashMap<K, V, S> [K: Eq + Hash, V, S: BuildHasher + Default + 'static] of (K, V), distinct [K V];
-}
-
-impl Cover for Box<str> {
-    #[inline]
-    fn space() -> impl Space<Value = Self> {
-        each::<String>().convert(Box::from)
-    }
-}
-
-impl Cover for Duration {
-    #[inline]
-    fn space() -> impl Space<Value = Self> {
-        let nanos = bounded::<u32>().range(..1_000_000_000).named("nanos");
-        (each::<u64>().named("secs"), nanos)
-            .into_space()
-            .convert(|(secs, nanos)| Self::new(secs, nanos))
-    }
 }
 
 /// The two ends of a range, with the lower one first.

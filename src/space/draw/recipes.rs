@@ -1,0 +1,134 @@
+//! How a strategy's value is drawn: plainly, pinned, or walked, by the style of its case.
+
+use std::rc::Rc;
+
+use super::drawing::Drawing;
+use crate::space::choice::{Choice, Recipe, Refusal, Script, Source, Start, Style, Whole};
+use crate::space::generator::{Generator, Strategies};
+use crate::space::steering::{Pins, Policy, is_steerable, to_extremes, to_something_short};
+
+/// The bytes of `Debug` text that a walk may look at. One in so many has a long value, and more.
+const BUDGET: usize = 5_000;
+const LONG_WALKS: usize = 12;
+const LONG_BUDGET: usize = 40_000;
+
+impl Drawing<'_> {
+    pub(super) fn recipe(
+        &mut self,
+        generator: &Generator,
+        strategies: &Strategies,
+        draft: &Choice,
+    ) -> Result<Choice, Refusal> {
+        let is_free = self.source.depth > 0 && self.dependents == 0;
+        let (mut recipe, steps) = match draft {
+            // A long list has too many to grow them all twice.
+            Choice::Recipe(recipe) if recipe.class < strategies.classes() && is_free => {
+                return Ok(draft.clone());
+            }
+            Choice::Recipe(recipe) if recipe.class < strategies.classes() => {
+                (Recipe::clone(recipe), 0)
+            }
+            _ => {
+                let class = generator.picked(draft).filter(|&class| class < strategies.classes());
+                let class = class.unwrap_or_else(|| self.pick(generator, strategies.classes()));
+                let steps = if let Style::Simplest(steps) = self.source.style { steps } else { 0 };
+                match self.steered(generator, strategies, class, draft) {
+                    Some(recipe) if steps > 0 => (recipe, steps),
+                    // Its own code may panic at an extreme, as `x + 1` does, and then has no such value.
+                    Some(recipe) if strategies.builds(&recipe) => {
+                        return Ok(Choice::Recipe(Rc::new(recipe)));
+                    }
+                    Some(Recipe { aim: Some(_), .. }) => {
+                        return Err(self.emptiness("has none in that class"));
+                    }
+                    _ if strategies.fixed.is_some() => {
+                        (Recipe::new(class, Start::Seed(0), &self.source.config), steps)
+                    }
+                    _ => (pinned(class, &Pins::NONE, self.source), steps),
+                }
+            }
+        };
+        let why = match strategies.simplify(&mut recipe, steps) {
+            Ok(_) => return Ok(Choice::Recipe(Rc::new(recipe))),
+            Err(_) if steps > 0 && strategies.check(&recipe).is_ok() => {
+                return Ok(Choice::Recipe(Rc::new(recipe)));
+            }
+            Err(why) => format!("cannot draw a value for `{}`: {why}", self.name),
+        };
+        // An empty range panics in proptest's code, and other earlier values may give another.
+        Err(if self.dependents > 0 { Refusal::empty(why) } else { Refusal::mistake(why) })
+    }
+
+    /// `None` for a plain draw.
+    fn steered(
+        &mut self,
+        generator: &Generator,
+        strategies: &Strategies,
+        class: usize,
+        draft: &Choice,
+    ) -> Option<Recipe> {
+        let (config, source) = (Rc::clone(&self.source.config), &mut *self.source);
+        if let Choice::Open(Some(label)) = draft
+            && let Some(aim) =
+                strategies.inferred(&config).iter().position(|own| *own.label == **label)
+        {
+            return Some(Recipe {
+                aim: Some(aim),
+                ..pinned(class, &strategies.inferred(&config)[aim].pins, source)
+            });
+        }
+        // A bug may need one argument special, and another in the middle of its range.
+        let is_plain = matches!(source.style, Style::Plain | Style::Simplest(_) | Style::Keys(_))
+            || source.percent(8);
+        if is_plain || !strategies.may_steer || !is_steerable() {
+            return None;
+        }
+        let twin = source
+            .earlier
+            .recipes
+            .iter()
+            .rfind(|(own, _)| *own == generator.form_type)
+            .map(|(_, own)| Rc::clone(own));
+        // Any recipe gives a value of any strategy, and most likely the same one of a like strategy.
+        if let Some(twin) = twin.filter(|_| source.wants_relation() && source.percent(35)) {
+            return Some(Recipe { class, aim: None, ..Recipe::clone(&twin) });
+        }
+        let survey = if self.dependents > 0 {
+            strategies.brief_survey(class)
+        } else {
+            strategies.survey(class, &config)
+        };
+        let is_long = source.below(LONG_WALKS) == 0;
+        let style = source.style;
+        let (pins, walks) = match style {
+            Style::Classes | Style::Cluster => (to_extremes(survey, source), false),
+            _ if source.depth > 0 => (to_extremes(survey, source), false),
+            Style::Related if source.percent(50) => {
+                (to_extremes(survey, source), source.percent(40))
+            }
+            _ if is_long => (Pins::NONE, true),
+            _ => (to_something_short(&survey.outline, source), true),
+        };
+        let recipe = pinned(class, &pins, source);
+        let script = Script { shrinks_texts: walks && source.percent(40), ..Script::default() };
+        let budget = match walks {
+            false if matches!(source.style, Style::Related) => 0,
+            false => return Some(recipe),
+            true if is_long => LONG_BUDGET,
+            true => BUDGET,
+        };
+        let policy = match source.style {
+            Style::Small(bound) => Policy::Small(bound.min(source.pick(&[1, 2, 3, 64])), source),
+            _ => Policy::Related(source),
+        };
+        // Its numbers are for the later values to follow, also where it took no step.
+        let (walked, numbers) = strategies.walked(&recipe, script, policy, budget)?;
+        source.earlier.wholes.extend(numbers.wholes.iter().take(8).map(|&own| Whole::from(own)));
+        source.earlier.lengths.extend((numbers.length > 0).then_some(numbers.length));
+        Some(if walked.path.is_empty() { recipe } else { walked })
+    }
+}
+
+fn pinned(class: usize, pins: &Pins, source: &mut Source) -> Recipe {
+    Recipe::new(class, Start::Pinned(pins.seed(&mut source.random)), &source.config)
+}

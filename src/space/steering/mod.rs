@@ -1,0 +1,21 @@
+//! Steers a proptest strategy from outside, so that each value is still one of its own.
+//!
+//! There are two handles. Its random stream can be *pinned*: that reaches the ends of ranges, the
+//! extremes, arms and lengths. And its value tree can be *walked* part of the way to its simplest
+//! value: that reaches zero, and small, equal or adjacent numbers at any depth.
+
+mod aims;
+mod numbers;
+mod outline;
+mod pins;
+mod survey;
+mod tree;
+mod walk;
+
+pub(super) use aims::{InferredClass, inferred_classes, to_extremes, to_something_short};
+pub(super) use numbers::Numbers;
+pub(super) use outline::Outline;
+pub(super) use pins::{Pins, is_steerable, words_read};
+pub(super) use survey::Survey;
+pub(super) use tree::{AnyStrategy, AnyTree};
+pub(super) use walk::{Policy, walk};
