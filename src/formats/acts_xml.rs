@@ -3,7 +3,7 @@
 
 use covary_engine::FactorId;
 use itertools::Itertools;
-use roxmltree::{Attribute, Document, Node};
+use roxmltree::{Attribute, Document, Node, ParsingOptions};
 
 use super::draft::ModelDraft;
 use super::expression::{Excerpt, Language};
@@ -34,7 +34,10 @@ pub(super) fn is_likely(source: &SourceText) -> bool {
 pub(super) fn read(source: &SourceText) -> Result<Model, Error> {
     // XML allows nothing before its declaration, not even a blank line.
     let text = source.text().trim_start();
-    let document = Document::parse(text).map_err(|error| malformed(source, text, &error))?;
+    // A doctype says nothing about the model, unless its entities stand for a part of it.
+    let options = ParsingOptions { allow_dtd: !text.contains("<!ENTITY"), ..Default::default() };
+    let document = Document::parse_with_options(text, options)
+        .map_err(|error| malformed(source, text, &error))?;
     let (root, mut file) =
         (document.root_element(), XmlFile { source, text, draft: ModelDraft::default() });
     if !is(root, "System") {
@@ -61,7 +64,7 @@ pub(super) fn read(source: &SourceText) -> Result<Model, Error> {
     }
     let rows = items(&file, "Testset", "Testcase")?;
     if !rows.is_empty() {
-        let columns = file.columns(&items(&file, "Header", "Value")?, &outputs)?;
+        let columns = file.columns(&items(&file, "Header", "Value")?, &outputs);
         rows.iter().try_for_each(|&row| file.row(row, &columns))?;
     }
     let place = |node: Node| Some(source.place(&text[node.range()]));
@@ -69,6 +72,9 @@ pub(super) fn read(source: &SourceText) -> Result<Model, Error> {
 }
 
 fn malformed(source: &SourceText, text: &str, error: &roxmltree::Error) -> Error {
+    if let (roxmltree::Error::DtdDetected, Some(at)) = (error, text.find("<!ENTITY")) {
+        return source.error(&text[at..], "entities are not read; write their text in their place");
+    }
     let position = error.pos();
     let line = text.split('\n').nth(position.row as usize - 1).unwrap_or(text);
     let column =
@@ -197,27 +203,26 @@ impl XmlFile<'_> {
         self.draft.constrain(&excerpt, Some(source.line(escaped)))
     }
 
-    /// The parameter of each value in a row. The row's number and the outputs have none.
-    fn columns(&self, header: &[Node], outputs: &[Node]) -> Result<Vec<Option<FactorId>>, Error> {
+    /// The parameter of each value in a row. The row's number and the outputs have none, nor has the
+    /// name that ACTS leaves in the header when a parameter is renamed or removed.
+    fn columns(&self, header: &[Node], outputs: &[Node]) -> Vec<Option<FactorId>> {
         let (names, parameters) = (self.draft.column_names(), &self.draft.parameters);
         if header.is_empty() {
             let inputs = (0..parameters.factors.len()).map(Some);
-            return Ok([None]
-                .into_iter()
-                .chain(inputs)
-                .chain(outputs.iter().map(|_| None))
-                .collect());
+            return [None].into_iter().chain(inputs).chain(outputs.iter().map(|_| None)).collect();
         }
         let outputs = outputs.iter().filter_map(|output| output.attribute("name"));
         let outputs = Names::new(outputs.map(str::to_owned).zip(0..));
         let column = |(index, &node): (usize, &Node)| {
             let name = content(node);
-            match names.find(&name, false) {
-                None if (index > 0 || !name.is_empty()) && outputs.find(&name, false).is_none() => {
-                    Err(self.error(node, parameters.unknown(&name)))
-                }
-                found => Ok(found),
+            let found = names.find(&name, false);
+            let is_number = index == 0 && name.is_empty();
+            if found.is_none() && !is_number && outputs.find(&name, false).is_none() {
+                let unknown = || parameters.unknown(&name);
+                let message = || format!("this column of the test set is ignored: {}", unknown());
+                self.draft.warnings.add(|| self.error(node, message()));
             }
+            found
         };
         header.iter().enumerate().map(column).collect()
     }

@@ -19,7 +19,21 @@ pub(super) fn is_likely(source: &SourceText) -> bool {
     // In PICT, the first name may be `Model`, `Model year` or `Parameters`.
     let is_pict = source.lines().next().is_some_and(|line| line.contains([':', ',']));
     let has_comment = source.text().trim_start().starts_with('/');
-    starts_with_model && (!is_pict || has_comment || skip_name(&mut lexer))
+    (starts_with_model && (!is_pict || has_comment || skip_name(&mut lexer)))
+        || (source.lines().any(is_constraint) && source.lines().any(has_domain))
+}
+
+/// To PICT, this is a comment.
+fn is_constraint(line: &str) -> bool {
+    line.len() > 1 && line.starts_with('#') && line.ends_with('#')
+}
+
+/// To PICT, this is a parameter with odd values. A sub-model has no colon before its braces.
+fn has_domain(line: &str) -> bool {
+    let domain = line.split_once(':').map_or("", |(_, own)| own.trim().trim_end_matches(';'));
+    let is_list = domain.starts_with('{') && domain.ends_with('}');
+    let is_range = domain.starts_with('[') && domain.contains("..");
+    !line.starts_with('#') && (domain == "Boolean" || is_list || is_range)
 }
 
 /// Goes past the model's name and `Parameters:`, and tells whether that came.

@@ -1,7 +1,7 @@
 //! DIMACS CNF: `p cnf VARIABLES CLAUSES`, then clauses of signed numbers, each ended by `0`.
 //!
-//! Two kinds of comment have a meaning. `c 17 NAME` names a variable, and after `c concrete N` only
-//! the first N variables need coverage.
+//! Some comments have a meaning. `c 17 NAME` names a variable, and `c 17$ NAME` a helper of the
+//! encoding, which needs no coverage. After `c concrete N`, only the first N variables need it.
 
 use std::collections::HashSet;
 
@@ -33,9 +33,10 @@ pub(super) fn read(source: &SourceText) -> Result<Model, Error> {
 
     let mut draft = ModelDraft::default();
     let concrete = concrete(source, &comments, variables)?;
+    let helpers: HashSet<_> = comments.iter().filter_map(|own| helper_number(own)).collect();
     for name in names(source, &comments, variables, &draft) {
         let id = source.at(header, draft.parameters.add(&name, ["0", "1"], [""; 0]))?;
-        draft.parameters.factors[id].needs_coverage = id < concrete;
+        draft.parameters.factors[id].needs_coverage = id < concrete && !helpers.contains(&(id + 1));
     }
     // SATLIB's files end with `%` and a stray `0`.
     let words = lines.take_while(|&line| line != "%").flat_map(str::split_whitespace);
@@ -90,6 +91,10 @@ fn concrete(source: &SourceText, comments: &[&str], variables: usize) -> Result<
     Ok(found.unwrap_or(variables))
 }
 
+fn helper_number(comment: &str) -> Option<usize> {
+    comment.split_whitespace().next()?.strip_suffix('$')?.parse().ok()
+}
+
 /// A variable that no comment names is `x17`, which a shell and a header can both tell from a value.
 fn names(
     source: &SourceText,
@@ -99,6 +104,7 @@ fn names(
 ) -> Vec<String> {
     let (mut given, mut taken) = (vec![None; variables], HashSet::new());
     for (number, name) in comments.iter().filter_map(|own| own.split_once(char::is_whitespace)) {
+        let number = number.strip_suffix('$').unwrap_or(number);
         let id = number.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
         let Some(slot) = id.and_then(|id| given.get_mut(id)) else { continue };
         let name = name.trim_start();

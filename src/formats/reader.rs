@@ -24,14 +24,16 @@ pub enum Format {
     Dimacs,
 }
 
-/// Reads a model in any [`Format`], which it tells by the content. A file that is a valid PICT model
-/// is always taken for one.
+/// Reads a model in any [`Format`].
+///
+/// The extensions `.pict`, `.acts`, `.xml`, `.ctw`, `.cnf` and `.dimacs` decide the format. Under
+/// any other name the content does, and it is an error if that leaves a doubt.
 ///
 /// ```
 /// use covary::formats::{Format, Reader};
 ///
 /// let text = "c concrete 2\np cnf 3 1\n-1 -2 3 0\n";
-/// let model = Reader::new().format(Format::Dimacs).read("features.cnf", text.as_bytes())?;
+/// let model = Reader::new().format(Format::Dimacs).read("features", text.as_bytes())?;
 /// assert_eq!(covary::pairwise(model).rows().count(), 4);
 /// # Ok::<(), covary::Error>(())
 /// ```
@@ -48,7 +50,7 @@ impl Reader {
         Self::default()
     }
 
-    /// Reads only this format, whatever a file looks like.
+    /// Reads only this format, whatever a file's name and content.
     pub fn format(self, format: Format) -> Self {
         Self { format: Some(format), ..self }
     }
@@ -68,7 +70,7 @@ impl Reader {
         self.read(&path.display().to_string(), input::open(path)?)
     }
 
-    /// Reads a model from `source`, which messages call `name`.
+    /// Reads a model from `source`, as if it were a file of this `name`.
     ///
     /// # Errors
     ///
@@ -86,28 +88,81 @@ impl Reader {
         if let Some(format) = self.format {
             return read(format);
         }
-        let Some((format, called)) = likeness(&source) else { return read(Format::Pict) };
-        // Any lines with a colon each are PICT, to which CTWedge's constraints are comments.
-        let Ok(mut model) = read(Format::Pict) else { return read(format) };
-        if read(format).is_ok() {
-            let message = format!(
-                "this is read as a PICT model, and is valid as {called} too; name its format to choose"
-            );
-            model.warnings.insert(0, source.error(&text, message));
+        let by_name = Format::of_extension(name);
+        let likely = likeness(&source).filter(|&own| Some(own) != by_name);
+        match (by_name, likely) {
+            (format, None) => read(format.unwrap_or(Format::Pict)),
+            // Any lines with a colon each are PICT, to which CTWedge's constraints are comments. So
+            // that it reads as PICT is no sign that it is, even if the other reader finds a mistake.
+            (None, Some(likely)) if read(Format::Pict).is_ok() => {
+                let called = likely.name();
+                let message = format!(
+                    "this looks like {called} and also reads as PICT; name its format, as with \
+                     --model-format, or end the file's name in `.{}` or `.pict`",
+                    likely.extensions()[0]
+                );
+                Err(source.error(&text, message))
+            }
+            (None, Some(likely)) => read(likely),
+            (Some(named), Some(likely)) if read(likely).is_ok() => {
+                let message = format!(
+                    "this is valid as {}, but the file's name says {}; name its format, as with \
+                     --model-format, or end the name in `.{}`",
+                    likely.name(),
+                    named.name(),
+                    likely.extensions()[0]
+                );
+                let mismatch = source.error(&text, message);
+                let mut model = read(named).map_err(|_| mismatch.clone())?;
+                model.warnings.insert(0, mismatch);
+                Ok(model)
+            }
+            (Some(named), Some(_)) => read(named),
         }
-        Ok(model)
     }
 }
 
-/// The format other than PICT that `source` looks like, and its name.
-fn likeness(source: &SourceText) -> Option<(Format, &'static str)> {
+impl Format {
+    const ALL: [Self; 5] = [Self::Pict, Self::Acts, Self::ActsXml, Self::CtWedge, Self::Dimacs];
+
+    fn of_extension(file: &str) -> Option<Self> {
+        let extension = Path::new(file).extension()?;
+        let has_it =
+            |own: &Self| own.extensions().iter().any(|own| extension.eq_ignore_ascii_case(own));
+        Self::ALL.into_iter().find(has_it)
+    }
+
+    /// Those that no other format has, the usual one first.
+    fn extensions(self) -> &'static [&'static str] {
+        match self {
+            Self::Pict => &["pict"],
+            Self::Acts => &["acts"],
+            Self::ActsXml => &["xml"],
+            Self::CtWedge => &["ctw"],
+            Self::Dimacs => &["cnf", "dimacs"],
+        }
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Pict => "PICT",
+            Self::Acts => "ACTS",
+            Self::ActsXml => "ACTS XML",
+            Self::CtWedge => "CTWedge",
+            Self::Dimacs => "DIMACS",
+        }
+    }
+}
+
+/// The format other than PICT that `source` looks like.
+fn likeness(source: &SourceText) -> Option<Format> {
     if acts_xml::is_likely(source) {
-        Some((Format::ActsXml, "ACTS XML"))
+        Some(Format::ActsXml)
     } else if ctwedge::is_likely(source) {
-        Some((Format::CtWedge, "CTWedge"))
+        Some(Format::CtWedge)
     } else if acts::is_likely(source) {
-        Some((Format::Acts, "ACTS"))
+        Some(Format::Acts)
     } else {
-        dimacs::is_likely(source).then_some((Format::Dimacs, "DIMACS"))
+        dimacs::is_likely(source).then_some(Format::Dimacs)
     }
 }

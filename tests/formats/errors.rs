@@ -84,7 +84,7 @@ fn in_acts_xml() {
         <Constraints> ==> <Constraints>Glazed ==> m:30:16: `Constraints` holds only elements
         type="2" ==> type="3" ==> m:16:5: unknown type `3`
         Strength="3" ==> Strength="all" ==> m:22:5: `Strength` must be a whole number
-        CLAY ==> CLAM ==> m:40:39: unknown parameter `CLAM`
+        <System  ==> <!DOCTYPE System [<!ENTITY a "b">]><System  ==> m:2:19: entities are not read
         <Value>2</Value> ==> <!-- --> ==> m:38:5: the row has 3 values and needs 4
         "#,
     );

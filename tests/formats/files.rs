@@ -135,19 +135,65 @@ fn it_does_not_matter_how_a_file_was_saved() {
 }
 
 #[test]
-fn a_valid_pict_model_stays_one() {
-    for text in [
-        "Model: a, b\nParameters: c, d",
-        "Model Parameters: a, b",
-        "p cnf 1 1: a, b",
-        "<System>: a, b",
-    ] {
+fn the_extension_decides_the_format() {
+    let read = |name: &str, text: &str| Reader::new().read(name, text.as_bytes());
+    let both = "Model m Parameters :\na : Boolean Constraints :\n# a == TRUE #";
+    for name in ["m.ctw", "old.pict/M.CTW"] {
+        assert_eq!(valid_rows(&read(name, both).unwrap()), ["true"]);
+    }
+    let as_pict = read("m.pict", both).unwrap();
+    assert!(
+        as_pict.warnings()[0]
+            .to_string()
+            .contains("valid as CTWedge, but the file's name says PICT")
+    );
+    let forced = Reader::new().format(Format::CtWedge).read("m.pict", both.as_bytes()).unwrap();
+    assert_eq!((valid_rows(&forced).len(), forced.warnings()), (1, &[][..]));
+
+    for name in ["m.acts", "m.xml", "m.ctw", "m.cnf", "m.dimacs"] {
+        assert!(read(name, "a: 1, 2").is_err(), "{name}");
+    }
+    let misnamed = read("m.pict", DIMACS).unwrap_err().to_string();
+    assert!(
+        misnamed.starts_with("m.pict:1:1: this is valid as DIMACS, but the file's name says PICT")
+    );
+}
+
+#[test]
+fn under_another_name_doubt_is_an_error() {
+    for text in
+        ["Model: a, b\nParameters: c, d", "# Notes #\nModel year: 1, 2\nKind: Boolean, Text"]
+    {
         let (as_pict, guessed) = (text.parse::<pict::Model>().unwrap(), model(text));
         assert_eq!((valid_rows(&guessed), guessed.warnings()), (valid_rows(&as_pict), &[][..]));
     }
-    let both = "Model m Parameters: a: Boolean";
-    assert_eq!(valid_rows(&model(both)), ["a: Boolean"]);
-    assert!(model(both).warnings()[0].to_string().contains("is valid as CTWedge too"));
-    let forced = Reader::new().format(Format::CtWedge).read("m", both.as_bytes()).unwrap();
-    assert_eq!(valid_rows(&forced), ["false", "true"]);
+    for text in [
+        "Model m Parameters: a: Boolean",
+        "Model m Parameters:\na: Boolean\nb: { x, y Constraints:\n# damaged #",
+        "Modle m Parameters:\na: Boolean\nb: Boolean Constraints:\n# a => b #",
+        "<System>: a, b",
+    ] {
+        let error = Reader::new().read("m.txt", text.as_bytes()).unwrap_err().to_string();
+        assert!(error.contains("and also reads as PICT; name its format"), "{error}");
+    }
+}
+
+#[test]
+fn acts_xml_may_have_a_doctype_and_a_stale_header() {
+    for doctype in ["<!DOCTYPE xml>", "<!DOCTYPE System SYSTEM \"acts.dtd\">"] {
+        let text = XML.replace("<System ", &format!("{doctype}<System "));
+        assert_eq!(valid_rows(&model(&text)), valid_rows(&model(XML)));
+    }
+    let stale = model(&XML.replace("CLAY", "CLAM"));
+    let warning = "m:40:39: this column of the test set is ignored: unknown parameter `CLAM`";
+    assert!(stale.warnings()[0].to_string().starts_with(warning), "{:?}", stale.warnings());
+    assert_eq!(&pairwise(stale).rows().next().unwrap()["Heat"], "1300");
+}
+
+#[test]
+fn a_helper_variable_keeps_its_name_and_needs_no_coverage() {
+    let helped = model("c 1 a\nc 2$ _X1\nc 3 b\nc 4$\np cnf 4 1\n1 2 3 4 0\n");
+    let suite = verified(&pairwise(&helped));
+    assert_eq!(suite.names().collect_vec(), ["a", "_X1", "b", "x4"]);
+    assert_eq!((suite.len(), helped.max_strength()), (4, 2));
 }

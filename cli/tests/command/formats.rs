@@ -37,8 +37,11 @@ fn each_command_tells_each_format_by_its_content() {
 fn a_flag_names_the_format() {
     let both = "Model Both Parameters:\na: {x, y}\nConstraints:\n# a == x #\n";
     let folder = Sandbox::new().with("both", both);
-    let as_pict = folder.run("generate both").succeeds();
-    assert!(as_pict.err.contains("is valid as CTWedge too"), "{as_pict:?}");
+    folder
+        .run("generate both")
+        .fails(2, "both:1:1: this looks like CTWedge and also reads as PICT");
+    let named = Sandbox::new().with("both.ctw", both).run("generate both.ctw").succeeds();
+    assert_eq!(named.out, "a\nx\n");
     assert_eq!(folder.run("generate both --model-format CTWedge").succeeds().out, "a\nx\n");
     assert!(!folder.run("generate both --model-format pict").succeeds().err.contains("warning"));
     folder.run("generate both --model-format dimacs").fails(2, "both:1:1: expected the header");
