@@ -72,6 +72,20 @@ fn every_role_is_named_among_sixteen_tests_in_any_forward_order() {
 }
 
 #[test]
+fn a_brittle_test_is_one_finding_however_many_set_it_up() {
+    let checker =
+        Checker::new(Flags::new).test("brittle", |flags| assert!(flags.contains("ready")));
+    let checker = ["a", "b", "c"].iter().fold(checker, |own, &name| own.test(name, sets("ready")));
+    let report = checker.try_run().unwrap_err();
+    let [Finding::Brittle { needs, alternatives, .. }] = report.findings() else {
+        panic!("{report}")
+    };
+    assert!(*needs == ["a"] && *alternatives == [["b"], ["c"]], "{report}");
+    let text = "agree)\n  it also passes after each of `b` and `c`\n";
+    assert!(report.to_string().contains(text), "{report}");
+}
+
+#[test]
 fn a_flaky_test_never_gets_another_blamed() {
     for (seed, tenths) in (0..30).cartesian_product([1, 5, 8]) {
         let checker = Checker::new(Flags::new).test("a", sets("a")).test("b", sets("b"));

@@ -30,15 +30,27 @@ pub(crate) fn check(
     let mut runs = Vec::new();
     if !options.is_once {
         // Backward, so that state which `start` fails to reset cannot hide a brittle test.
+        let mut failing = Vec::new();
         for test in (0..schedule.names.len()).rev() {
-            runs.push(trials.run(&schedule.precedence.completed([test]))?);
+            let mut fails_alone = |test| {
+                let run = trials.run(&schedule.precedence.completed([test]))?;
+                let fails = run.iter().any(|(ran, error)| *ran == test && error.is_some());
+                runs.push(run);
+                Ok::<_, Error>(fails)
+            };
+            let fails = fails_alone(test)?;
+            failing.extend(fails.then_some(test).filter(|_| has_forked));
+            // A test may leave a file that mends another for good. Only now can it be seen which.
+            for other in std::mem::take(&mut failing) {
+                failing.extend(fails_alone(other)?.then_some(other));
+            }
         }
     }
     for order in &orders {
         trials.run_to_the_end(order, &mut runs)?;
     }
     let summary = Summary { tests: schedule.names.len(), orders: orders.len(), extent };
-    let diagnoses = Inquiry::new(trials, runs).conclude()?;
+    let diagnoses = Inquiry::new(trials, runs, has_forked).conclude()?;
     Failure::of_check(invocation, &schedule, &summary, &diagnoses, has_forked)?;
     if invocation.env.summary {
         invocation.tell(summary.to_string());

@@ -2,10 +2,14 @@
 //!
 //! A test that failed somewhere is run alone. Wherever it did otherwise than alone, the tests
 //! before it are narrowed to those that make the difference. Then both sides are repeated afresh,
-//! and a test that gives two results in one order is flaky, whatever else was found about it.
+//! and a test that gives two results in one order is flaky, whatever else was found about it. But
+//! if it is steady from one process to the next, and changes only when others have run, it depends
+//! on something that they leave behind.
 //!
 //! A test that fails at random, with any probability `p`, passes for dependent with probability
 //! `(p (1 - p)) ^ REPEATS`, which is below one in a million.
+
+use std::collections::HashSet;
 
 use covary_engine::Error;
 use itertools::Itertools;
@@ -28,10 +32,26 @@ pub(super) struct TestDiagnosis {
 }
 
 pub(super) enum Role {
-    Victim { polluters: Order, cleaners: Order },
-    Brittle { needs: Order },
-    Flaky { failed: usize, runs: usize },
-    Broken { runs: usize },
+    Victim {
+        polluters: Order,
+        cleaners: Order,
+    },
+    /// Each of `needs` is enough, and the smallest is first.
+    Brittle {
+        needs: Vec<Order>,
+    },
+    /// Its result changes once `by` have run, even in an earlier process.
+    Stateful {
+        by: Order,
+        then_fails: bool,
+    },
+    Flaky {
+        failed: usize,
+        runs: usize,
+    },
+    Broken {
+        runs: usize,
+    },
 }
 
 /// What a test did after some others.
@@ -57,14 +77,16 @@ pub(super) struct Inquiry<'a> {
     trials: Trials<'a>,
     schedule: &'a Schedule,
     runs: Vec<OrderResults>,
+    /// Whether each order has a process of its own, so that only outside state can outlive it.
+    has_forked: bool,
     /// The test in question, and all that it has done.
     test: usize,
     seen: Vec<Sighting>,
 }
 
 impl<'a> Inquiry<'a> {
-    pub(super) fn new(trials: Trials<'a>, runs: Vec<OrderResults>) -> Self {
-        Self { schedule: trials.schedule, trials, runs, test: 0, seen: Vec::new() }
+    pub(super) fn new(trials: Trials<'a>, runs: Vec<OrderResults>, has_forked: bool) -> Self {
+        Self { schedule: trials.schedule, trials, runs, has_forked, test: 0, seen: Vec::new() }
     }
 
     /// At least one diagnosis for each test that failed.
@@ -76,7 +98,7 @@ impl<'a> Inquiry<'a> {
             self.seen = self.runs.iter().filter_map(|run| sighting(run, test)).collect();
             match self.diagnose() {
                 Ok(found) => all.extend(found),
-                Err(InquiryEnd::Flaky(before)) => all.push(self.flaky(&before)),
+                Err(InquiryEnd::Flaky(before)) => all.push(self.unsteady(&before)?),
                 Err(InquiryEnd::Error(error)) => return Err(error),
             }
         }
@@ -101,10 +123,12 @@ impl<'a> Inquiry<'a> {
         }
 
         let mut found = Vec::new();
-        for cause in causes {
-            if fails_alone == Some(true) {
-                found.push(self.diagnosis(Role::Brittle { needs: self.undeclared(&cause) }, &[]));
-            } else {
+        if fails_alone == Some(true) && !causes.is_empty() {
+            let needs = causes.iter().map(|cause| self.undeclared(cause));
+            let needs = needs.sorted_by_key(|own| (own.len(), own.clone())).dedup().collect();
+            found.push(self.diagnosis(Role::Brittle { needs }, &[]));
+        } else {
+            for cause in causes {
                 let (polluters, cleaners) = (self.undeclared(&cause), self.cleaners(&cause)?);
                 found.push(self.diagnosis(Role::Victim { polluters, cleaners }, &cause));
             }
@@ -126,13 +150,20 @@ impl<'a> Inquiry<'a> {
     /// `None` if the process died before the test was reached.
     fn fails_after(&mut self, tests: &[usize]) -> Result<Option<bool>, InquiryEnd> {
         let order = [self.with_needs(tests), vec![self.test]].concat();
-        let Some(now) = sighting(&self.trials.run(&order)?, self.test) else { return Ok(None) };
-        let (before, fails) = (now.before.clone(), now.error.is_some());
-        self.seen.push(now);
+        let Some(fails) = self.fails_in(&order)? else { return Ok(None) };
+        let before = order[..order.len() - 1].to_vec();
         if self.seen.iter().any(|then| then.before == before && then.error.is_some() != fails) {
             return Err(InquiryEnd::Flaky(before));
         }
         Ok(Some(fails))
+    }
+
+    /// As [`fails_after`](Self::fails_after), but it draws no conclusion.
+    fn fails_in(&mut self, order: &[usize]) -> Result<Option<bool>, Error> {
+        let now = sighting(&self.trials.run(order)?, self.test);
+        let fails = now.as_ref().map(|now| now.error.is_some());
+        self.seen.extend(now);
+        Ok(fails)
     }
 
     /// The test has been seen after `tests` before, so another result shows it to be flaky.
@@ -186,6 +217,72 @@ impl<'a> Inquiry<'a> {
         let is_declared = |&other: &usize| self.schedule.precedence.requires(other, self.test);
         let are_all = cause.iter().all(is_declared);
         cause.iter().copied().filter(|other| are_all || !is_declared(other)).collect()
+    }
+
+    /// For a test that has both passed and failed after `before`.
+    fn unsteady(&mut self, before: &[usize]) -> Result<TestDiagnosis, Error> {
+        let order = [before, &[self.test]].concat();
+        // The first run may itself leave something.
+        if self.has_forked
+            && self.fails_in(&order)?.is_some()
+            && let Some(fails) = self.fails_in(&order)?
+            && self.always(&[], &order, fails)?
+        {
+            let role = match self.one_way_change(fails) {
+                Some(by) => Some(Role::Stateful { by, then_fails: fails }),
+                None => self
+                    .switch(&order, fails)?
+                    .map(|other| Role::Stateful { by: vec![other], then_fails: !fails }),
+            };
+            if let Some(role) = role {
+                return Ok(self.diagnosis(role, before));
+            }
+        }
+        Ok(self.flaky(before))
+    }
+
+    /// Whether `order` gives one result again and again, each time after a process of `earlier`.
+    fn always(&mut self, earlier: &[usize], order: &[usize], fails: bool) -> Result<bool, Error> {
+        for _ in 0..REPEATS {
+            if !earlier.is_empty() {
+                self.trials.run(earlier)?;
+            }
+            if self.fails_in(order)? != Some(fails) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    /// Another test that turns the steady result of `order` round, from a process of its own.
+    fn switch(&mut self, order: &[usize], fails: bool) -> Result<Option<usize>, Error> {
+        for other in (0..self.schedule.names.len()).filter(|other| !order.contains(other)) {
+            if self.always(&self.schedule.precedence.completed([other]), order, !fails)? {
+                return Ok(Some(other));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The tests that ran when the result changed, if it did so once and for all. Nothing can undo
+    /// such a change, so it cannot be repeated.
+    fn one_way_change(&self, fails_now: bool) -> Option<Order> {
+        let is_old = |seen: &Sighting| seen.error.is_some() != fails_now;
+        let old = self.seen.iter().take_while(|seen| is_old(seen)).count();
+        if self.seen[old..].iter().any(is_old) {
+            return None;
+        }
+        let mut own_runs = self.runs.iter().positions(|run| sighting(run, self.test).is_some());
+        let (last_old, first_new) = (own_runs.nth(old.checked_sub(1)?)?, own_runs.next()?);
+        let ran =
+            self.runs[last_old..=first_new].iter().flatten().map(|&(test, _)| test).collect_vec();
+        let is_own = |&test: &usize| test == self.test;
+        let (start, end) = (ran.iter().position(is_own)?, ran.iter().rposition(is_own)?);
+        // What a test does on every run, it has done on its first.
+        let earlier = self.runs[..last_old].iter().flatten().map(|&(test, _)| test);
+        let earlier: HashSet<_> = earlier.chain(ran[..start].iter().copied()).collect();
+        let new = ran[start..end].iter().copied().filter(|test| !earlier.contains(test));
+        Some(new.sorted_unstable().dedup().collect_vec()).filter(|new| !new.is_empty())
     }
 
     fn flaky(&self, before: &[usize]) -> TestDiagnosis {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use covary_engine::Error;
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::inquiry::{REPEATS, Role, TestDiagnosis};
 use super::schedule::{OrdersRun, Schedule};
@@ -58,7 +58,7 @@ pub struct Failure {
     error: Option<Error>,
 }
 
-/// What is wrong with one test. A test that several others can each disturb has several findings.
+/// What is wrong with one test. A victim has a finding for each list of polluters.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Finding {
@@ -79,6 +79,16 @@ pub enum Finding {
         test: String,
         /// It takes all of these, in this order, to make it pass.
         needs: Vec<String>,
+        /// Other lists of tests that were seen to make it pass.
+        alternatives: Vec<Vec<String>>,
+    },
+    /// It depends on something that outlives a process, such as a file.
+    #[non_exhaustive]
+    Stateful {
+        /// The test that fails.
+        test: String,
+        /// Its result changed once one of these had run. It may be among them itself.
+        changed_by: Vec<String>,
     },
     /// It both passed and failed in one and the same order.
     #[non_exhaustive]
@@ -162,9 +172,11 @@ fn by_cause(diagnoses: &[TestDiagnosis]) -> Vec<Vec<&TestDiagnosis>> {
     let mut groups: Vec<Vec<&TestDiagnosis>> = Vec::new();
     for diagnosis in diagnoses {
         let is_own = |group: &&mut Vec<&TestDiagnosis>| match (&group[0].role, &diagnosis.role) {
-            (Role::Victim { polluters: first, .. }, Role::Victim { polluters: second, .. })
-            | (Role::Brittle { needs: first }, Role::Brittle { needs: second }) => {
+            (Role::Victim { polluters: first, .. }, Role::Victim { polluters: second, .. }) => {
                 first.iter().sorted().eq(second.iter().sorted())
+            }
+            (Role::Brittle { needs: first }, Role::Brittle { needs: second }) => {
+                first[0].iter().sorted().eq(second[0].iter().sorted())
             }
             _ => false,
         };
@@ -183,7 +195,11 @@ fn finding(diagnosis: &TestDiagnosis, names: &[String]) -> Finding {
         Role::Victim { polluters, cleaners } => {
             Finding::Victim { test, polluters: owned(polluters), cleaners: owned(cleaners) }
         }
-        Role::Brittle { needs } => Finding::Brittle { test, needs: owned(needs) },
+        Role::Brittle { needs } => {
+            let alternatives = needs[1..].iter().map(|own| owned(own)).collect();
+            Finding::Brittle { test, needs: owned(&needs[0]), alternatives }
+        }
+        Role::Stateful { by, .. } => Finding::Stateful { test, changed_by: owned(by) },
         Role::Flaky { .. } => Finding::Flaky { test },
         Role::Broken { .. } => Finding::Broken { test },
     }
@@ -213,7 +229,28 @@ fn describe(group: &[&TestDiagnosis], names: &[String]) -> String {
             }
         }
         Role::Brittle { needs } => {
-            format!("brittle: {tests} fails alone, and passes {}", after(needs))
+            let mends_all = |other: &&Vec<usize>| {
+                group.iter().all(
+                    |own| matches!(&own.role, Role::Brittle { needs } if needs.contains(other)),
+                )
+            };
+            let text = format!("brittle: {tests} fails alone, and passes {}", after(&needs[0]));
+            let (single, joint): (Vec<_>, Vec<_>) =
+                needs[1..].iter().filter(mends_all).cloned().partition(|own| own.len() == 1);
+            let others = chain(
+                (!single.is_empty()).then(|| each(&single.concat())),
+                joint.iter().map(|own| format!("{} together", quoted(own))),
+            );
+            chain([text], others.map(|own| format!("  it also passes after {own}"))).join("\n")
+        }
+        Role::Stateful { by, then_fails } => {
+            let (old, new) = if *then_fails { ("passes", "fails") } else { ("fails", "passes") };
+            let which = if by.len() > 1 { "one of " } else { "" };
+            format!(
+                "stateful: {tests} {old} until {which}{} has run, and then {new}, even in a new process\n  \
+                 it depends on something outside the process, such as a file",
+                quoted(by)
+            )
         }
         Role::Flaky { failed, runs } => {
             format!(
