@@ -1,6 +1,8 @@
 //! `generate`, `coverage` and `sizes`.
 
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use covary::{Effort, Plan};
 
@@ -8,7 +10,9 @@ use crate::args::{CoverageArgs, GenerateArgs, SizesArgs};
 use crate::error::CommandError;
 use crate::model_args::SearchArgs;
 use crate::output::{print, say, warn};
-use crate::progress::{Spinner, stop_on_interrupt};
+use crate::output_file::OutputFile;
+use crate::progress::Spinner;
+use crate::signals::stop_flag;
 
 pub(crate) fn generate(args: &GenerateArgs) -> Result<ExitCode, CommandError> {
     let SearchArgs { effort, time, .. } = args.search;
@@ -19,7 +23,8 @@ pub(crate) fn generate(args: &GenerateArgs) -> Result<ExitCode, CommandError> {
         (None, Some(_)) => Effort::Best,
         _ => effort.unwrap_or_default(),
     };
-    let stop = (effort == Effort::Best).then(stop_on_interrupt).transpose()?;
+    let has_suite = Arc::new(AtomicBool::new(false));
+    let stop = (effort == Effort::Best).then(|| stop_flag(Arc::clone(&has_suite))).transpose()?;
     let hint = if stop.is_some() { "; Ctrl-C prints them" } else { "" };
     let kept = args.keep.as_deref().map(|path| args.target.table(path)).transpose()?;
     let mut plan = args.search.apply(args.target.plan()?).effort(effort);
@@ -28,7 +33,13 @@ pub(crate) fn generate(args: &GenerateArgs) -> Result<ExitCode, CommandError> {
     plan = stop.into_iter().fold(plan, Plan::stop_when);
 
     let spinner = Spinner::start("generating", !args.quiet);
-    let suite = plan.on_progress(spinner.follower(hint)).suite()?;
+    let (show, on_suite) = (spinner.follower(hint), Arc::clone(&has_suite));
+    let plan = plan.on_progress(move |progress| {
+        on_suite.store(true, Ordering::Relaxed);
+        show(progress);
+    });
+    let suite = plan.suite()?;
+    has_suite.store(true, Ordering::Relaxed);
     drop(spinner);
 
     warn(if args.all { suite.warnings_in_full() } else { suite.warnings().to_vec() });
@@ -55,14 +66,16 @@ pub(crate) fn coverage(args: &CoverageArgs) -> Result<ExitCode, CommandError> {
 pub(crate) fn sizes(args: &SizesArgs) -> Result<ExitCode, CommandError> {
     let plan =
         args.search.apply(args.target.plan()?).effort(args.search.effort.unwrap_or_default());
+    let plot =
+        args.plot.as_deref().map(|path| OutputFile::new("--plot", path, [&*args.target.model]));
+    let plot = plot.transpose()?;
     let spinner = Spinner::start("sizing suites", true);
     let sizes = plan.sizes(args.seeds)?;
     drop(spinner);
 
     print(|out| write!(out, "{sizes}"))?;
-    if let Some(path) = &args.plot {
-        let unwritable = |cause| format!("cannot write {}: {cause}", path.display());
-        std::fs::write(path, sizes.plot()).map_err(unwritable)?;
+    if let Some(plot) = plot {
+        plot.write(&sizes.plot())?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -11,10 +11,12 @@ mod github;
 mod json;
 mod model_args;
 mod output;
+mod output_file;
 mod pict;
 mod process;
 mod progress;
 mod run;
+mod signals;
 
 use std::process::ExitCode;
 
@@ -45,9 +47,8 @@ pub fn cargo_covary() -> ExitCode {
 }
 
 fn exit_code(outcome: Result<ExitCode, CommandError>) -> ExitCode {
-    let code = outcome.unwrap_or_else(|failure| {
+    outcome.unwrap_or_else(|failure| {
         output::say(failure);
         ExitCode::from(2)
-    });
-    if process::is_interrupted() { process::INTERRUPTED.into() } else { code }
+    })
 }

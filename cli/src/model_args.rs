@@ -27,7 +27,7 @@ pub(crate) struct ModelArgs {
     /// Refuse a model with more tuples than this, in place of the limits on memory and time
     #[arg(long, value_name = "N")]
     pub(crate) max_tuples: Option<u64>,
-    /// Read the model in this format, whatever it looks like
+    /// Read the model in this format, whatever its name and content
     #[arg(long, value_name = "FORMAT", value_parser = format(), ignore_case = true, help_heading = SYNTAX)]
     pub(crate) model_format: Option<Format>,
     /// The mark between values: one character, `space` or `tab`

@@ -1,43 +1,91 @@
 //! Child processes that take their own children with them when they end.
 
-use std::fmt;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
-use std::thread::sleep;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
+use std::{fmt, thread};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
-use signal_hook::consts::TERM_SIGNALS;
 
-/// The exit code of a command that a signal has ended, as a shell gives it for Ctrl-C.
-pub(crate) const INTERRUPTED: u8 = 130;
-/// How long a process has to clean up, once it is asked to end.
+use crate::output::say;
+use crate::signals;
+
+/// How long a group has to clean up, once it is asked to end.
+#[cfg(unix)]
 const GRACE: Duration = Duration::from_secs(1);
 /// The most that is read of what a process printed. It is the end that counts.
 const MOST_BYTES: u64 = 64 << 20;
 
-static WAS_SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+type Groups = BTreeMap<u64, ProcessGroup>;
 
-/// From now on Ctrl-C and the like set a flag, so that there is time to end the children.
-pub(crate) fn catch_interrupts() -> io::Result<()> {
-    let register =
-        |&signal| signal_hook::flag::register(signal, Arc::clone(&WAS_SIGNALLED)).map(drop);
+/// Every group that may be alive, where the answer to a signal can reach it.
+static GROUPS: Mutex<Groups> = Mutex::new(Groups::new());
+
+/// From now on, Ctrl-C and the like end all children and then this process, with `last_words`.
+pub(crate) fn exit_on_interrupt(last_words: &'static str) -> io::Result<()> {
+    signals::exit_after(move || {
+        let mut groups = GROUPS.lock().unwrap_or_else(PoisonError::into_inner);
+        let start = Instant::now();
+        wait_while(|| {
+            let lingering = groups.values_mut().map(ProcessGroup::lingers).filter(|&own| own);
+            lingering.count() > 0 && start.elapsed() < signals::LAST_WORK
+        });
+        groups.values_mut().for_each(|group| _ = group.leader.start_kill());
+        say(last_words);
+    })
+}
+
+/// After a signal it never returns, so a child that the signal ended is not taken for a failure.
+fn groups() -> MutexGuard<'static, Groups> {
+    let groups = GROUPS.lock().unwrap_or_else(PoisonError::into_inner);
+    if !signals::was_signalled() {
+        return groups;
+    }
+    drop(groups);
+    loop {
+        thread::park();
+    }
+}
+
+/// A child and all that it started.
+struct ProcessGroup {
+    leader: Box<dyn ChildWrapper>,
+    #[cfg_attr(not(unix), allow(dead_code))]
+    asked_to_end: Option<Instant>,
+}
+
+impl ProcessGroup {
+    /// Asks it to end, unless that was done. Tells whether any of it is left, and has time left.
     #[cfg(unix)]
-    register(&signal_hook::consts::SIGHUP)?;
-    TERM_SIGNALS.iter().try_for_each(register)
+    fn lingers(&mut self) -> bool {
+        use signal_hook::consts::{SIGCONT, SIGTERM};
+
+        let asked = *self.asked_to_end.get_or_insert_with(|| {
+            _ = self.leader.signal(SIGTERM);
+            Instant::now()
+        });
+        // Until it is waited for, a leader that has ended still counts as a member.
+        _ = self.leader.inner_mut().try_wait();
+        // This fails for an empty group, and lets a stopped process see that it should end.
+        self.leader.signal(SIGCONT).is_ok() && asked.elapsed() < GRACE
+    }
+
+    /// A job object can only be killed.
+    #[cfg(not(unix))]
+    fn lingers(&mut self) -> bool {
+        false
+    }
 }
 
-pub(crate) fn is_interrupted() -> bool {
-    WAS_SIGNALLED.load(Ordering::Relaxed)
-}
-
-/// Waits a little before processes are polled again, the longer the older the youngest is.
-pub(crate) fn pause(age: Duration) -> Result<(), String> {
-    sleep((age / 20).clamp(Duration::from_micros(200), Duration::from_millis(20)));
-    if is_interrupted() { Err("interrupted".to_owned()) } else { Ok(()) }
+/// It must ask again and again, since only a parent is told that a process has ended.
+fn wait_while(mut any_lingers: impl FnMut() -> bool) {
+    while any_lingers() {
+        thread::sleep(Duration::from_millis(2));
+    }
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -48,54 +96,67 @@ pub(crate) enum ProcessEnd {
 
 /// Dropping it ends the process and all that it started.
 pub(crate) struct Process {
-    child: Box<dyn ChildWrapper>,
+    /// Its key in [`GROUPS`].
+    number: u64,
     pub(crate) started: Instant,
     timeout: Option<Duration>,
 }
 
 impl Process {
-    /// Its standard input is empty.
+    /// Its standard input is empty, and it has no terminal: in a mere group of its own, it would be
+    /// stopped for good as soon as it touched ours.
     pub(crate) fn start(mut command: Command, timeout: Option<Duration>) -> Result<Self, String> {
+        static STARTED: AtomicU64 = AtomicU64::new(0);
         let program = command.get_program().to_string_lossy().into_owned();
         command.stdin(Stdio::null());
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
-        command.wrap(process_wrap::std::ProcessGroup::leader());
+        command.wrap(process_wrap::std::ProcessSession);
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
-        let child = command.spawn().map_err(|cause| match cause.kind() {
+        let (mut groups, number) = (groups(), STARTED.fetch_add(1, Ordering::Relaxed));
+        let leader = command.spawn().map_err(|cause| match cause.kind() {
             ErrorKind::NotFound => format!("cannot run `{program}`: there is no such program"),
             _ => format!("cannot run `{program}`: {cause}"),
         })?;
-        Ok(Self { child, started: Instant::now(), timeout })
+        groups.insert(number, ProcessGroup { leader, asked_to_end: None });
+        Ok(Self { number, started: Instant::now(), timeout })
     }
 
-    pub(crate) fn poll(&mut self) -> Result<Option<ProcessEnd>, String> {
-        let status = self
-            .child
-            .inner_mut()
-            .try_wait()
-            .map_err(|cause| format!("lost a process: {cause}"))?;
+    /// `None` while it runs.
+    pub(crate) fn end(&self) -> Result<Option<ProcessEnd>, String> {
+        let status = self.with_group(|group| group.leader.inner_mut().try_wait());
+        let status = status.map_err(|cause| format!("lost a process: {cause}"))?;
         let overdue = self.timeout.filter(|&timeout| self.started.elapsed() >= timeout);
         Ok(status.map(ProcessEnd::Exited).or(overdue.map(ProcessEnd::TimedOut)))
+    }
+
+    /// Asks it to end, so that its time to clean up can pass beside that of others.
+    pub(crate) fn ask_to_end(&self) {
+        self.with_group(ProcessGroup::lingers);
+    }
+
+    fn with_group<T>(&self, act: impl FnOnce(&mut ProcessGroup) -> T) -> T {
+        act(groups().get_mut(&self.number).expect("it is there until it is dropped"))
     }
 }
 
 impl Drop for Process {
     fn drop(&mut self) {
+        wait_while(|| self.with_group(ProcessGroup::lingers));
         // Each of these fails only if no process is left.
-        #[cfg(unix)]
-        let _ = self.child.signal(signal_hook::consts::SIGTERM);
-        let asked = Instant::now();
-        while cfg!(unix)
-            && matches!(self.child.inner_mut().try_wait(), Ok(None))
-            && asked.elapsed() < GRACE
-        {
-            sleep(Duration::from_millis(2));
-        }
-        let _ = self.child.start_kill();
-        let _ = self.child.inner_mut().wait();
+        _ = self.with_group(|group| group.leader.start_kill());
+        let group = groups().remove(&self.number);
+        _ = group.map(|mut group| group.leader.inner_mut().wait());
     }
+}
+
+/// Sleeps until one of `processes` may have ended, or has run out of time.
+pub(crate) fn wait_for_any<'a>(processes: impl IntoIterator<Item = &'a Process>) {
+    let time_left = |own: &Process| Some(own.timeout?.saturating_sub(own.started.elapsed()));
+    // Whoever started this command may have blocked the signal that tells of a child's end.
+    let longest = Duration::from_secs(1);
+    thread::park_timeout(processes.into_iter().filter_map(time_left).fold(longest, Duration::min));
 }
 
 impl ProcessEnd {
@@ -127,11 +188,11 @@ pub(crate) fn run(mut command: Command, timeout: Option<Duration>) -> Result<Fin
     command
         .stdout(stdout.try_clone().map_err(trouble)?)
         .stderr(stderr.try_clone().map_err(trouble)?);
-    let mut process = Process::start(command, timeout)?;
+    let process = Process::start(command, timeout)?;
     let end = loop {
-        pause(process.started.elapsed())?;
-        if let Some(end) = process.poll()? {
-            break end;
+        match process.end()? {
+            Some(end) => break end,
+            None => wait_for_any([&process]),
         }
     };
     drop(process);

@@ -1,25 +1,18 @@
-//! What a terminal shows during long work, and Ctrl-C.
+//! What a terminal shows during long work.
 
 use std::io::{IsTerminal, stderr};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, LazyLock};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use covary::Progress;
 use indicatif::{HumanCount, ProgressBar, ProgressDrawTarget, ProgressStyle};
-use signal_hook::consts::SIGINT;
-use signal_hook::flag;
 
-use crate::error::CommandError;
-use crate::process;
+use crate::signals::was_signalled;
 
 /// Work that ends sooner shows nothing.
 const DELAY: Duration = Duration::from_millis(400);
 const TICK: Duration = Duration::from_millis(100);
-
-static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
 /// A line on standard error that is cleared when this is dropped.
 pub(crate) struct Spinner {
@@ -40,7 +33,7 @@ impl Spinner {
                     bar.set_style(style.expect("the template is valid"));
                     bar.set_draw_target(ProgressDrawTarget::stderr());
                     while waits(TICK) {
-                        if INTERRUPTED.load(Ordering::Relaxed) {
+                        if was_signalled() {
                             bar.set_message("finishing the suite; another Ctrl-C gives it up");
                         }
                         bar.tick();
@@ -70,14 +63,4 @@ impl Drop for Spinner {
             _ = thread.join();
         }
     }
-}
-
-/// A flag that the first Ctrl-C sets. The second ends the process, since the first complete
-/// suite of a large model may still be far off.
-pub(crate) fn stop_on_interrupt() -> Result<Arc<AtomicBool>, CommandError> {
-    // Handlers run in this order, so the first sees only what an earlier signal has set.
-    let code = process::INTERRUPTED.into();
-    flag::register_conditional_shutdown(SIGINT, code, Arc::clone(&INTERRUPTED))?;
-    flag::register(SIGINT, Arc::clone(&INTERRUPTED))?;
-    Ok(Arc::clone(&INTERRUPTED))
 }

@@ -1,42 +1,58 @@
 //! A table's rows, to keep in a suite or to read results from.
 
-use covary_engine::{Error, Factor, Model, PartialRow, Row, Solver, fixed_cells};
+use covary_engine::{Error, Factor, LevelId, Model, PartialRow, Row, Solver, fixed_cells};
 use itertools::Itertools;
 
-use super::matched::{MatchedRow, MatchedTable};
+use super::matched::MatchedTable;
+use super::names::Names;
 use super::table::Table;
 use crate::input::quoted;
 
 impl Table {
-    /// Each row in full, with its level of `extra`: a column that is no factor. `None` if the table
-    /// has no such column.
+    /// Hands `take` each row in full, with its filled cells in the `extras`: columns that are no
+    /// factor. It gives the warnings, or `None` if the table has none of those columns.
+    ///
+    /// For covary-cli, which is released with this crate. It is no API.
     #[doc(hidden)]
-    pub fn rows_with(&self, model: &Model, extra: Factor) -> Result<Option<Vec<Row>>, Error> {
-        let mut wider = model.clone();
-        wider.factors.push(extra);
-        let (matched, mut solver) = (MatchedTable::new(&wider, self)?, Solver::new(&wider)?);
-        if !matched.columns.contains(&Some(model.factors.len())) {
+    pub fn read_with(
+        &self,
+        model: &Model,
+        mut extras: Vec<Factor>,
+        mut take: impl FnMut(Row, &[(&str, LevelId)]) -> Result<(), String>,
+    ) -> Result<Option<Vec<Error>>, Error> {
+        // Another column must not be taken for a slip in the name of one that is not there.
+        let all = model.factors.iter().chain(&extras);
+        let names = Names::new(all.map(|factor| factor.name.clone()).zip(0..));
+        let (mut records, titles) = self.records(model, &names)?;
+        let header = records.nth(titles).unwrap_or_default();
+        let find = |name: &str| names.find(name, self.dialect.is_case_sensitive);
+        extras.retain(|own| header.iter().any(|field| find(&field.text) == find(&own.name)));
+        if extras.is_empty() {
             return Ok(None);
         }
+        let mut wider = model.clone();
+        wider.factors.extend(extras.iter().cloned());
+        let (matched, mut solver) = (MatchedTable::new(&wider, self)?, Solver::new(&wider)?);
         if let Some(lacking) = matched.lacking_columns() {
             return Err(matched.error(0, format!("there is no column for {lacking}")));
         }
-        let mut whole = |row: &MatchedRow| {
+        for row in &matched.rows {
             if !matched.is_valid(row, &mut solver) {
                 return Err(matched.fault(row));
             }
-            let mut cells = wider.factors.iter().zip(&row.cells);
-            if let Some((open, _)) =
-                cells.find(|(factor, cell)| cell.is_none() && !factor.is_result)
-            {
-                return Err(
-                    matched.error(row.offset, format!("the row has no {}", quoted(&open.name)))
-                );
+            let mut cells = model.factors.iter().zip(&row.cells);
+            if let Some((open, _)) = cells.find(|(own, cell)| cell.is_none() && !own.is_result) {
+                let message = format!("the row has no {}", quoted(&open.name));
+                return Err(matched.error(row.offset, message));
             }
             let near = vec![0; wider.factors.len()];
-            Ok(solver.complete(&fixed_cells(&row.cells), &near).expect("the row is valid"))
-        };
-        matched.rows.iter().map(&mut whole).try_collect().map(Some)
+            let mut whole = solver.complete(&fixed_cells(&row.cells), &near).expect("it is valid");
+            whole.truncate(model.factors.len());
+            let cells = extras.iter().zip(&row.cells[model.factors.len()..]);
+            let filled = cells.filter_map(|(own, &level)| Some((&*own.name, level?))).collect_vec();
+            take(whole, &filled).map_err(|problem| matched.error(row.offset, problem))?;
+        }
+        Ok(Some(matched.warnings.into_list()))
     }
 
     /// The rows to keep. An invalid one is an error, unless this is a seed file of PICT's.

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::error::CommandError;
-use crate::process::catch_interrupts;
+use crate::process::exit_on_interrupt;
 
 /// Find the sets of features, and the orders of tests, in which a package breaks.
 #[derive(Parser)]
@@ -34,7 +34,7 @@ pub(crate) fn run() -> Result<ExitCode, CommandError> {
         words.remove(1);
     }
     let command = CargoCommand::parse_from(words);
-    catch_interrupts()?;
+    exit_on_interrupt("interrupted")?;
     let has_failed = match command {
         CargoCommand::Features(args) => features::run(&args)?,
         CargoCommand::Order(args) => order::run(&args)?,

@@ -4,6 +4,7 @@ mod args;
 mod journal;
 mod pool;
 mod reports;
+mod results;
 mod suspects;
 mod template;
 
@@ -18,35 +19,36 @@ use covary::pict::program::RowJob;
 pub(crate) use args::RunArgs;
 use journal::Journal;
 use pool::Pool;
-use suspects::Suspects;
+use reports::Reports;
 
 use crate::error::CommandError;
 use crate::model_args::is_stdin;
-use crate::output::{print, say};
-use crate::process::{catch_interrupts, is_interrupted};
+use crate::output::print;
+use crate::process::exit_on_interrupt;
 
 pub(crate) fn run(args: &RunArgs) -> Result<ExitCode, CommandError> {
-    let model = args.target.model()?;
-    if let Some(results) = &args.results {
-        let (table, strength) = (args.target.table(results)?, args.target.strength(&model));
-        let column = args.result_column.as_deref();
-        let suspects = Suspects::new(model.indices(), strength.unwrap_or(2), &table, column)?;
-        print(|out| writeln!(out, "{suspects}"))?;
-        return Ok(ExitCode::from(u8::from(suspects.has_failures())));
+    match &args.results {
+        Some(table) => results::judge(args, table),
+        None => run_rows(args),
     }
-    let plan = args.target.plan_of(&model);
-    let plan = args.search.apply(plan).effort(args.search.effort.unwrap_or_default());
-    let kept = args.keep.as_deref().map(|path| args.target.table(path)).transpose()?;
-    run_rows(args, kept.into_iter().fold(plan, Plan::keep_rows).keep_going(args.keep_going))
 }
 
-fn run_rows(args: &RunArgs, plan: Plan<Row>) -> Result<ExitCode, CommandError> {
-    catch_interrupts()?;
+fn plan(args: &RunArgs) -> Result<Plan<Row>, CommandError> {
+    let plan =
+        args.search.apply(args.target.plan()?).effort(args.search.effort.unwrap_or_default());
+    let kept = args.keep.as_deref().map(|path| args.target.table(path)).transpose()?;
+    Ok(kept.into_iter().fold(plan, Plan::keep_rows).keep_going(args.keep_going))
+}
+
+fn run_rows(args: &RunArgs) -> Result<ExitCode, CommandError> {
     let model = Some(&args.target.model).filter(|path| !is_stdin(path));
     let stem = model
         .and_then(|path| path.file_stem())
         .map_or("model".into(), |stem| stem.to_string_lossy());
     let name = args.name.clone().unwrap_or(stem.into_owned());
+    let reports = Reports::start(args, &name)?;
+    exit_on_interrupt("interrupted; run the same command with --resume to go on")?;
+    let plan = plan(args)?;
     let beside_model =
         model.and_then(|path| path.parent()).unwrap_or(Path::new("")).join("covary-regressions");
     let job = RowJob {
@@ -62,11 +64,7 @@ fn run_rows(args: &RunArgs, plan: Plan<Row>) -> Result<ExitCode, CommandError> {
     let mut pool = Pool::new(args, Journal::open(args, &name)?);
     let result = job.run(plan, &mut pool);
     let (planned, mut journal) = pool.close();
-    if is_interrupted() {
-        say("interrupted; run the same command with --resume to go on");
-        return Ok(ExitCode::FAILURE);
-    }
-    reports::write(args, &name, &planned, &journal, &result)?;
+    reports.write(&planned, &journal, &result)?;
     let report = match &result {
         Err(failure) if failure.error().is_some() => return Err(failure.clone().into()),
         Err(failure) => failure.to_string(),

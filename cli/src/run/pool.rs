@@ -10,7 +10,7 @@ use super::args::RunArgs;
 use super::journal::{Entry, Journal, RowKey, Verdict, key};
 use super::template;
 use crate::output::{say, tail, warn};
-use crate::process::{Process, ProcessEnd, pause};
+use crate::process::{Process, ProcessEnd, wait_for_any};
 
 /// As in `git bisect run`.
 const REJECTED: i32 = 125;
@@ -56,6 +56,7 @@ impl<'a> Pool<'a> {
 
     /// Ends what still runs, and gives the plan's rows.
     pub(super) fn close(self) -> (Vec<Row>, Journal) {
+        self.running.iter().for_each(|own| own.process.ask_to_end());
         (self.planned, self.journal)
     }
 
@@ -74,24 +75,30 @@ impl<'a> Pool<'a> {
         {
             let row = key(&next);
             if !self.is_answered(&row) && self.running.iter().all(|own| own.row != row) {
-                let ((file, log), mut command) =
-                    (self.journal.new_log()?, template::command(&self.args.command, &next));
-                command.stdout(file.try_clone().map_err(|cause| cause.to_string())?).stderr(file);
-                self.running.push(Running {
-                    row,
-                    process: Process::start(command, self.args.timeout)?,
-                    log,
-                });
+                let (draft, mut command) =
+                    (self.journal.draft()?, template::command(&self.args.command, &next));
+                let output = || draft.as_file().try_clone().map_err(|cause| cause.to_string());
+                command.stdout(output()?).stderr(output()?);
+                let process = Process::start(command, self.args.timeout)?;
+                self.running.push(Running { row, process, log: self.journal.keep_log(draft)? });
             }
         }
         Ok(())
     }
 
+    /// Notes the rows that have ended, or else sleeps until one may have.
     fn collect_ended(&mut self) -> Result<(), String> {
+        let mut ended = Vec::new();
         for at in (0..self.running.len()).rev() {
-            let Some(end) = self.running[at].process.poll()? else { continue };
-            let Running { row, process, log } = self.running.remove(at);
-            let seconds = process.started.elapsed().as_secs_f64();
+            let Some(end) = self.running[at].process.end()? else { continue };
+            let running = self.running.remove(at);
+            running.process.ask_to_end();
+            ended.push((running.process.started.elapsed().as_secs_f64(), running, end));
+        }
+        if ended.is_empty() {
+            wait_for_any(self.running.iter().map(|own| &own.process));
+        }
+        for (seconds, Running { row, process, log }, end) in ended {
             drop(process);
             let (verdict, end) = self.judge(end, &log);
             // The runner lists the plan's own rows.
@@ -155,13 +162,6 @@ impl RowProgram for Pool<'_> {
         let wanted = key(row);
         while !self.is_answered(&wanted) {
             self.fill_slots(row)?;
-            pause(
-                self.running
-                    .iter()
-                    .map(|own| own.process.started.elapsed())
-                    .min()
-                    .unwrap_or_default(),
-            )?;
             self.collect_ended()?;
         }
         // Once a row has failed, only a run that asks whether it does so again hears of a pass.

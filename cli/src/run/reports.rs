@@ -1,10 +1,12 @@
 //! A run's results for other programs: JUnit XML and JSON.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use covary::pict::Row;
 use covary::{Failure, Summary};
+use covary_engine::{Error, ErrorKind};
+use itertools::chain;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde_json::{Map, Value, json};
 
@@ -12,29 +14,61 @@ use super::args::RunArgs;
 use super::journal::{Entry, Journal, Verdict, key};
 use super::pool::SHOWN_BYTES;
 use crate::error::CommandError;
+use crate::output_file::OutputFile;
 
 const JSON_VERSION: u32 = 1;
 
 type RunResult = Result<Summary, Failure>;
 
-pub(super) fn write(
-    args: &RunArgs,
-    name: &str,
-    planned: &[Row],
-    journal: &Journal,
-    result: &RunResult,
-) -> Result<(), CommandError> {
-    let save = |path: &Path, text: String| {
-        std::fs::write(path, text)
-            .map_err(|cause| format!("cannot write {}: {cause}", path.display()))
-    };
-    if let Some(path) = &args.junit {
-        save(path, junit(name, planned, journal, result).to_string()?)?;
+/// The reports that the options ask for.
+pub(super) struct Reports<'a> {
+    name: &'a str,
+    junit: Option<OutputFile<'a>>,
+    json: Option<OutputFile<'a>>,
+}
+
+impl<'a> Reports<'a> {
+    /// Each is red from now on, so that a run which never comes to its end leaves no green one.
+    pub(super) fn start(args: &'a RunArgs, name: &'a str) -> Result<Self, CommandError> {
+        let open = |option, path: &'a Option<_>, other: Option<&Path>| {
+            let words = args.command.iter().map(Path::new);
+            let others = chain!([&*args.target.model], args.keep.as_deref(), words, other);
+            path.as_ref().map(|path: &PathBuf| OutputFile::new(option, path, others)).transpose()
+        };
+        let junit = open("--junit", &args.junit, None)?;
+        let unfinished = Err(Error::new(ErrorKind::Io, "the run did not come to its end").into());
+        let reports =
+            Self { name, junit, json: open("--json", &args.json, args.junit.as_deref())? };
+        reports.write_where(|file| !file.is_stream(), &[], &Journal::default(), &unfinished)?;
+        Ok(reports)
     }
-    if let Some(path) = &args.json {
-        save(path, format!("{:#}\n", as_json(name, planned, journal, result)))?;
+
+    pub(super) fn write(
+        &self,
+        planned: &[Row],
+        journal: &Journal,
+        result: &RunResult,
+    ) -> Result<(), CommandError> {
+        self.write_where(|_| true, planned, journal, result)
     }
-    Ok(())
+
+    fn write_where(
+        &self,
+        is_due: fn(&&OutputFile<'_>) -> bool,
+        planned: &[Row],
+        journal: &Journal,
+        result: &RunResult,
+    ) -> Result<(), CommandError> {
+        if let Some(file) = self.junit.as_ref().filter(is_due) {
+            // XML has no way to write these two, and quick-junit leaves them in.
+            let text = junit(self.name, planned, journal, result).to_string()?;
+            file.write(&text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))?;
+        }
+        if let Some(file) = self.json.as_ref().filter(is_due) {
+            file.write(&format!("{:#}\n", as_json(self.name, planned, journal, result)))?;
+        }
+        Ok(())
+    }
 }
 
 /// A test case for each planned row, and one for the whole, which is red whenever the run is.

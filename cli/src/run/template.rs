@@ -23,7 +23,7 @@ pub(super) fn command(words: &[OsString], row: &Row) -> Command {
     command
 }
 
-/// The warnings about a command for rows like `row`, unless it cannot tell their parameters apart.
+/// The warnings about a command for rows like `row`, unless a value would not reach it.
 pub(super) fn check(words: &[OsString], row: &Row) -> Result<Vec<String>, String> {
     let mut names = HashMap::new();
     for (name, _) in row.iter() {
@@ -34,18 +34,39 @@ pub(super) fn check(words: &[OsString], row: &Row) -> Result<Vec<String>, String
             ));
         }
     }
-    let is_a_name =
-        |text: &str| text.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-    let found = words
-        .iter()
-        .filter_map(|word| word.to_str())
-        .flat_map(|word| PLACEHOLDER.captures_iter(word));
-    let slips = found.filter(|own| own[1].is_empty() && is_a_name(&own[2]));
-    Ok(slips
-        .filter_map(|own| {
-            Some(format!("`{}` stays as it is: {}", &own[0], row.parse::<String>(&own[2]).err()?))
-        })
-        .collect())
+    let words = words.iter().filter_map(|word| word.to_str());
+    let mut warnings = Vec::new();
+    for found in words.flat_map(|word| PLACEHOLDER.captures_iter(word)) {
+        let (braced, text) = (&found[0], &found[2]);
+        let Some(unknown) = row.parse::<String>(text).err().filter(|_| found[1].is_empty()) else {
+            continue;
+        };
+        let slips = row.iter().filter_map(|(name, _)| Some((slips(text, name)?, name)));
+        if let Some((_, name)) = slips.min() {
+            return Err(format!(
+                "`{braced}` names no parameter, so no value would take its place; did you mean \
+                 `{{{name}}}`? If it is meant as it stands, move it into a script"
+            ));
+        }
+        if text.chars().all(|letter| letter.is_alphanumeric() || letter == '_') {
+            warnings.push(format!("`{braced}` stays as it is: {unknown}"));
+        }
+    }
+    Ok(warnings)
+}
+
+/// How many letters `text` is from `name`, if it nearly spells that. Braces also hold code and
+/// counts, as in `{print $1}`, `{{.Os}}` and `a{2}`, which must pass.
+fn slips(text: &str, name: &str) -> Option<usize> {
+    let is_part = |own: char| own.is_alphanumeric() || own == '_' || name.contains(own);
+    let is_like_a_name = text.trim().starts_with(is_part)
+        && text.contains(char::is_alphabetic)
+        && text.chars().all(|own| is_part(own) || own.is_whitespace() || "-.".contains(own));
+    let [text, name] =
+        [text, name].map(|own| own.to_lowercase().replace(|own: char| !own.is_alphanumeric(), ""));
+    let length = text.chars().count().max(name.chars().count());
+    let distance = is_like_a_name.then(|| strsim::osa_distance(&text, &name))?;
+    (distance < length && distance <= (length / 3).max(1)).then_some(distance)
 }
 
 fn filled(word: &OsStr, row: &Row) -> OsString {

@@ -1,6 +1,6 @@
 //! `covary run --results`
 
-use crate::Sandbox;
+use crate::{MODEL, Sandbox};
 
 const RESULTS: &str = "Os,Fs,Threads,Result\nlinux,ext4,1,success\nmac,ext4,8,success\n\
                        mac,apfs,1,success\nmac,apfs,8,failure\nlinux,ext4,8,cancelled\n";
@@ -38,4 +38,56 @@ fn a_deciding_row_holds_one_suspect_alone() {
 fn a_result_that_is_not_understood_is_an_error() {
     let folder = Sandbox::new().with("ci.csv", &RESULTS.replace("failure", "broke"));
     folder.run("run model.pict --results ci.csv").fails(2, "ci.csv:5:");
+}
+
+/// The rows of a complete suite, each with the cells that `results` gives for its index.
+fn with_results(model: &str, columns: &str, results: impl Fn(usize) -> &'static str) -> Sandbox {
+    let folder = Sandbox::new().with("model.pict", model);
+    let suite = folder.run("generate model.pict --format csv").succeeds().out;
+    let cells = [columns].into_iter().chain((0..).map(|row| results(row)));
+    let lines = suite.lines().zip(cells).map(|(line, cells)| format!("{line},{cells}\n"));
+    folder.with("ci.csv", &String::from_iter(lines))
+}
+
+const JUDGE: &str = "run model.pict --results ci.csv";
+
+#[test]
+fn the_rows_that_passed_must_cover_the_model() {
+    let with_negative =
+        "A: 1, 2, ~0\nB: x, y\n$Sum: small, big\nIF [A] = 1 THEN [$Sum] = \"small\";";
+    for model in [MODEL, with_negative] {
+        let complete = with_results(model, "result", |_| "success").run(JUDGE).succeeds();
+        assert!(complete.out.contains("\ncomplete: the rows that passed cover "), "{complete:?}");
+    }
+    let passed = with_results(MODEL, "result", |_| "ok");
+    let deeper = passed.run(&format!("{JUDGE} --strength 3")).finds_a_failure();
+    assert!(
+        deeper.out.contains("incomplete: the rows that passed cover 5 of 6 tuples"),
+        "{deeper:?}"
+    );
+    assert_eq!(deeper.after("missing: ").len(), 1);
+
+    for word in ["cancelled", "skipped", "neutral", "stale", "action_required", "in_progress", ""] {
+        let folder =
+            with_results(MODEL, "conclusion", |row| if row == 1 { word } else { "success" });
+        let short = folder.run(JUDGE).finds_a_failure();
+        assert!(short.out.contains("left out: 1 row with no result\nincomplete: "), "{short:?}");
+    }
+    for word in ["timed_out", "startup_failure"] {
+        let folder =
+            with_results(MODEL, "conclusion", |row| if row == 1 { word } else { "success" });
+        assert!(folder.run(JUDGE).finds_a_failure().out.starts_with("1 of 5 rows failed"));
+    }
+}
+
+#[test]
+fn two_columns_of_results_must_agree() {
+    with_results(MODEL, "status,conclusion", |_| "completed,success").run(JUDGE).succeeds();
+    with_results(MODEL, "started,Result,outcome", |_| "today,0,passed").run(JUDGE).succeeds();
+    for other in ["ok,failure", "ok,cancelled"] {
+        let folder =
+            with_results(MODEL, "status,conclusion", |row| if row == 1 { other } else { "ok,ok" });
+        folder.run(JUDGE).fails(2, "ci.csv:3:1: `status` says `ok`, but `conclusion` says `");
+        folder.run(&format!("{JUDGE} --result-column conclusion")).finds_a_failure();
+    }
 }

@@ -14,12 +14,12 @@ const PLANTED: &str = "if [ $Fs = zfs ] && [ $Threads = 8 ]; then echo 'lock los
 const RUN: &str = "covary run model.pict";
 
 /// `sh test.sh` notes its row in `calls`, and then runs `script`.
-fn with_script(script: &str) -> Sandbox {
+pub(crate) fn with_script(script: &str) -> Sandbox {
     let script = format!("echo $Os $Fs $Threads $Cache >> calls\n{script}\n");
     Sandbox::new().with("model.pict", MODEL).with("test.sh", &script)
 }
 
-fn run(folder: &Sandbox, options: &str) -> Finished {
+pub(crate) fn run(folder: &Sandbox, options: &str) -> Finished {
     folder.shell(&format!("{RUN} {options} -- sh test.sh"))
 }
 
@@ -34,12 +34,12 @@ fn planned_rows(folder: &Sandbox) -> HashSet<String> {
     suite.lines().skip(1).map(|row| row.replace('\t', " ")).collect()
 }
 
-fn wait_until(what: &str, is_so: impl Fn() -> bool) {
+pub(crate) fn wait_until(what: &str, is_so: impl Fn() -> bool) {
     let waits = (0..3_000).take_while(|_| !is_so()).map(|_| sleep(Duration::from_millis(10)));
     assert!(waits.count() < 3_000, "{what} never came");
 }
 
-fn wait_for_the_end_of(pid: &str) {
+pub(crate) fn wait_for_the_end_of(pid: &str) {
     wait_until("the end of the command's child", || {
         let state =
             Command::new("ps").args(["-o", "stat=", "-p", pid.trim()]).output().unwrap().stdout;
@@ -64,14 +64,28 @@ fn values_stay_text() {
         .with("model.pict", &format!("File name: {value}\nOther: x\n"))
         .with("test.sh", r#"printf '%s\n' "$1" "$File_name" "$2" > seen"#);
     let finished =
-        folder.shell(&format!("{RUN} -- sh test.sh '<{{File name}}>' {{Othr}}")).succeeds();
-    assert_eq!(folder.read("seen"), format!("<{value}>\n{value}\n{{Othr}}\n"));
-    assert!(
-        finished
-            .err
-            .contains("`{Othr}` stays as it is: unknown parameter `Othr`; did you mean `Other`?")
-    );
+        folder.shell(&format!("{RUN} -- sh test.sh '<{{File name}}>' {{unset}}")).succeeds();
+    assert_eq!(folder.read("seen"), format!("<{value}>\n{value}\n{{unset}}\n"));
+    assert!(finished.err.contains("`{unset}` stays as it is: unknown parameter `unset`"));
     assert!(!folder.0.path().join("hacked").exists());
+}
+
+#[test]
+fn a_placeholder_that_nearly_spells_a_parameter_is_an_error() {
+    let folder = Sandbox::new().with("model.pict", "File system: a\nnative-tls: b\nOs: c\nN: d\n");
+    let slips = [
+        ("{File sytem}", "File system"),
+        ("{File_system}", "File system"),
+        ("--tls={native-tsl}", "native-tls"),
+        ("{ Os }", "Os"),
+        ("{Oss}", "Os"),
+    ];
+    for (slip, meant) in slips {
+        let refused = folder.shell(&format!("{RUN} -- touch '{slip}'"));
+        refused.fails(2, &format!("so no value would take its place; did you mean `{{{meant}}}`?"));
+    }
+    let code = r#"'{}' 'a{2}' '{x}' '{print $1}' '{{.Os}}' '{"Os": 1}' '${Oss}' '{a,b}'"#;
+    folder.shell(&format!("{RUN} -- true {code}")).succeeds();
 }
 
 #[test]

@@ -14,6 +14,7 @@ fn sizes_prints_its_report_and_draws_its_plot() {
     let plot = std::fs::read_to_string(folder.0.path().join("plot.svg")).unwrap();
     assert!(plot.contains("Coverage of 11 tuples at strength 2"), "{plot}");
 
-    let ran = folder.run("sizes model.pict --time 0.01 --plot absent/plot.svg");
-    assert!(ran.code == Some(2) && ran.err.starts_with("cannot write absent/plot.svg"), "{ran:?}");
+    let ran = folder.run("sizes model.pict --time 0.01 --plot plot.svg/plot.svg");
+    ran.fails(2, "cannot write plot.svg/plot.svg");
+    folder.run("sizes model.pict --plot model.pict").fails(2, "--plot would overwrite model.pict");
 }
