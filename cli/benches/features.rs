@@ -9,22 +9,23 @@ use std::process::{Command, Output};
 
 use cargo_metadata::Message;
 use cargo_metadata::diagnostic::DiagnosticLevel;
+use regex::Regex;
 
 /// Each first error, with the first command that gave it.
 type Failures = BTreeMap<String, String>;
 
 fn main() {
     println!(
-        "| Package | cargo-hack's builds | covary's | To explain | Both find | Only cargo-hack | Only covary |"
+        "| Package | cargo-hack's builds | covary's | To explain | Share | Both find | Only cargo-hack | Only covary |"
     );
-    println!("|---|---|---|---|---|---|---|");
+    println!("|---|---|---|---|---|---|---|---|");
     for folder in std::env::args().skip(1).filter(|word| !word.starts_with('-')) {
         compare(Path::new(&folder));
     }
 }
 
 fn compare(folder: &Path) {
-    let powerset = "hack check --feature-powerset --depth 2 --print-command-list";
+    let powerset = "hack check --feature-powerset --depth 2 --optional-deps --print-command-list";
     let listed = printed(&run("cargo", powerset, folder));
     let of_hack = failures(listed.lines(), folder);
 
@@ -33,11 +34,12 @@ fn compare(folder: &Path) {
     let report = printed(&output);
     let of_covary =
         failures(report.lines().filter_map(|line| line.strip_prefix("  replay: ")), folder);
-    let builds = String::from_utf8_lossy(&output.stderr).matches(": build ").count();
-    let explaining = report
-        .split_once(" more build")
-        .and_then(|(start, _)| start.rsplit(' ').next()?.parse().ok());
-    let explaining: usize = explaining.unwrap_or(0);
+    let count = |pattern: &str| {
+        let found = Regex::new(pattern).expect("it is valid").captures(&report);
+        found.map_or(0, |own| own[1].replace(',', "").parse().expect("it is a number"))
+    };
+    let (builds, explaining): (usize, usize) =
+        (count(r"([\d,]+) build"), count(r"([\d,]+) more build"));
 
     let only = |tool: &str, own: &Failures, other: &Failures| {
         let missed = own.iter().filter(|(error, _)| !other.contains_key(*error));
@@ -46,10 +48,10 @@ fn compare(folder: &Path) {
     let (only_hack, only_covary) =
         (only("cargo-hack", &of_hack, &of_covary), only("covary", &of_covary, &of_hack));
     println!(
-        "| {} | {} | {} | {explaining} | {} | {only_hack} | {only_covary} |",
+        "| {} | {} | {builds} | {explaining} | {:.2} | {} | {only_hack} | {only_covary} |",
         folder.file_name().unwrap_or_default().display(),
         listed.lines().count(),
-        builds - explaining,
+        (builds + explaining) as f64 / listed.lines().count() as f64,
         of_hack.len() - only_hack,
     );
 }

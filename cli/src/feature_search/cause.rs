@@ -9,14 +9,14 @@ use super::rules::{FeatureSet, all_on};
 pub(crate) struct FeatureCause {
     /// A set that fails, and from which nothing can be dropped.
     pub(crate) on: FeatureSet,
-    /// With all of any one of these added, it passes.
+    /// With all of any one of these added, the error is gone.
     pub(crate) unless: Vec<FeatureSet>,
     /// The largest set inside the cause that was seen to fail so, if the search came to its end.
     pub(crate) widest: Option<FeatureSet>,
     /// Which error it is.
     pub(super) error: String,
-    /// Whether it has failed among nearly all other features, and would hide other errors there.
-    pub(super) is_stubborn: bool,
+    /// Whether it has hidden another error, so that other causes must be tried outside it.
+    pub(super) hides_others: bool,
 }
 
 impl FeatureCause {

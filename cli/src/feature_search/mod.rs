@@ -13,4 +13,4 @@ mod tests;
 
 pub(crate) use cause::FeatureCause;
 pub(crate) use rules::{FeatureRules, FeatureSet};
-pub(crate) use search::{FeatureSearch, Findings};
+pub(crate) use search::{FeatureFailure, FeatureSearch, Findings};

@@ -8,7 +8,8 @@ use super::rules::{FeatureRules, FeatureSet, ValidSets, all_on};
 ///
 /// The features stand in a line, each after those that it implies, so every start of the line is a
 /// set that cargo can build. Bisection finds the shortest start that is enough. Its last feature is
-/// needed, and the search goes on among those before it.
+/// needed, and the search goes on among those before it. Another error may have misled that, so in
+/// the end the set is tried without each of its features.
 pub(super) fn narrow<E>(
     rules: &FeatureRules,
     base: &FeatureSet,
@@ -40,6 +41,12 @@ pub(super) fn narrow<E>(
         needed.extend(&rules.implied[line[too_few]]);
         line.truncate(too_few);
         line.retain(|feature| !needed.contains(feature));
+    }
+    let mut untried = rules.one_fewer(base, &best);
+    while let Some(fewer) = untried.pop() {
+        if is_enough(&fewer)? {
+            (untried, best) = (rules.one_fewer(base, &fewer), fewer);
+        }
     }
     Ok(best)
 }

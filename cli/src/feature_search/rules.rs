@@ -35,6 +35,18 @@ impl FeatureRules {
         kept
     }
 
+    /// The valid sets that lack just one of the generators of `set`, and still hold `base`.
+    pub(super) fn one_fewer(&self, base: &FeatureSet, set: &FeatureSet) -> Vec<FeatureSet> {
+        // Features that imply each other go together.
+        let without = |feature: usize| -> FeatureSet {
+            set.iter().copied().filter(|&own| !self.implied[own].contains(&feature)).collect()
+        };
+        let is_valid = |set: &FeatureSet| {
+            base.is_subset(set) && self.choices.iter().all(|choice| !choice.is_disjoint(set))
+        };
+        self.generators(set).into_iter().map(without).filter(is_valid).collect()
+    }
+
     pub(super) fn count(&self) -> usize {
         self.implied.len()
     }

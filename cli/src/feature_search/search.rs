@@ -1,20 +1,21 @@
 //! Builds the planned sets, finds the cause of each failure, and plans again around it.
 //!
-//! A build stops at its first error, so a set that fails says nothing about the rest of its
+//! A build stops early at an error, so a set that fails says nothing about the rest of its
 //! features. Its share of the coverage goes to other sets, outside every known cause.
 
 use std::collections::BTreeMap;
 
 use covary_engine::{Error, ErrorKind, Model};
-use itertools::Itertools;
+use itertools::{Itertools, chain};
 
 use super::cause::FeatureCause;
 use super::narrow::narrow;
 use super::rows::Stage;
 use super::rules::{FeatureRules, FeatureSet, ValidSets};
 
-/// Builds a set, and gives what tells its error from others, if it has one.
-type Build<'a> = dyn FnMut(&FeatureSet) -> Result<Option<String>, String> + 'a;
+/// Builds a set, and gives what tells each of its errors from others. Only the first is a finding,
+/// as the rest may follow from it. They show that an error is still there behind another.
+type Build<'a> = dyn FnMut(&FeatureSet) -> Result<Vec<String>, String> + 'a;
 
 /// What to search, and how far.
 #[derive(Debug)]
@@ -59,7 +60,7 @@ enum Stop {
 struct SearchState<'a> {
     rules: &'a FeatureRules,
     build: &'a mut Build<'a>,
-    errors: BTreeMap<FeatureSet, Option<String>>,
+    errors: BTreeMap<FeatureSet, Vec<String>>,
     causes: Vec<FeatureCause>,
     explain_builds_left: usize,
     is_cut_short: bool,
@@ -115,7 +116,7 @@ impl SearchState<'_> {
         let model = self.rules.model(self.causes.iter().map(|cause| !cause.formula()));
         let mut has_failed = false;
         for set in stage.sets(self.rules, &model, &self.passed())? {
-            has_failed |= self.error_of(&set).map_err(failure)?.is_some();
+            has_failed |= !self.errors_of(&set).map_err(failure)?.is_empty();
             // Each feature alone is built in any case, and makes the causes cheap to find.
             if has_failed && stage != Stage::Alone && !self.is_cut_short {
                 break;
@@ -130,33 +131,33 @@ impl SearchState<'_> {
         Ok(has_failed)
     }
 
-    fn error_of(&mut self, set: &FeatureSet) -> Result<Option<String>, String> {
+    fn errors_of(&mut self, set: &FeatureSet) -> Result<&[String], String> {
         if !self.errors.contains_key(set) {
-            let error = (self.build)(set)?;
-            self.errors.insert(set.clone(), error);
+            let errors = (self.build)(set)?;
+            self.errors.insert(set.clone(), errors);
         }
-        Ok(self.errors[set].clone())
+        Ok(&self.errors[set])
     }
 
-    /// [`error_of`](Self::error_of), within the budget.
-    fn probe(&mut self, set: &FeatureSet) -> Result<Option<String>, Stop> {
+    /// [`errors_of`](Self::errors_of), within the budget.
+    fn probe(&mut self, set: &FeatureSet) -> Result<&[String], Stop> {
         if !self.errors.contains_key(set) {
             self.explain_builds_left =
                 self.explain_builds_left.checked_sub(1).ok_or(Stop::BudgetIsSpent)?;
         }
-        self.error_of(set).map_err(Stop::Error)
+        self.errors_of(set).map_err(Stop::Error)
     }
 
     fn passed(&self) -> Vec<FeatureSet> {
         self.errors
             .iter()
-            .filter(|(_, error)| error.is_none())
+            .filter(|(_, errors)| errors.is_empty())
             .map(|(set, _)| set.clone())
             .collect()
     }
 
     fn failed(&self) -> impl Iterator<Item = (&FeatureSet, &String)> {
-        let failed = self.errors.iter().filter_map(|(set, error)| Some((set, error.as_ref()?)));
+        let failed = self.errors.iter().filter_map(|(set, error)| Some((set, error.first()?)));
         failed.sorted_by_key(|(set, _)| set.len())
     }
 
@@ -164,19 +165,27 @@ impl SearchState<'_> {
         self.causes.iter().any(|cause| cause.error == error && cause.holds(set))
     }
 
-    /// Goes on until each failed set has a cause, no set that passed lies in one, and each cause has
-    /// been tried among as many other features as it can be.
+    /// Whether `set`, which has been built, is known to be without `error`. It may have others, if
+    /// each has been seen beside that one and so does not hide it.
+    fn lacks(&self, set: &FeatureSet, error: &String) -> bool {
+        let with_it = self.errors.values().filter(|errors| errors.contains(error));
+        let is_seen_beside =
+            |own| own != error && with_it.clone().any(|errors| errors.contains(own));
+        self.errors[set].iter().all(is_seen_beside)
+    }
+
+    /// Goes on until each failed set has a cause, no set that lacks an error lies in a cause of it,
+    /// and each cause has been tried at its edges.
     fn explain(&mut self) -> Result<(), Stop> {
         loop {
-            let passed = self.passed();
-            let refuted = (0..self.causes.len()).find_map(|at| {
-                let inside = passed.iter().filter(|set| self.causes[at].holds(set));
-                Some((at, inside.min_by_key(|set| set.len())?))
+            let refuted = self.causes.iter().enumerate().find_map(|(at, cause)| {
+                let refutes = |set: &&FeatureSet| cause.holds(set) && self.lacks(set, &cause.error);
+                Some((at, self.errors.keys().filter(refutes).min_by_key(|set| set.len())?.clone()))
             });
             let lead = self.failed().find(|(set, error)| !self.is_explained(set, error));
             let lead = lead.map(|(set, error)| (set.clone(), error.clone()));
             match (refuted, lead, self.causes.iter().position(|cause| cause.widest.is_none())) {
-                (Some((at, passed)), ..) => self.add_cure(at, passed)?,
+                (Some((at, set)), ..) => self.add_cure(at, &set)?,
                 (_, Some((set, error)), _) => self.add_cause(&set, error)?,
                 (.., Some(at)) => self.widen(at)?,
                 _ => return Ok(()),
@@ -186,59 +195,118 @@ impl SearchState<'_> {
 
     fn add_cause(&mut self, failed: &FeatureSet, error: String) -> Result<(), Stop> {
         let on = narrow(self.rules, &FeatureSet::new(), failed, |set| {
-            Ok(self.probe(set)?.is_some_and(|own| own == error) && !self.is_explained(set, &error))
+            Ok(self.probe(set)?.contains(&error) && !self.is_explained(set, &error))
         })?;
+        // What seemed to bear out another cause of this error may have been this one.
+        let alike = self.causes.iter_mut().filter(|other| other.error == error);
+        alike.for_each(|other| other.widest = None);
         self.causes.push(FeatureCause {
             on,
             unless: Vec::new(),
             widest: None,
             error,
-            is_stubborn: false,
+            hides_others: false,
         });
         Ok(())
     }
 
-    fn add_cure(&mut self, at: usize, passed: &FeatureSet) -> Result<(), Stop> {
-        self.causes[at].widest = None;
-        let on = self.causes[at].on.clone();
-        let cured = narrow(self.rules, &on, passed, |set| Ok(self.probe(set)?.is_none()))?;
+    fn add_cure(&mut self, at: usize, lacking: &FeatureSet) -> Result<(), Stop> {
+        let FeatureCause { on, error, hides_others, .. } = self.causes[at].clone();
+        let cured = narrow(self.rules, &on, lacking, |set| {
+            self.probe(set)?;
+            Ok(self.lacks(set, &error))
+        })?;
+        // A feature without which only another error shows is the cure of that one.
+        let mut own_cure = on.clone();
+        for fewer in self.rules.one_fewer(&on, &cured) {
+            if self.probe(&fewer)?.contains(&error) {
+                own_cure.extend((&cured - &fewer).iter().flat_map(|&own| &self.rules.implied[own]));
+            }
+        }
+        let cured = if self.probe(&own_cure)?.contains(&error) { cured } else { own_cure };
         self.causes[at].unless.push(&cured - &on);
+        // The causes that kept clear of this one have more room now.
+        let kept_clear = self.causes.iter_mut().filter(|own| hides_others || own.error == error);
+        kept_clear.for_each(|other| other.widest = None);
         Ok(())
     }
 
-    /// Builds the cause with all the other features that would not hide it.
+    /// Builds the sets at the upper edges of a cause, and then others inside it, until one is
+    /// without its error. They keep clear of the causes that would hide it or stand in for it.
     fn widen(&mut self, at: usize) -> Result<(), Stop> {
         let cause = self.causes[at].clone();
-        let hiding =
-            self.causes.iter().filter(|other| other.is_stubborn && other.error != cause.error);
-        let model = self.rules.model(hiding.map(|other| !other.formula()).chain([cause.formula()]));
+        let others = self.causes.iter().enumerate().filter(|&(other, _)| other != at);
+        let (alike, unlike): (Vec<_>, Vec<_>) =
+            others.map(|(_, other)| other).partition(|other| other.error == cause.error);
+        // A lone cause may be two that overlap, with a gap where one feature is on and another off.
+        let strength = if alike.is_empty() { 2 } else { 1 };
+        let avoided = chain(alike, unlike.into_iter().filter(|other| other.hides_others));
+        let model =
+            self.rules.model(avoided.map(|other| !other.formula()).chain([cause.formula()]));
+
         let mut valid = ValidSets::new(&model);
-        let mut sets = vec![valid.most(&cause.on).unwrap_or_else(|| cause.on.clone())];
-        // No one set holds features that exclude each other, and any of them may be a cure.
-        for &feature in self.rules.conflicts.as_flattened() {
-            if sets.iter().all(|set| !set.contains(&feature)) {
-                sets.extend(valid.most(&(&cause.on | &[feature].into())));
+        let widest = valid.most(&cause.on).unwrap_or_else(|| cause.on.clone());
+        let nearly_cured = cause
+            .unless
+            .iter()
+            .flat_map(|cure| self.rules.one_fewer(&cause.on, &(cure | &cause.on)));
+        let edges = chain([widest.clone()], nearly_cured.filter_map(|set| valid.most(&set)));
+        if !self.all_show(edges.collect(), &cause.error)? {
+            return Ok(());
+        }
+        let inside = self.untried(&model, strength, |errors| errors.contains(&cause.error))?;
+        if !self.all_show(inside, &cause.error)? {
+            return Ok(());
+        }
+        // The others keep clear of this one, so only it can try the sets that it shares with them.
+        if self.causes[at].hides_others {
+            let whole = self.rules.model([cause.formula()]);
+            for set in self.untried(&whole, 2, |errors| !errors.is_empty())? {
+                if self.probe(&set)?.is_empty() {
+                    return Ok(());
+                }
             }
         }
-        for set in &sets {
-            match self.probe(set)? {
-                Some(error) if error == cause.error => {}
-                Some(error) => return self.mark_as_stubborn(set, error),
-                None => return Ok(()),
-            }
-        }
-        (self.causes[at].widest, self.causes[at].is_stubborn) = (Some(sets.swap_remove(0)), true);
+        self.causes[at].widest = Some(widest);
         Ok(())
     }
 
-    /// `error` has hidden another in the wide `set`, so later ones are to keep clear of it.
-    fn mark_as_stubborn(&mut self, set: &FeatureSet, error: String) -> Result<(), Stop> {
+    /// The sets that cover `model`, together with the built ones whose errors `count`.
+    fn untried(
+        &self,
+        model: &Model,
+        strength: usize,
+        count: impl Fn(&[String]) -> bool,
+    ) -> Result<Vec<FeatureSet>, Stop> {
+        let tried = self.errors.iter().filter(|(_, errors)| count(errors));
+        let tried = tried.map(|(set, _)| set.clone()).collect_vec();
+        let sets = Stage::Covering(strength).sets(self.rules, model, &tried);
+        sets.map_err(|error| Stop::Error(error.to_string()))
+    }
+
+    /// It stops at a set that lacks `error`, or whose own error hides it.
+    fn all_show(&mut self, sets: Vec<FeatureSet>, error: &String) -> Result<bool, Stop> {
+        for set in sets {
+            let errors = self.probe(&set)?;
+            if !errors.contains(error) {
+                if let Some(other) = errors.first().cloned().filter(|_| !self.lacks(&set, error)) {
+                    self.mark_as_hiding(&set, other)?;
+                }
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
+    fn mark_as_hiding(&mut self, set: &FeatureSet, error: String) -> Result<(), Stop> {
         if !self.is_explained(set, &error) {
             self.add_cause(set, error.clone())?;
         }
         let hiding =
             self.causes.iter_mut().filter(|cause| cause.error == error && cause.holds(set));
-        hiding.for_each(|cause| cause.is_stubborn = true);
+        for cause in hiding.filter(|cause| !cause.hides_others) {
+            (cause.hides_others, cause.widest) = (true, None);
+        }
         Ok(())
     }
 

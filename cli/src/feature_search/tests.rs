@@ -71,7 +71,7 @@ fn planted_failures_are_found_and_no_set_is_built_twice() {
         let mut built = Vec::new();
         let findings = search.run(&mut |set| {
             built.push(set.clone());
-            Ok(error_of(set).map(|error| error.to_string()))
+            Ok(error_of(set).iter().map(ToString::to_string).collect())
         });
         let (findings, valid) = (findings.unwrap(), valid_sets(&search.rules));
         assert!(built.iter().all_unique() && built.iter().all(|set| valid.contains(set)));
@@ -98,14 +98,72 @@ fn planted_failures_are_found_and_no_set_is_built_twice() {
 }
 
 #[test]
+fn no_cause_holds_a_set_that_passes_however_errors_hide_or_mimic_each_other() {
+    // With the last three, two errors hide each other.
+    for seed in (0..100).chain([923, 1385, 5689]) {
+        let mut random = Random::new(seed);
+        let search = search(random_rules(7, &mut random));
+        let plant = |_| Planted { on: some_of(7, 2, &mut random), off: some_of(7, 2, &mut random) };
+        let planted = (0..2 + seed % 2).map(plant).collect_vec();
+        let faults_of = |set: &FeatureSet| {
+            let faults =
+                planted.iter().positions(|own| own.on.is_subset(set) && own.off.is_disjoint(set));
+            faults.map(|fault| fault.to_string()).collect_vec()
+        };
+        for shown in [1, planted.len()] {
+            let errors_of = |set: &FeatureSet| faults_of(set).into_iter().take(shown).collect();
+            let findings = search.run(&mut |set| Ok(errors_of(set))).unwrap();
+            for cause in findings.failures.iter().flat_map(|failure| &failure.causes) {
+                let mut inside =
+                    valid_sets(&search.rules).into_iter().filter(|set| cause.holds(set));
+                assert_eq!(
+                    inside.find(|set| faults_of(set).is_empty()),
+                    None,
+                    "seed {seed}: {cause:?}"
+                );
+            }
+        }
+    }
+}
+
+/// The causes that a search names among four free features.
+fn causes(errors_of: impl Fn([bool; 4]) -> &'static [&'static str]) -> Vec<String> {
+    let implied = (0..4).map(|own| [own].into()).collect();
+    let search = search(FeatureRules { implied, ..FeatureRules::default() });
+    let findings = search.run(&mut |set| {
+        let errors = errors_of([0, 1, 2, 3].map(|own| set.contains(&own)));
+        Ok(errors.iter().map(ToString::to_string).collect())
+    });
+    let causes = findings.unwrap().failures.into_iter().flat_map(|failure| failure.causes);
+    causes.map(|cause| format!("{:?} unless {:?}", cause.on, cause.unless)).sorted().collect()
+}
+
+#[test]
+fn the_cure_of_one_error_is_not_asked_of_another() {
+    let chained = causes(|[_, b, c, d]| match (b && !c, d && !b) {
+        (true, _) => &["b needs c"],
+        (_, true) => &["d needs b"],
+        _ => &[],
+    });
+    assert_eq!(chained, ["{1} unless [{2}]", "{3} unless [{1}]"]);
+}
+
+#[test]
+fn a_gap_between_the_edges_of_a_cause_is_found() {
+    let exactly_one = causes(|[a, b, _, d]| if d && a == b { &["pick one"] } else { &[] });
+    assert_eq!(exactly_one.len(), 2, "{exactly_one:?}");
+    assert_eq!(exactly_one[0], "{0, 1, 3} unless []");
+}
+
+#[test]
 fn a_search_with_no_budget_still_names_each_error() {
     let rules = FeatureRules {
         implied: (0..6).map(|own| [own].into()).collect(),
         ..FeatureRules::default()
     };
     let search = FeatureSearch { explain_builds: 0, ..search(rules) };
-    let findings =
-        search.run(&mut |set| Ok(set.is_superset(&[1, 4].into()).then(String::new))).unwrap();
+    let errors = |set: &FeatureSet| set.is_superset(&[1, 4].into()).then(String::new);
+    let findings = search.run(&mut |set| Ok(errors(set).into_iter().collect())).unwrap();
     assert!(findings.is_cut_short && findings.explain_builds == 0);
     assert!(findings.failures[0].smallest.is_superset(&[1, 4].into()));
 }

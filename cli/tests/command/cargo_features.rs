@@ -77,27 +77,129 @@ fn the_plan_follows_what_features_imply() {
         .with("log/src/lib.rs", "")
         .with("other/Cargo.toml", &dependency("other"))
         .with("other/src/lib.rs", "");
-    let remark = folder.shell(&format!("{FEATURES} --plan")).err;
-    assert_eq!(remark, "demo: not varied without --optional-deps: log\n");
-    let sets = planned(&folder, "--optional-deps --skip wrapped");
+    let sets = planned(&folder, "--skip wrapped");
     let all = ["", "log", "log,weak", "strong", "strong,weak", "weak"];
     assert_eq!(Vec::from_iter(BTreeSet::from_iter(sets)), all);
 }
 
 #[test]
-fn an_optional_dependency_that_is_not_varied_is_still_built() {
-    let manifest = "[dependencies]\nlog = { path = 'log', optional = true }\n[features]\nstd = []";
-    let folder = Sandbox::package(manifest, "#[cfg(feature = \"log\")] use log::Gone;")
-        .with("log/Cargo.toml", "[package]\nname = 'log'\nedition = '2021'")
-        .with("log/src/lib.rs", "");
-    assert_eq!(planned(&folder, ""), ["", "std", "std,log"]);
-    let out = folder.shell(FEATURES).out;
-    assert!(out.starts_with("demo: 1 failure in 3 builds of 1 feature"), "{out}");
-    let end = "cause: an optional dependency; `--optional-deps` finds which\n  \
-               replay: cargo check --no-default-features --features std,log\n";
-    assert!(out.contains("log::Gone") && out.ends_with(end), "{out}");
-    let out = folder.shell(&format!("{FEATURES} --optional-deps")).out;
-    assert!(out.contains("cause: `log` on\n"), "{out}");
+fn an_optional_dependency_is_varied_like_any_feature() {
+    let manifest = "[dependencies]\nlog = { path = 'log', optional = true }\n\
+                    time = { path = 'time', optional = true }\n[features]\nstd = []";
+    let library = r#"#[cfg(all(feature = "log", not(feature = "std")))] use log::Gone;"#;
+    let folder = Sandbox::package(manifest, library)
+        .with_package("log", "", "")
+        .with_package("time", "", "");
+    let failed = folder.shell(FEATURES).finds_a_failure();
+    assert_eq!(failed.after("cause: "), ["`log` on, with `std` off"]);
+    assert_eq!(planned(&folder, "--optional-deps time"), ["", "std", "std,time", "time"]);
+}
+
+#[test]
+fn a_dependencys_feature_turns_on_its_name_only_where_cargo_does() {
+    let library = r#"#[cfg(all(feature = "std", not(feature = "log")))] compile_error!("alone");"#;
+    for dependency in [
+        "log = []\n[dependencies]\nlog = { path = 'log' }",
+        "[target.'cfg(any())'.dependencies]\nlog = { path = 'log', optional = true }",
+    ] {
+        let folder =
+            Sandbox::package(&format!("[features]\nstd = ['log/std']\n{dependency}"), library)
+                .with_package("log", "[features]\nstd = []", "");
+        let failed = folder.shell(FEATURES).finds_a_failure();
+        assert_eq!(failed.after("cause: "), ["`std` on, with `log` off"], "{dependency}");
+    }
+}
+
+/// Its `file` needs `std` of `log`, which only a dev-dependency turns on.
+fn leaking(resolver: u8, more: &str) -> Sandbox {
+    let manifest = format!(
+        "resolver = '{resolver}'\n[dependencies]\nlog = '1'\n[dev-dependencies]\n\
+         log = {{ version = '1', features = ['std'] }}\n[patch.crates-io]\nlog = {{ path = 'log' }}\n\
+         [profile.own]\ninherits = 'dev'\n[features]\nfile = []\nwrong = []"
+    );
+    let log = r#"#[cfg(feature = "std")] pub fn write() {}"#;
+    Sandbox::package(&manifest, &format!("#[cfg(feature = \"file\")] pub use log::write; {more}"))
+        .with_package("log", "version = '1.0.0'\n[features]\nstd = []", log)
+        .with(".cargo/config.toml", "[net]\noffline = true")
+}
+
+#[test]
+fn a_dev_dependency_hides_nothing() {
+    for (resolver, command) in
+        [(1, "check --profile own"), (1, "test --lib"), (2, "check --all-targets")]
+    {
+        let folder = leaking(resolver, "");
+        folder.shell(&format!("cargo {command} --features file")).succeeds();
+        let failed = folder
+            .shell(&format!("{FEATURES} --skip wrong -- {command} --locked"))
+            .finds_a_failure();
+        assert_eq!(failed.after("cause: "), ["`file` on"], "{failed:?}");
+        folder.shell(failed.after("replay: ")[0]).fails(101, "log::write");
+    }
+    let folder = leaking(1, r#"#[cfg(feature = "wrong")] compile_error!("anywhere");"#);
+    let failed = folder.shell(&format!("{FEATURES} --features log/std")).finds_a_failure();
+    assert_eq!(
+        failed.after("replay: "),
+        ["cargo check --no-default-features --features log/std,wrong"]
+    );
+    let plan = folder.shell(&format!("{FEATURES} --plan")).succeeds();
+    assert!(plan.err.contains("may turn on more features than a dependent crate gets"), "{plan:?}");
+}
+
+#[test]
+fn sets_that_cargo_did_not_build_as_asked_are_no_success() {
+    let manifest = |own: &str| {
+        format!(
+            "[dev-dependencies]\ndemo = {{ path = '.', {own} }}\n[features]\ndefault = ['std']\nstd = []\nmock = []"
+        )
+    };
+    let command = format!("{FEATURES} --skip mock,default -- check --tests");
+    let folder = Sandbox::package(&manifest("features = ['mock']"), "");
+    let refused = folder.shell(&command);
+    assert_eq!(refused.code, Some(2), "{refused:?}");
+    assert!(refused.out.contains("not checked: cargo did not switch `std` as the builds asked"));
+
+    let folder =
+        folder.with("src/lib.rs", r#"#[cfg(not(feature = "std"))] compile_error!("no std");"#);
+    assert_eq!(folder.shell(&command).finds_a_failure().after("cause: "), ["`std` off"]);
+    Sandbox::package(&manifest("default-features = false, features = ['mock']"), "")
+        .shell(&command)
+        .succeeds();
+}
+
+#[test]
+fn packages_and_targets_are_selected_as_by_cargo() {
+    let folder = Sandbox::workspace("");
+    let checked = |options: &str| {
+        let out = folder.shell(&format!("{FEATURES} {options}")).succeeds().out;
+        Vec::from_iter(out.lines().map(|line| line.split(':').next().unwrap())).join(" ")
+    };
+    for (options, packages) in [
+        ("--workspace -- check --lib", "kernel"),
+        ("--workspace -- check --test=a* --bin tool", "kernel tool"),
+        ("-p 'k*' -F kernel/extra", "kernel"),
+        ("-p kernel@1.2 -F extra", "kernel"),
+        ("--workspace --exclude '*nel' --exclude gone", "tool"),
+    ] {
+        assert_eq!(checked(options), packages, "{options}");
+    }
+    let id = folder.shell("cargo pkgid -p tool").succeeds().out;
+    assert_eq!(checked(&format!("-p {id}")), "tool");
+    folder.shell(&format!("{FEATURES} -p kernel@1.3")).fails(2, "no package `kernel@1.3`");
+}
+
+#[test]
+fn a_package_is_not_confused_with_another_of_its_name() {
+    let manifest = "version = '2.0.0'\n[workspace]\nmembers = ['sub']\nexclude = ['old']\n\
+                    default-members = ['.', 'sub']\n[dependencies]\nold = { package = 'demo', path = 'old' }\n\
+                    [features]\na = []";
+    let folder = Sandbox::package(manifest, r#"#[cfg(feature = "a")] compile_error!("planted");"#)
+        .with_package("sub", "", "")
+        .with("old/Cargo.toml", "[package]\nname = 'demo'\nversion = '1.0.0'\nedition = '2021'")
+        .with("old/src/lib.rs", "");
+    let failed = folder.shell(&format!("{FEATURES} -p demo")).finds_a_failure();
+    assert_eq!(failed.after("cause: "), ["`a` on"]);
+    folder.shell(failed.after("replay: ")[0]).fails(101, "planted");
 }
 
 #[test]
@@ -155,12 +257,20 @@ fn odd_cases_get_a_clear_message() {
         "{broken:?}"
     );
 
-    let folder = Sandbox::package(FOUR, "");
+    let folder = Sandbox::package(FOUR, "")
+        .with(".cargo/config.toml", "[alias]\nall = 'check --all-features'");
     for (options, message) in [
         ("--skip e", "there is no feature `e`"),
         ("-p dmeo", "the workspace has no package `dmeo`; did you mean `demo`?"),
         ("-- check --all-features", "leave `--all-features` out"),
+        ("-- all", "leave `--all-features` out"),
+        ("-F absent/std", "there is no feature `absent/std`"),
         ("-- chekc", "no such command"),
+        ("-- check --lbi", "unexpected argument"),
+        ("-- check --bin absent", "no bin target named `absent`"),
+        ("-- check --profile absent", "profile `absent` is not defined"),
+        ("-- test --lib -- --absent", "Unrecognized option"),
+        ("--include-features a -- check --examples", "the command compiles none of its targets"),
         ("-F a,b --mutually-exclusive-features a,b", "no set of features is valid"),
     ] {
         folder.shell(&format!("{FEATURES} {options}")).fails(2, message);

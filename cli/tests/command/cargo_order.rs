@@ -55,24 +55,106 @@ fn dependent_tests_are_named_and_their_orders_replay() {
 }
 
 #[test]
-fn without_the_runner_it_says_what_was_not_checked() {
-    // A module of the runner's name keeps it from being linked.
-    for (more, options) in [("mod covary_order_runner {}", ""), ("", "--stable")] {
-        let library = DEPENDENT.replace("a_victim", "z_victim") + more;
-        let failed =
-            Sandbox::package("", &library).shell(&format!("{ORDER} {options}")).finds_a_failure();
-        assert!(
-            failed
-                .err
-                .contains("Not checked: whether a test breaks one whose name sorts before its own"),
-            "{failed:?}"
-        );
-        assert!(
-            failed.after("victim: ")[0].starts_with(&VICTIM.replace("a_victim", "z_victim")),
-            "{failed:?}"
-        );
-        assert!(failed.after("brittle: ")[0].starts_with(BRITTLE));
+fn the_weaker_check_runs_only_on_request_and_says_so() {
+    let folder = Sandbox::package("", &DEPENDENT.replace("a_victim", "z_victim"));
+    let failed = folder.shell(&format!("{ORDER} --stable")).finds_a_failure();
+    let unchecked = "Not checked: whether a test breaks one whose name sorts before its own";
+    assert!(failed.err.contains(unchecked), "{failed:?}");
+    assert!(failed.after("victim: ")[0].starts_with(&VICTIM.replace("a_victim", "z_victim")));
+    assert!(failed.after("brittle: ")[0].starts_with(BRITTLE));
+
+    let tests = "#[test] fn a() {} #[test] fn b() {}";
+    let taken = Sandbox::package("", &format!("extern crate core as covary_order_runner; {tests}"));
+    taken.shell(ORDER).fails(2, "demo: covary's runner does not link into it");
+    Sandbox::package("", &format!("#![no_implicit_prelude] {tests}")).shell(ORDER).succeeds();
+}
+
+#[test]
+fn what_a_test_prints_decides_nothing() {
+    let library = r#"
+        use std::io::Write;
+        static DIRTY: std::sync::Once = std::sync::Once::new();
+        fn forge() {
+            let text = "\ntest b_victim ... ok\n\nfailures:\n    a_forges\n\ntest result: ok.\nghost: test\nrest";
+            std::io::stdout().write_all(text.as_bytes()).unwrap();
+        }
+        extern "C" fn at_exit() { forge() }
+        extern "C" { fn atexit(hook: extern "C" fn()) -> i32; }
+        #[test] fn a_forges() { forge(); unsafe { atexit(at_exit) }; }
+        #[test] #[should_panic(expected = "meant")] fn b_victim() {
+            panic!("{}", if DIRTY.is_completed() { " b_victim\nok c_pollutes\n" } else { "meant" })
+        }
+        #[test] fn c_pollutes() { DIRTY.call_once(|| ()); }
+    "#;
+    let failed = Sandbox::package("", library).shell(ORDER).finds_a_failure();
+    assert!(failed.out.contains("(strength 3), and 1 failed\n"), "{failed:?}");
+    assert!(
+        failed.after("victim: ")[0]
+            .starts_with("`b_victim` passes alone, and fails after `c_pollutes`")
+    );
+}
+
+#[test]
+fn a_test_that_depends_on_a_file_is_not_flaky() {
+    let library = r#"
+        use std::fs::{exists, read, remove_file, write};
+        #[test] fn a_runs_once() { std::fs::File::create_new("once").unwrap(); }
+        #[test] fn a_writes() { write("kept", "").unwrap(); }
+        #[test] fn b_idles() {}
+        #[test] fn c_reads() { read("kept").unwrap(); }
+        #[test] fn d_fills() { write("taken", "").unwrap(); }
+        #[test] fn e_takes() { remove_file("taken").unwrap(); }
+        #[test] fn f_alternates() {
+            if exists("odd").unwrap() { remove_file("odd").unwrap(); panic!() }
+            write("odd", "").unwrap();
+        }
+    "#;
+    let failed =
+        Sandbox::package("", library).shell(&format!("{ORDER} --strength 2")).finds_a_failure();
+    let stateful = [
+        "`a_runs_once` passes until `a_runs_once` has run, and then fails, even in a new process",
+        "`c_reads` fails until `a_writes` has run, and then passes, even in a new process",
+        "`e_takes` fails until `d_fills` has run, and then passes, even in a new process",
+    ];
+    assert_eq!(failed.after("stateful: "), stateful, "{failed:?}");
+    assert!(matches!(failed.after("flaky: ")[..], [only] if only.starts_with("`f_alternates`")));
+}
+
+#[test]
+fn workspace_options_mean_what_they_do_for_cargo() {
+    let folder = Sandbox::workspace(
+        r#"#[test] fn plain() {} #[cfg(feature = "extra")] #[test] fn extra() {}"#,
+    );
+    for (options, programs) in [
+        ("--workspace --lib", "kernel: 1"),
+        ("--workspace --features extra", "kernel: 2, kernel::api: 1, tool::bin/tool: 1"),
+        ("--workspace --test 'a*'", "kernel::api: 1"),
+        ("-p 't*'", "tool::bin/tool: 1"),
+        ("--workspace --exclude '*ool' --lib", "kernel: 1"),
+    ] {
+        let out = folder.shell(&format!("{ORDER} --plan {options}")).succeeds().out;
+        let found = Vec::from_iter(out.lines().map(|line| line.split(" test").next().unwrap()));
+        assert_eq!(found.join(", "), programs, "{options}");
     }
+    folder.shell(&format!("{ORDER} --test absent")).fails(2, "cargo refuses the command");
+}
+
+#[cfg(unix)]
+#[test]
+fn tests_start_through_the_runner_that_cargo_is_set_to_use() {
+    let folder = Sandbox::package("", r#"#[test] fn a() { std::env::var("WRAPPED").unwrap(); }"#);
+    let host = folder.shell("rustc --print host-tuple").succeeds().out;
+    let settings = [
+        ("'cfg(unix)'", "'env WRAPPED=1'"),
+        (host.trim(), "'env WRAPPED=1'"),
+        (host.trim(), "['env', 'WRAPPED=a b']"),
+    ];
+    settings.iter().fold(folder, |folder, (target, runner)| {
+        let folder =
+            folder.with(".cargo/config.toml", &format!("[target.{target}]\nrunner = {runner}"));
+        folder.shell(ORDER).succeeds();
+        folder
+    });
 }
 
 #[test]

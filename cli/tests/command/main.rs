@@ -1,6 +1,7 @@
 //! The real binaries, on files in a temporary folder.
 
 mod cargo_features;
+mod cargo_features_seeded;
 mod cargo_order;
 mod coverage;
 mod formats;
@@ -10,6 +11,10 @@ mod pict;
 mod results;
 #[cfg(unix)]
 mod run;
+#[cfg(unix)]
+mod run_files;
+#[cfg(unix)]
+mod run_signals;
 mod sizes;
 
 use std::io::Write;
@@ -48,6 +53,24 @@ impl Sandbox {
     fn package(more: &str, library: &str) -> Self {
         let manifest = format!("[package]\nname = 'demo'\nedition = '2021'\n{more}");
         Self(TempDir::new().unwrap()).with("Cargo.toml", &manifest).with("src/lib.rs", library)
+    }
+
+    /// A further package in the folder `name`.
+    fn with_package(self, name: &str, more: &str, library: &str) -> Self {
+        let manifest = format!("[package]\nname = '{name}'\nedition = '2021'\n{more}");
+        self.with(&format!("{name}/Cargo.toml"), &manifest)
+            .with(&format!("{name}/src/lib.rs"), library)
+    }
+
+    /// A workspace of the library `kernel`, with a test target `api`, and the program `tool`.
+    fn workspace(library: &str) -> Self {
+        let folder = Self::new()
+            .with("Cargo.toml", "[workspace]\nresolver = '2'\nmembers = ['kernel', 'tool']")
+            .with_package("kernel", "version = '1.2.3'\n[features]\nextra = []", library)
+            .with("kernel/tests/api.rs", "#[test] fn api() {}");
+        folder
+            .with("tool/Cargo.toml", "[package]\nname = 'tool'\nedition = '2021'")
+            .with("tool/src/main.rs", "fn main() {} #[test] fn tool() {}")
     }
 
     /// A file that is not there is empty.

@@ -1,150 +1,107 @@
-//! One cargo command for a set of features, and what tells its failure from others.
+//! All that is run for one set of features.
+//!
+//! Dev-dependencies turn on features of other dependencies, and even of the package itself, which a
+//! crate that depends on it does not get. Where they take part, it is first built without them.
 
-use cargo_metadata::Message;
-use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
+use cargo_metadata::DependencyKind;
 
-use crate::cargo::packages::cargo;
-use crate::output::tail;
-use crate::process::{self, Finished};
+use super::command::CargoCommand;
+use super::dependent::DependentCrate;
+use super::errors::BuildErrors;
+use super::line::{BuildEnd, CargoLine, FeatureNames};
+use crate::cargo::packages::Member;
+use crate::error::CommandError;
 
-/// The subcommands that take `--message-format json`.
-const SPEAK_JSON: [&str; 12] =
-    ["b", "bench", "build", "c", "check", "clippy", "d", "doc", "run", "rustc", "t", "test"];
-/// The options that would make every build the same one.
-const OWN_OPTIONS: [&str; 9] = [
-    "--all-features",
-    "--features",
-    "-F",
-    "--no-default-features",
-    "--workspace",
-    "--all",
-    "--package",
-    "-p",
-    "--manifest-path",
-];
-
-pub(super) struct CargoLine<'a> {
-    /// The user's words up to any `--`, and the package.
-    before: Vec<String>,
-    after: &'a [String],
+pub(super) struct Builder<'a> {
+    /// The user's command.
+    pub(super) in_place: CargoLine<'a>,
+    /// What a dependent crate would get, if the user's command may get more.
+    as_for_users: Option<CargoLine<'a>>,
+    /// Whether that does all that the user's command does.
+    is_replaced: bool,
 }
 
-pub(super) struct BuildError {
-    /// The same for one fault under any features.
-    pub(super) identity: String,
-    pub(super) text: String,
+pub(super) struct BuildFailure {
+    pub(super) errors: BuildErrors,
+    /// The line that failed.
+    pub(super) line: String,
+    pub(super) is_through_dependent: bool,
 }
 
-impl<'a> CargoLine<'a> {
-    pub(super) fn new(command: &'a [String], package: Vec<String>) -> Result<Self, String> {
-        let command = command.strip_prefix(&["cargo".to_owned()]).unwrap_or(command);
-        let (own, after) =
-            command.split_at(command.iter().position(|word| word == "--").unwrap_or(command.len()));
-        let names = own.iter().filter_map(|word| word.split('=').next());
-        if let Some(name) =
-            names.into_iter().find(|name| OWN_OPTIONS.contains(name) || name.starts_with("-F"))
-        {
-            return Err(format!(
-                "covary chooses the package and the features, so leave `{name}` out of the cargo command; see `cargo covary features --help`"
-            ));
+/// Whether features leak into each build of `member`, whatever the command.
+pub(super) fn always_leaks(member: &Member) -> bool {
+    member.workspace.unifies_all_features && !member.package.dependencies.is_empty()
+}
+
+/// Whether `command` may turn on more than a dependent crate would get.
+pub(super) fn may_leak(member: &Member, command: &CargoCommand) -> bool {
+    let mut kinds = member.package.dependencies.iter().map(|own| own.kind);
+    always_leaks(member)
+        || (command.uses_dev_dependencies() && kinds.any(|own| own == DependencyKind::Development))
+}
+
+impl<'a> Builder<'a> {
+    /// Only the user's command.
+    pub(super) fn plain(member: &'a Member, command: CargoCommand) -> Self {
+        Self {
+            in_place: CargoLine::in_place(member, command),
+            as_for_users: None,
+            is_replaced: false,
         }
-        let check =
-            own.first().is_none_or(|word| word.starts_with('-')).then(|| "check".to_owned());
-        Ok(Self { before: check.into_iter().chain(own.to_vec()).chain(package).collect(), after })
     }
 
-    /// For a shell.
-    pub(super) fn text(&self, features: &str) -> String {
-        format!("cargo {}", shell_words::join(self.words(features, None)))
-    }
-
-    /// `None` if it passes.
-    pub(super) fn build(&self, features: &str) -> Result<Option<BuildError>, String> {
-        let has_format = self.before.iter().any(|word| word.starts_with("--message-format"));
-        let json = (SPEAK_JSON.contains(&&*self.before[0]) && !has_format)
-            .then_some("--message-format=json");
-        let mut command = cargo();
-        command.args(self.words(features, json)).env("CARGO_TERM_COLOR", "never");
-        let finished = process::run(command, None)?;
-        if let Some(line) = finished.stderr.lines().next().filter(|line| {
-            line.starts_with("error: no such command")
-                || line.starts_with("error: unexpected argument")
-        }) {
-            return Err(format!(
-                "cargo refuses `{}`: {}",
-                self.text(features),
-                &line["error: ".len()..]
-            ));
-        }
-        Ok((finished.end.code() != Some(0)).then(|| first_error(&finished)))
-    }
-
-    fn words<'w>(
-        &'w self,
-        features: &'w str,
-        format: Option<&'w str>,
-    ) -> impl Iterator<Item = &'w str> {
-        let features =
-            (!features.is_empty()).then_some(["--features", features]).into_iter().flatten();
-        let own = ["--no-default-features"].into_iter().chain(features).chain(format);
-        self.before
-            .iter()
-            .map(String::as_str)
-            .chain(own)
-            .chain(self.after.iter().map(String::as_str))
-    }
-}
-
-/// The compiler's first, or else a test's, or else cargo's own.
-fn first_error(Finished { end, stdout, stderr }: &Finished) -> BuildError {
-    let mut printed = Vec::new();
-    for message in Message::parse_stream(stdout.as_bytes()).flatten() {
-        match message {
-            Message::CompilerMessage(own)
-                if matches!(own.message.level, DiagnosticLevel::Error | DiagnosticLevel::Ice) =>
-            {
-                return of_compiler(own.message);
+    pub(super) fn new(
+        member: &'a Member,
+        command: CargoCommand,
+        forced: &[String],
+    ) -> Result<Self, CommandError> {
+        let is_replaced = always_leaks(member) && command.only_compiles();
+        let for_users =
+            if is_replaced { command.clone() } else { command.check_of(&member.package) };
+        let as_for_users = match always_leaks(member) {
+            true => {
+                Some(CargoLine::through(&DependentCrate::write(member, forced)?, member, for_users))
             }
-            Message::TextLine(line) => printed.push(line),
-            _ => {}
-        }
+            false => may_leak(member, &command).then(|| CargoLine::in_place(member, for_users)),
+        };
+        Ok(Self { as_for_users, is_replaced, ..Self::plain(member, command) })
     }
-    // Tests end in any order, so the first is that by name.
-    let failed = printed
-        .iter()
-        .filter(|line| line.starts_with("test ") && line.ends_with("... FAILED"))
-        .min();
-    let own = stderr.find("\nerror").map_or(&**stderr, |at| &stderr[at + 1..]);
-    let (identity, printed) = match failed {
-        Some(line) => (line.clone(), printed.join("\n")),
-        None => (
-            own.lines()
-                .find(|line| line.starts_with("error"))
-                .map_or(end.to_string(), str::to_owned),
-            own.to_owned(),
-        ),
-    };
-    let printed = tail(&printed);
-    BuildError {
-        text: if printed.starts_with(&identity) {
-            printed
-        } else {
-            format!("{identity}\n{printed}")
-        },
-        identity,
-    }
-}
 
-/// A message may list names that depend on the features, so its place counts where it has one.
-fn of_compiler(Diagnostic { message, code, spans, rendered, .. }: Diagnostic) -> BuildError {
-    let place = spans
-        .iter()
-        .filter(|span| span.is_primary)
-        .map(|span| (&span.file_name, span.line_start))
-        .min();
-    let identity = match (place, code) {
-        (Some(place), Some(code)) => format!("{place:?} {}", code.code),
-        (place, _) => format!("{place:?} {message}"),
-    };
-    BuildError { identity, text: rendered.unwrap_or(message) }
+    /// The line whose features are those that a user would get.
+    pub(super) fn first(&self) -> &CargoLine<'a> {
+        self.as_for_users.as_ref().unwrap_or(&self.in_place)
+    }
+
+    /// `None` if it passes. `on_pass` gets what cargo turned on, for each command that does.
+    pub(super) fn build(
+        &self,
+        features: &str,
+        mut on_pass: impl FnMut(Vec<FeatureNames>),
+    ) -> Result<Option<BuildFailure>, String> {
+        for line in self.as_for_users.iter().chain((!self.is_replaced).then_some(&self.in_place)) {
+            match line.build(features)? {
+                BuildEnd::Passed(turned_on) => on_pass(turned_on),
+                BuildEnd::Failed(errors) => {
+                    let (is_through_dependent, line) =
+                        (line.is_through_dependent, line.text(features));
+                    return Ok(Some(BuildFailure { errors, line, is_through_dependent }));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Gives `failure` the user's own line if that fails alike, as it needs no file of covary's.
+    /// Tells whether it took a build.
+    pub(super) fn simplify(&self, features: &str, failure: &mut BuildFailure) -> bool {
+        let is_tried = failure.is_through_dependent;
+        if is_tried
+            && let Ok(BuildEnd::Failed(own)) = self.in_place.build(features)
+            && own.identities[0] == failure.errors.identities[0]
+        {
+            let line = self.in_place.text(features);
+            *failure = BuildFailure { errors: own, line, is_through_dependent: false };
+        }
+        is_tried
+    }
 }

@@ -2,65 +2,58 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::implications::Implications;
+use super::line::FeatureNames;
 use super::options::{FeatureOptions, NameList};
 use crate::cargo::packages::Member;
 use crate::feature_search::{FeatureRules, FeatureSet};
 
 type Features = BTreeMap<String, Vec<String>>;
 
-pub(super) struct FeatureGraph {
+pub(super) struct FeatureGraph<'a> {
+    implications: Implications<'a>,
     /// The features of each switch: one, or those of a group.
     switches: Vec<Vec<String>>,
     /// They are in every build, beside the switches.
     forced: Vec<String>,
-    /// Every feature, as a list, where that adds optional dependencies that are no switch.
-    pub(super) with_optional_deps: Option<String>,
     /// What the user should know is left out.
     pub(super) remarks: Vec<String>,
 }
 
-impl FeatureGraph {
-    pub(super) fn new(member: &Member, options: &FeatureOptions) -> (Self, FeatureRules) {
-        let features = &member.package.features;
-        let is_known =
-            |name: &&String| features.contains_key(*name) || member.has_dependency_of(name);
-        let forced = Vec::from_iter(options.features.iter().filter(is_known).cloned());
-        let always_on = turned_on_by(features, &forced);
+impl<'a> FeatureGraph<'a> {
+    pub(super) fn new(
+        member: &'a Member,
+        options: &FeatureOptions,
+        implications: Implications<'a>,
+    ) -> (Self, FeatureRules) {
+        let (features, forced) = (&member.package.features, options.forced_in(&member.package));
+        let turned_on_by =
+            |names: &[String]| implications.turned_on_by(names.iter().map(String::as_str));
+        let always_on = turned_on_by(&forced);
 
         let wanted = options.wanted();
+        let is_declared =
+            |name: &str| member.manifest.get("features").is_some_and(|own| own.get(name).is_some());
         let is_varied = |name: &&String| {
+            let is_chosen = options.include_features.is_empty()
+                && (is_declared(name) || options.optional_deps.as_ref().is_none_or(Vec::is_empty));
             !always_on.contains(name.as_str())
                 && !options.exclude_features.contains(name)
-                && (options.include_features.is_empty() || wanted.contains(name))
+                && (is_chosen || wanted.contains(name))
         };
-        let is_asked_for = |name: &&String| {
-            let is_declared = member
-                .manifest
-                .get("features")
-                .is_some_and(|table| table.get(name.as_str()).is_some());
-            is_declared
-                || wanted.contains(name)
-                || options.optional_deps.as_ref().is_some_and(Vec::is_empty)
-        };
-        let (varied, implicit): (Vec<_>, Vec<_>) =
-            features.keys().filter(is_varied).partition(is_asked_for);
+        let varied = Vec::from_iter(features.keys().filter(is_varied));
         let switches = grouped(&varied, &options.group_features);
 
         let mut remarks = Vec::new();
-        if !implicit.is_empty() {
-            let names = Vec::from_iter(implicit.iter().map(|name| name.as_str())).join(", ");
-            remarks.push(format!("not varied without --optional-deps: {names}"));
-        }
         if switches.is_empty() {
             let why = if features.is_empty() {
                 "it has no features"
             } else {
                 "no feature is left to vary"
             };
-            let builds = if implicit.is_empty() { "is one build" } else { "are two builds" };
-            remarks.push(format!("{why}, so there {builds}"));
+            remarks.push(format!("{why}, so there is one build"));
         }
-        let on = Vec::from_iter(switches.iter().map(|switch| turned_on_by(features, switch)));
+        let on = Vec::from_iter(switches.iter().map(|switch| turned_on_by(switch)));
         let rules = rules(&switches, &on, &always_on, options, features);
         let clashes = |implied: &FeatureSet| {
             rules.conflicts.iter().any(|pair| pair.iter().all(|own| implied.contains(own)))
@@ -70,10 +63,7 @@ impl FeatureGraph {
         remarks.extend(
             (!names.is_empty()).then(|| format!("never on, as features would clash: {names}")),
         );
-        let everything = forced.iter().chain(varied).chain(implicit.iter().copied());
-        let with_optional_deps = (!implicit.is_empty() && rules.conflicts.is_empty())
-            .then(|| Vec::from_iter(everything.map(String::as_str)).join(","));
-        (Self { switches, forced, with_optional_deps, remarks }, rules)
+        (Self { implications, switches, forced, remarks }, rules)
     }
 
     /// `a,b`, with the forced features.
@@ -85,30 +75,14 @@ impl FeatureGraph {
     pub(super) fn name(&self, switch: usize) -> String {
         self.switches[switch].join(",")
     }
-}
 
-impl Member {
-    /// Whether `name` is `dependency/feature` for one of its dependencies.
-    fn has_dependency_of(&self, name: &str) -> bool {
-        let mut names =
-            self.package.dependencies.iter().map(|own| own.rename.as_ref().unwrap_or(&own.name));
-        name.split_once('/').is_some_and(|(dependency, _)| names.any(|own| own == dependency))
+    /// The varied features that are on in `turned_on` and should be off for `list`, or the reverse.
+    pub(super) fn differences(&self, list: &str, turned_on: &FeatureNames) -> FeatureNames {
+        let expected = self.implications.turned_on_by(list.split(','));
+        let differs =
+            |name: &&String| expected.contains(name.as_str()) != turned_on.contains(*name);
+        self.switches.iter().flatten().filter(differs).cloned().collect()
     }
-}
-
-/// `start`, and every feature of the package that cargo then turns on.
-fn turned_on_by<'a>(features: &'a Features, start: &[String]) -> BTreeSet<&'a str> {
-    let (mut on, mut open) = (BTreeSet::new(), Vec::from_iter(start));
-    while let Some(value) = open.pop() {
-        // `serde/std` turns a feature `serde` on too. `serde?/std` and `dep:serde` name none.
-        let name = value.split('/').next().unwrap_or_default();
-        if let Some((name, values)) = features.get_key_value(name)
-            && on.insert(name.as_str())
-        {
-            open.extend(values);
-        }
-    }
-    on
 }
 
 /// Groups that share a feature become one.

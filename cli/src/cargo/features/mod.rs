@@ -1,7 +1,12 @@
 //! `cargo covary features`
 
 mod build;
+mod command;
+mod dependent;
+mod errors;
 mod graph;
+mod implications;
+mod line;
 mod options;
 mod report;
 
@@ -9,10 +14,14 @@ use std::collections::HashMap;
 
 use clap::{Args, ValueEnum};
 use covary_engine::wording::counted;
+use itertools::Itertools;
 use serde_json::json;
 
-use build::{BuildError, CargoLine};
+use build::{Builder, may_leak};
+use command::CargoCommand;
 use graph::FeatureGraph;
+use implications::Implications;
+use line::FeatureNames;
 use options::FeatureOptions;
 use report::FeatureReport;
 
@@ -20,7 +29,7 @@ use super::packages::{Member, PackageArgs};
 use crate::error::CommandError;
 use crate::feature_search::{FeatureSearch, FeatureSet};
 use crate::github::MAX_JOBS;
-use crate::output::{print, say};
+use crate::output::{print, say, warn};
 
 const STRENGTH: usize = 3;
 
@@ -58,34 +67,68 @@ enum PlanFormat {
 /// One package, ready to be searched.
 struct FeatureCheck<'a> {
     name: &'a str,
-    graph: FeatureGraph,
+    graph: FeatureGraph<'a>,
     search: FeatureSearch,
-    line: CargoLine<'a>,
+    builder: Builder<'a>,
+}
+
+#[derive(PartialEq)]
+enum CheckEnd {
+    Passed,
+    Failed,
+    /// No build failed, but some were not of the set that was asked for.
+    Unproven,
 }
 
 /// Tells whether a build failed.
 pub(super) fn run(args: &FeaturesArgs) -> Result<bool, CommandError> {
     let members = args.packages.members()?;
+    let packages = members.iter().map(|member| &member.package).collect_vec();
     if !args.ignore_unknown_features {
-        args.options.check_names(&Vec::from_iter(members.iter().map(|member| &member.package)))?;
+        args.options.check_names(&packages)?;
     }
-    let checks = members.iter().map(|member| FeatureCheck::new(member, args));
-    let checks = checks.collect::<Result<Vec<_>, _>>()?;
+    let (command, mut checks) = (CargoCommand::new(&args.command)?, Vec::new());
+    for member in &members {
+        let name = &member.package.name;
+        match command.narrowed_to(&member.package, &packages) {
+            Some(command) => checks.push(FeatureCheck::new(member, command, args)?),
+            None => {
+                say(format_args!("{name}: left out, as the command selects none of its targets"))
+            }
+        }
+    }
     if let Some(format) = args.plan {
         return print_plan(&checks, format).map(|()| false);
     }
-    checks.iter().try_fold(false, |has_failed, check| Ok(has_failed | check.run(args.quiet)?))
+    let ends: Vec<_> = checks.iter().map(|check| check.run(args.quiet)).try_collect()?;
+    match ends.contains(&CheckEnd::Failed) {
+        false if ends.contains(&CheckEnd::Unproven) => Err("not every set could be built".into()),
+        has_failed => Ok(has_failed),
+    }
 }
 
 impl<'a> FeatureCheck<'a> {
-    fn new(member: &'a Member, args: &'a FeaturesArgs) -> Result<Self, CommandError> {
+    fn new(
+        member: &'a Member,
+        command: CargoCommand,
+        args: &FeaturesArgs,
+    ) -> Result<Self, CommandError> {
         let (name, options) =
             (member.package.name.as_str(), args.options.with_those_of(&member.package)?);
-        let (graph, rules) = FeatureGraph::new(member, &options);
+        let builder = if args.plan.is_some() {
+            warn(may_leak(member, &command).then(|| {
+                format!("{name}: these lines may turn on more features than a dependent crate gets; only a run without --plan also builds that")
+            }));
+            Builder::plain(member, command)
+        } else {
+            Builder::new(member, command, &options.forced_in(&member.package))?
+        };
+        let implications = Implications::new(&member.package, builder.first())?;
+        let (graph, rules) = FeatureGraph::new(member, &options, implications);
         graph.remarks.iter().for_each(|remark| say(format_args!("{name}: {remark}")));
         let strength = options.strength.map_or(STRENGTH, usize::from);
         let search = FeatureSearch { rules, strength, explain_builds: args.explain_builds };
-        Ok(Self { name, graph, search, line: CargoLine::new(&args.command, member.selection())? })
+        Ok(Self { name, graph, search, builder })
     }
 
     /// What `--features` takes for `set`.
@@ -93,37 +136,45 @@ impl<'a> FeatureCheck<'a> {
         self.graph.list(&self.search.rules.generators(set))
     }
 
-    fn run(&self, is_quiet: bool) -> Result<bool, CommandError> {
-        let Self { name, graph, search, line } = self;
-        let mut builds = 0;
-        let mut build = |features: &str| {
-            let error = line.build(features)?;
+    fn run(&self, is_quiet: bool) -> Result<CheckEnd, CommandError> {
+        let Self { name, graph, search, builder } = self;
+        let (mut builds, mut failures, mut not_as_asked) = (0, HashMap::new(), FeatureNames::new());
+        let mut has_compiled = false;
+        let findings = search.run(&mut |set| {
+            let (features, mut compiles) = (self.features(set), false);
+            let failure = builder.build(&features, |copies| {
+                compiles = !copies.is_empty();
+                // A build script or a macro may need a further copy, with features of its own.
+                let differences = copies.iter().map(|own| graph.differences(&features, own));
+                not_as_asked.extend(differences.min_by_key(FeatureNames::len).unwrap_or_default());
+            })?;
             builds += 1;
+            has_compiled |= compiles || failure.is_some();
             if !is_quiet {
-                let end = if error.is_some() { "FAILED" } else { "passed" };
+                let end = if failure.is_some() { "FAILED" } else { "passed" };
                 say(format_args!("{name}: build {builds} {end}: [{features}]"));
             }
-            Ok::<_, String>(error)
-        };
-        let mut errors = HashMap::<FeatureSet, BuildError>::new();
-        let findings = search.run(&mut |set| {
-            let error = build(&self.features(set))?;
-            Ok(error.map(|error| errors.entry(set.clone()).or_insert(error).identity.clone()))
+            let identities = failure.as_ref().map(|own| own.errors.identities.clone());
+            failures.extend(failure.map(|own| (set.clone(), own)));
+            Ok(identities.unwrap_or_default())
         });
         let mut findings = findings.map_err(|error| format!("{name}: {error}"))?;
-
-        let mut of_optional_deps = None;
-        if let Some(features) = &graph.with_optional_deps {
-            let error = build(features)?;
-            findings.search_builds += 1;
-            findings.passed_builds += usize::from(error.is_none());
-            of_optional_deps =
-                error.filter(|own| errors.values().all(|known| known.identity != own.identity));
+        if !has_compiled {
+            say(format_args!("{name}: not checked, as the command compiles none of its targets"));
+            return Ok(CheckEnd::Unproven);
         }
-        let has_failed = !findings.failures.is_empty() || of_optional_deps.is_some();
-        let report = FeatureReport { name, graph, search, line, of_optional_deps };
-        print(|out| writeln!(out, "{}", report.text(&findings, &errors)))?;
-        Ok(has_failed)
+
+        let report = FeatureReport { name, graph, search, not_as_asked };
+        for set in findings.failures.iter().flat_map(|own| report.replayed(own)).unique() {
+            let failure = failures.get_mut(set).expect("it has failed");
+            findings.explain_builds += usize::from(builder.simplify(&self.features(set), failure));
+        }
+        print(|out| writeln!(out, "{}", report.text(&findings, &failures)))?;
+        Ok(match (findings.failures.is_empty(), report.not_as_asked.is_empty()) {
+            (false, _) => CheckEnd::Failed,
+            (true, true) => CheckEnd::Passed,
+            (true, false) => CheckEnd::Unproven,
+        })
     }
 }
 
@@ -131,20 +182,19 @@ fn print_plan(checks: &[FeatureCheck<'_>], format: PlanFormat) -> Result<(), Com
     let mut jobs = Vec::new();
     for check in checks {
         let sets = check.search.plan().map_err(|error| format!("{}: {error}", check.name))?;
-        let lists = sets.iter().map(|set| check.features(set));
-        jobs.extend(lists.chain(check.graph.with_optional_deps.clone()).map(|list| (check, list)));
+        jobs.extend(sets.iter().map(|set| (check, check.features(set))));
     }
     let text = match format {
-        PlanFormat::Commands => {
-            Vec::from_iter(jobs.iter().map(|(check, features)| check.line.text(features)))
-                .join("\n")
-        }
+        PlanFormat::Commands => Vec::from_iter(
+            jobs.iter().map(|(check, features)| check.builder.in_place.text(features)),
+        )
+        .join("\n"),
         PlanFormat::Github if jobs.len() > MAX_JOBS => {
             let builds = counted(jobs.len(), "build");
             return Err(format!("the plan has {builds}, and GitHub runs at most {MAX_JOBS} jobs of a matrix; group features, or plan each package apart").into());
         }
         PlanFormat::Github => {
-            let job = |(check, features): &(&FeatureCheck<'_>, String)| json!({ "package": check.name, "features": features, "command": check.line.text(features) });
+            let job = |(check, features): &(&FeatureCheck<'_>, String)| json!({ "package": check.name, "features": features, "command": check.builder.in_place.text(features) });
             json!({ "include": Vec::from_iter(jobs.iter().map(job)) }).to_string()
         }
     };

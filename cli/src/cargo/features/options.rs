@@ -8,6 +8,8 @@ use clap::Args;
 use covary::__private::suggestion;
 use serde::Deserialize;
 
+use super::implications::key;
+
 /// The names of one flag or one inner array.
 #[derive(Clone, Deserialize)]
 #[serde(transparent)]
@@ -36,7 +38,7 @@ pub(super) struct FeatureOptions {
     /// Always have one of these on; may be repeated
     #[arg(long, value_name = "FEATURES", value_parser = name_list)]
     pub(super) at_least_one_of: Vec<NameList>,
-    /// Also vary the features that optional dependencies make, or only these of them
+    /// Of the features that optional dependencies make, vary only these [default: all]
     #[arg(long, value_name = "DEPS", value_delimiter = ',', num_args = 0..=1)]
     pub(super) optional_deps: Option<Vec<String>>,
     /// Build every valid combination of any N features, on and off [default: 3]
@@ -96,6 +98,11 @@ impl FeatureOptions {
         )
     }
 
+    /// Those of `--features` that are for `package`, as its own manifest would spell them.
+    pub(super) fn forced_in(&self, package: &Package) -> Vec<String> {
+        words(&self.features).iter().filter_map(|name| local_name(name, package)).collect()
+    }
+
     /// A slip in a name would quietly change what is built.
     pub(super) fn check_names(&self, packages: &[&Package]) -> Result<(), String> {
         let known = Vec::from_iter(
@@ -106,13 +113,14 @@ impl FeatureOptions {
             .iter()
             .flat_map(|list| &list.0)
             .chain(&self.exclude_features);
-        // `dependency/feature` is for cargo to check.
-        let is_of_a_dependency =
-            |name: &String| name.contains('/') && words(&self.features).contains(name);
+        let is_forced = |name: &String| {
+            words(&self.features).contains(name)
+                && packages.iter().any(|package| local_name(name, package).is_some())
+        };
         match [self.wanted(), words(others)]
             .concat()
             .into_iter()
-            .find(|name| !known.contains(&&**name) && !is_of_a_dependency(name))
+            .find(|name| !known.contains(&&**name) && !is_forced(name))
         {
             Some(name) => Err(format!(
                 "there is no feature `{name}`; {}",
@@ -121,4 +129,18 @@ impl FeatureOptions {
             None => Ok(()),
         }
     }
+}
+
+/// As in cargo, `owner/feature` is that of a dependency, which cargo checks, or else of a package.
+fn local_name(name: &str, package: &Package) -> Option<String> {
+    let own = match name.split_once('/') {
+        Some((owner, _))
+            if package.dependencies.iter().any(|own| key(own) == owner.trim_end_matches('?')) =>
+        {
+            return Some(name.to_owned());
+        }
+        Some((owner, feature)) if *package.name == owner => feature,
+        _ => name,
+    };
+    package.features.contains_key(own).then(|| own.to_owned())
 }

@@ -4,31 +4,37 @@ use std::collections::{BTreeSet, HashMap};
 
 use covary_engine::wording::counted;
 
-use super::build::{BuildError, CargoLine};
+use super::build::BuildFailure;
 use super::graph::FeatureGraph;
-use crate::feature_search::{FeatureCause, FeatureSearch, FeatureSet, Findings};
+use super::line::FeatureNames;
+use crate::feature_search::{FeatureCause, FeatureFailure, FeatureSearch, FeatureSet, Findings};
 
 /// The most lines that are shown of an error.
 const ERROR_LINES: usize = 45;
 
 pub(super) struct FeatureReport<'a> {
     pub(super) name: &'a str,
-    pub(super) graph: &'a FeatureGraph,
+    pub(super) graph: &'a FeatureGraph<'a>,
     pub(super) search: &'a FeatureSearch,
-    pub(super) line: &'a CargoLine<'a>,
-    /// An error that only the build with every optional dependency had.
-    pub(super) of_optional_deps: Option<BuildError>,
+    /// The features that cargo had on or off against what a build asked for.
+    pub(super) not_as_asked: FeatureNames,
 }
 
 impl FeatureReport<'_> {
     pub(super) fn text(
         &self,
         findings: &Findings,
-        errors: &HashMap<FeatureSet, BuildError>,
+        failures: &HashMap<FeatureSet, BuildFailure>,
     ) -> String {
+        let replay = |set: &FeatureSet| match &failures[set] {
+            BuildFailure { line, is_through_dependent: true, .. } => {
+                format!("  it shows in a crate that depends on the package\n  replay: {line}")
+            }
+            BuildFailure { line, .. } => format!("  replay: {line}"),
+        };
         let mut lines = vec![self.headline(findings)];
         for failure in &findings.failures {
-            lines.push(shown(&errors[&failure.smallest]));
+            lines.push(shown(&failures[&failure.smallest].errors.text));
             if let Some(rivals) = self.rivals(&failure.causes) {
                 let names = Vec::from_iter(rivals.into_iter().map(|own| self.graph.name(own)));
                 lines.push(format!("cause: any two of {} on", listed(&quoted(&names))));
@@ -36,38 +42,51 @@ impl FeatureReport<'_> {
                     "  if that is meant, set `mutually-exclusive-features` to {}",
                     names.join(",")
                 ));
-                lines.push(format!("  replay: {}", self.replay(&failure.smallest)));
+                lines.push(replay(&failure.smallest));
                 continue;
             }
             for cause in &failure.causes {
                 lines.push(format!("cause: {}", self.condition(cause)));
                 lines.push(format!("  {}", evidence(cause)));
-                lines.push(format!("  replay: {}", self.replay(&cause.on)));
+                lines.push(replay(&cause.on));
             }
             if failure.causes.is_empty() {
-                lines.push(format!("no cause found\n  replay: {}", self.replay(&failure.smallest)));
+                lines.push(format!("no cause found\n{}", replay(&failure.smallest)));
             }
-        }
-        if let (Some(error), Some(features)) =
-            (&self.of_optional_deps, &self.graph.with_optional_deps)
-        {
-            lines.push(shown(error));
-            lines.push("cause: an optional dependency; `--optional-deps` finds which".to_owned());
-            lines.push(format!("  replay: {}", self.line.text(features)));
         }
         if findings.is_cut_short {
             lines.push("\nnote: explaining stopped, so a failure may still hide others; raise `--explain-builds`".to_owned());
         }
+        if !self.not_as_asked.is_empty() {
+            let names = Vec::from_iter(self.not_as_asked.iter().cloned());
+            lines.push(format!(
+                "\nnot checked: cargo did not switch {} as the builds asked. A dev-dependency that \
+                 leads back to the package does that: give it `default-features = false`, and \
+                 `--skip` the features that it needs",
+                listed(&quoted(&names))
+            ));
+        }
         lines.join("\n")
+    }
+
+    /// The sets that the text gives a line for.
+    pub(super) fn replayed<'f>(&self, failure: &'f FeatureFailure) -> Vec<&'f FeatureSet> {
+        match failure.causes.is_empty() || self.rivals(&failure.causes).is_some() {
+            true => vec![&failure.smallest],
+            false => failure.causes.iter().map(|cause| &cause.on).collect(),
+        }
     }
 
     fn headline(&self, findings: &Findings) -> String {
         let (name, count) = (self.name, self.search.rules.implied.len());
-        let found = findings.failures.len() + usize::from(self.of_optional_deps.is_some());
+        let found = findings.failures.len();
         let (builds, failures) =
             (counted(findings.search_builds, "build"), counted(found, "failure"));
         let features = counted(count, "feature");
         match (found, findings.passed_builds, findings.explain_builds) {
+            (0, ..) if !self.not_as_asked.is_empty() => {
+                format!("{name}: no failure in {builds}, which do not cover its features")
+            }
             (0, ..) if count == 0 => format!("{name}: {builds} passed"),
             (0, ..) => format!(
                 "{name}: {builds} passed, covering its {features} at strength {}",
@@ -119,15 +138,11 @@ impl FeatureReport<'_> {
             parts.join(", ")
         }
     }
-
-    fn replay(&self, set: &FeatureSet) -> String {
-        self.line.text(&self.graph.list(&self.search.rules.generators(set)))
-    }
 }
 
 /// After an empty line.
-fn shown(error: &BuildError) -> String {
-    error.text.trim_end().lines().take(ERROR_LINES).flat_map(|line| ["\n", line]).collect()
+fn shown(error: &str) -> String {
+    error.trim_end().lines().take(ERROR_LINES).flat_map(|line| ["\n", line]).collect()
 }
 
 fn evidence(FeatureCause { on, widest, .. }: &FeatureCause) -> String {

@@ -1,35 +1,49 @@
-//! Runs some tests of a libtest program, and reads from its output how each ended.
+//! Runs some tests of a libtest program, and learns how each ended.
+//!
+//! A test, its children and its exit hooks can all print what libtest would. So names and outcomes
+//! come from libtest's log file, and the output serves only to show an error.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
+use std::{fs, io};
 
-use tempfile::NamedTempFile;
+use itertools::chain;
 
 use super::stand_in::Launch;
+use super::targets::TestTarget;
 use crate::output::tail;
 use crate::process::{self, Finished};
 
 /// The runner that is linked into the program reads it.
 const ORDER_FILE: &str = "CARGO_COVARY_ORDER_FILE";
+/// libtest's exit code if a test failed.
+const TESTS_FAILED: i32 = 101;
 
-pub(super) struct TestProgram {
-    launch: Launch,
+pub(super) struct TestProgram<'a> {
+    target: &'a TestTarget<'a>,
     timeout: Option<Duration>,
-    order_file: NamedTempFile,
+    order_file: PathBuf,
+    log_file: PathBuf,
     /// Whether it has our runner. If not, it sorts the tests that it is given.
     pub(super) takes_an_order: bool,
 }
 
-impl TestProgram {
-    pub(super) fn new(launch: Launch, timeout: Option<Duration>) -> Result<Self, String> {
-        let order_file = NamedTempFile::new()
-            .map_err(|cause| format!("cannot make a temporary file: {cause}"))?;
-        let mut program = Self { launch, timeout, order_file, takes_an_order: false };
-        // The file is empty, so only a program that ignores it has any test.
+impl<'a> TestProgram<'a> {
+    /// Its files go in `folder`.
+    pub(super) fn new(
+        target: &'a TestTarget<'a>,
+        timeout: Option<Duration>,
+        folder: &Path,
+    ) -> Result<Self, String> {
+        let (order_file, log_file) = (folder.join("order"), folder.join("log"));
+        let mut program = Self { target, timeout, order_file, log_file, takes_an_order: false };
+        // Only a program that ignores the empty order has any test.
         let mut command = program.command();
-        command.env(ORDER_FILE, program.order_file.path());
-        program.takes_an_order = listed(command)?.is_empty();
+        program.give_order(&mut command, &[])?;
+        program.takes_an_order = program.listed(command)?.is_empty();
         Ok(program)
     }
 
@@ -38,7 +52,7 @@ impl TestProgram {
         let list = |more: Option<&str>| {
             let mut command = self.command();
             command.args(filters).args(more);
-            listed(command)
+            self.listed(command)
         };
         let asks_for_ignored = filters.iter().any(|word| word.ends_with("-ignored"));
         let ignored: HashSet<_> = HashSet::from_iter(if asks_for_ignored {
@@ -54,75 +68,112 @@ impl TestProgram {
         let mut command = self.command();
         command.args(["--test-threads=1", "--include-ignored", "--color=never"]);
         if self.takes_an_order {
-            std::fs::write(self.order_file.path(), tests.join("\n"))
-                .map_err(|cause| format!("cannot write the order: {cause}"))?;
-            command.env(ORDER_FILE, self.order_file.path());
+            self.give_order(&mut command, tests)?;
         } else {
             command.arg("--exact").args(tests);
         }
-        errors(tests, &process::run(command, self.timeout)?)
+        let (finished, log) = self.logged(command, self.timeout)?;
+        errors(tests, &log, &finished)
     }
 
     fn command(&self) -> Command {
-        let mut command = Command::new(&self.launch.program);
-        command.current_dir(&self.launch.folder).envs(&self.launch.variables);
+        let TestTarget { launch: Launch { program, folder, variables, .. }, runner, .. } =
+            self.target;
+        let mut words = chain(runner.iter().map(OsString::as_os_str), [program.as_os_str()]);
+        let mut command = Command::new(words.next().unwrap_or_default());
+        command.args(words).arg("--logfile").arg(&self.log_file);
+        command.current_dir(folder).envs(variables);
         // These would change the order, or mix a test's output with libtest's.
         for name in ["RUST_TEST_SHUFFLE", "RUST_TEST_SHUFFLE_SEED", "RUST_TEST_NOCAPTURE"] {
             command.env_remove(name);
         }
         command
     }
-}
 
-fn listed(mut command: Command) -> Result<Vec<String>, String> {
-    command.args(["--list", "--format=terse"]);
-    let Finished { end, stdout, stderr } = process::run(command, None)?;
-    match end.code() {
-        Some(0) => Ok(stdout
-            .lines()
-            .filter_map(|line| line.strip_suffix(": test"))
-            .map(str::to_owned)
-            .collect()),
-        _ => Err(format!("cannot list the tests ({end}): {}", tail(&stderr))),
+    fn give_order(&self, command: &mut Command, tests: &[&str]) -> Result<(), String> {
+        command.env(ORDER_FILE, &self.order_file);
+        fs::write(&self.order_file, tests.join("\n"))
+            .map_err(|cause| format!("cannot write the order: {cause}"))
+    }
+
+    fn listed(&self, mut command: Command) -> Result<Vec<String>, String> {
+        command.arg("--list");
+        let (Finished { end, stderr, .. }, log) = self.logged(command, None)?;
+        match end.code() {
+            Some(0) => Ok(log
+                .lines()
+                .filter_map(|line| line.strip_prefix("test "))
+                .map(str::to_owned)
+                .collect()),
+            _ => Err(format!("cannot list the tests ({end}): {}", last_words(&stderr))),
+        }
+    }
+
+    /// libtest makes its log before any test starts.
+    fn logged(
+        &self,
+        command: Command,
+        timeout: Option<Duration>,
+    ) -> Result<(Finished, String), String> {
+        match fs::remove_file(&self.log_file) {
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                return Err(format!("cannot remove {}: {cause}", self.log_file.display()));
+            }
+            _ => {}
+        }
+        let finished = process::run(command, timeout)?;
+        match fs::read(&self.log_file) {
+            Ok(log) => Ok((finished, String::from_utf8_lossy(&log).into_owned())),
+            Err(_) => Err(format!(
+                "{} did not start libtest ({}), or it runs where it cannot write {}\n{}",
+                self.target.launch.program.display(),
+                finished.end,
+                self.log_file.display(),
+                last_words(&finished.stderr)
+            )),
+        }
     }
 }
 
-/// With one thread, libtest prints `test NAME ... ` as a test starts, and `ok` or `FAILED` as it ends.
-/// The test's own children may print between the two.
+/// As each test ends, the log gets `ok NAME`, `failed NAME` or `failed: REASON NAME`. The reason
+/// may have several lines.
 fn errors(
     tests: &[&str],
+    mut log: &str,
     Finished { end, stdout, stderr }: &Finished,
 ) -> Result<Vec<Option<String>>, String> {
-    let (mut starts, mut seen) = (Vec::new(), 0);
+    let mut errors = Vec::new();
     for name in tests {
-        let Some(at) = stdout[seen..].find(&format!("\ntest {name} ")) else { break };
-        starts.push(seen + at);
-        seen += at + 1;
+        let Some((outcome, rest)) = log.split_once(&format!(" {name}\n")) else { break };
+        errors.push(match outcome {
+            "ok" => None,
+            _ if outcome == "failed" || outcome.starts_with("failed: ") => {
+                Some(printed_by(name, stdout))
+            }
+            _ => break,
+        });
+        log = rest;
     }
-    let has_finished =
-        stdout.trim_end().lines().next_back().is_some_and(|line| line.starts_with("test result: "));
-    if starts.is_empty() || (has_finished && starts.len() < tests.len()) {
+    // Without its line end, a record was cut short by the end of the process.
+    if log.contains('\n') {
         return Err(format!(
-            "the test program did not run its tests in the order asked for ({end}):\n{}",
-            tail(&format!("{stdout}{stderr}"))
+            "the test program did not run its tests as it was asked to:\n{}",
+            tail(log)
         ));
     }
-    let failed = stdout[seen..]
-        .rsplit_once("\nfailures:\n")
-        .filter(|_| has_finished)
-        .map_or("", |(_, list)| list);
-    let failed: HashSet<&str> = failed.lines().map(str::trim).collect();
-    if has_finished && failed.is_empty() && end.code() != Some(0) {
-        let mut errors = vec![None; tests.len() - 1];
-        errors.push(Some(format!("after it, the process failed as it ended ({end})")));
-        return Ok(errors);
+    let has_failed = errors.iter().any(Option::is_some);
+    let ended_well = end.code() == Some(0) || (has_failed && end.code() == Some(TESTS_FAILED));
+    if errors.len() < tests.len() {
+        errors.push(Some(format!("the process ended ({end})\n{}", last_words(stderr))));
+    } else if let Some(last @ None) = errors.last_mut().filter(|_| !ended_well) {
+        *last = Some(format!("after it, the process failed as it ended ({end})"));
     }
-    let error = |(index, name): (usize, &&str)| match starts.get(index + 1) {
-        _ if has_finished => failed.contains(name).then(|| printed_by(name, &stdout[seen..])),
-        Some(&next) => stdout[..next].ends_with("FAILED").then(|| "it failed".to_owned()),
-        None => Some(format!("the process ended ({end})\n{}", tail(stderr))),
-    };
-    Ok(tests[..starts.len()].iter().enumerate().map(error).collect())
+    Ok(errors)
+}
+
+/// libtest has no other stable way to report apart from the tests, but it warns of this one.
+fn last_words(stderr: &str) -> String {
+    tail(stderr.replacen("warning: `--logfile` is deprecated", "", 1).trim_start())
 }
 
 /// A failed test's part of libtest's report: from its panic on, if it has one.

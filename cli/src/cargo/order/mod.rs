@@ -10,23 +10,29 @@ use covary::__private::{CommandLine, suggestion};
 use covary::order::program::OrderJob;
 use libtest::TestProgram;
 pub(super) use stand_in::stand_in;
+use targets::TestTarget;
 
-use super::packages::Member;
 use crate::error::CommandError;
 use crate::output::{print, say};
 
 const NOT_MOVED: &str = "its tests cannot be put in another order, so only parts of the sorted one \
     run. Not checked: whether a test breaks one whose name sorts before its own";
+const NO_RUNNER: &str = "covary's runner does not link into it, so its tests cannot be put in \
+    another order. Select other targets, or ask for the weaker check with --stable";
 
 /// Tells whether a test failed.
 pub(super) fn run(args: &OrderArgs) -> Result<bool, CommandError> {
+    let members = args.packages.members()?;
+    let targets = targets::build(&members, args)?;
+    let scratch = tempfile::tempdir_in(targets::scratch_folder(&members[0]))?;
     let mut checks = Vec::new();
-    for member in args.packages.members()? {
-        for target in targets::build(&member, args)? {
-            let program = TestProgram::new(target.launch, args.timeout)?;
-            let job = job(&member, &target.selection, &program, args)?;
-            checks.extend((!job.tests.is_empty()).then_some((job, program)));
+    for target in &targets {
+        let program = TestProgram::new(target, args.timeout, scratch.path())?;
+        let job = job(target, &program, args)?;
+        if job.is_fixed && job.tests.len() > 1 && !args.stable {
+            return Err(format!("{}: {NO_RUNNER}", job.name).into());
         }
+        checks.extend((!job.tests.is_empty()).then_some((job, program)));
     }
     let names = Vec::from_iter(checks.iter().flat_map(|(job, _)| &job.tests).map(String::as_str));
     if names.is_empty() {
@@ -72,9 +78,8 @@ pub(super) fn run(args: &OrderArgs) -> Result<bool, CommandError> {
 }
 
 fn job(
-    member: &Member,
-    target: &[String],
-    program: &TestProgram,
+    TestTarget { member, selection: target, .. }: &TestTarget<'_>,
+    program: &TestProgram<'_>,
     args: &OrderArgs,
 ) -> Result<OrderJob, CommandError> {
     let tests = program.list(&args.filters)?;
@@ -87,14 +92,20 @@ fn job(
     let package = &member.package.name;
     Ok(OrderJob {
         // As nextest names a test program.
-        name: match target {
+        name: match &target[..] {
             [kind, name] if kind == "--test" => format!("{package}::{name}"),
             [kind, name] => format!("{package}::{}/{name}", kind.trim_start_matches('-')),
             _ => package.to_string(),
         },
         command_line: CommandLine {
-            before: [start, member.selection(), target.to_vec(), args.build_options(), options]
-                .concat(),
+            before: [
+                start,
+                args.packages.as_typed(),
+                target.to_vec(),
+                args.build_options(),
+                options,
+            ]
+            .concat(),
             after: if runs_ignored {
                 ["--", "--include-ignored"].map(str::to_owned).into()
             } else {

@@ -27,6 +27,8 @@ const RUNNER_SOURCE: &str = include_str!("runner.rs.txt");
 /// How cargo would have started a test program.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Launch {
+    /// Which of the platforms that cargo builds for.
+    pub(super) platform: usize,
     pub(super) program: PathBuf,
     pub(super) folder: PathBuf,
     pub(super) variables: BTreeMap<String, String>,
@@ -35,7 +37,7 @@ pub(super) struct Launch {
 /// `None` if the user has called this program, and not cargo.
 pub(in crate::cargo) fn stand_in(words: &[OsString]) -> Option<Result<ExitCode, CommandError>> {
     match words {
-        [first, program, ..] if first == DESCRIBE => Some(describe(program)),
+        [first, platform, program, ..] if first == DESCRIBE => Some(describe(platform, program)),
         [rustc, arguments @ ..] if std::env::var_os(WRAPS_RUSTC).is_some() => {
             Some(compile(rustc, arguments))
         }
@@ -43,10 +45,11 @@ pub(in crate::cargo) fn stand_in(words: &[OsString]) -> Option<Result<ExitCode, 
     }
 }
 
-fn describe(program: &OsStr) -> Result<ExitCode, CommandError> {
+fn describe(platform: &OsStr, program: &OsStr) -> Result<ExitCode, CommandError> {
     let variables = std::env::vars_os()
         .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
     let launch = Launch {
+        platform: platform.to_string_lossy().parse()?,
         program: program.into(),
         folder: std::env::current_dir()?,
         variables: variables.collect(),
@@ -55,7 +58,8 @@ fn describe(program: &OsStr) -> Result<ExitCode, CommandError> {
     Ok(ExitCode::SUCCESS)
 }
 
-/// If a test target does not build with the runner, it is built as it is.
+/// If a test target does not build with the runner, it is built as it is. That tells a mistake in
+/// it from a crate that cannot take the runner.
 fn compile(rustc: &OsStr, arguments: &[OsString]) -> Result<ExitCode, CommandError> {
     if arguments.iter().any(|word| word == "--test")
         && let Ok(output) = compile_with_runner(rustc, arguments)
@@ -90,9 +94,16 @@ fn compile_with_runner(rustc: &OsStr, arguments: &[OsString]) -> io::Result<Outp
 
     let mut link = OsString::from(format!("--extern={RUNNER}="));
     link.push(library);
+    // From 2018 on, this path holds whatever the crate calls its modules or does to its prelude.
+    let root = if arguments.iter().any(|word| is_recent_edition(word)) { "::" } else { "" };
     let attributes = [
         "-Zcrate-attr=feature(custom_test_frameworks)".to_owned(),
-        format!("-Zcrate-attr=test_runner({RUNNER}::run)"),
+        format!("-Zcrate-attr=test_runner({root}{RUNNER}::run)"),
     ];
     unstable().args(arguments).args(["--cap-lints", "allow"]).args(attributes).arg(link).output()
+}
+
+fn is_recent_edition(argument: &OsStr) -> bool {
+    let edition = argument.to_str().and_then(|word| word.strip_prefix("--edition="));
+    edition.is_some_and(|year| year != "2015")
 }

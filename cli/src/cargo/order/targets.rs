@@ -1,9 +1,13 @@
-//! Builds a package's test programs, in a folder apart from the user's own builds.
+//! Builds the packages' test programs, and learns how cargo would start each.
 
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::path::PathBuf;
+use std::process::Command;
 
 use cargo_metadata::{Message, Target, TargetKind};
+use covary_engine::wording::listed;
+use itertools::{Itertools, chain};
 use serde_json::json;
 
 use super::args::OrderArgs;
@@ -11,48 +15,62 @@ use super::stand_in::{DESCRIBE, Launch, WRAPPER, WRAPS_RUSTC};
 use crate::cargo::packages::{Member, cargo};
 use crate::error::CommandError;
 use crate::output::{say, tail};
-use crate::process;
+use crate::process::{self, Finished};
 
-pub(super) struct TestTarget {
+pub(super) struct TestTarget<'a> {
+    pub(super) member: &'a Member,
     /// The options that select it, such as `--test cli`.
     pub(super) selection: Vec<String>,
     pub(super) launch: Launch,
+    /// The words that cargo puts before the program, where its configuration has a runner.
+    pub(super) runner: Vec<OsString>,
 }
 
-pub(super) fn build(member: &Member, args: &OrderArgs) -> Result<Vec<TestTarget>, CommandError> {
-    let (name, this_program) = (&member.package.name, std::env::current_exe()?);
-    say(format_args!("{name}: building its tests"));
-    // cargo hands each test program to its runner, with the folder and the variables that it needs.
-    let runner =
-        format!("target.'cfg(all())'.runner={}", json!([this_program.to_string_lossy(), DESCRIBE]));
+/// One call of cargo builds them all, so options and features mean what they do for `cargo test`.
+pub(super) fn build<'a>(
+    members: &'a [Member],
+    args: &OrderArgs,
+) -> Result<Vec<TestTarget<'a>>, CommandError> {
+    let names = listed(members.iter().map(|member| &member.package.name));
+    let their = if members.len() == 1 { "its" } else { "their" };
+    say(format_args!("{names}: building {their} tests"));
     let mut command = cargo();
-    command
-        .arg("test")
-        .args([member.selection(), args.target_options(), args.build_options()].concat());
-    command.args(["--message-format=json-render-diagnostics", "--config", &runner, "--target-dir"]);
-    command.arg(member.target_folder.join("covary-order")).args(["--", "--list"]);
+    command.arg("test").args(args.packages.selection(members));
+    command.args(args.target_options()).args(args.build_options());
+    let runners = stand_in_as_runner(&mut command)?;
+    command.args(["--message-format=json-render-diagnostics", "--target-dir"]);
+    command.arg(scratch_folder(&members[0])).args(["--", "--list"]);
     if !args.stable {
-        command.env(WRAPPER, &this_program).env(WRAPS_RUSTC, "1");
+        command.env(WRAPPER, std::env::current_exe()?).env(WRAPS_RUSTC, "1");
     }
-    let built = process::run(command, None)?;
-    if built.end.code() != Some(0) {
-        return Err(format!("{}\n{name}: its tests do not build", tail(&built.stderr)).into());
-    }
+    let added =
+        command.get_envs().map(|(name, _)| name.to_string_lossy().into_owned()).collect_vec();
+    let Finished { end, stdout, stderr } = process::run(command, None)?;
 
-    let (mut targets, mut launches) = (Vec::new(), HashMap::new());
-    for message in Message::parse_stream(built.stdout.as_bytes()).flatten() {
+    let (mut targets, mut launches, mut was_built) = (Vec::new(), HashMap::new(), None);
+    for message in Message::parse_stream(stdout.as_bytes()).flatten() {
         match message {
             Message::CompilerArtifact(own) if own.profile.test => {
-                targets.extend(own.executable.map(|path| (own.target, PathBuf::from(path))))
+                let program = own.executable.map(PathBuf::from);
+                targets.extend(program.map(|path| (own.package_id, own.target, path)));
             }
+            Message::BuildFinished(own) => was_built = Some(own.success),
             Message::TextLine(line) => launches
                 .extend(serde_json::from_str(&line).map(|own: Launch| (own.program.clone(), own))),
             _ => {}
         }
     }
+    if end.code() != Some(0) {
+        let what = match was_built {
+            Some(false) => format!("{their} tests do not build"),
+            _ => "cargo refuses the command".to_owned(),
+        };
+        return Err(format!("{}\n{names}: {what}", tail(&stderr)).into());
+    }
     let mut tests = Vec::new();
-    for (target, program) in targets {
-        let (kind, selection) = selection(&target);
+    for (id, target, program) in targets {
+        let Some(member) = members.iter().find(|member| member.package.id == id) else { continue };
+        let (name, (kind, selection)) = (&member.package.name, selection(&target));
         if !has_libtest(member, kind, &target.name) {
             say(format_args!(
                 "{name}: not checked, as it has a harness of its own: {}",
@@ -60,16 +78,44 @@ pub(super) fn build(member: &Member, args: &OrderArgs) -> Result<Vec<TestTarget>
             ));
             continue;
         }
-        let mut launch = launches.remove(&program).ok_or(
-            "cargo is set to start tests by a runner of its own, so covary cannot start them",
-        )?;
-        if !args.stable {
-            launch.variables.retain(|name, _| name != WRAPPER && name != WRAPS_RUSTC);
-        }
-        tests.push(TestTarget { selection, launch });
+        let mut launch = launches
+            .remove(&program)
+            .ok_or_else(|| format!("cargo did not say how it starts {}", program.display()))?;
+        launch.variables.retain(|name, _| !added.contains(name));
+        let runner = runners[launch.platform].clone();
+        tests.push(TestTarget { member, selection, launch, runner });
     }
-    tests.sort_by(|a, b| a.selection.cmp(&b.selection));
+    tests.sort_by_key(|own| (own.member.package.name.clone(), own.selection.clone()));
     Ok(tests)
+}
+
+/// Apart from the user's own builds.
+pub(super) fn scratch_folder(member: &Member) -> PathBuf {
+    member.workspace.target_folder.join("covary-order")
+}
+
+/// cargo hands each test program to its runner, with the folder and the variables that it needs.
+/// So this program takes the runner's place for each platform, and the user's own are given back.
+fn stand_in_as_runner(command: &mut Command) -> Result<Vec<Vec<OsString>>, CommandError> {
+    let (config, this_program) = (cargo_config2::Config::load()?, std::env::current_exe()?);
+    let (this_program, mut runners) = (this_program.to_string_lossy(), Vec::new());
+    for (index, platform) in config.build_target_for_config([""; 0])?.iter().enumerate() {
+        let (triple, words) = (platform.triple(), [&this_program, DESCRIBE, &index.to_string()]);
+        // A variable overrides a runner however that is written, but it is split at each space.
+        if this_program.contains(char::is_whitespace) {
+            command.arg("--config").arg(format!(
+                "target.{}.runner={}",
+                json!(triple),
+                json!(words)
+            ));
+        } else {
+            let triple = triple.to_uppercase().replace(['-', '.'], "_");
+            command.env(format!("CARGO_TARGET_{triple}_RUNNER"), words.join(" "));
+        }
+        let own = config.runner(platform)?.map(|own| chain([own.path.into()], own.args).collect());
+        runners.push(own.unwrap_or_default());
+    }
+    Ok(runners)
 }
 
 /// What the manifest calls its kind, and the options that select it.
