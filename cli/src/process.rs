@@ -35,7 +35,9 @@ pub(crate) fn exit_on_interrupt(last_words: &'static str) -> io::Result<()> {
             lingering.count() > 0 && start.elapsed() < signals::LAST_WORK
         });
         groups.values_mut().for_each(|group| _ = group.leader.start_kill());
-        say(last_words);
+        // Standard error may be a pipe that nobody reads.
+        let (speaker, start) = (thread::spawn(move || say(last_words)), Instant::now());
+        wait_while(|| !speaker.is_finished() && start.elapsed() < Duration::from_millis(150));
     })
 }
 
@@ -81,9 +83,9 @@ impl ProcessGroup {
     }
 }
 
-/// It must ask again and again, since only a parent is told that a process has ended.
-fn wait_while(mut any_lingers: impl FnMut() -> bool) {
-    while any_lingers() {
+/// For ends that nothing announces, such as that of a child's child.
+fn wait_while(mut goes_on: impl FnMut() -> bool) {
+    while goes_on() {
         thread::sleep(Duration::from_millis(2));
     }
 }

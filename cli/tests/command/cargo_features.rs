@@ -147,6 +147,21 @@ fn a_dev_dependency_hides_nothing() {
 }
 
 #[test]
+fn every_kind_of_package_builds_under_resolver_1() {
+    let manifest = "resolver = '1'\n[dependencies]\nlog = { path = 'log' }\n";
+    let program = Sandbox::package(manifest, "")
+        .with_package("log", "", "")
+        .with("src/main.rs", "fn main() {}");
+    program.shell(FEATURES).succeeds();
+    let own = program.read("Cargo.toml");
+    let with_macro = program.with("Cargo.toml", &format!("{own}[lib]\nproc-macro = true"));
+    with_macro.shell(FEATURES).succeeds();
+    let alone = with_macro.with("Cargo.toml", &own);
+    std::fs::remove_file(alone.0.path().join("src/lib.rs")).unwrap();
+    alone.shell(FEATURES).succeeds();
+}
+
+#[test]
 fn sets_that_cargo_did_not_build_as_asked_are_no_success() {
     let manifest = |own: &str| {
         format!(
@@ -269,6 +284,8 @@ fn odd_cases_get_a_clear_message() {
         ("-- check --lbi", "unexpected argument"),
         ("-- check --bin absent", "no bin target named `absent`"),
         ("-- check --profile absent", "profile `absent` is not defined"),
+        ("-- check --target sparcv9-sun-solaris", "target may not be installed"),
+        ("-- test --lib -- --test-threads=0", "must not be 0"),
         ("-- test --lib -- --absent", "Unrecognized option"),
         ("--include-features a -- check --examples", "the command compiles none of its targets"),
         ("-F a,b --mutually-exclusive-features a,b", "no set of features is valid"),

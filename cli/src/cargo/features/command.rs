@@ -4,7 +4,6 @@ use cargo_metadata::{Package, Target, TargetKind};
 use itertools::{Itertools, chain};
 
 use crate::cargo::packages::matches_glob;
-use crate::error::CommandError;
 
 /// The subcommands that take `--message-format json`.
 const SPEAK_JSON: &str = "b bench build c check clippy d doc fix r run rustc rustdoc t test";
@@ -41,14 +40,14 @@ pub(super) struct CargoCommand {
 struct CargoOption(Vec<String>);
 
 impl CargoCommand {
-    pub(super) fn new(words: &[String]) -> Result<Self, CommandError> {
+    pub(super) fn new(words: &[String]) -> Result<Self, String> {
         let mut words = words.strip_prefix(&["cargo".to_owned()]).unwrap_or(words).to_vec();
         let toolchain =
             words.first().is_some_and(|own| own.starts_with('+')).then(|| words.remove(0));
         if words.first().is_none_or(|word| word.starts_with('-')) {
             words.insert(0, "check".to_owned());
         }
-        expand_aliases(&mut words)?;
+        expand_aliases(&mut words);
         let after =
             words.split_off(words.iter().position(|own| own == "--").unwrap_or(words.len()));
         let mut words = words.into_iter().peekable();
@@ -63,8 +62,7 @@ impl CargoCommand {
                 "covary chooses the package and the features, so leave `{}` out of the cargo \
                  command; see `cargo covary features --help`",
                 own.name()
-            )
-            .into());
+            ));
         }
         Ok(Self { toolchain, subcommand, options, after })
     }
@@ -182,8 +180,9 @@ pub(super) fn is_library(target: &Target) -> bool {
 }
 
 /// An alias may hold any option, such as `--all-features`.
-fn expand_aliases(words: &mut Vec<String>) -> Result<(), CommandError> {
-    let mut aliases = cargo_config2::Config::load()?.alias;
+fn expand_aliases(words: &mut Vec<String>) {
+    // What is wrong with a configuration is for cargo to say.
+    let mut aliases = cargo_config2::Config::load().map(|own| own.alias).unwrap_or_default();
     // One that runs a program hands the features on to that, and cargo's own commands have none.
     aliases.retain(|name, alias| {
         let is_built_in = name.len() > 1 && name != "clippy" && is_among(SPEAK_JSON, name);
@@ -192,5 +191,4 @@ fn expand_aliases(words: &mut Vec<String>) -> Result<(), CommandError> {
     while let Some(alias) = aliases.remove(&words[0]) {
         words.splice(..1, alias.list);
     }
-    Ok(())
 }

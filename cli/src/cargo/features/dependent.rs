@@ -6,7 +6,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use cargo_metadata::{Dependency, DependencyKind};
+use cargo_metadata::{Dependency, Target};
 use serde_json::{Map, Value, json};
 
 use super::command::is_library;
@@ -53,7 +53,7 @@ impl DependentCrate {
 
 fn manifest(Member { package, workspace, .. }: &Member, forced: &[String]) -> Value {
     let (mut dependencies, mut optional) = (Map::new(), Vec::new());
-    for own in package.dependencies.iter().filter(|own| own.kind != DependencyKind::Development) {
+    for own in &package.dependencies {
         let key = key(own);
         let is_named =
             |mark: &str| forced.iter().any(|name| name.starts_with(&format!("{key}{mark}")));
@@ -70,8 +70,11 @@ fn manifest(Member { package, workspace, .. }: &Member, forced: &[String]) -> Va
     // With all of them declared, the lock file keeps every optional dependency.
     let features =
         package.features.keys().map(|name| (name.clone(), json!([format!("{SUBJECT}/{name}")])));
-    // Resolver 2 turns on the fewest features. A program is installed under its own resolver.
-    let resolver = if package.targets.iter().any(is_library) { "2" } else { "1" };
+    // Resolver 2 turns on the fewest features. But a program is installed under its own resolver,
+    // and under 2 cargo panics at one that lies beside a macro outside the workspace.
+    let has = |kind: fn(&Target) -> bool| package.targets.iter().any(kind);
+    let is_program = !has(is_library) || (has(Target::is_proc_macro) && has(Target::is_bin));
+    let resolver = if is_program { "1" } else { "2" };
     let mut manifest = json!({
         "package": { "name": NAME, "version": "0.0.0", "edition": "2018" },
         "workspace": { "resolver": resolver },

@@ -10,8 +10,16 @@ use crate::output::tail;
 use crate::process::Finished;
 
 /// How libtest and rustc refuse the words after `--`, once cargo has started to build.
-const OF_INNER_USAGE: [&str; 3] =
-    ["error: Unrecognized option", "error: Argument to option", "error: Option '"];
+const OF_INNER_USAGE: [&str; 6] = [
+    "error: Unrecognized option",
+    "error: Argument to option",
+    "error: Option '",
+    "error: argument for --",
+    "error: the option",
+    "error: The \"",
+];
+/// What rustc notes if it lacks even `core` for the `--target`.
+const NO_TARGET: &str = "target may not be installed";
 /// How cargo and its argument parser refuse a command. They matter only where there is no JSON.
 const OF_USAGE: [&str; 12] = [
     "error: no such command",
@@ -41,13 +49,11 @@ pub(super) fn refusal(finished: &Finished, messages: Option<&[Message]>) -> Opti
     let Finished { end, stderr, .. } = finished;
     let said = own_errors(stderr);
     let starts_as = |starts: &[&str], text: &str| starts.iter().any(|own| text.starts_with(own));
-    let inner = messages
-        .into_iter()
-        .flatten()
-        .filter_map(compiler_error)
-        .map(|own| format!("error: {}", own.message));
-    if let Some(inner) = inner.chain([tail(said)]).find(|own| starts_as(&OF_INNER_USAGE, own)) {
-        return Some(inner);
+    let of_compiler = messages.into_iter().flatten().filter_map(compiler_error);
+    let mut inner = of_compiler.filter_map(|own| own.rendered.as_deref()).chain([said]);
+    let is_of_usage = |own: &&str| starts_as(&OF_INNER_USAGE, own) || own.contains(NO_TARGET);
+    if let Some(inner) = inner.find(is_of_usage) {
+        return Some(tail(inner));
     }
     let is_refused = match messages {
         _ if end.code().is_none() => return Some(format!("it was ended by {end}")),

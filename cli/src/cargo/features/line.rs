@@ -85,6 +85,10 @@ impl<'a> CargoLine<'a> {
                 None => vec![self.resolved_features(features)?],
             }));
         }
+        // Where cargo does not say how far it came, it is asked whether it takes the settings.
+        if with_json.is_none() && errors::refusal(&finished, None).is_none() {
+            self.resolved_features(features)?;
+        }
         match errors::refusal(&finished, with_json.map(|_| &*messages)) {
             Some(why) => Err(format!("cargo cannot run `{}`:\n{why}", self.text(features))),
             None => {
