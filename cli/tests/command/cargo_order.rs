@@ -100,7 +100,11 @@ fn a_test_that_depends_on_a_file_is_not_flaky() {
         use std::fs::{exists, read, remove_file, write};
         #[test] fn a_runs_once() { std::fs::File::create_new("once").unwrap(); }
         #[test] fn a_writes() { write("kept", "").unwrap(); }
-        #[test] fn b_idles() {}
+        #[test] fn b_fills_up() {
+            let log = read("log").unwrap_or_default();
+            assert!(log.len() < 2);
+            write("log", [log, vec![0]].concat()).unwrap();
+        }
         #[test] fn c_reads() { read("kept").unwrap(); }
         #[test] fn d_fills() { write("taken", "").unwrap(); }
         #[test] fn e_takes() { remove_file("taken").unwrap(); }
@@ -113,6 +117,7 @@ fn a_test_that_depends_on_a_file_is_not_flaky() {
         Sandbox::package("", library).shell(&format!("{ORDER} --strength 2")).finds_a_failure();
     let stateful = [
         "`a_runs_once` passes until `a_runs_once` has run, and then fails, even in a new process",
+        "`b_fills_up` passes at first, and then fails, even in a new process",
         "`c_reads` fails until `a_writes` has run, and then passes, even in a new process",
         "`e_takes` fails until `d_fills` has run, and then passes, even in a new process",
     ];

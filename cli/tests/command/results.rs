@@ -44,7 +44,7 @@ fn a_result_that_is_not_understood_is_an_error() {
 fn with_results(model: &str, columns: &str, results: impl Fn(usize) -> &'static str) -> Sandbox {
     let folder = Sandbox::new().with("model.pict", model);
     let suite = folder.run("generate model.pict --format csv").succeeds().out;
-    let cells = [columns].into_iter().chain((0..).map(|row| results(row)));
+    let cells = (0..).map(|line| if line == 0 { columns } else { results(line - 1) });
     let lines = suite.lines().zip(cells).map(|(line, cells)| format!("{line},{cells}\n"));
     folder.with("ci.csv", &String::from_iter(lines))
 }

@@ -40,7 +40,7 @@ pub(super) enum Role {
     Brittle {
         needs: Vec<Order>,
     },
-    /// Its result changes once `by` have run, even in an earlier process.
+    /// Its result changes once one of `by` has run, even in an earlier process. They may be unknown.
     Stateful {
         by: Order,
         then_fails: bool,
@@ -228,13 +228,12 @@ impl<'a> Inquiry<'a> {
             && let Some(fails) = self.fails_in(&order)?
             && self.always(&[], &order, fails)?
         {
-            let role = match self.one_way_change(fails) {
-                Some(by) => Some(Role::Stateful { by, then_fails: fails }),
-                None => self
-                    .switch(&order, fails)?
-                    .map(|other| Role::Stateful { by: vec![other], then_fails: !fails }),
-            };
-            if let Some(role) = role {
+            if let Some(old_runs) = self.runs_before_lasting_change(fails) {
+                let by = self.new_tests_after(old_runs).unwrap_or_default();
+                return Ok(self.diagnosis(Role::Stateful { by, then_fails: fails }, before));
+            }
+            if let Some(other) = self.switch(&order, fails)? {
+                let role = Role::Stateful { by: vec![other], then_fails: !fails };
                 return Ok(self.diagnosis(role, before));
             }
         }
@@ -264,25 +263,26 @@ impl<'a> Inquiry<'a> {
         Ok(None)
     }
 
-    /// The tests that ran when the result changed, if it did so once and for all. Nothing can undo
-    /// such a change, so it cannot be repeated.
-    fn one_way_change(&self, fails_now: bool) -> Option<Order> {
+    /// How often the test had run when its result changed, if it did so once and for all. Nothing
+    /// undoes such a change, so it cannot be repeated.
+    fn runs_before_lasting_change(&self, fails_now: bool) -> Option<usize> {
         let is_old = |seen: &Sighting| seen.error.is_some() != fails_now;
-        let old = self.seen.iter().take_while(|seen| is_old(seen)).count();
-        if self.seen[old..].iter().any(is_old) {
-            return None;
-        }
+        let old_runs = self.seen.iter().take_while(|seen| is_old(seen)).count();
+        (old_runs > 0 && !self.seen[old_runs..].iter().any(is_old)).then_some(old_runs)
+    }
+
+    /// The tests that ran for the first time from that run of the test until its next.
+    fn new_tests_after(&self, old_runs: usize) -> Option<Order> {
         let mut own_runs = self.runs.iter().positions(|run| sighting(run, self.test).is_some());
-        let (last_old, first_new) = (own_runs.nth(old.checked_sub(1)?)?, own_runs.next()?);
+        let (last_old, first_new) = (own_runs.nth(old_runs - 1)?, own_runs.next()?);
         let ran =
             self.runs[last_old..=first_new].iter().flatten().map(|&(test, _)| test).collect_vec();
         let is_own = |&test: &usize| test == self.test;
         let (start, end) = (ran.iter().position(is_own)?, ran.iter().rposition(is_own)?);
-        // What a test does on every run, it has done on its first.
         let earlier = self.runs[..last_old].iter().flatten().map(|&(test, _)| test);
         let earlier: HashSet<_> = earlier.chain(ran[..start].iter().copied()).collect();
         let new = ran[start..end].iter().copied().filter(|test| !earlier.contains(test));
-        Some(new.sorted_unstable().dedup().collect_vec()).filter(|new| !new.is_empty())
+        Some(new.sorted_unstable().dedup().collect())
     }
 
     fn flaky(&self, before: &[usize]) -> TestDiagnosis {

@@ -87,7 +87,8 @@ pub enum Finding {
     Stateful {
         /// The test that fails.
         test: String,
-        /// Its result changed once one of these had run. It may be among them itself.
+        /// Its result changed once one of these had run. It may be among them itself, and there
+        /// are none if the state built up over many runs.
         changed_by: Vec<String>,
     },
     /// It both passed and failed in one and the same order.
@@ -245,11 +246,14 @@ fn describe(group: &[&TestDiagnosis], names: &[String]) -> String {
         }
         Role::Stateful { by, then_fails } => {
             let (old, new) = if *then_fails { ("passes", "fails") } else { ("fails", "passes") };
-            let which = if by.len() > 1 { "one of " } else { "" };
+            let until = match by.len() {
+                0 => "at first".to_owned(),
+                1 => format!("until {} has run", quoted(by)),
+                _ => format!("until one of {} has run", quoted(by)),
+            };
             format!(
-                "stateful: {tests} {old} until {which}{} has run, and then {new}, even in a new process\n  \
-                 it depends on something outside the process, such as a file",
-                quoted(by)
+                "stateful: {tests} {old} {until}, and then {new}, even in a new process\n  \
+                 it depends on something outside the process, such as a file"
             )
         }
         Role::Flaky { failed, runs } => {
