@@ -9,10 +9,11 @@ use std::process::{Command, Output};
 
 use cargo_metadata::Message;
 use cargo_metadata::diagnostic::DiagnosticLevel;
+use itertools::Itertools;
 use regex::Regex;
 
-/// Each first error, with the first command that gave it.
-type Failures = BTreeMap<String, String>;
+/// The errors of each command that failed.
+type Failures = BTreeMap<String, Vec<String>>;
 
 fn main() {
     println!(
@@ -41,8 +42,10 @@ fn compare(folder: &Path) {
     let (builds, explaining): (usize, usize) =
         (count(r"([\d,]+) build"), count(r"([\d,]+) more build"));
 
+    // A failure is a first error. The other tool has found it if one of its commands shows it.
     let only = |tool: &str, own: &Failures, other: &Failures| {
-        let missed = own.iter().filter(|(error, _)| !other.contains_key(*error));
+        let firsts = own.iter().map(|(line, errors)| (&errors[0], line)).unique_by(|own| own.0);
+        let missed = firsts.filter(|(error, _)| !other.values().any(|all| all.contains(error)));
         missed.inspect(|(error, line)| eprintln!("only {tool}: {error}: {line}")).count()
     };
     let (only_hack, only_covary) =
@@ -52,7 +55,7 @@ fn compare(folder: &Path) {
         folder.file_name().unwrap_or_default().display(),
         listed.lines().count(),
         (builds + explaining) as f64 / listed.lines().count() as f64,
-        of_hack.len() - only_hack,
+        of_hack.values().map(|errors| &errors[0]).unique().count() - only_hack,
     );
 }
 
@@ -62,14 +65,14 @@ fn failures<'a>(lines: impl Iterator<Item = &'a str>, folder: &Path) -> Failures
         let words = line.strip_prefix("cargo ").expect("it is a cargo line");
         let output = run("cargo", &format!("{words} --message-format=json"), folder);
         if !output.status.success() {
-            failures.entry(first_error(&output)).or_insert(line.to_owned());
+            failures.insert(line.to_owned(), errors(&output));
         }
     }
     failures
 }
 
-/// Its place and its code.
-fn first_error(output: &Output) -> String {
+/// The place and the code of each. There is at least one.
+fn errors(output: &Output) -> Vec<String> {
     let place = |message| match message {
         Message::CompilerMessage(own) if own.message.level == DiagnosticLevel::Error => {
             let spans = own.message.spans.iter().filter(|span| span.is_primary);
@@ -81,10 +84,8 @@ fn first_error(output: &Output) -> String {
         }
         _ => None,
     };
-    Message::parse_stream(&*output.stdout)
-        .flatten()
-        .find_map(place)
-        .unwrap_or("cargo's own".to_owned())
+    let errors = Message::parse_stream(&*output.stdout).flatten().filter_map(place).collect_vec();
+    if errors.is_empty() { vec!["cargo's own".to_owned()] } else { errors }
 }
 
 fn run(program: &str, line: &str, folder: &Path) -> Output {
