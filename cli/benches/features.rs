@@ -9,22 +9,24 @@ use std::process::{Command, Output};
 
 use cargo_metadata::Message;
 use cargo_metadata::diagnostic::DiagnosticLevel;
+use itertools::Itertools;
+use regex::Regex;
 
-/// Each first error, with the first command that gave it.
-type Failures = BTreeMap<String, String>;
+/// The errors of each command that failed.
+type Failures = BTreeMap<String, Vec<String>>;
 
 fn main() {
     println!(
-        "| Package | cargo-hack's builds | covary's | To explain | Both find | Only cargo-hack | Only covary |"
+        "| Package | cargo-hack's builds | covary's | To explain | Share | Both find | Only cargo-hack | Only covary |"
     );
-    println!("|---|---|---|---|---|---|---|");
+    println!("|---|---|---|---|---|---|---|---|");
     for folder in std::env::args().skip(1).filter(|word| !word.starts_with('-')) {
         compare(Path::new(&folder));
     }
 }
 
 fn compare(folder: &Path) {
-    let powerset = "hack check --feature-powerset --depth 2 --print-command-list";
+    let powerset = "hack check --feature-powerset --depth 2 --optional-deps --print-command-list";
     let listed = printed(&run("cargo", powerset, folder));
     let of_hack = failures(listed.lines(), folder);
 
@@ -33,24 +35,27 @@ fn compare(folder: &Path) {
     let report = printed(&output);
     let of_covary =
         failures(report.lines().filter_map(|line| line.strip_prefix("  replay: ")), folder);
-    let builds = String::from_utf8_lossy(&output.stderr).matches(": build ").count();
-    let explaining = report
-        .split_once(" more build")
-        .and_then(|(start, _)| start.rsplit(' ').next()?.parse().ok());
-    let explaining: usize = explaining.unwrap_or(0);
+    let count = |pattern: &str| {
+        let found = Regex::new(pattern).expect("it is valid").captures(&report);
+        found.map_or(0, |own| own[1].replace(',', "").parse().expect("it is a number"))
+    };
+    let (builds, explaining): (usize, usize) =
+        (count(r"([\d,]+) build"), count(r"([\d,]+) more build"));
 
+    // A failure is a first error. The other tool has found it if one of its commands shows it.
     let only = |tool: &str, own: &Failures, other: &Failures| {
-        let missed = own.iter().filter(|(error, _)| !other.contains_key(*error));
+        let firsts = own.iter().map(|(line, errors)| (&errors[0], line)).unique_by(|own| own.0);
+        let missed = firsts.filter(|(error, _)| !other.values().any(|all| all.contains(error)));
         missed.inspect(|(error, line)| eprintln!("only {tool}: {error}: {line}")).count()
     };
     let (only_hack, only_covary) =
         (only("cargo-hack", &of_hack, &of_covary), only("covary", &of_covary, &of_hack));
     println!(
-        "| {} | {} | {} | {explaining} | {} | {only_hack} | {only_covary} |",
+        "| {} | {} | {builds} | {explaining} | {:.2} | {} | {only_hack} | {only_covary} |",
         folder.file_name().unwrap_or_default().display(),
         listed.lines().count(),
-        builds - explaining,
-        of_hack.len() - only_hack,
+        (builds + explaining) as f64 / listed.lines().count() as f64,
+        of_hack.values().map(|errors| &errors[0]).unique().count() - only_hack,
     );
 }
 
@@ -60,14 +65,14 @@ fn failures<'a>(lines: impl Iterator<Item = &'a str>, folder: &Path) -> Failures
         let words = line.strip_prefix("cargo ").expect("it is a cargo line");
         let output = run("cargo", &format!("{words} --message-format=json"), folder);
         if !output.status.success() {
-            failures.entry(first_error(&output)).or_insert(line.to_owned());
+            failures.insert(line.to_owned(), errors(&output));
         }
     }
     failures
 }
 
-/// Its place and its code.
-fn first_error(output: &Output) -> String {
+/// The place and the code of each. There is at least one.
+fn errors(output: &Output) -> Vec<String> {
     let place = |message| match message {
         Message::CompilerMessage(own) if own.message.level == DiagnosticLevel::Error => {
             let spans = own.message.spans.iter().filter(|span| span.is_primary);
@@ -79,10 +84,8 @@ fn first_error(output: &Output) -> String {
         }
         _ => None,
     };
-    Message::parse_stream(&*output.stdout)
-        .flatten()
-        .find_map(place)
-        .unwrap_or("cargo's own".to_owned())
+    let errors = Message::parse_stream(&*output.stdout).flatten().filter_map(place).collect_vec();
+    if errors.is_empty() { vec!["cargo's own".to_owned()] } else { errors }
 }
 
 fn run(program: &str, line: &str, folder: &Path) -> Output {
