@@ -96,7 +96,7 @@ fn main() {
 fn the_answers_lead_to_four_states_and_the_table_shows_the_bug() {
     let agreement = interview(7);
     assert_eq!(agreement.machine().states(), 4);
-    assert_eq!(agreement.sequences(), (1..=7).map(|length| 4u64.pow(length)).sum());
+    assert_eq!(agreement.sequences(), (1..=7).map(|length| 4u64.pow(length)).sum::<u64>());
 
     let review = agreement.machine().review(buggy);
     assert_eq!(review.rows().count(), 16);

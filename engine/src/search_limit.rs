@@ -23,3 +23,19 @@ impl Callbacks for SearchLimit {
         self.conflicts_left == Some(0)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_search_stops_at_the_first_conflict_past_its_deadline() {
+        let stops_after_one_conflict = |deadline| {
+            let mut limit = SearchLimit { conflicts_left: Some(100), deadline };
+            limit.on_new_clause(&[], ClauseKind::Learnt);
+            limit.stop()
+        };
+        assert!(stops_after_one_conflict(Some(Instant::now())));
+        assert!(!stops_after_one_conflict(None));
+    }
+}

@@ -82,7 +82,10 @@ fn sizes_do_not_grow() {
         let orders = all(order::covering(0..items, strength));
         assert!(orders.len() <= most, "{} orders of {items} at {strength}", orders.len());
         assert_eq!(orders[0], (0..items).collect_vec());
-        assert_eq!(sequences_in(&orders, strength).len(), (items + 1 - strength..=items).product());
+        assert_eq!(
+            sequences_in(&orders, strength).len(),
+            (items + 1 - strength..=items).product::<usize>()
+        );
     }
     assert_eq!(all(order::covering(0..1000, 3)).len(), 26);
 }

@@ -23,7 +23,7 @@ fn of_test_strategy(
     #[map(|own: u8| u32::from(own) + *#high)] sum: u32,
     #[filter(|own| *own > 0)] divisor: u8,
 ) {
-    prop_assert!(low != 7 && low <= high && high % 2 == 0 && sum >= high && divisor > 0);
+    prop_assert!(low != 7 && low <= high && high.is_multiple_of(2) && sum >= high && divisor > 0);
     prop_assert!((1..4).contains(&items.len()));
 }
 

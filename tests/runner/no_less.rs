@@ -125,7 +125,7 @@ fn a_value_that_a_constraint_names_runs() {
     let admins = plan.rows().filter(|row| row.2).map(|(name, id, _)| (name, id)).unique().sorted();
     assert_eq!(admins.collect_vec(), [("root".to_owned(), -1_000), ("root".to_owned(), 0)]);
     let failure = failure_of(pairwise(each::<Vec<Listener>>()), |all| {
-        assert!(all.iter().all(|own| !own.tls))
+        assert!(all.iter().all(|own| !own.tls || own.port == 0))
     });
     assert_eq!(failure.minimal_case(), Some("[Listener { port: 8443, tls: true }]"));
 }

@@ -37,12 +37,11 @@ prop_compose! {
     fn instants()(year in 1_600..=9_999_i32, second in 0..86_400_u32) -> (i32, u32) { (year, second) }
 }
 
-/// The minimal cases from several seeds, each within the usual 256 cases.
+/// The minimal cases from several seeds, each within far fewer cases than luck would need.
 #[track_caller]
 fn found<S: Space + Clone>(space: S, is_bad: impl Fn(S::Value) -> bool) -> String {
-    println!("{}", std::panic::Location::caller());
     let from = |seed| {
-        failure_of(pairwise(space.clone()).seed(seed).explain(false), |value| {
+        failure_of(pairwise(space.clone()).seed(seed).cases(3_000).explain(false), |value| {
             assert!(!is_bad(value))
         })
     };

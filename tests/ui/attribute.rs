@@ -11,9 +11,6 @@ fn unknown_option(a: bool) {}
 fn two_depths(a: bool) {}
 
 #[covary::test]
-fn nothing_to_cover(#[sample(0..9)] n: u8) {}
-
-#[covary::test]
 #[require(|n| n > 0)]
 fn rule_on_a_sample(a: bool, #[sample(0..9)] n: u8) {}
 

@@ -5,7 +5,9 @@ use std::rc::Rc;
 use super::drawing::Drawing;
 use crate::space::choice::{Choice, Recipe, Refusal, Script, Source, Start, Style, Whole};
 use crate::space::generator::{Generator, Strategies};
-use crate::space::steering::{Pins, Policy, is_steerable, to_extremes, to_something_short};
+use crate::space::steering::{
+    Pins, Policy, is_steerable, to_extremes, to_repeats, to_something_short,
+};
 
 /// The bytes of `Debug` text that a walk may look at. One in so many has a long value, and more.
 const BUDGET: usize = 5_000;
@@ -107,7 +109,11 @@ impl Drawing<'_> {
                 (to_extremes(survey, source), source.percent(40))
             }
             _ if is_long => (Pins::NONE, true),
-            _ => (to_something_short(&survey.outline, source), true),
+            Style::Rising => match to_repeats(survey, source) {
+                Some(pins) => (pins, false),
+                None => (to_something_short(survey, source), true),
+            },
+            _ => (to_something_short(survey, source), true),
         };
         let recipe = pinned(class, &pins, source);
         let script = Script { shrinks_texts: walks && source.percent(40), ..Script::default() };

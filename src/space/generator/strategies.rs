@@ -67,7 +67,7 @@ impl Strategies {
         self.all.len()
     }
 
-    pub(crate) fn survey(&self, class: usize, config: &Config) -> &Survey {
+    pub(crate) fn survey(&self, class: usize, config: &Rc<Config>) -> &Survey {
         self.all[class].1.get_or_init(|| Survey::new(&*self.all[class].0, config))
     }
 
@@ -91,7 +91,7 @@ impl Strategies {
     }
 
     /// The levels of a sample that its outline shows.
-    pub(crate) fn inferred(&self, config: &Config) -> &[InferredClass] {
+    pub(crate) fn inferred(&self, config: &Rc<Config>) -> &[InferredClass] {
         self.inferred.get_or_init(|| {
             match self.labels.is_empty() && self.may_steer && is_steerable() {
                 true => {

@@ -1,6 +1,6 @@
 //! Which words of a strategy's stream to pin, and to what.
 
-use super::outline::Outline;
+use super::outline::{Outline, Width};
 use super::pins::Pins;
 use super::survey::Survey;
 use crate::space::choice::{Source, Whole};
@@ -27,7 +27,7 @@ pub(crate) fn inferred_classes(outline: &Outline, words: usize) -> Vec<InferredC
     let (least, count, few) = match *outline {
         Outline::Range { least, count, .. } if words <= 2 => (least, count, FEW),
         Outline::Select(count) => (Whole::ZERO, count, FEW_SELECTED),
-        Outline::Any { bits: Some(1) } => (Whole::ZERO, 2, FEW),
+        Outline::Any { width: Width::Bits(1) } => (Whole::ZERO, 2, FEW),
         Outline::Union(_) => {
             add_arms(outline, 0, Pins::NONE, &mut all);
             return all;
@@ -97,7 +97,8 @@ fn pin_share(
 }
 
 /// Some draws at their ends or extremes.
-pub(crate) fn to_extremes(Survey { outline, words, found }: &Survey, source: &mut Source) -> Pins {
+pub(crate) fn to_extremes(survey: &Survey, source: &mut Source) -> Pins {
+    let (Survey { words, found, .. }, outline) = (survey, survey.likely_outline(source));
     let (chance, favourite) = (source.pick(&[20, 35, 50, 75, 100]), source.below(SPECIALS));
     let mut aim = Aim::new(source, chance, favourite);
     if aim.source.percent(95) && aim.follow(outline) {
@@ -128,7 +129,8 @@ pub(crate) fn to_extremes(Survey { outline, words, found }: &Survey, source: &mu
 }
 
 /// Short lists, which a walk can afford.
-pub(crate) fn to_something_short(outline: &Outline, source: &mut Source) -> Pins {
+pub(crate) fn to_something_short(survey: &Survey, source: &mut Source) -> Pins {
+    let outline = survey.likely_outline(source);
     let mut aim = Aim::new(source, 0, 0);
     if !aim.follow(outline) && !aim.has_met_a_list {
         for place in aim.place..aim.place + 6 {
@@ -137,6 +139,20 @@ pub(crate) fn to_something_short(outline: &Outline, source: &mut Source) -> Pins
         }
     }
     aim.pins
+}
+
+/// Short lists in which numbers repeat, if the outline shows two that can.
+pub(crate) fn to_repeats(survey: &Survey, source: &mut Source) -> Option<Pins> {
+    let outline = survey.likely_outline(source);
+    let mut aim = Aim { earlier: Some(Vec::new()), ..Aim::new(source, 0, 0) };
+    aim.follow(outline);
+    aim.has_repeated.then_some(aim.pins)
+}
+
+/// Some pins, and how many words the strategy then reads if `outline` is right.
+pub(super) fn forecast(outline: &Outline, source: &mut Source) -> Option<(Pins, usize)> {
+    let mut aim = Aim::new(source, 0, 0);
+    aim.follow(outline).then_some((aim.pins, aim.place))
 }
 
 /// How many kinds of special value a draw has.
@@ -153,6 +169,9 @@ struct Aim<'a> {
     favourite: usize,
     parts: usize,
     has_met_a_list: bool,
+    /// If numbers are to repeat: where each was read, with its words and how many values it has.
+    earlier: Option<Vec<(usize, (usize, u128))>>,
+    has_repeated: bool,
 }
 
 impl<'a> Aim<'a> {
@@ -165,6 +184,8 @@ impl<'a> Aim<'a> {
             favourite,
             parts: 0,
             has_met_a_list: false,
+            earlier: None,
+            has_repeated: false,
         }
     }
 
@@ -177,21 +198,20 @@ impl<'a> Aim<'a> {
             Outline::Filtered(ref inner) => return self.follow(inner),
             Outline::Constant => {}
             Outline::Select(count) => self.range(Whole::ZERO, count, 2),
-            Outline::Range { least, count, bits } => {
-                let is_wide =
-                    count > 1 << 32 || least.magnitude > 1 << 32 || self.source.percent(45);
-                self.range(
-                    least,
-                    count,
-                    bits.map_or(1 + usize::from(is_wide), |bits| bits.div_ceil(32) as usize),
-                );
+            Outline::Range { least, count, width } => {
+                let words = self.bits(width).div_ceil(32) as usize;
+                self.range(least, count, words);
             }
-            Outline::Any { bits } => {
-                let bits = bits.unwrap_or_else(|| self.source.pick(&[8, 16, 32, 32, 64, 64, 64]));
+            Outline::Any { width } => {
+                let bits = self.bits(width);
+                let words = bits.div_ceil(32) as usize;
                 if bits > 1 && self.source.percent(self.chance) {
                     self.pin_any(self.place, bits);
+                } else if bits > 1 {
+                    let bits = if width == Width::Bits(bits) { bits } else { 32 * words as u32 };
+                    self.repeat((words, 0), u128::MAX >> (128 - bits));
                 }
-                self.place += bits.div_ceil(32) as usize;
+                self.place += words;
             }
             Outline::Union(ref arms) => {
                 let arm = self.source.below(arms.len());
@@ -226,6 +246,27 @@ impl<'a> Aim<'a> {
         true
     }
 
+    fn bits(&mut self, width: Width) -> u32 {
+        match width {
+            Width::Bits(bits) => bits,
+            Width::OneWord => self.source.pick(&[8, 16, 32, 32]),
+            Width::Hidden => self.source.pick(&[8, 16, 32, 32, 64, 64, 64]),
+        }
+    }
+
+    /// Perhaps gives the number in hand the bits `mask` of an earlier one of its kind.
+    fn repeat(&mut self, kind @ (words, _): (usize, u128), mask: u128) {
+        let Some(earlier) = &mut self.earlier else { return };
+        let like = Vec::from_iter(earlier.iter().filter(|own| own.1 == kind).map(|own| own.0));
+        earlier.push((self.place, kind));
+        if let Some(at) = self.source.one_of(like.len()).filter(|_| self.source.percent(70)) {
+            for word in 0..words {
+                self.pins.equate(self.place + word, like[at] + word, (mask >> (32 * word)) as u32);
+            }
+            self.has_repeated = true;
+        }
+    }
+
     fn special(&mut self) -> usize {
         if self.source.percent(45) { self.favourite } else { self.source.below(SPECIALS) }
     }
@@ -252,6 +293,10 @@ impl<'a> Aim<'a> {
             }
             .min(count - 1);
             pin_share(&mut self.pins, (self.place, words), place..place + 1, count);
+        } else {
+            // Its top bits decide it, nearly always.
+            let free = (32 * words as u32).saturating_sub(count.ilog2() + 4);
+            self.repeat((words, count), u128::MAX << free);
         }
         self.place += words;
     }

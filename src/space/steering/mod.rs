@@ -12,7 +12,9 @@ mod survey;
 mod tree;
 mod walk;
 
-pub(super) use aims::{InferredClass, inferred_classes, to_extremes, to_something_short};
+pub(super) use aims::{
+    InferredClass, inferred_classes, to_extremes, to_repeats, to_something_short,
+};
 pub(super) use numbers::Numbers;
 pub(super) use outline::Outline;
 pub(super) use pins::{Pins, is_steerable, words_read};

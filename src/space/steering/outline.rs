@@ -18,6 +18,14 @@ const WRAPPERS: [&str; 12] = [
     "LinkedListStrategy", "BinaryHeapStrategy",
 ];
 
+/// That of an integer's type. A box hides it.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Width {
+    Bits(u32),
+    OneWord,
+    Hidden,
+}
+
 #[derive(Clone)]
 pub(crate) enum Outline {
     /// It reads nothing.
@@ -26,13 +34,13 @@ pub(crate) enum Outline {
     Range {
         least: Whole,
         count: u128,
-        bits: Option<u32>,
+        width: Width,
     },
     /// One of so many, by a draw of 64 bits.
     Select(u128),
     /// Any integer, whose words are its value. A `bool` has one bit, the top one.
     Any {
-        bits: Option<u32>,
+        width: Width,
     },
     /// With their weights.
     Union(Vec<(u128, Self)>),
@@ -57,10 +65,9 @@ impl Outline {
         let mut text = Limited(String::new());
         let mut outline =
             write!(text, "{strategy:?}").map_or(Self::Unknown, |()| Self::parse(&text.0));
-        let (mut widths, known) = (Vec::new(), widths_in(strategy.type_name()));
-        outline.widths(&mut widths);
+        let (widths, known) = (outline.widths(), widths_in(strategy.type_name()));
         if widths.len() == known.len() {
-            widths.into_iter().zip(known).for_each(|(bits, known)| *bits = Some(known));
+            widths.into_iter().zip(known).for_each(|(width, bits)| *width = Width::Bits(bits));
         }
         outline
     }
@@ -82,7 +89,7 @@ impl Outline {
             }
             "Just" | "LazyJust" | "NoneStrategy" => Self::Constant,
             _ if head.starts_with("0x") => Self::Constant,
-            "Any" if entry(0) == "()" => Self::Any { bits: None },
+            "Any" if entry(0) == "()" => Self::Any { width: Width::Hidden },
             "IndexStrategy" => Self::Select(1 << 64),
             "Select" => first().count().map_or(Self::Unknown, Self::Select),
             "Union" | "TupleUnion" => {
@@ -116,10 +123,12 @@ impl Outline {
         let span = Whole::parse(end.trim_start_matches('='))?
             .offset(end.starts_with('=').into())
             .minus(least);
-        (!span.is_negative && (1..=1 << 64).contains(&span.magnitude)).then_some(Self::Range {
+        let (count, is_wide) = (span.magnitude, span.magnitude.max(least.magnitude) > 1 << 32);
+        let width = if is_wide { Width::Bits(64) } else { Width::Hidden };
+        (!span.is_negative && (1..=1 << 64).contains(&count)).then_some(Self::Range {
             least,
-            count: span.magnitude,
-            bits: None,
+            count,
+            width,
         })
     }
 
@@ -142,15 +151,15 @@ impl Outline {
         if let Self::Range { count, .. } = self { Some(*count) } else { None }
     }
 
-    fn widths<'a>(&'a mut self, all: &mut Vec<&'a mut Option<u32>>) {
+    pub(super) fn widths(&mut self) -> Vec<&mut Width> {
         match self {
-            Self::Range { bits, .. } | Self::Any { bits } => all.push(bits),
-            Self::Union(arms) => arms.iter_mut().for_each(|(_, arm)| arm.widths(all)),
-            Self::Tuple(members) => members.iter_mut().for_each(|member| member.widths(all)),
+            Self::Range { width, .. } | Self::Any { width } => vec![width],
+            Self::Union(arms) => arms.iter_mut().flat_map(|(_, arm)| arm.widths()).collect(),
+            Self::Tuple(members) => members.iter_mut().flat_map(Self::widths).collect(),
             Self::List { element: inner, .. } | Self::Filtered(inner) | Self::Begins(inner) => {
-                inner.widths(all)
+                inner.widths()
             }
-            Self::Constant | Self::Select(_) | Self::Tree(_) | Self::Unknown => {}
+            Self::Constant | Self::Select(_) | Self::Tree(_) | Self::Unknown => Vec::new(),
         }
     }
 }

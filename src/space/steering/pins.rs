@@ -25,28 +25,37 @@ thread_local!(static WORDS: RefCell<Vec<Sources>> = const { RefCell::new(Vec::ne
 /// Equations in echelon form: that at an index has it as its highest bit.
 #[derive(Clone)]
 pub(crate) struct Pins {
-    rows: [u128; 128],
-    values: u128,
+    rows: [(u128, bool); 128],
+    free: usize,
 }
 
 impl Pins {
-    pub(crate) const NONE: Self = Self { rows: [0; 128], values: 0 };
+    pub(crate) const NONE: Self = Self { rows: [(0, false); 128], free: 128 };
 
     /// The bits `mask` of the word at `place` are to be those of `value`. What contradicts the
     /// earlier pins is dropped.
     pub(crate) fn pin(&mut self, place: usize, mask: u32, value: u32) {
-        let (sources, mut bit) = (sources_of(place.min(FARTHEST)), 32);
-        while bit > 0 {
-            bit -= 1;
-            let (mut row, mut value) =
-                (if mask >> bit & 1 == 1 { sources[bit] } else { 0 }, u128::from(value >> bit & 1));
+        self.require(&sources_of(place), mask, value);
+    }
+
+    /// The same bits of two words are to be equal.
+    pub(crate) fn equate(&mut self, place: usize, other: usize, mask: u32) {
+        let (mut sources, others) = (sources_of(place), sources_of(other));
+        sources.iter_mut().zip(others).for_each(|(own, other)| *own ^= other);
+        self.require(&sources, mask, 0);
+    }
+
+    fn require(&mut self, sources: &Sources, mut mask: u32, values: u32) {
+        while mask != 0 && self.free > 0 {
+            let bit = 31 - mask.leading_zeros();
+            mask ^= 1 << bit;
+            let (mut row, mut value) = (sources[bit as usize], values >> bit & 1 == 1);
             while row != 0 {
-                let highest = row.ilog2() as usize;
-                if self.rows[highest] == 0 {
-                    (self.rows[highest], self.values) = (row, self.values | value << highest);
-                    break;
+                let (earlier, its_value) = &mut self.rows[127 - row.leading_zeros() as usize];
+                if *earlier == 0 {
+                    (*earlier, *its_value, self.free) = (row, value, self.free - 1);
                 }
-                (row, value) = (row ^ self.rows[highest], value ^ self.values >> highest & 1);
+                (row, value) = (row ^ *earlier, value ^ *its_value);
             }
         }
     }
@@ -62,10 +71,9 @@ impl Pins {
     pub(crate) fn seed(&self, random: &mut Random) -> u128 {
         let (mut first, mut bit) = (u128::from(random.bits()) << 64 | u128::from(random.bits()), 0);
         while bit < 128 {
-            if self.rows[bit] != 0 {
-                first ^= (u128::from((self.rows[bit] & first).count_ones()) ^ self.values >> bit)
-                    % 2
-                    << bit;
+            let (row, value) = self.rows[bit];
+            if row != 0 && ((row & first).count_ones() % 2 == 1) != value {
+                first ^= 1 << bit;
             }
             bit += 1;
         }
@@ -74,6 +82,7 @@ impl Pins {
 }
 
 fn sources_of(place: usize) -> Sources {
+    let place = place.min(FARTHEST);
     let at = |word: &Sources, bit: usize| if bit < 32 { word[bit] } else { 0 };
     WORDS.with_borrow_mut(|words| {
         while words.len() <= place {

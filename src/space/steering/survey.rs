@@ -1,15 +1,18 @@
 //! What can be seen of a strategy from outside: its outline, and what some pilot draws show.
 
+use std::rc::Rc;
+
 use covary_engine::Random;
 use proptest::prelude::Rng;
 use proptest::test_runner::Config;
 
+use super::aims::forecast;
 use super::numbers::Numbers;
-use super::outline::Outline;
+use super::outline::{Outline, Width};
 use super::pins::{Pins, words_read};
 use super::tree::AnyStrategy;
 use crate::panic;
-use crate::space::choice::Start;
+use crate::space::choice::{Source, Start, Style};
 
 /// Enough to see how many words a range reads where it need not draw again.
 const PILOTS: usize = 16;
@@ -17,9 +20,14 @@ const PILOTS: usize = 16;
 const WIDE: u128 = 1 << 12;
 /// Later places seldom come again, so only so many numbers of a pilot are kept.
 const FIRST_NUMBERS: usize = 5;
+/// So many ways to fill in hidden widths are tried, and each must foretell so many draws.
+const GUESSES: usize = 24;
+const FORECASTS: usize = 3;
 
 pub(crate) struct Survey {
     pub(crate) outline: Outline,
+    /// The same with its hidden widths filled in, in each way that was not refuted.
+    guesses: Vec<Outline>,
     /// About how many it reads of its stream.
     pub(crate) words: usize,
     /// Where the outline has gaps: for each pilot, the places from which its numbers were read.
@@ -31,12 +39,13 @@ impl Survey {
     pub(crate) fn brief(strategy: &dyn AnyStrategy) -> Self {
         Self {
             outline: panic::catch(|| Outline::of(strategy)).unwrap_or(Outline::Unknown),
+            guesses: Vec::new(),
             words: 8,
             found: Vec::new(),
         }
     }
 
-    pub(crate) fn new(strategy: &dyn AnyStrategy, config: &Config) -> Self {
+    pub(crate) fn new(strategy: &dyn AnyStrategy, config: &Rc<Config>) -> Self {
         let (mut survey, mut random, mut counts) =
             (Self::brief(strategy), Random::new(0), Vec::new());
         let parts = survey.outline.parts();
@@ -67,7 +76,43 @@ impl Survey {
         }
         survey.words = if is_a_range { counts.into_iter().min() } else { counts.into_iter().max() }
             .unwrap_or(0);
+        survey.guess_widths(strategy, config);
         survey
+    }
+
+    /// Keeps the guesses under which the strategy reads as many words as they say.
+    fn guess_widths(&mut self, strategy: &dyn AnyStrategy, config: &Rc<Config>) {
+        let (source, mut tried) =
+            (&mut Source::new(0, Style::Plain, Rc::clone(config)), Vec::new());
+        for number in 0..GUESSES {
+            let (mut guess, mut wide) = (self.outline.clone(), Vec::new());
+            for width in guess.widths().into_iter().filter(|width| **width == Width::Hidden) {
+                let is_wide = source.percent([0, 100, 50, 25][number % 4]);
+                *width = if is_wide { Width::Bits(64) } else { Width::OneWord };
+                wide.push(is_wide);
+            }
+            if wide.is_empty() || tried.contains(&wide) {
+                continue;
+            }
+            tried.push(wide);
+            let comes_true = |_| {
+                let Some((pins, words)) = forecast(&guess, source) else { return false };
+                let seed = pins.seed(&mut source.random);
+                let mut runner = Start::Pinned(seed).runner(config);
+                let _ = panic::catch(|| strategy.grow(&mut runner).map(drop));
+                words_read(seed, &mut runner).0 == words
+            };
+            if (0..FORECASTS).all(comes_true) {
+                self.guesses.push(guess);
+            }
+        }
+    }
+
+    pub(super) fn likely_outline(&self, source: &mut Source) -> &Outline {
+        match self.guesses.len() {
+            count @ 1.. if source.percent(90) => &self.guesses[source.below(count)],
+            _ => &self.outline,
+        }
     }
 }
 
@@ -86,7 +131,7 @@ fn find(numbers: &[i128], words: &[u32], parts: &[&Outline]) -> Vec<(usize, Outl
         let mut draw = bits
             .into_iter()
             .find(|&(_, plain, signed)| has(plain) || has(signed))
-            .map(|(bits, ..)| Outline::Any { bits: Some(bits) });
+            .map(|(bits, ..)| Outline::Any { width: Width::Bits(bits) });
         for part in parts {
             if let &&Outline::Range { least, count: count @ WIDE.., .. } = part {
                 let start = least.magnitude as i128 * if least.is_negative { -1 } else { 1 };
@@ -97,7 +142,7 @@ fn find(numbers: &[i128], words: &[u32], parts: &[&Outline]) -> Vec<(usize, Outl
                 draw = draw.or(width.map(|(bits, _)| Outline::Range {
                     least,
                     count,
-                    bits: Some(bits),
+                    width: Width::Bits(bits),
                 }));
             }
         }
