@@ -96,6 +96,10 @@ fn report(crash: &Crash, running: &[Running]) {
 
 /// Runs the case's test again, forked. Tells whether that found the failure, and reported it.
 fn rerun(case: &Running) -> bool {
+    // Each step of shrinking a slow case may take as long again.
+    if case.patience == Duration::MAX {
+        return false;
+    }
     let (answer, program) =
         (case.ask(Question::Rerun).unwrap_or_default(), std::env::current_exe());
     let (Some((test, token)), Ok(program)) = (answer.split_once('\n'), program) else {

@@ -119,7 +119,8 @@ fn subject_whose_value_crashes() {
 #[ignore = "run by the test below"]
 fn subject_that_borrows() {
     let word = Just(String::from("lent"));
-    covertest!(unsaved(), |(_word in &word, _flag in each::<bool>())| process::exit(0));
+    let end: fn(i32) = |code| process::exit(code);
+    covertest!(unsaved(), |(_word in &word, _flag in each::<bool>())| end(0));
 }
 
 #[test]
