@@ -5,6 +5,7 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::time::Duration;
 
 use covary_engine::{Error, ErrorKind};
 use itertools::Itertools;
@@ -24,9 +25,11 @@ pub(crate) const RERUN: &str = "COVARY_RERUN";
 pub(crate) const RERUN_HAS_REPORTED: i32 = 86;
 pub(crate) const UPDATE: &str = "COVARY_UPDATE";
 
-const KNOWN: [&str; 10] = [
+const KNOWN: [&str; 12] = [
+    "COVARY_CASES_FOR_MS",
     "COVARY_EXPLAIN",
     "COVARY_KEEP_GOING",
+    "COVARY_OBSERVE",
     PATH,
     REPLAY,
     "COVARY_ROWS",
@@ -40,11 +43,14 @@ const KNOWN: [&str; 10] = [
 /// The default is an environment in which nothing is set.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Env {
+    pub(crate) cases_for: Option<Duration>,
     pub(crate) child: Option<ChildRole>,
     pub(crate) depth: Option<Depth>,
     pub(crate) explain: Option<bool>,
     pub(crate) is_rerun: bool,
     pub(crate) keep_going: Option<bool>,
+    /// The file that each case is added to.
+    pub(crate) observe: Option<PathBuf>,
     /// A pattern that selects some of a fixture's combinations.
     pub(crate) path: Option<String>,
     pub(crate) replay: Option<String>,
@@ -145,8 +151,17 @@ impl Env {
     fn set(&mut self, name: &str, value: &str) -> Result<(), String> {
         match name {
             CHILD => self.child = ChildRole::decode(value, std::env::args_os()),
+            "COVARY_CASES_FOR_MS" => {
+                let milliseconds =
+                    value.parse().map_err(|_| "expected milliseconds, such as 5000")?;
+                self.cases_for = Some(Duration::from_millis(milliseconds));
+            }
             "COVARY_EXPLAIN" => self.explain = Some(switch(value)?),
             "COVARY_KEEP_GOING" => self.keep_going = Some(switch(value)?),
+            "COVARY_OBSERVE" if value.ends_with(".jsonl") => self.observe = Some(value.into()),
+            "COVARY_OBSERVE" => {
+                return Err("expected the path of a file that ends in .jsonl".into());
+            }
             PATH => self.path = Some(value.to_owned()),
             REPLAY => self.replay = Some(value.to_owned()),
             RERUN => self.is_rerun = true,

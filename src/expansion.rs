@@ -9,6 +9,7 @@ pub use std;
 pub use crate::adapter::{
     ConvertibleError, Fallible, PrintableError, leaving, may_leave, stayed, type_of,
 };
+pub use crate::run::reached;
 use crate::space::{BoxedSpace, Space};
 pub use crate::space::{
     ClassStrategy, Comparable, Erased, ExampleValue, Generator, Incomparable, Intent, Members,

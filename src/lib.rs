@@ -91,7 +91,7 @@ mod watch;
 pub use adapter::{Returned, Verdict};
 pub use covary_engine::{Effort, Error, ErrorKind, Progress};
 pub use plan::{Plan, Rows, covering, exhaustive, pairwise};
-pub use run::{Cause, Evidence, Failure, Summary, row_label};
+pub use run::{Cause, Evidence, Failure, Summary, draw, row_label, step};
 pub use space::{
     Bounded, BoxedSpace, Class, Constraint, Cover, Example, Labelled, RowStrategy, Space,
     boundaries, bounded, each, row_is_negative, sample, sequences, subsets, values,
@@ -112,9 +112,9 @@ pub mod prelude {
     #[cfg(feature = "quickcheck")]
     pub use crate::arbitrary;
     pub use crate::{
-        Class, Cover, Effort, Space, boundaries, bounded, classes, constraint, covering, each,
-        example, exhaustive, labelled, one_of, pairwise, row_is_negative, sample, sequences,
-        subsets, values,
+        Class, Cover, Effort, Space, boundaries, bounded, classes, constraint, covering, draw,
+        each, example, exhaustive, labelled, one_of, pairwise, reached, row_is_negative, sample,
+        sequences, step, subsets, values,
     };
     #[cfg(feature = "macros")]
     pub use crate::{covertest, require, types, variants};

@@ -11,8 +11,9 @@ use crate::member::{self, Member};
 use crate::moved::CONFIG_FIELDS;
 
 /// `name = value` calls `.name(value)`.
-const VALUES: [&str; 14] = [
+const VALUES: [&str; 16] = [
     "cases",
+    "cases_for",
     "config",
     "effort",
     "explain_runs",
@@ -20,6 +21,7 @@ const VALUES: [&str; 14] = [
     "keep_rows",
     "max_rows",
     "max_tuples",
+    "must_reach",
     "name",
     "regressions",
     "search_time",

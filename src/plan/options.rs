@@ -58,6 +58,8 @@ pub(crate) struct RunSettings {
     pub(crate) compiled_root: Option<&'static str>,
     pub(crate) expected_panic: Option<ExpectedPanic>,
     pub(crate) cases: Option<u32>,
+    pub(crate) cases_for: Option<Duration>,
+    pub(crate) must_reach: Vec<String>,
     pub(super) fork: Option<bool>,
     pub(super) timeout: Option<Duration>,
     pub(crate) name: Option<String>,
@@ -89,6 +91,8 @@ impl Default for RunSettings {
             compiled_root: None,
             expected_panic: None,
             cases: None,
+            cases_for: None,
+            must_reach: Vec::new(),
             fork: None,
             timeout: None,
             name: None,
@@ -118,6 +122,7 @@ impl RunSettings {
             of_proptest: env.proptest_fork.or(self.of_proptest),
             fork: if env.is_rerun { Some(true) } else { self.fork },
             explain,
+            cases_for: env.cases_for.or(self.cases_for),
             keep_going: self.rows_only || env.keep_going.unwrap_or(self.keep_going),
             ..self.clone()
         }

@@ -54,6 +54,35 @@ impl<T> Plan<T> {
         self
     }
 
+    /// Runs random cases for this long, in place of a number of [`cases`](Self::cases). All that the
+    /// plan promises runs too, however long that takes. `COVARY_CASES_FOR_MS` overrides it.
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// # use std::time::Duration;
+    /// pairwise(each::<String>()).cases_for(Duration::from_millis(20)).run(|text| assert!(text.trim().len() <= text.len()));
+    /// ```
+    pub fn cases_for(mut self, time: Duration) -> Self {
+        self.settings.cases_for = Some(time);
+        self
+    }
+
+    /// Fails the test unless a case that passed got to each of these [`reached!`](crate::reached!)
+    /// labels.
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// let plan = pairwise(0..3).must_reach(["large"]);
+    /// let failure = plan.try_run(|size| if size > 9 { reached!("large") }).unwrap_err();
+    /// assert!(failure.to_string().contains("never reached `large`"));
+    /// ```
+    pub fn must_reach(mut self, labels: impl IntoIterator<Item: ToString>) -> Self {
+        for label in labels {
+            self.settings.must_reach.push(label.to_string());
+        }
+        self
+    }
+
     /// Runs the cases in a child process, so that a crash is shrunk and explained like any
     /// failure. It wins over proptest's setting.
     ///

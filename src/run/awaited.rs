@@ -14,8 +14,8 @@ use covary_engine::{Error, ErrorKind, LevelId, Row};
 
 use super::case_subject::Body;
 use super::report::{Failure, Summary};
-use super::row_label::RunningRows;
 use super::row_loop::Duty;
+use super::running::Bodies;
 use super::session;
 use crate::harness::{Invocation, swap_nested_seed};
 use crate::panic::{Catching, catch_each_poll, or_panic};
@@ -107,7 +107,7 @@ impl SuspendedRunner {
             let (plan, invocation) = *{ job };
             session::run(&plan, &invocation, Duty::All, &mut RemoteBody { yielder, can_reset })
         });
-        let state = TaskState { rows: RunningRows::of_thread(), ..TaskState::default() };
+        let state = TaskState { bodies: Bodies::of_thread(), ..TaskState::default() };
         Ok(Self { coroutine, state, invocation, first_error: None })
     }
 
@@ -183,14 +183,14 @@ impl Body for RemoteBody<'_> {
 struct TaskState {
     catching: Catching,
     nested_seed: Option<u64>,
-    rows: RunningRows,
+    bodies: Bodies,
 }
 
 impl TaskState {
     fn swap(&mut self) {
         self.catching.swap();
         swap_nested_seed(&mut self.nested_seed);
-        self.rows.swap();
+        self.bodies.swap();
     }
 
     fn during<R>(&mut self, run: impl FnOnce() -> R) -> R {

@@ -1,7 +1,10 @@
 //! What every search for failures works with: a plan, and a tester for its cases.
 
+use std::time::Instant;
+
 use covary_engine::{Error, Random, Solver};
 
+use super::observations::Observations;
 use crate::fault::Fault;
 use crate::harness::{Invocation, ProgressTicker};
 use crate::plan::ResolvedPlan;
@@ -26,6 +29,9 @@ pub(super) struct CaseRunner<'a> {
     pub(super) progress: ProgressTicker<'a>,
     tester: &'a mut dyn Tester<Case>,
     is_isolating: bool,
+    /// Whether the body has drawn anything, so that one row may have many outcomes.
+    pub(super) has_drawn: bool,
+    observations: Option<Observations>,
     /// The sites at which one failure shows in turns. All then go by the first.
     pub(super) varying_sites: Vec<String>,
 }
@@ -49,6 +55,8 @@ impl<'a> CaseRunner<'a> {
             progress,
             tester,
             is_isolating: false,
+            has_drawn: false,
+            observations: Observations::of(invocation),
             varying_sites: Vec::new(),
         }
     }
@@ -80,7 +88,12 @@ impl<'a> CaseRunner<'a> {
         if self.plan.settings.rows_only {
             self.invocation.mark_output(&format!("{}: {}", name(), describe(self.layout, case)));
         }
+        let start = Instant::now();
         let outcome = self.test(case)?;
+        self.has_drawn |= case.trace.has_draws();
+        if let Some(observations) = &mut self.observations {
+            observations.add(self.layout, case, &outcome, &name(), start.elapsed())?;
+        }
         if self.invocation.env.rows {
             let end = match outcome {
                 Outcome::Pass => "passed",

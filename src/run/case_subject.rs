@@ -1,18 +1,20 @@
 //! A plan's body as a subject for a tester.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use covary_engine::lists::sorted_places;
 use covary_engine::{Error, LevelId, Solver};
 
 use super::row_label::LevelNames;
+use super::running::{Bodies, Running};
 use super::token;
 use super::witness::CaseWitness;
 use crate::harness::{Invocation, NestedFailure, inside_body, nested_failure};
 use crate::panic;
 use crate::plan::ResolvedPlan;
-use crate::space::{Case, Refusal};
-use crate::tester::{Outcome, Subject};
+use crate::space::{Case, Drawer, Refusal, Steps};
+use crate::tester::{Outcome, Subject, tell_the_parent};
 
 /// Builds a case's value and tests it. Any closure of the right type is one.
 pub(crate) trait Body {
@@ -52,6 +54,7 @@ pub(super) struct CaseSubject<'a> {
     body: &'a mut dyn Body,
     names: Rc<LevelNames>,
     witness: CaseWitness<'a>,
+    steps: Rc<Steps>,
     /// In a child, to read cases with.
     solver: Option<Solver>,
 }
@@ -67,6 +70,7 @@ impl<'a> CaseSubject<'a> {
             body,
             names: LevelNames::of(plan),
             witness: CaseWitness::new(plan, invocation),
+            steps: Steps::new(plan.goal.as_ref().map_or(2, |goal| goal.strength)),
             solver: None,
         }
     }
@@ -91,10 +95,15 @@ impl Subject<Case> for CaseSubject<'_> {
             return Ok(Outcome::Reject(reason));
         }
         let mut result = Ok(Ok(Outcome::Pass));
-        self.witness.during(case, &mut || {
-            let body = || inside_body(case.nested_seed, || panic::catch(|| self.body.run(case)));
-            result = self.names.during(self.plan, case, body);
-        });
+        let tell = self.solver.is_some().then_some(tell_the_parent as fn(&str));
+        let drawer = RefCell::new(Drawer::new(&self.plan.layout, case, &self.steps, tell));
+        let running = Rc::new(Running { row: self.names.of_case(self.plan, case), drawer });
+        let mut run = || {
+            result = inside_body(case.nested_seed, || panic::catch(|| self.body.run(case)));
+            running.drawer.borrow_mut().finish(matches!(result, Ok(Ok(Outcome::Pass))));
+        };
+        case.trace
+            .during(&mut || self.witness.during(case, &mut || Bodies::with(&running, &mut run)));
         let mut outcome = result.unwrap_or_else(|fault| Ok(Outcome::Fail(fault)))?;
         if let Outcome::Fail(fault) = &mut outcome {
             if let Some(NestedFailure::OfACase(site)) = nested_failure() {
@@ -106,7 +115,11 @@ impl Subject<Case> for CaseSubject<'_> {
     }
 
     fn while_a_child_runs(&self, case: &Case, wait: &mut dyn FnMut()) {
-        self.witness.during(case, wait);
+        case.trace.during(&mut || self.witness.during(case, wait));
+    }
+
+    fn hear(&self, case: &Case, message: &str) {
+        case.trace.hear(message);
     }
 
     fn encode(&self, case: &Case) -> Result<String, Error> {

@@ -10,12 +10,16 @@ mod case_runner;
 mod case_subject;
 mod diagnose;
 mod explain;
+mod in_body;
+mod observations;
 mod owed;
 mod random_cases;
+mod reach;
 mod record;
 mod report;
 mod row_label;
 mod row_loop;
+mod running;
 mod saved;
 mod session;
 mod shared_cells;
@@ -26,6 +30,7 @@ mod witness;
 
 #[cfg(any(feature = "fixture", feature = "pict"))]
 pub(crate) use case_subject::Body;
+pub use in_body::{draw, reached, step};
 pub(crate) use report::or_report;
 pub use report::{Cause, Evidence, Failure, Summary};
 pub use row_label::row_label;

@@ -1,6 +1,8 @@
 //! The random cases that go beside a plan's rows, and after them.
 
-use covary_engine::{Model, Row, Solver};
+use std::time::Instant;
+
+use covary_engine::{Model, Row, Solver, deadline_in};
 
 use super::case_runner::CaseRunner;
 use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
@@ -61,11 +63,14 @@ pub(super) fn run_random(
     // Many classes must not crowd out the related values, which no row of classes may hold.
     let wanted =
         if layout.has_own_classes() { share.max(record.cases_passed + share / 2) } else { share };
-    let has_draws = match &only {
-        Some(row) => layout.is_random(row),
-        None => layout.sites.iter().any(|site| site.is_random),
-    };
-    while has_draws && record.cases_passed < wanted && record.failures.is_empty() {
+    let has_draws = runner.has_drawn
+        || match &only {
+            Some(row) => layout.is_random(row),
+            None => layout.sites.iter().any(|site| site.is_random),
+        };
+    let end = deadline_in(settings.cases_for.map(|time| time / parts as u32));
+    let goes_on = |passed| end.map_or(passed < wanted, |end| Instant::now() < end);
+    while has_draws && goes_on(record.cases_passed) && record.failures.is_empty() {
         attempt(
             runner,
             record,
@@ -73,7 +78,7 @@ pub(super) fn run_random(
             !record.is_part && lacks_plain(record, record.cases_run),
         )?;
         // A precondition often refuses special values, and proptest's limit was not set for those.
-        if plain_counts(record).1 > most_rejected {
+        if plain_counts(record).1 > most_rejected && record.cases_passed < wanted {
             return Err(EarlyEnd::Short(Shortfall::RandomCases { wanted }));
         }
         runner.progress.tick(|| format!("case {} of {wanted}", record.cases_passed));
@@ -88,6 +93,13 @@ pub(super) fn run_random(
         attempt(runner, record, only.clone(), true)?;
     }
     Ok(())
+}
+
+pub(super) fn run_one_more(
+    runner: &mut CaseRunner<'_>,
+    record: &mut RunRecord,
+) -> Result<(), EarlyEnd> {
+    attempt(runner, record, None, false)
 }
 
 /// A sixteenth of `cases`, at most one in each turn of the styles. Planned lists and trees are many

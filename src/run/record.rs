@@ -7,6 +7,7 @@ use covary_engine::{Cell, Error, Row};
 
 use super::case_runner::{CaseRunner, FailedCase};
 use super::random_cases::RandomCases;
+use super::reach::Reach;
 use super::saved::StaleFile;
 use crate::fault::Fault;
 use crate::plan::PlannedRows;
@@ -74,6 +75,8 @@ pub(super) enum Shortfall {
     Stale,
     /// Every case was rejected that held this inside a list or a tree.
     Inside(String),
+    /// Each line is a mark or an operation that no case got to.
+    Unreached(Vec<String>),
     /// Hardly any drawn values passed, and these are all.
     Variety(Vec<Case>),
     /// The child process ended badly, and no case was found that makes it do so alone.
@@ -119,6 +122,7 @@ pub(super) struct RunRecord {
     pub(super) left_out: Vec<String>,
     pub(super) stale: Vec<StaleFile>,
     pub(super) unseen: Unseen,
+    pub(super) reach: Reach,
     /// The first few distinct drawn values that passed, and that were rejected, by their digests.
     kinds_passed: Vec<(u64, Case)>,
     kinds_rejected: Vec<u64>,
@@ -147,6 +151,7 @@ impl RunRecord {
             left_out: Vec::new(),
             stale: Vec::new(),
             unseen: Unseen::default(),
+            reach: Reach::default(),
             kinds_passed: Vec::new(),
             kinds_rejected: Vec::new(),
         }
@@ -164,7 +169,9 @@ impl RunRecord {
             return Err(EarlyEnd::OutOfTime);
         }
         self.cases_run += 1;
-        match runner.test_in_view(case, &|| origin.text(self.planned.total))? {
+        let outcome = runner.test_in_view(case, &|| origin.text(self.planned.total))?;
+        self.reach.note(case, outcome == Outcome::Pass);
+        match outcome {
             Outcome::Pass => {
                 self.cases_passed += 1;
                 self.first_passed.get_or_insert_with(|| case.clone());

@@ -1,11 +1,11 @@
 //! Gives a test's body a name for its row.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use covary_engine::{FactorId, LevelId, Row};
 use itertools::Itertools;
 
+use super::running::Bodies;
 use crate::debug_text::fingerprint;
 use crate::plan::ResolvedPlan;
 use crate::space::Case;
@@ -13,12 +13,8 @@ use crate::space::Case;
 /// With a test's name and an extension, a label must still fit a file's name.
 const LONGEST: usize = 120;
 
-/// The rows whose bodies are running, the outermost first.
-#[derive(Clone, Default)]
-pub(super) struct RunningRows(Vec<RunningRow>);
-
-#[derive(Clone)]
-struct RunningRow {
+/// What the label of one case is made of.
+pub(super) struct RowTerms {
     names: Rc<LevelNames>,
     row: Row,
     /// The names and texts of an example's own values.
@@ -27,8 +23,6 @@ struct RunningRow {
 
 /// Each factor's name and labels, as every process has them.
 pub(super) struct LevelNames(Vec<(String, Vec<String>)>);
-
-thread_local!(static RUNNING: RefCell<RunningRows> = RefCell::default());
 
 /// A name for the row that the calling body runs, such as `codec=Zstd,level=22`. It is made for
 /// snapshots: it can be part of a file's name on any system, and each row has its own.
@@ -51,7 +45,7 @@ thread_local!(static RUNNING: RefCell<RunningRows> = RefCell::default());
 /// If this thread is not running a test's body.
 #[track_caller]
 pub fn row_label() -> String {
-    let label = RUNNING.with_borrow(|rows| rows.0.iter().flat_map(RunningRow::terms).join(","));
+    let label = Bodies::of_thread().0.iter().flat_map(|own| own.row.terms()).join(",");
     assert!(!label.is_empty(), "`row_label` is for the body of a covary test, on its own thread");
     if label.len() <= LONGEST {
         return label;
@@ -69,35 +63,16 @@ impl LevelNames {
         Rc::new(Self((0..model.factors.len()).map(names).collect()))
     }
 
-    /// Runs `body`, which must not unwind, as that of `case`.
-    pub(super) fn during<R>(
-        self: &Rc<Self>,
-        plan: &ResolvedPlan,
-        case: &Case,
-        body: impl FnOnce() -> R,
-    ) -> R {
-        let given = plan.layout.given_in(case);
-        let row = RunningRow { names: Rc::clone(self), row: case.row.clone(), given };
-        RUNNING.with_borrow_mut(|rows| rows.0.push(row));
-        let result = body();
-        RUNNING.with_borrow_mut(|rows| rows.0.pop());
-        result
+    pub(super) fn of_case(self: &Rc<Self>, plan: &ResolvedPlan, case: &Case) -> RowTerms {
+        RowTerms {
+            names: Rc::clone(self),
+            row: case.row.clone(),
+            given: plan.layout.given_in(case),
+        }
     }
 }
 
-#[cfg(feature = "async")]
-impl RunningRows {
-    pub(super) fn of_thread() -> Self {
-        RUNNING.with_borrow(Self::clone)
-    }
-
-    /// Trades places with the thread's.
-    pub(super) fn swap(&mut self) {
-        RUNNING.with_borrow_mut(|own| std::mem::swap(own, self));
-    }
-}
-
-impl RunningRow {
+impl RowTerms {
     fn terms(&self) -> impl Iterator<Item = String> {
         let of_level = |((name, labels), &level): (&(String, Vec<String>), &LevelId)| {
             let label = labels.get(usize::from(level))?;

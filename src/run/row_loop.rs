@@ -5,6 +5,7 @@ use covary_engine::{LevelId, Random, Row};
 
 use super::case_runner::CaseRunner;
 use super::random_cases::{keep_plain_share, run_random};
+use super::reach::run_unreached;
 use super::record::{EarlyEnd, Origin, REMEMBERED, RunRecord, Shortfall};
 use super::saved::{SavedCase, SavedFolder, StaleFile};
 use super::{owed, stand_ins};
@@ -50,6 +51,10 @@ impl RowLoop<'_, '_> {
                 stale.retain(|own| own.path != path);
                 let why = format!("the test rejects it: {}", self.record.last_rejection);
                 stale.push(StaleFile { path, why, update: None });
+            } else if let Some(why) = case.trace.misfit() {
+                stale.retain(|own| own.path != path);
+                let text = self.runner.layout.file_text(&case, case.nested_seed != 0);
+                stale.push(StaleFile { path, why, update: Some(text) });
             }
         }
         if invocation.env.update && invocation.command_line.is_none() {
@@ -71,6 +76,14 @@ impl RowLoop<'_, '_> {
     }
 
     pub(super) fn run(&mut self, duty: Duty) -> Result<(), EarlyEnd> {
+        self.run_planned(duty)?;
+        match duty {
+            Duty::SavedOnly => Ok(()),
+            Duty::All | Duty::OneRow => run_unreached(self.runner, self.record),
+        }
+    }
+
+    fn run_planned(&mut self, duty: Duty) -> Result<(), EarlyEnd> {
         let (plan, total, mut last_row) = (self.runner.plan, self.record.planned.total, None);
         // Of the processes that share a plan, one runs what it owes beyond its rows.
         let mut owes = duty == Duty::All && plan.shard.is_none_or(|shard| shard.number == 1);
@@ -93,7 +106,7 @@ impl RowLoop<'_, '_> {
         }
         if !plan.layout.has_own_classes() {
             stand_ins::cover_rejected(self.runner, self.record)?;
-            return self.run_rest(duty, last_row);
+            return self.run_rest(duty, last_row).and_then(|()| self.record.check_variety());
         }
         // Related values are what a body most often takes, so they make good many rejected rows.
         if owes && self.record.failures.is_empty() {
@@ -160,11 +173,10 @@ impl RowLoop<'_, '_> {
         uses_example: bool,
     ) -> Result<bool, EarlyEnd> {
         let plan = self.runner.plan;
-        let draws = match plan.layout.is_random(row) {
-            false => 1,
-            true if plan.goal.is_some() && plan.layout.has_own_classes() => DRAWS_WITH_CLASSES,
-            true if plan.goal.is_some() || plan.layout.has_own_classes() => DRAWS_WHEN_COVERING,
-            true => DRAWS_WHEN_EXHAUSTIVE,
+        let draws = match (plan.goal.is_some(), plan.layout.has_own_classes()) {
+            (true, true) => DRAWS_WITH_CLASSES,
+            (true, false) | (false, true) => DRAWS_WHEN_COVERING,
+            (false, false) => DRAWS_WHEN_EXHAUSTIVE,
         };
         // What a row draws does not depend on the order of the levels, which a retry may change.
         let mix = |seed: u64, level: LevelId| {
@@ -181,6 +193,8 @@ impl RowLoop<'_, '_> {
             let case = plan.layout.case(row.clone(), aim.clone(), &mut random);
             if self.record.attempt(self.runner, &case, Origin::Row(index + 1))? {
                 return Ok(true);
+            } else if !plan.layout.is_random(row) && !case.trace.has_draws() {
+                break;
             }
         }
         Ok(false)

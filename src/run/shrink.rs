@@ -46,7 +46,13 @@ pub(super) fn shrink(
     let (mut budget, mut weight) = (budget(config), 1);
     let mut shrinker = Shrinker::new(Box::new(layout), runner.solver.clone(), failed.case.clone());
     let mut shrunk = Shrunk { minimal: failed.clone(), runs: 0, is_done: false, refusal: None };
-    while let Some(case) = shrinker.propose() {
+    let mut accepted = None;
+    loop {
+        let proposal = shrinker.propose();
+        if let Some(minimal) = accepted.take().filter(|_| !shrinker.was_no_simpler()) {
+            shrunk.minimal = minimal;
+        }
+        let Some(case) = proposal else { break };
         let has_moved = |factor: usize| {
             case.row[factor] != failed.case.row[factor] && !layout.follows_a_value(factor)
         };
@@ -69,7 +75,7 @@ pub(super) fn shrink(
                 fault.is_like(&failed.fault)
             }
         {
-            shrunk.minimal = FailedCase { case, fault };
+            accepted = Some(FailedCase { case, fault });
             shrinker.accept();
         }
         runner.progress.tick(|| "a case failed; shrinking it".to_owned());

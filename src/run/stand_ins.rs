@@ -258,7 +258,7 @@ impl StandIns<'_, '_> {
             .layout
             .complete_cleanly(&mut self.runner.solver, cells, &near)
             .expect("a missing tuple is feasible");
-        let has_draws = !plan.layout.active_sites(&row).is_empty();
+        let has_draws = self.runner.has_drawn || !plan.layout.active_sites(&row).is_empty();
         if !has_draws && !self.refused.insert(row.clone()) {
             return Ok(None);
         }

@@ -60,9 +60,9 @@ pub(super) fn for_replay(
 ) -> [String; 2] {
     let mut rest = escaped(&plan.layout.spell_beside_row(&minimal.case));
     if rest.len() > LONGEST_VALUES {
-        if let Some(parts) =
-            original.seeding.as_deref().and_then(|seeding| of_seeding(plan, seeding))
-        {
+        // Which steps a body draws depends on the cases before it too.
+        let seeding = original.seeding.as_deref().filter(|_| !original.trace.has_draws());
+        if let Some(parts) = seeding.and_then(|seeding| of_seeding(plan, seeding)) {
             return parts;
         } else if let Some(name) = file.and_then(Path::file_stem) {
             rest = format!("file:{}", name.to_string_lossy());

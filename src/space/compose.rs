@@ -26,6 +26,15 @@ macro_rules! tuples {
     )*};
 }
 
+/// For a test that has only what its body [draws](crate::draw).
+impl Space for () {
+    type Value = ();
+
+    fn into_space(self) -> BoxedSpace<()> {
+        BoxedSpace::of(tuple(Vec::new(), |_| Erased::new(())))
+    }
+}
+
 pub(super) fn tuple(members: Vec<Generator>, make: fn(Members) -> Erased) -> Form {
     Form::record(members, &|place, _| format!(".{place}"), Box::new(make))
 }

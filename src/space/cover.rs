@@ -79,9 +79,7 @@ fn constant<T: 'static>(make: fn(Members) -> Erased) -> BoxedSpace<T> {
 }
 
 impl Cover for () {
-    fn space() -> impl Space<Value = Self> {
-        constant(|_| Erased::new(()))
-    }
+    fn space() -> impl Space<Value = Self> {}
 }
 
 impl<T: ?Sized + 'static> Cover for PhantomData<T> {

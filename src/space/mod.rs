@@ -11,9 +11,11 @@
 //! | `layout` | A generator as a model, with a row for each record |
 //! | `case` | A row with its record, and all that the runner does with one |
 //! | `shrink`, `spelling` | Simpler cases, and cases as text |
+//! | `body` | What a test draws while it runs |
 //!
 //! The files beside them are what users write. Each makes a generator, and keeps its type.
 
+mod body;
 mod bounded;
 mod boxed;
 mod case;
@@ -42,10 +44,12 @@ mod steering;
 mod strategy;
 mod types;
 
+pub(crate) use body::{Drawer, Steps};
 pub use bounded::{Bounded, bounded};
 pub use boxed::BoxedSpace;
 pub(crate) use case::{
-    Aim, Case, FreshCases, Owed, Relation, Seeding, Unseen, describe, describe_in_full,
+    Aim, Case, DRAWN, FreshCases, Note, Owed, Relation, Seeding, Unseen, argument_texts, describe,
+    describe_in_full,
 };
 pub(crate) use choice::Refusal;
 pub use choice::{Erased, Members};

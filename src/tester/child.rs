@@ -25,6 +25,8 @@ use crate::fault::Fault;
 const MARK: &str = "\u{1}covary\u{1}";
 /// Stands for a line break inside a reply.
 const BREAK: &str = "\u{2}";
+/// Starts a marked line that is no reply, but comes while a case runs.
+const ASIDE: char = '+';
 /// The one request that is no case.
 const GO_ON: &str = "go on";
 /// How often to see whether the child is dead. A process that it started may keep its pipe open.
@@ -92,11 +94,21 @@ impl Child {
         &mut self,
         request: &str,
         timeout: Option<Duration>,
+        hear: &dyn Fn(&str),
     ) -> Result<Result<Outcome, Fault>, Error> {
         self.send(request);
-        match self.wait(timeout, |text| print!("{text}")) {
-            Ok(reply) => decode_reply(&reply).map(Ok),
-            Err(silence) => Ok(Err(silence.fault())),
+        let start = Instant::now();
+        loop {
+            match self.wait_from(start, timeout, |text| print!("{text}")) {
+                Ok(line) => match line.strip_prefix(ASIDE) {
+                    Some(message) => hear(message),
+                    None => return decode_reply(&line).map(Ok),
+                },
+                Err(silence) => return Ok(Err(silence.fault())),
+            }
+            if let Some(timeout) = timeout.filter(|&timeout| start.elapsed() >= timeout) {
+                return Ok(Err(Silence::TimedOut(timeout).fault()));
+            }
         }
     }
 
@@ -133,9 +145,17 @@ impl Child {
     fn wait(
         &mut self,
         timeout: Option<Duration>,
+        forward: impl FnMut(&str),
+    ) -> Result<String, Silence> {
+        self.wait_from(Instant::now(), timeout, forward)
+    }
+
+    fn wait_from(
+        &mut self,
+        start: Instant,
+        timeout: Option<Duration>,
         mut forward: impl FnMut(&str),
     ) -> Result<String, Silence> {
-        let start = Instant::now();
         loop {
             let left = timeout.map_or(POLL, |timeout| timeout.saturating_sub(start.elapsed()));
             match self.lines.recv_timeout(left.min(POLL)) {
@@ -197,10 +217,6 @@ pub(super) fn serve<C>(subject: &mut dyn Subject<C>, address: &str) -> Result<()
         .take()
         .map_or_else(connect, Ok)
         .map_err(|cause| cannot_fork(&cause.to_string()))?;
-    let send = |reply: &str| {
-        io::stdout().write_all(format!("{MARK}{}\n", reply.replace('\n', BREAK)).as_bytes())?;
-        io::stdout().flush()
-    };
     let mut reply = "ready".to_owned();
     // An error means that the parent is gone.
     while let Some(Ok(request)) = send(&reply).ok().and_then(|()| (&mut requests).lines().next()) {
@@ -211,6 +227,17 @@ pub(super) fn serve<C>(subject: &mut dyn Subject<C>, address: &str) -> Result<()
         reply = encode_reply(subject.decode(&request).map(|case| subject.run(&case)));
     }
     process::exit(0)
+}
+
+fn send(reply: &str) -> io::Result<()> {
+    io::stdout().write_all(format!("{MARK}{}\n", reply.replace('\n', BREAK)).as_bytes())?;
+    io::stdout().flush()
+}
+
+/// It arrives also if the case then ends this process.
+pub(crate) fn tell_the_parent(message: &str) {
+    // If the parent is gone, the reply finds that out.
+    let _ = send(&format!("{ASIDE}{message}"));
 }
 
 /// `None` is for a request that means nothing here.

@@ -33,7 +33,9 @@ impl<C> Tester<C> for Forked<'_, C> {
             let mut child = self.child.take().map_or_else(start, Ok)?;
             let mut reply = Ok(Ok(Outcome::Pass));
             self.subject.while_a_child_runs(&cases[index], &mut || {
-                reply = child.ask(&request, self.timeout)
+                reply = child.ask(&request, self.timeout, &|message| {
+                    self.subject.hear(&cases[index], message)
+                })
             });
             let reply = reply?;
             self.child = reply.is_ok().then_some(child);

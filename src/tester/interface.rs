@@ -19,6 +19,9 @@ pub(crate) trait Subject<C> {
         wait();
     }
 
+    /// Takes in what a child has passed to [`tell_the_parent`](super::tell_the_parent).
+    fn hear(&self, _case: &C, _message: &str) {}
+
     /// The order in which `cases` cost least, as their indices.
     fn cheapest_order(&self, cases: &[C]) -> Vec<usize> {
         (0..cases.len()).collect()

@@ -11,6 +11,7 @@ mod outcome;
 mod placement;
 mod twins;
 
+pub(crate) use child::tell_the_parent;
 pub(crate) use interface::{OnOutcome, Subject, Tester};
 pub(crate) use outcome::Outcome;
 pub(crate) use placement::{Forking, with_tester};

@@ -52,7 +52,9 @@ impl TwinCheck<'_> {
         requests: &[String],
     ) -> Result<Option<(usize, Fault)>, Error> {
         for (index, request) in requests.iter().enumerate() {
-            if let Ok(Outcome::Fail(fault)) | Err(fault) = child.ask(request, self.timeout)? {
+            if let Ok(Outcome::Fail(fault)) | Err(fault) =
+                child.ask(request, self.timeout, &|_| ())?
+            {
                 return Ok(Some((index, fault)));
             }
         }

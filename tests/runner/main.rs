@@ -8,6 +8,7 @@ mod composed;
 #[cfg(unix)]
 mod crashes;
 mod dependent;
+mod draws;
 mod environment;
 mod explain;
 mod fork;
@@ -24,6 +25,7 @@ mod output;
 mod planted;
 #[cfg(feature = "quickcheck")]
 mod quickcheck;
+mod reached;
 mod reports;
 mod rows;
 mod rows_only;
@@ -31,6 +33,7 @@ mod saved;
 mod should_panic;
 mod shrink;
 mod steering;
+mod steps;
 mod tutorial;
 mod types;
 

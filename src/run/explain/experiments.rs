@@ -74,7 +74,7 @@ impl<'r, 'a> Experiments<'r, 'a> {
     }
 
     fn is_plain(&self, row: &Row) -> bool {
-        self.runner.layout.active_sites(row).is_empty()
+        !self.runner.has_drawn && self.runner.layout.active_sites(row).is_empty()
     }
 
     fn memory(&mut self, row: &Row) -> &mut Memory {

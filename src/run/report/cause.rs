@@ -8,7 +8,7 @@ use crate::fault::Fault;
 use crate::run::case_runner::FailedCase;
 use crate::run::explain::{Check, Culprit};
 use crate::run::record::Origin;
-use crate::space::Layout;
+use crate::space::{DRAWN, Layout};
 use crate::text::{brief, counted, grouped, indented, listed};
 
 /// A combination that makes a test fail, from [`Failure::causes`](crate::Failure::causes).
@@ -78,7 +78,8 @@ impl Cause {
         let related =
             culprit.relations.iter().map(|(own, _)| named(&(own.target, own.right_side(layout))));
         let unrelated = culprit.values.iter().filter(|(site, _)| !culprit.is_related(*site));
-        let values = unrelated.map(named).chain(related).collect_vec();
+        let drawn = culprit.lead.case.trace.text().map(|text| (DRAWN.to_owned(), text));
+        let values = unrelated.map(named).chain(related).chain(drawn).collect_vec();
         let evidence = match culprit.check {
             Check { is_finished: false, .. } => Evidence::Samples,
             Check { strength: None, .. } => Evidence::AllCombinations,

@@ -25,6 +25,7 @@ pub struct Summary {
     covered: Vec<String>,
     sampled: Vec<String>,
     unsteered: Vec<String>,
+    reached: Vec<(String, usize)>,
     remarks: Vec<String>,
 }
 
@@ -52,7 +53,9 @@ impl Summary {
             covered,
             sampled: layout.sampled.clone(),
             unsteered: layout.unsteered(),
+            reached: record.reach.marks.clone().into_iter().collect(),
             remarks: (judged.into_iter().chain(record.left_out.clone()))
+                .chain(record.reach.remarks())
                 .chain(plan.arrangement.clone())
                 .collect(),
         }
@@ -84,6 +87,11 @@ impl Summary {
     pub fn sampled(&self) -> impl Iterator<Item = &str> {
         self.sampled.iter().map(String::as_str)
     }
+
+    /// Each label of [`reached!`](crate::reached!), with how many of the cases that passed got there.
+    pub fn reached(&self) -> impl Iterator<Item = (&str, usize)> {
+        self.reached.iter().map(|(label, cases)| (label.as_str(), *cases))
+    }
 }
 
 impl fmt::Display for Summary {
@@ -103,6 +111,10 @@ impl fmt::Display for Summary {
             if !names.is_empty() {
                 write!(f, "\n  {heading}: {}", names.iter().format(", "))?;
             }
+        }
+        for (label, cases) in self.reached() {
+            let share = 100.0 * cases as f64 / self.cases as f64;
+            write!(f, "\n  reached {label}: {} ({share:.1}%)", counted(cases, "case"))?;
         }
         self.remarks.iter().try_for_each(|remark| write!(f, "\n  {remark}"))
     }

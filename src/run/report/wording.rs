@@ -137,6 +137,10 @@ pub(in crate::run) fn of_shortfall(
                 lines.join("\n")
             ));
         }
+        Shortfall::Unreached(lacks) => {
+            let cases = counted(record.cases_run, "case");
+            return Failure::short(format!("in {cases}, {name} {}", lacks.join("\nit ")));
+        }
         Shortfall::Inside(what) => {
             return Failure::short(format!(
                 "{name} rejected every case tried for {what}\nlast rejection: {reason}\nto leave a \

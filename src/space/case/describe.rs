@@ -8,6 +8,8 @@ use crate::space::choice::Choice;
 use crate::space::layout::{Layout, Part};
 use crate::text::cut;
 
+/// What a report calls the draws of a body.
+pub(crate) const DRAWN: &str = "drawn";
 /// The most characters that a report shows of one argument.
 const SHOWN: usize = 1000;
 
@@ -20,8 +22,16 @@ pub(crate) fn describe_in_full(layout: &Layout, case: &Case) -> String {
     describe_within(layout, case, usize::MAX)
 }
 
-/// Building the value may be the very thing that panics, and then this gives the labels of its levels.
 fn describe_within(layout: &Layout, case: &Case, most: usize) -> String {
+    match case.trace.text().map(|draws| format!("{DRAWN} = {}", cut(&draws, most))) {
+        Some(draws) if layout.root().generator.width() == 0 => draws,
+        Some(draws) => format!("{}, {draws}", describe_arguments(layout, case, most)),
+        None => describe_arguments(layout, case, most),
+    }
+}
+
+/// Building the value may be the very thing that panics, and then this gives the labels of its levels.
+fn describe_arguments(layout: &Layout, case: &Case, most: usize) -> String {
     let is_one_part =
         layout.parts.len() == 1 && layout.model.factors.len() > 1 && layout.sites.is_empty();
     let values =
@@ -48,4 +58,14 @@ fn describe_values(layout: &Layout, record: &Choice, most: usize) -> Option<Stri
         members if layout.is_mapped => Some(format!("{members}, which builds {}", value(whole)?)),
         members => Some(members),
     }
+}
+
+/// The name and the `Debug` text of each argument that can be built.
+pub(crate) fn argument_texts(layout: &Layout, case: &Case) -> Vec<(String, String)> {
+    let text = |part: &Part| {
+        let choice = case.record.as_ref().ok()?.at(&part.path)?;
+        let text = panic::catch(|| format!("{:?}", part.place.generator.value(choice))).ok()?;
+        Some((part.name.clone(), cut(&text, SHOWN)))
+    };
+    layout.arguments().into_iter().filter_map(text).collect()
 }

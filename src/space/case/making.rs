@@ -7,6 +7,7 @@ use std::rc::Rc;
 use covary_engine::{Cell, Error, LevelId, Random, Row, Solver};
 
 use super::owed::Owed;
+use super::trace::Trace;
 use crate::space::choice::{Choice, Erased, PLAIN_TURN, Recipe, Refusal, Source, Start, Style};
 use crate::space::generator::Form;
 use crate::space::layout::{Layout, Reading, Site, drawing};
@@ -20,7 +21,8 @@ const INSISTENT_TRIES: usize = 1024;
 pub(crate) struct Case {
     pub(crate) row: Row,
     pub(in crate::space) record: Result<Choice, Refusal>,
-    /// From which any plans inside the body draw, and what the case lacks on another row.
+    pub(crate) trace: Rc<Trace>,
+    /// From which the body and any plans inside it draw, and what the case lacks on another row.
     pub(crate) nested_seed: u64,
     /// Unless it was read or changed.
     pub(crate) seeding: Option<Rc<Seeding>>,
@@ -50,6 +52,17 @@ impl Case {
         self.seeding
             .as_ref()
             .is_some_and(|own| matches!(own.aim, Aim::Style(turn) if turn % 4 == PLAIN_TURN))
+    }
+
+    /// `other`, whose body is to draw as this one's does.
+    pub(super) fn passing_on(&self, other: Self) -> Self {
+        Self { trace: self.trace.again(), nested_seed: self.nested_seed, ..other }
+    }
+
+    /// One whose body makes the first `count` of these draws again, and then draws from `seed`.
+    pub(crate) fn branch(&self, count: usize, seed: u64) -> Self {
+        let trace = Trace::of(self.trace.draws()[..count].into(), false);
+        Self { trace, nested_seed: seed, seeding: None, ..self.clone() }
     }
 
     /// Why it has no value, if it has none.
@@ -122,7 +135,7 @@ impl Layout {
             Ok((row, record)) => (row, Ok(record)),
             Err(refusal) => (row.clone(), Err(refusal)),
         };
-        Case { row, record, nested_seed, seeding: None }
+        Case { row, record, trace: Rc::default(), nested_seed, seeding: None }
     }
 
     /// The case that proptest drew from a seed that it saved as `line`, if any site is a sample.
@@ -267,10 +280,9 @@ impl Layout {
         let ruled_out = || Refusal::empty("the constraints now rule it out".to_owned());
         let drawn =
             valid.ok_or_else(ruled_out).and_then(|valid| self.near_row(&valid, drafts, source));
-        self.case_of(
-            near.map_or(&row, |near| &near.row),
-            drawn,
-            near.map_or(0, |near| near.nested_seed),
-        )
+        match near {
+            Some(near) => near.passing_on(self.case_of(&near.row, drawn, 0)),
+            None => self.case_of(&row, drawn, 0),
+        }
     }
 }

@@ -7,9 +7,12 @@ mod making;
 mod owed;
 mod relation;
 mod sites;
+mod trace;
 
-pub(crate) use describe::{describe, describe_in_full};
+pub(crate) use describe::{DRAWN, argument_texts, describe, describe_in_full};
 pub(crate) use fresh::FreshCases;
 pub(crate) use making::{Aim, Case, Seeding};
 pub(crate) use owed::{Owed, Unseen};
 pub(crate) use relation::Relation;
+pub(super) use trace::Draw;
+pub(crate) use trace::{Note, Trace};

@@ -30,7 +30,9 @@ impl Layout {
     /// The same for two cases that differ only in the levels outside their drawn values.
     pub(crate) fn digest_of_draws(&self, case: &Case) -> u64 {
         let drawn = (0..self.sites.len()).filter_map(|site| self.choice_at(case, site).cloned());
-        Choice::span(drawn.collect()).digest()
+        let of_the_body = case.trace.draws();
+        Choice::span(drawn.chain(of_the_body.iter().map(|draw| draw.choice.clone())).collect())
+            .digest()
     }
 
     /// The name of a drawn value that holds a number too large for a size or a count.
@@ -89,6 +91,6 @@ impl Layout {
         for (site, draft) in self.sites.iter().zip(&mut drafts) {
             draft.take_if(|_| Some(site.outermost) == open || case.record.is_err());
         }
-        self.case_of(&row, self.on_row(&row, drafts, source), case.nested_seed)
+        case.passing_on(self.case_of(&row, self.on_row(&row, drafts, source), 0))
     }
 }

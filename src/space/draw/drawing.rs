@@ -53,6 +53,11 @@ impl<'a> Drawing<'a> {
         }
     }
 
+    /// For a space that a body has just made, and that messages call `name`.
+    pub(crate) fn for_one_case(self, name: &Rc<str>) -> Self {
+        Self { dependents: 1, name: Rc::clone(name), ..self }
+    }
+
     pub(crate) fn complete(
         &mut self,
         generator: &Generator,
@@ -174,7 +179,8 @@ impl<'a> Drawing<'a> {
         mut class: Option<&str>,
     ) -> Result<Choice, Refusal> {
         let Some(last) = levels.last else { return Err(self.emptiness("is empty")) };
-        let is_varied = !matches!(self.source.style, Style::Simplest(_) | Style::Keys(_));
+        let is_varied =
+            !matches!(self.source.style, Style::Simplest(_) | Style::Keys(_) | Style::Plain);
         if class.is_none() && self.dependents > 0 && is_varied && generator.marks.is_empty() {
             class = Some(self.source.pick(&POSITIONS));
         }

@@ -238,6 +238,20 @@ impl Generator {
         }))
     }
 
+    /// One that only gives records an outline.
+    pub(crate) fn without_values(form: Form) -> Self {
+        Self::new(form, TypeId::of::<Form>(), "")
+    }
+
+    /// The same for a list whose elements each have their own generator, as [`made`](Self::made).
+    pub(crate) fn list_of_any() -> Self {
+        let make = Box::new(|_| Self::list_of_any());
+        let element =
+            Form::Dependent(Dependent { parents: &[], source: None, intent: Intent::Either, make });
+        let element = Self::new(element, TypeId::of::<Dependent>(), "");
+        Self::new(Form::List(element, Collection::new(Erased::new)), TypeId::of::<Collection>(), "")
+    }
+
     pub(crate) fn changed(&self, change: &mut dyn FnMut(&mut Definition)) -> Self {
         let mut definition = Definition { known: Known::default(), ..Definition::clone(self) };
         change(&mut definition);

@@ -57,6 +57,12 @@ impl Levels {
         }
     }
 
+    /// Levels that are only ever picked and spelt.
+    pub(crate) fn of_labels(labels: Vec<String>) -> Self {
+        let unlabelled = Self::new(labels.len(), Box::new(Erased::new), LevelOrigin::Written);
+        Self { labels: labels.into(), ..unlabelled }
+    }
+
     /// No more than it takes to refuse an endless list.
     pub(crate) fn labels(&self) -> &[String] {
         self.labels.get_or_init(|| {

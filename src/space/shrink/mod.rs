@@ -12,6 +12,7 @@ mod spots;
 mod structure;
 mod tree_walk;
 mod values;
+mod whole;
 
 pub(crate) use shrinker::Shrinker;
 pub(super) use tree_walk::TreeWalk;

@@ -9,6 +9,7 @@ use std::task::Poll;
 use covary_engine::{Error, Solver};
 
 use super::spots::{Edit, Spot, Spots, simplicity, weight};
+use super::whole::WholeCases;
 use crate::space::case::Case;
 use crate::space::choice::{Choice, Refusal, Style};
 use crate::space::layout::Layout;
@@ -18,6 +19,8 @@ use crate::space::layout::Layout;
 pub(super) struct Exchange {
     pub(super) proposal: Cell<Option<Case>>,
     pub(super) is_accepted: Cell<bool>,
+    /// Set where the body of an accepted case went on to draw what is no simpler.
+    pub(super) was_no_simpler: Cell<bool>,
     /// The first that kept a simpler case from being tried.
     pub(super) mistake: Cell<Option<Error>>,
 }
@@ -26,6 +29,7 @@ pub(super) struct Search<'a> {
     layout: &'a Layout,
     solver: Solver,
     exchange: Rc<Exchange>,
+    cases: WholeCases,
     best: Case,
     weight: usize,
     pub(super) spots: Spots,
@@ -47,6 +51,7 @@ impl<'a> Search<'a> {
             layout,
             solver,
             exchange,
+            cases: WholeCases::new(layout, &best),
             best: best.clone(),
             weight: 0,
             spots,
@@ -58,8 +63,8 @@ impl<'a> Search<'a> {
     }
 
     fn move_to(&mut self, case: Case) {
-        let generator = &self.layout.root().generator;
-        if let Ok(record) = &case.record {
+        let generator = &self.cases.generator;
+        if let Some(record) = &self.cases.record(&case) {
             (self.spots, self.weight) = (Spots::of(generator, record), weight(generator, record));
             self.tried.insert(record.digest());
         }
@@ -85,11 +90,22 @@ impl<'a> Search<'a> {
         for keeps_last in [false, true] {
             let mut source = self.layout.source(self.best.nested_seed, Style::SIMPLEST);
             source.keeps_last = keeps_last;
-            let case = self.layout.adopt(&draft, Some(&self.best), &mut self.solver, &mut source);
+            let Some((draft, trace)) = self.cases.parts(&draft, &self.best, &mut source) else {
+                break;
+            };
+            let case = Case {
+                trace,
+                ..self.layout.adopt(draft, Some(&self.best), &mut self.solver, &mut source)
+            };
             if self.is_worth_a_run(&case, is_walk) && self.still_fails(&case).await {
-                self.move_to(case);
-                self.steps += 1;
-                return true;
+                let is_kept = !case.trace.has_draws()
+                    || self.cases.record(&case).is_some_and(|own| self.is_simpler(&own, is_walk));
+                self.exchange.was_no_simpler.set(!is_kept);
+                if is_kept {
+                    self.move_to(case);
+                    self.steps += 1;
+                }
+                return is_kept;
             } else if !source.has_cut {
                 break;
             }
@@ -97,23 +113,20 @@ impl<'a> Search<'a> {
         false
     }
 
+    fn is_simpler(&self, record: &Choice, is_walk: bool) -> bool {
+        let (generator, best) = (&self.cases.generator, &self.spots.0[0].choice);
+        let order = weight(generator, record)
+            .cmp(&self.weight)
+            .then_with(|| simplicity(generator, record, best));
+        order.is_lt() || is_walk && order.is_eq()
+    }
+
     fn is_worth_a_run(&mut self, case: &Case, is_walk: bool) -> bool {
-        let (generator, best) = (&self.layout.root().generator, &self.spots.0[0].choice);
-        match &case.record {
-            Ok(record) => {
-                let order = weight(generator, record)
-                    .cmp(&self.weight)
-                    .then_with(|| simplicity(generator, record, best));
-                (order.is_lt() || is_walk && order.is_eq()) && self.tried.insert(record.digest())
-            }
-            Err(Refusal::Mistake(error)) => {
-                self.exchange
-                    .mistake
-                    .set(self.exchange.mistake.take().or_else(|| Some(error.clone())));
-                false
-            }
-            Err(Refusal::Empty(_)) => false,
+        if let Some(Refusal::Mistake(error)) = case.refusal() {
+            self.exchange.mistake.set(self.exchange.mistake.take().or_else(|| Some(error.clone())));
         }
+        let record = self.cases.record(case);
+        record.is_some_and(|own| self.is_simpler(&own, is_walk) && self.tried.insert(own.digest()))
     }
 
     async fn still_fails(&self, case: &Case) -> bool {

@@ -50,6 +50,11 @@ impl<'a> Shrinker<'a> {
         self.exchange.is_accepted.set(true);
     }
 
+    /// After the next proposal: whether the one that was accepted before it was dropped after all.
+    pub(crate) fn was_no_simpler(&self) -> bool {
+        self.exchange.was_no_simpler.take()
+    }
+
     /// Why a simpler value could not be drawn, if that is for the user to mend.
     pub(crate) fn mistake(&self) -> Option<Error> {
         self.exchange.mistake.take()

@@ -9,7 +9,7 @@ use super::reader::{Misfit, Reader};
 use super::syntax::{Spelt, atom};
 use super::writer::{Audience, Writer, is_bare_record};
 use crate::debug_text::{comparable, fingerprint};
-use crate::space::case::Case;
+use crate::space::case::{Case, Trace};
 use crate::space::choice::{Choice, GivenValue, Refusal, Style};
 use crate::space::generator::Form;
 use crate::space::layout::Layout;
@@ -20,6 +20,11 @@ const HEADER: &str = "covary saved case, format 3";
 const EARLIER_HEADERS: [&str; 2] = ["covary saved case, format 1", "covary saved case, format 2"];
 /// In place of a name: the seed of the plans inside the body.
 pub(super) const NESTED_PLANS: &str = "(nested plans)";
+/// The same for the draws of the body.
+const DRAWS: &str = "(drawn)";
+/// In one line, these go before draws that are all there are, and before those that others follow.
+const CLOSED: &str = "\t=";
+const OPEN: &str = "\t+";
 /// What the text of a case with no value starts with.
 const REFUSED: char = '!';
 
@@ -69,6 +74,11 @@ impl Layout {
             }
             _ => line(whole.name.as_deref().unwrap_or("value"), whole, record),
         }
+        if case.trace.has_draws() {
+            let audience =
+                if audience == Audience::Process { Audience::Comparison } else { audience };
+            writer.text += &format!("{} = {}\n", atom(DRAWS), case.trace.spelt(audience));
+        }
         writer.text
     }
 
@@ -102,8 +112,9 @@ impl Layout {
         let is_header =
             |header: &str| lines.first().is_some_and(|(line, _)| header.eq_ignore_ascii_case(line));
         let mut reader = self.reader(false);
+        let mut trace = Trace::of([].into(), true);
         let (draft, nested_seed) = match is_header(HEADER) {
-            true => self.read_lines(&lines[1..], &mut reader)?,
+            true => self.read_lines(&lines[1..], &mut reader, &mut trace)?,
             false if EARLIER_HEADERS.into_iter().any(is_header) => {
                 format_2::read(self, &lines[1..], &mut reader)?
             }
@@ -114,7 +125,8 @@ impl Layout {
                 .into());
             }
         };
-        let case = Case { nested_seed, ..self.adopt(&draft, None, solver, &mut reader.source) };
+        let case =
+            Case { nested_seed, trace, ..self.adopt(&draft, None, solver, &mut reader.source) };
         match case.refusal() {
             Some(refusal) => Err(refusal.clone().into_error().to_string().into()),
             None => Ok(ReadCase { case, changes: reader.changes }),
@@ -125,6 +137,7 @@ impl Layout {
         &self,
         lines: &[(&str, usize)],
         reader: &mut Reader<'_>,
+        trace: &mut Rc<Trace>,
     ) -> Result<(Choice, u64), Misfit> {
         let (mut whole, mut nested_seed) = (Spelt::default(), 0);
         for (line, number) in lines {
@@ -134,6 +147,11 @@ impl Layout {
                 (name, Spelt { head: Some(seed), .. }) if name == NESTED_PLANS => {
                     nested_seed = u64::from_str_radix(&seed, 16)
                         .map_err(|_| format!("line {number} has no seed"))?;
+                }
+                (name, list) if name == DRAWS => {
+                    *trace = Trace::of_spelt(&list, true).ok_or_else(|| {
+                        format!("line {number} has a draw that is not `NAME: VALUE`")
+                    })?;
                 }
                 (name, value) => whole.items.push((Some(name), value)),
             }
@@ -166,7 +184,13 @@ impl Layout {
                 return format!("{REFUSED}{}", atom(&refusal.clone().into_error().to_string()));
             }
         }
-        writer.text
+        match case.trace.is_closed() {
+            true if !case.trace.has_draws() => writer.text,
+            is_closed => {
+                let mark = if is_closed { CLOSED } else { OPEN };
+                writer.text + mark + &case.trace.spelt(Audience::File)
+            }
+        }
     }
 
     /// `None` unless that is a case. `row` must be valid.
@@ -178,7 +202,10 @@ impl Layout {
         solver: &mut Solver,
     ) -> Option<Case> {
         let known = self.draft_of(self.root(), &row, &|_| None);
-        let mut case = Case { row, record: Ok(known.clone()), nested_seed, seeding: None };
+        let open = text.split_once(OPEN);
+        let (text, draws) = open.or(text.split_once(CLOSED)).unwrap_or((text, "[]"));
+        let trace = Trace::of_spelt(&Spelt::parse(draws).ok()?, open.is_none())?;
+        let mut case = Case { row, record: Ok(known.clone()), trace, nested_seed, seeding: None };
         if let Some(reason) = text.strip_prefix(REFUSED) {
             case.record = Err(Refusal::empty(Spelt::parse(reason).ok()?.head?));
         } else if !self.sites.is_empty() {

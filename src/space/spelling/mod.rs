@@ -4,6 +4,7 @@
 //! names and levels by their labels, so a text still fits after its types have changed around it.
 
 mod cases;
+mod draws;
 mod format_2;
 mod reader;
 mod syntax;

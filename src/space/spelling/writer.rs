@@ -100,7 +100,7 @@ impl Writer<'_> {
         }
     }
 
-    fn notes(&mut self, notes: &[(&str, String)]) {
+    pub(super) fn notes(&mut self, notes: &[(&str, String)]) {
         if self.audience != Audience::Comparison {
             let notes = Vec::from_iter(notes.iter().map(|(name, text)| format!("{name}: {text}")));
             self.text += &format!(" {{ {} }}", notes.join(", "));

@@ -1,0 +1,141 @@
+//! How far the cases of a run got: to which marks, and through which runs of operations.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use covary_engine::LevelId;
+use itertools::Itertools;
+
+use super::case_runner::CaseRunner;
+use super::random_cases::run_one_more;
+use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
+use crate::space::{Case, Note};
+use crate::text::{counted, listed, suggestion};
+
+/// Before a test fails for what it has not reached, it has run at least so many cases. Else luck
+/// would decide, and most of all in a small part of a run.
+const FEWEST_CASES: usize = 2_000;
+
+#[derive(Default)]
+pub(super) struct Reach {
+    /// How many cases that passed got to each.
+    pub(super) marks: BTreeMap<String, usize>,
+    /// By the name of their type.
+    operations: BTreeMap<String, Operations>,
+    /// States to come back to: a case, how many draws led there, and the last operations of a type.
+    returns: Vec<(Case, usize, String, Vec<LevelId>)>,
+}
+
+#[derive(Default)]
+struct Operations {
+    labels: Vec<String>,
+    passed: BTreeSet<Vec<LevelId>>,
+    rejected: BTreeSet<Vec<LevelId>>,
+}
+
+impl Reach {
+    pub(super) fn note(&mut self, case: &Case, has_passed: bool) {
+        for note in case.trace.notes() {
+            match note {
+                Note::Reached(label) if has_passed => *self.marks.entry(label).or_default() += 1,
+                Note::Operations(name, labels) => {
+                    self.operations.entry(name).or_default().labels = labels
+                }
+                Note::NewRun(name, run, draws) => {
+                    let own = self.operations.entry(name.clone()).or_default();
+                    if !has_passed {
+                        own.rejected.insert(run);
+                    } else if own.passed.insert(run.clone()) {
+                        self.returns.push((
+                            case.clone(),
+                            draws,
+                            name,
+                            run[..run.len() - 1].to_vec(),
+                        ));
+                    }
+                }
+                Note::Reached(_) | Note::Misfit(_) => {}
+            }
+        }
+    }
+
+    /// What a test that passes must have done, and has not.
+    fn lacks(&self, must_reach: &[String]) -> Vec<String> {
+        let mut lines = Vec::new();
+        for label in must_reach.iter().filter(|label| !self.marks.contains_key(*label)) {
+            let others = self.marks.keys().map(String::as_str);
+            let hint = (!self.marks.is_empty()).then(|| format!("; {}", suggestion(label, others)));
+            lines.push(format!("never reached `{label}`{}", hint.unwrap_or_default()));
+        }
+        for (name, own) in &self.operations {
+            let taken = own.passed.iter().chain(&own.rejected).flatten().collect::<BTreeSet<_>>();
+            let never = (0..own.labels.len() as LevelId).filter(|kind| !taken.contains(kind));
+            let never = listed(never.map(|kind| format!("`{}`", own.text(&[kind]))));
+            lines.extend((!never.is_empty()).then(|| {
+                format!("never took {never} of `{name}`: the precondition refused each try")
+            }));
+            let refused = own.rejected.difference(&own.passed).next();
+            lines.extend(refused.map(|run| {
+                format!(
+                    "rejected every case with the steps {}; say so in the precondition",
+                    own.text(run)
+                )
+            }));
+        }
+        lines
+    }
+
+    /// For the summary.
+    pub(super) fn remarks(&self) -> impl Iterator<Item = String> {
+        self.operations.iter().filter_map(|(name, own)| {
+            let length = own.passed.iter().map(Vec::len).max()?;
+            let count = own.passed.iter().filter(|run| run.len() == length).count();
+            let all = (own.labels.len() as u64).saturating_pow(length as u32);
+            Some(format!(
+                "steps of `{name}`: {count} of {} of {length} were possible, and ran",
+                counted(all, "run")
+            ))
+        })
+    }
+}
+
+impl Operations {
+    fn text(&self, run: &[LevelId]) -> String {
+        run.iter().filter_map(|&kind| self.labels.get(usize::from(kind))).join(", ")
+    }
+
+    fn has_all_after(&self, start: &[LevelId]) -> bool {
+        (0..self.labels.len() as LevelId)
+            .all(|kind| self.passed.contains(&[start, &[kind]].concat()))
+    }
+}
+
+/// Comes back to each state in which a new run began, and goes on while anything is not reached.
+pub(super) fn run_unreached(
+    runner: &mut CaseRunner<'_>,
+    record: &mut RunRecord,
+) -> Result<(), EarlyEnd> {
+    let plan = runner.plan;
+    let is_random = runner.has_drawn || plan.layout.sites.iter().any(|site| site.is_random);
+    while record.failures.is_empty() {
+        if let Some((case, draws, name, start)) =
+            record.reach.returns.pop().filter(|_| !plan.settings.rows_only)
+        {
+            if !record.reach.operations[&name].has_all_after(&start) {
+                let case = case.branch(draws, runner.random.bits());
+                record.attempt(runner, &case, Origin::Random)?;
+            }
+            continue;
+        }
+        let lacks = record.reach.lacks(&plan.settings.must_reach);
+        if lacks.is_empty() {
+            break;
+        } else if plan.settings.rows_only
+            || !(is_random || record.is_part)
+            || record.cases_run >= FEWEST_CASES
+        {
+            return Err(EarlyEnd::Short(Shortfall::Unreached(lacks)));
+        }
+        run_one_more(runner, record)?;
+    }
+    Ok(())
+}

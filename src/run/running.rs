@@ -1,0 +1,37 @@
+//! The bodies that this thread is running, for the functions that a body may call.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use super::row_label::RowTerms;
+use crate::space::Drawer;
+
+pub(super) struct Running {
+    pub(super) row: RowTerms,
+    pub(super) drawer: RefCell<Drawer>,
+}
+
+/// The outermost first.
+#[derive(Clone, Default)]
+pub(super) struct Bodies(pub(super) Vec<Rc<Running>>);
+
+thread_local!(static BODIES: RefCell<Bodies> = RefCell::default());
+
+impl Bodies {
+    pub(super) fn of_thread() -> Self {
+        BODIES.try_with(|own| own.borrow().clone()).unwrap_or_default()
+    }
+
+    /// Runs `body`, which must not unwind.
+    pub(super) fn with(running: &Rc<Running>, body: &mut dyn FnMut()) {
+        BODIES.with_borrow_mut(|own| own.0.push(Rc::clone(running)));
+        body();
+        BODIES.with_borrow_mut(|own| own.0.pop());
+    }
+
+    /// Trades places with the thread's.
+    #[cfg(feature = "async")]
+    pub(super) fn swap(&mut self) {
+        BODIES.with_borrow_mut(|own| std::mem::swap(own, self));
+    }
+}

@@ -1,0 +1,271 @@
+//! Picks the next operation of a model, among those that its precondition allows.
+//!
+//! A *run* is as many operations in a row as the plan's strength, or fewer at the start. Each step
+//! first tries the operations that would make a new run. The runner then comes back to that state
+//! for the others, so no run that was possible there is left out.
+
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::rc::Rc;
+
+use covary_engine::{Error, LevelId};
+
+use super::drawer::{Drawer, name_of, refuse_negative_levels};
+use crate::output::one_line;
+use crate::space::case::{Draw, Note};
+use crate::space::choice::{Choice, Erased, Refusal, Source, Style};
+use crate::space::generator::Generator;
+use crate::space::layout::simplest;
+
+/// How many values of an operation the precondition is shown, before that counts as not possible.
+const TRIES: usize = 6;
+/// With one in so many, a step changes which operations it favours.
+const PHASE: usize = 40;
+
+/// What the cases of one plan have done.
+pub(crate) struct Steps {
+    strength: usize,
+    types: RefCell<Vec<(TypeId, Rc<Operations>)>>,
+}
+
+struct Operations {
+    name: Rc<str>,
+    generator: Generator,
+    kinds: Vec<Kind>,
+    /// Those of the cases that passed.
+    runs: RefCell<HashSet<Vec<LevelId>>>,
+}
+
+/// One variant.
+struct Kind {
+    draft: Choice,
+    weight: usize,
+    has_fields: bool,
+}
+
+/// The steps that one case takes with one type.
+pub(super) struct Walk {
+    operations: Rc<Operations>,
+    /// The last operations, one fewer than a run has.
+    recent: Vec<LevelId>,
+    new_runs: HashSet<Vec<LevelId>>,
+    /// Until its steps end.
+    left: Option<usize>,
+    weights: Vec<usize>,
+    /// In percent, that an operation is the one before.
+    persistence: usize,
+}
+
+type Precondition<'a> = dyn FnMut(&Erased) -> bool + 'a;
+
+impl Steps {
+    pub(crate) fn new(strength: usize) -> Rc<Self> {
+        Rc::new(Self { strength: strength.max(2), types: RefCell::default() })
+    }
+}
+
+impl Walk {
+    pub(super) fn count_as_run(&self) {
+        self.operations.runs.borrow_mut().extend(self.new_runs.iter().cloned());
+    }
+
+    /// The operations that would make a new run.
+    fn novel(&self) -> Vec<usize> {
+        let (known, mut run) = (self.operations.runs.borrow(), [&self.recent[..], &[0]].concat());
+        let is_new = |&kind: &usize| {
+            run[self.recent.len()] = kind as LevelId;
+            !known.contains(&run) && !self.new_runs.contains(&run)
+        };
+        (0..self.operations.kinds.len()).filter(is_new).collect()
+    }
+
+    /// A stretch of few operations builds a state that a mix of all keeps undoing (Groce and others,
+    /// "Swarm testing", 2012).
+    fn change_favour(&mut self, source: &mut Source) {
+        let shares: &[usize] = if source.percent(25) { &[8] } else { &[1, 1, 16, 16, 48, 200] };
+        self.weights =
+            self.operations.kinds.iter().map(|kind| kind.weight * source.pick(shares)).collect();
+        self.persistence = source.pick(&[0, 0, 0, 50, 85]);
+    }
+
+    /// Takes one out of `kinds`, by its weight.
+    fn pick(&self, kinds: &mut Vec<usize>, source: &mut Source) -> Option<usize> {
+        let same = kinds.iter().position(|&kind| self.recent.last() == Some(&(kind as LevelId)));
+        let mut ticket = source.below(kinds.iter().map(|&kind| self.weights[kind]).sum());
+        let is_hit = |&kind: &usize| {
+            ticket.checked_sub(self.weights[kind]).map(|rest| ticket = rest).is_none()
+        };
+        let place = same
+            .filter(|_| source.percent(self.persistence))
+            .or_else(|| kinds.iter().position(is_hit));
+        Some(kinds.swap_remove(place?))
+    }
+}
+
+impl Drawer {
+    /// `None` where the steps end.
+    pub(crate) fn step(
+        &mut self,
+        (type_id, space): (TypeId, fn() -> Generator),
+        is_possible: &mut Precondition<'_>,
+    ) -> Result<Option<Erased>, Error> {
+        let index = self.walk_of(type_id, space)?;
+        let operations = Rc::clone(&self.walks[index].operations);
+        let (name, generator) = (Rc::clone(&operations.name), operations.generator.clone());
+        self.source.depth = 1;
+        let next = self.next_step(index, is_possible);
+        self.source.depth = 0;
+        let (choice, value) = next?.unzip();
+        let (choice, walk) = (choice.unwrap_or(Choice::Absent), &mut self.walks[index]);
+        if value.is_none() {
+            (walk.recent, walk.left) = (Vec::new(), None);
+        } else {
+            let shaping = generator.shaping();
+            let kind = operations
+                .kinds
+                .iter()
+                .position(|kind| shaping.picked(&kind.draft) == shaping.picked(&choice));
+            walk.recent.push(kind.unwrap_or(0) as LevelId);
+            let run = walk.recent.clone();
+            if walk.recent.len() == self.steps.strength {
+                walk.recent.remove(0);
+            }
+            if !operations.runs.borrow().contains(&run) && walk.new_runs.insert(run.clone()) {
+                self.note(Note::NewRun(name.to_string(), run, self.count));
+            }
+        }
+        self.add(Draw { name, generator, choice, is_spelt: false, shown: None });
+        Ok(value)
+    }
+
+    fn walk_of(&mut self, type_id: TypeId, space: fn() -> Generator) -> Result<usize, Error> {
+        let known = self
+            .steps
+            .types
+            .borrow()
+            .iter()
+            .find(|own| own.0 == type_id)
+            .map(|own| Rc::clone(&own.1));
+        let operations = match known {
+            Some(known) => known,
+            None => {
+                let operations = Rc::new(self.operations(space())?);
+                self.steps.types.borrow_mut().push((type_id, Rc::clone(&operations)));
+                operations
+            }
+        };
+        if let Some(index) =
+            self.walks.iter().position(|own| Rc::ptr_eq(&own.operations, &operations))
+        {
+            return Ok(index);
+        }
+        let (recent, new_runs, weights) = Default::default();
+        self.walks.push(Walk { operations, recent, new_runs, left: None, weights, persistence: 0 });
+        Ok(self.walks.len() - 1)
+    }
+
+    fn operations(&self, generator: Generator) -> Result<Operations, Error> {
+        let (name, shaping) = (name_of(&generator), generator.shaping());
+        refuse_negative_levels(&name, &generator.reachable())?;
+        let levels = shaping
+            .levels()
+            .map_err(|what| Refusal::mistake(format!("`{name}` {what}")).into_error())?;
+        let (mut kinds, mut labels) = (Vec::new(), Vec::new());
+        for (index, level) in levels.iter().enumerate() {
+            if simplest(&generator, &shaping.pick(index), &self.source.config).is_some() {
+                let has_fields =
+                    shaping.parts().get(index).map_or(shaping.is_drawn(), |own| own.width() > 0);
+                kinds.push(Kind {
+                    draft: shaping.pick(index),
+                    weight: level.weight as usize,
+                    has_fields,
+                });
+                labels.push(one_line(&level.label));
+            }
+        }
+        if kinds.is_empty() {
+            (kinds, labels) = (
+                vec![Kind { draft: Choice::OPEN, weight: 1, has_fields: true }],
+                vec![name.to_string()],
+            );
+        }
+        self.note(Note::Operations(name.to_string(), labels));
+        Ok(Operations { name, generator, kinds, runs: RefCell::default() })
+    }
+
+    fn next_step(
+        &mut self,
+        index: usize,
+        is_possible: &mut Precondition<'_>,
+    ) -> Result<Option<(Choice, Erased)>, Error> {
+        let operations = Rc::clone(&self.walks[index].operations);
+        let Operations { name, generator, kinds, .. } = &*operations;
+        while let Some(draft) = self.next_draft(name) {
+            if draft.choice == Choice::Absent {
+                return Ok(None);
+            } else if let Some(choice) = self.follow(&draft, generator) {
+                let value = generator.value(&choice);
+                if is_possible(&value) {
+                    return Ok(Some((choice, value)));
+                }
+                self.note(Note::Misfit(format!("its precondition refuses the step {value:?}")));
+            }
+        }
+        if self.is_closed {
+            return Ok(None);
+        }
+        let (walk, source) = (&mut self.walks[index], &mut self.source);
+        if walk.left.is_none() || source.below(PHASE) == 0 {
+            walk.change_favour(source);
+        }
+        let longest = source.pick(&[8, 24, 48, 48, 48, 100, 100, 100, 200, 400]);
+        let left = walk.left.unwrap_or_else(|| 1 + source.below(longest));
+        walk.left = Some(left.saturating_sub(1));
+        let novel = walk.novel();
+        let usual = (0..kinds.len()).filter(|kind| left > 0 && !novel.contains(kind)).collect();
+        for mut candidates in [novel, usual] {
+            while let Some(kind) = self.walks[index].pick(&mut candidates, &mut self.source) {
+                if let Some(found) = self.possible_value(&operations, kind, is_possible)? {
+                    return Ok(Some(found));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// A precondition mostly asks for a key that was used before, or for a small index.
+    fn possible_value(
+        &mut self,
+        Operations { name, generator, kinds, .. }: &Operations,
+        kind: usize,
+        is_possible: &mut Precondition<'_>,
+    ) -> Result<Option<(Choice, Erased)>, Error> {
+        let usual = self.source.style;
+        let styles = [
+            usual,
+            Style::Related,
+            Style::Small(4),
+            Style::Related,
+            Style::Related,
+            Style::Small(1),
+        ];
+        for style in styles.into_iter().cycle().take(TRIES) {
+            let known = (self.source.earlier.wholes.len(), self.source.earlier.texts.len());
+            let choice = match self.complete(name, generator, &kinds[kind].draft, style) {
+                Ok(choice) => choice,
+                Err(Refusal::Empty(_)) => continue,
+                Err(Refusal::Mistake(error)) => return Err(error),
+            };
+            let value = generator.value(&choice);
+            if is_possible(&value) {
+                return Ok(Some((choice, value)));
+            } else if !kinds[kind].has_fields {
+                break;
+            }
+            self.source.earlier.wholes.truncate(known.0);
+            self.source.earlier.texts.truncate(known.1);
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,157 @@
+//! Model-based tests: an enum of operations and a precondition.
+
+use std::collections::{BTreeSet, HashSet};
+
+use covary::prelude::*;
+use itertools::Itertools;
+use proptest::prelude::*;
+
+use crate::{failure_of, unsaved};
+
+#[derive(Debug, Clone, Copy, PartialEq, Cover)]
+enum Op {
+    Open(u64),
+    Write(u64, u8),
+    Close(u64),
+    Sync,
+}
+
+fn allows(open: &BTreeSet<u64>, op: &Op) -> bool {
+    match op {
+        Op::Open(file) => !open.contains(file),
+        Op::Write(file, _) | Op::Close(file) => open.contains(file),
+        Op::Sync => open.is_empty(),
+    }
+}
+
+/// The operations of one case.
+fn walk() -> Vec<Op> {
+    let (mut open, mut all) = (BTreeSet::new(), Vec::new());
+    while let Some(op) = step(|op| allows(&open, op)) {
+        match op {
+            Op::Open(file) => assert!(open.insert(file)),
+            Op::Close(file) => assert!(open.remove(&file)),
+            Op::Write(..) | Op::Sync => {}
+        }
+        all.push(op);
+    }
+    all
+}
+
+fn initial(op: &Op) -> char {
+    format!("{op:?}").remove(0)
+}
+
+#[test]
+fn each_run_that_is_possible_is_run_even_with_no_random_case() {
+    let mut pairs = BTreeSet::new();
+    let summary = pairwise(()).cases(0).seed(0).try_run(|()| {
+        pairs.extend(walk().windows(2).map(|pair| String::from_iter(pair.iter().map(initial))));
+    });
+    assert_eq!(pairs.iter().join(" "), "CC CO CS CW OC OO OW SO SS WC WO WW");
+    let summary = summary.unwrap().to_string();
+    assert!(
+        summary.ends_with("steps of `Op`: 12 of 16 runs of 2 were possible, and ran"),
+        "{summary}"
+    );
+    let mut triples = HashSet::new();
+    covering([0..2, 0..2, 0..2], 3)
+        .run(|_| triples.extend(walk().iter().map(initial).tuple_windows::<(_, _, _)>()));
+    assert_eq!(triples.len(), 37);
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Cover)]
+enum Key {
+    A,
+    B,
+    C,
+    D,
+    E,
+}
+
+/// Brute force: each pair that a state of some case allowed has run, however rare that state.
+#[test]
+fn a_state_that_comes_once_gets_each_of_its_successors() {
+    use Key::*;
+    for (seed, fork) in [(0, false), (1, false), (2, false), (3, true)] {
+        let (mut possible, mut taken) = (HashSet::new(), HashSet::new());
+        let plan = pairwise(sample(any::<u8>())).seed(seed).cases(0).fork(fork);
+        let summary = plan.try_run(|_| {
+            let mut last = None;
+            for count in 0..4 {
+                let allows = |key: &Key| if count == 1 { *key != E } else { *key == E };
+                possible.extend([A, B, C, D, E].into_iter().filter(allows).map(|key| (last, key)));
+                let Some(key) = step(allows) else { break };
+                taken.insert((last.replace(key), key));
+            }
+        });
+        assert_eq!(possible, taken);
+        assert!(summary.unwrap().to_string().contains("9 of 25 runs"));
+    }
+}
+
+#[test]
+fn an_operation_that_was_never_possible_fails_the_test_by_name() {
+    for fork in [false, true] {
+        let plan = pairwise(()).name("keys").fork(fork);
+        let failure = failure_of(plan, |()| _ = step(|key| !matches!(key, Key::B | Key::E)));
+        let text = "in 2,000 cases, keys never took `B` and `E` of `Key`: the precondition refused each try";
+        assert_eq!(failure.to_string(), text);
+    }
+}
+
+#[test]
+fn a_pair_that_the_body_always_rejects_is_red() {
+    let failure = failure_of(pairwise(()).cases(0), |()| {
+        let keys = [(); 2].map(|()| step(|_: &Key| true));
+        prop_assume!(keys != [Some(Key::B), Some(Key::C)]);
+        Ok(())
+    });
+    assert!(failure.to_string().contains("rejected every case with the steps B, C;"), "{failure}");
+}
+
+fn writes_after_another_closes((): ()) {
+    let is_bad = |run: &[Op]| matches!(run, [Op::Close(_), Op::Write(_, 9..)]);
+    assert!(!walk().windows(2).any(is_bad));
+}
+
+#[test]
+fn steps_shrink_within_their_precondition_and_are_saved() {
+    for seed in 0..6 {
+        let failure =
+            failure_of(pairwise(()).seed(seed).fork(seed == 5), writes_after_another_closes);
+        let steps = failure.minimal_case().unwrap().replace(['0', '1'], "_");
+        assert_eq!(steps, "drawn = [Open(_), Open(_), Close(_), Write(_, 9)]", "{failure}");
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let plan = pairwise(()).name("files").regressions(folder.path());
+    assert!(plan.try_run(writes_after_another_closes).is_err());
+    let again = plan.try_run(writes_after_another_closes).unwrap_err().to_string();
+    assert!(again.starts_with("files failed on the case saved in"), "{again}");
+    let stale = plan.try_run(|()| while step(|op| !matches!(op, Op::Write(_, 9))).is_some() {});
+    assert!(stale.unwrap_err().to_string().contains("its precondition refuses the step Write("));
+}
+
+#[covary::test]
+fn a_test_needs_no_argument() {
+    walk();
+}
+
+#[cfg(feature = "async")]
+#[tokio::test]
+async fn two_async_bodies_on_one_thread_each_have_their_own_steps() {
+    let plan = |name| pairwise(()).name(name).config(unsaved());
+    let until = |last: Key| {
+        async move |()| {
+            while let Some(key) = step(|_: &Key| true) {
+                tokio::task::yield_now().await;
+                assert!(key != last || draw(0..9) < 4);
+            }
+        }
+    };
+    let (first, second) = (plan("first"), plan("second"));
+    let ends =
+        tokio::join!(first.try_run_async(until(Key::C)), second.try_run_async(until(Key::E)));
+    assert_eq!(ends.0.unwrap_err().minimal_case(), Some("drawn = [C, 4]"));
+    assert_eq!(ends.1.unwrap_err().minimal_case(), Some("drawn = [E, 4]"));
+}
