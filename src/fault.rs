@@ -1,10 +1,14 @@
 //! How the user's code failed, and whether two failures are the same one.
 
+use std::time::Duration;
+
 use covary_engine::lists::Lists;
 
 /// How the site of an error with no place begins. Its wording follows.
 const UNPLACED: &str = "returned an error";
 
+/// How that of a hang begins. Its milliseconds follow.
+const TIMED_OUT: &str = "timed out after ";
 /// Joins the site of a body to that of the failed plan inside it.
 const NESTED: &str = ", after a nested plan ";
 
@@ -20,6 +24,20 @@ impl Fault {
     pub(crate) fn plain(site: impl Into<String>) -> Self {
         let site = site.into();
         Self { message: site.clone(), site }
+    }
+
+    pub(crate) fn timed_out(timeout: Duration) -> Self {
+        Self::plain(format!("{TIMED_OUT}{} ms", timeout.as_millis()))
+    }
+
+    /// After which the case was ended, if it was.
+    pub(crate) fn timeout(&self) -> Option<Duration> {
+        self.site
+            .strip_prefix(TIMED_OUT)?
+            .strip_suffix(" ms")?
+            .parse()
+            .ok()
+            .map(Duration::from_millis)
     }
 
     /// An error that a closure returned, from no line that covary knows. Only its words can tell

@@ -30,24 +30,18 @@ macro_rules! pages {
 
 pages! {
     architecture = "architecture.md";
-    async_tests = "async-tests.md", "async", "fixture";
     benchmarks = "benchmarks.md";
     cargo_features = "cargo-features.md";
-    cargo_order = "cargo-order.md";
-    causes = "causes.md";
     command = "command.md";
     constructions = "constructions.md";
     cookbook = "cookbook.md", "async", "order", "pict", "quickcheck";
     coverage = "coverage.md";
-    dependent = "dependent.md";
     engine = "engine.md";
+    explore = "explore.md";
     failures = "failures.md";
     fixtures = "fixtures.md", "fixture";
     formats = "formats.md", "formats";
-    generics = "generics.md";
-    glossary = "glossary.md";
     learn = "learn.md", "learn";
-    learn_benchmarks = "learn-benchmarks.md";
     model_files = "model-files.md", "pict";
     order = "order.md", "order";
     pict = "pict.md";
@@ -55,8 +49,8 @@ pages! {
     run = "run.md";
     sizes = "sizes.md", "suite";
     slow_tests = "slow-tests.md", "row-per-test";
-    snapshot_tests = "snapshot-tests.md";
     spaces = "spaces.md";
+    states = "states.md";
     suites = "suites.md", "suite";
     tests = "tests.md";
     tutorial = "tutorial.md";

@@ -1,4 +1,4 @@
-//! Learning, beside AALpy. See docs/learn-benchmarks.md.
+//! Learning, beside AALpy. See docs/benchmarks.md.
 //!
 //! `cargo bench --features learn --bench learn -- PART [DATA [PYTHON]]`
 

@@ -2,7 +2,8 @@
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
+use std::thread::Thread;
 use std::time::Duration;
 use std::{io, thread};
 
@@ -15,9 +16,19 @@ const INTERRUPTED: c_int = 130;
 pub(crate) const LAST_WORK: Duration = Duration::from_millis(800);
 
 static WAS_SIGNALLED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static WAITERS: Mutex<Vec<Thread>> = Mutex::new(Vec::new());
 
 pub(crate) fn was_signalled() -> bool {
     WAS_SIGNALLED.load(Ordering::Relaxed)
+}
+
+/// From now on, the calling thread is unparked whenever a child ends.
+pub(crate) fn wake_for_children() {
+    WAITERS.lock().unwrap_or_else(PoisonError::into_inner).push(thread::current());
+}
+
+fn wake_waiters() {
+    WAITERS.lock().unwrap_or_else(PoisonError::into_inner).iter().for_each(Thread::unpark);
 }
 
 /// From now on, a signal that asks this process to end runs `clean_up` first. The calling thread is
@@ -63,18 +74,18 @@ fn waiter(signals: &[c_int]) -> io::Result<impl FnOnce() + Send + use<>> {
     use signal_hook::consts::SIGCHLD;
 
     let mut arrivals = signal_hook::iterator::Signals::new(signals.iter().chain(&[SIGCHLD]))?;
-    let caller = thread::current();
-    Ok(move || arrivals.forever().take_while(|&own| own == SIGCHLD).for_each(|_| caller.unpark()))
+    wake_for_children();
+    Ok(move || arrivals.forever().take_while(|&own| own == SIGCHLD).for_each(|_| wake_waiters()))
 }
 
 /// No call here blocks until a signal comes, and none tells of a child's end.
 #[cfg(not(unix))]
 fn waiter(_: &[c_int]) -> io::Result<impl FnOnce() + Send + use<>> {
-    let caller = thread::current();
+    wake_for_children();
     Ok(move || {
         while !was_signalled() {
             thread::sleep(Duration::from_millis(5));
-            caller.unpark();
+            wake_waiters();
         }
     })
 }

@@ -57,6 +57,8 @@ pub(super) struct CaseSubject<'a> {
     steps: Rc<Steps>,
     /// In a child, to read cases with.
     solver: Option<Solver>,
+    #[cfg(covary_explore)]
+    pub(super) tapes: super::explore::TapeUse,
 }
 
 impl<'a> CaseSubject<'a> {
@@ -72,13 +74,15 @@ impl<'a> CaseSubject<'a> {
             witness: CaseWitness::new(plan, invocation),
             steps: Steps::new(plan.goal.as_ref().map_or(2, |goal| goal.strength)),
             solver: None,
+            #[cfg(covary_explore)]
+            tapes: Default::default(),
         }
     }
 
     /// Gives a reason to reject the case, if no value could be drawn for it.
     fn check(&self, case: &Case) -> Result<Option<String>, Error> {
         assert!(
-            self.plan.layout.model.allows(&case.row),
+            case.refusal().is_some() || self.plan.layout.model.allows(&case.row),
             "covary made an invalid row; please report it"
         );
         match case.refusal() {
@@ -97,6 +101,10 @@ impl Subject<Case> for CaseSubject<'_> {
         let mut result = Ok(Ok(Outcome::Pass));
         let tell = self.solver.is_some().then_some(tell_the_parent as fn(&str));
         let drawer = RefCell::new(Drawer::new(&self.plan.layout, case, &self.steps, tell));
+        #[cfg(covary_explore)]
+        {
+            drawer.borrow_mut().tape = self.tapes.for_case(&self.plan.layout, case);
+        }
         let running = Rc::new(Running { row: self.names.of_case(self.plan, case), drawer });
         let mut run = || {
             result = inside_body(case.nested_seed, || panic::catch(|| self.body.run(case)));
@@ -105,6 +113,10 @@ impl Subject<Case> for CaseSubject<'_> {
         case.trace
             .during(&mut || self.witness.during(case, &mut || Bodies::with(&running, &mut run)));
         let mut outcome = result.unwrap_or_else(|fault| Ok(Outcome::Fail(fault)))?;
+        #[cfg(covary_explore)]
+        if outcome == Outcome::Pass {
+            self.tapes.after_a_pass(running.drawer.borrow_mut().tape.take());
+        }
         if let Outcome::Fail(fault) = &mut outcome {
             if let Some(NestedFailure::OfACase(site)) = nested_failure() {
                 *fault = fault.clone().after_nested(&site);

@@ -10,6 +10,8 @@ mod case_runner;
 mod case_subject;
 mod diagnose;
 mod explain;
+#[cfg(covary_explore)]
+mod explore;
 mod in_body;
 mod observations;
 mod owed;

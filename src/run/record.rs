@@ -26,6 +26,8 @@ const MANY_KINDS: usize = 32;
 #[derive(Clone)]
 pub(super) enum Origin {
     Replay,
+    /// From `cargo covary explore`.
+    Search,
     Saved(PathBuf),
     /// From a seed that proptest has saved.
     Persisted,
@@ -43,6 +45,7 @@ impl Origin {
         match self {
             Self::Row(number) => format!("row {} of {}", grouped(number), grouped(total)),
             Self::Replay => "replayed case".to_owned(),
+            Self::Search => "found case".to_owned(),
             Self::Saved(_) => "saved case".to_owned(),
             Self::Persisted => "seed of proptest".to_owned(),
             Self::StandIn => "stand-in".to_owned(),

@@ -1,5 +1,7 @@
 //! One run of a plan, from its first case to its summary or its report.
 
+use std::time::Duration;
+
 use covary_engine::{Error, Random, deadline_in};
 use proptest::test_runner::RngSeed;
 
@@ -18,27 +20,65 @@ use crate::space::{Case, Unseen};
 use crate::tester::{Forking, with_tester};
 use crate::text::{counted, grouped};
 
+/// What one tester is to run.
+#[derive(Clone)]
+pub(super) struct Sitting {
+    pub(super) duty: Duty,
+    /// For a plan that has none of its own.
+    pub(super) timeout: Option<Duration>,
+    /// One case from a search, in place of all others.
+    pub(super) found: Option<Case>,
+}
+
 pub(crate) fn run(
     plan: &ResolvedPlan,
     invocation: &Invocation,
     duty: Duty,
     body: &mut dyn Body,
 ) -> Result<Summary, Failure> {
+    #[cfg(covary_explore)]
+    if let Some(result) = super::explore::run(plan, invocation, body) {
+        return result;
+    }
+    let subject = &mut CaseSubject::new(plan, invocation, body);
+    // A hang that was saved must fail, and not hang again.
+    let is_untimed = plan.settings.timeout().is_none()
+        && duty != Duty::OneRow
+        && invocation.env.replay.is_none();
+    let folder = SavedFolder::of(invocation, &plan.settings)
+        .filter(|_| is_untimed && invocation.command_line.is_none());
+    if let timeout @ Some(_) = folder.and_then(|folder| folder.longest_timeout()) {
+        run_subject(
+            plan,
+            invocation,
+            Sitting { duty: Duty::SavedOnly, timeout, found: None },
+            subject,
+        )?;
+    }
+    run_subject(plan, invocation, Sitting { duty, timeout: None, found: None }, subject)
+}
+
+pub(super) fn run_subject(
+    plan: &ResolvedPlan,
+    invocation: &Invocation,
+    sitting: Sitting,
+    subject: &mut CaseSubject<'_>,
+) -> Result<Summary, Failure> {
     let seed = plan.seed.unwrap_or(match plan.settings.config.rng_seed {
         RngSeed::Fixed(seed) => seed,
         RngSeed::Random => invocation.seed,
     });
-    let forking = plan.settings.forks().then(|| Forking {
+    let timeout = plan.settings.timeout().or(sitting.timeout);
+    let forking = (plan.settings.forks() || timeout.is_some()).then(|| Forking {
         signature: plan.order.signature(&plan.layout),
-        timeout: plan.settings.timeout(),
+        timeout,
         is_essential: false,
     });
-    let summary =
-        with_tester(&mut CaseSubject::new(plan, invocation, body), invocation, forking, |tester| {
-            plan.notices.iter().for_each(|notice| invocation.tell(notice));
-            let runner = CaseRunner::new(plan, tester, seed, invocation);
-            Session::new(runner, duty)?.run()
-        });
+    let summary = with_tester(subject, invocation, forking, |tester| {
+        plan.notices.iter().for_each(|notice| invocation.tell(notice));
+        let runner = CaseRunner::new(plan, tester, seed, invocation);
+        Session::new(runner, sitting)?.run()
+    });
     if let (Err(failure), true) = (&summary, invocation.env.is_rerun && !invocation.is_nested)
         && failure.is_of_a_case()
     {
@@ -51,13 +91,13 @@ pub(crate) fn run(
 
 struct Session<'a> {
     runner: CaseRunner<'a>,
-    duty: Duty,
+    sitting: Sitting,
     replayed: Option<Case>,
     folder: Option<SavedFolder>,
 }
 
 impl<'a> Session<'a> {
-    fn new(runner: CaseRunner<'a>, duty: Duty) -> Result<Self, Error> {
+    fn new(runner: CaseRunner<'a>, sitting: Sitting) -> Result<Self, Error> {
         let (plan, invocation) = (runner.plan, runner.invocation);
         let stale = "the token fits no case of this test; have its levels changed since?";
         let folder = SavedFolder::of(invocation, &plan.settings);
@@ -75,7 +115,7 @@ impl<'a> Session<'a> {
             }
             case => case.flatten(),
         };
-        Ok(Self { runner, duty, replayed, folder })
+        Ok(Self { runner, sitting, replayed, folder })
     }
 
     fn run(mut self) -> Result<Summary, Failure> {
@@ -116,7 +156,8 @@ impl<'a> Session<'a> {
     }
 
     fn new_record(&self) -> RunRecord {
-        let mut record = RunRecord::new(self.runner.plan.shard.is_some() || self.duty != Duty::All);
+        let mut record =
+            RunRecord::new(self.runner.plan.shard.is_some() || self.sitting.duty != Duty::All);
         record.unseen = Unseen::new(self.runner.layout);
         record
     }
@@ -125,7 +166,9 @@ impl<'a> Session<'a> {
     fn run_cases(&mut self, record: &mut RunRecord) -> Result<(), EarlyEnd> {
         let (plan, invocation) = (self.runner.plan, self.runner.invocation);
         let mut row_loop = RowLoop { runner: &mut self.runner, record };
-        if let Some(case) = &self.replayed {
+        if let Some(case) = &self.sitting.found {
+            return row_loop.record.attempt(row_loop.runner, case, Origin::Search).map(drop);
+        } else if let Some(case) = &self.replayed {
             // A process that crashed has said what its rerun is.
             if !invocation.env.is_rerun {
                 invocation.tell(format!(
@@ -135,13 +178,13 @@ impl<'a> Session<'a> {
             }
             return row_loop.run_replay(case);
         }
-        if let Some(folder) = self.folder.as_ref().filter(|_| self.duty != Duty::OneRow) {
+        if let Some(folder) = self.folder.as_ref().filter(|_| self.sitting.duty != Duty::OneRow) {
             row_loop.run_persisted(persisted_seeds(invocation, &plan.settings))?;
             row_loop.run_saved(folder)?;
         }
         if plan.settings.runs_only_seeds {
             return Ok(());
-        } else if self.duty != Duty::SavedOnly {
+        } else if self.sitting.duty != Duty::SavedOnly {
             row_loop.record.planned = plan.rows()?;
         }
         if let (Some(Shard { number, count }), total) = (plan.shard, row_loop.record.planned.total)
@@ -152,7 +195,7 @@ impl<'a> Session<'a> {
                 counted(total, "row")
             ));
         }
-        row_loop.run(self.duty)
+        row_loop.run(self.sitting.duty)
     }
 
     fn report_failure(&mut self, mut record: RunRecord) -> Result<Failure, Error> {

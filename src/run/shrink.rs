@@ -15,6 +15,8 @@ const DEFAULT_RUNS: u64 = 10_000;
 /// most it counts so much that the budget is about proptest's.
 const TEXT_PER_RUN: usize = 4_096;
 const HIGHEST_WEIGHT: usize = 10;
+/// Each step that still hangs takes the whole timeout.
+const TIME_FOR_A_HANG: Duration = Duration::from_secs(30);
 /// Printing a large value costs more than testing it.
 const RUNS_PER_WEIGHING: usize = 128;
 
@@ -43,7 +45,7 @@ pub(super) fn shrink(
     mut outer: Budget<'_>,
 ) -> Result<Shrunk, Error> {
     let (layout, config) = (runner.layout, &runner.plan.settings.config);
-    let (mut budget, mut weight) = (budget(config), 1);
+    let (mut budget, mut weight) = (budget(config, failed.fault.timeout()), 1);
     let mut shrinker = Shrinker::new(Box::new(layout), runner.solver.clone(), failed.case.clone());
     let mut shrunk = Shrunk { minimal: failed.clone(), runs: 0, is_done: false, refusal: None };
     let mut accepted = None;
@@ -83,12 +85,13 @@ pub(super) fn shrink(
     Ok(Shrunk { is_done: true, refusal: shrinker.mistake(), ..shrunk })
 }
 
-fn budget(config: &Config) -> Budget<'static> {
+fn budget(config: &Config, timeout: Option<Duration>) -> Budget<'static> {
     let runs = if config.max_shrink_iters == u32::MAX {
         DEFAULT_RUNS
     } else {
         config.max_shrink_iters.into()
     };
     let time = Some(config.max_shrink_time).filter(|&ms| ms > 0);
-    Budget::new(runs).until(deadline_in(time.map(|ms| Duration::from_millis(ms.into()))))
+    let time = time.map(|ms| Duration::from_millis(ms.into()));
+    Budget::new(runs).until(deadline_in(time.or(timeout.map(|_| TIME_FOR_A_HANG))))
 }

@@ -37,6 +37,10 @@ impl<'a> CaseWitness<'a> {
     }
 
     pub(super) fn during(&self, case: &Case, body: &mut dyn FnMut()) {
+        #[cfg(covary_explore)]
+        if super::explore::Job::of_this_process().is_some() {
+            return body();
+        }
         // An outer plan, a parent process or a command watches these.
         let Invocation { is_nested, env, command_line, .. } = self.invocation;
         if *is_nested || env.child.is_some() || command_line.is_some() {

@@ -12,6 +12,7 @@
 //! | `case` | A row with its record, and all that the runner does with one |
 //! | `shrink`, `spelling` | Simpler cases, and cases as text |
 //! | `body` | What a test draws while it runs |
+//! | `tape` | Cases as bytes, for a fuzzer |
 //!
 //! The files beside them are what users write. Each makes a generator, and keeps its type.
 
@@ -42,6 +43,12 @@ mod shrink;
 mod spelling;
 mod steering;
 mod strategy;
+#[cfg(any(covary_explore, test))]
+#[cfg_attr(
+    not(covary_explore),
+    expect(dead_code, unused_imports, reason = "only its tests are built")
+)]
+mod tape;
 mod types;
 
 pub(crate) use body::{Drawer, Steps};
@@ -79,9 +86,11 @@ pub use quickcheck::arbitrary;
 #[cfg(feature = "quickcheck")]
 pub(crate) use quickcheck::generator;
 pub(crate) use shrink::Shrinker;
-pub(crate) use spelling::{Misfit, ReadCase};
+pub(crate) use spelling::{Misfit, ReadCase, TIMEOUT};
 pub use strategy::RowStrategy;
 #[cfg(feature = "quickcheck")]
 pub(crate) use strategy::RowTree;
+#[cfg(covary_explore)]
+pub(crate) use tape::{Decoder, Tape, TapeWriter};
 #[cfg(feature = "pict")]
 pub(crate) use {generator::ModelFile, levels::of_model};

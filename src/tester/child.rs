@@ -107,7 +107,7 @@ impl Child {
                 Err(silence) => return Ok(Err(silence.fault())),
             }
             if let Some(timeout) = timeout.filter(|&timeout| start.elapsed() >= timeout) {
-                return Ok(Err(Silence::TimedOut(timeout).fault()));
+                return Ok(Err(Fault::timed_out(timeout)));
             }
         }
     }
@@ -200,7 +200,7 @@ impl Silence {
         Fault::plain(match self {
             Self::Exited(Ok(status)) => format!("the process ended ({status})"),
             Self::Exited(Err(error)) => format!("the process was lost ({error})"),
-            Self::TimedOut(timeout) => format!("timed out after {} ms", timeout.as_millis()),
+            Self::TimedOut(timeout) => return Fault::timed_out(timeout),
         })
     }
 }

@@ -1,8 +1,12 @@
 //! `cargo covary`: checks of a package as it is, with no change to its source.
 
+mod build_args;
+mod explore;
 mod features;
+mod launch;
 mod order;
 mod packages;
+mod targets;
 
 use std::process::ExitCode;
 
@@ -11,10 +15,12 @@ use clap::Parser;
 use crate::error::CommandError;
 use crate::process::exit_on_interrupt;
 
-/// Find the sets of features, and the orders of tests, in which a package breaks.
+/// Find the inputs, the sets of features and the orders of tests in which a package breaks.
 #[derive(Parser)]
 #[command(name = "cargo-covary", bin_name = "cargo covary", version, after_help = EXIT_CODES)]
 enum CargoCommand {
+    /// Search the covary tests with the feedback of their code, as a fuzzer does
+    Explore(Box<explore::ExploreArgs>),
     /// Build few sets of features that hold every triple; name the cause of each failure
     Features(Box<features::FeaturesArgs>),
     /// Run the tests in many orders, and say which depend on which
@@ -26,7 +32,10 @@ const EXIT_CODES: &str =
 
 pub(crate) fn run() -> Result<ExitCode, CommandError> {
     let mut words = Vec::from_iter(std::env::args_os());
-    if let Some(result) = order::stand_in(&words[1..]) {
+    if let Some(result) = [launch::stand_in, order::stand_in, explore::stand_in]
+        .iter()
+        .find_map(|own| own(&words[1..]))
+    {
         return result;
     }
     // cargo repeats the subcommand's name.
@@ -36,6 +45,7 @@ pub(crate) fn run() -> Result<ExitCode, CommandError> {
     let command = CargoCommand::parse_from(words);
     exit_on_interrupt("interrupted")?;
     let has_failed = match command {
+        CargoCommand::Explore(args) => explore::run(&args)?,
         CargoCommand::Features(args) => features::run(&args)?,
         CargoCommand::Order(args) => order::run(&args)?,
     };

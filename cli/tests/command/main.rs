@@ -1,5 +1,7 @@
 //! The real binaries, on files in a temporary folder.
 
+#[cfg(target_os = "linux")]
+mod cargo_explore;
 mod cargo_features;
 mod cargo_features_seeded;
 mod cargo_order;

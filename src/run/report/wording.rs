@@ -200,6 +200,7 @@ fn place(plan: &ResolvedPlan, record: &RunRecord) -> String {
         }
         Origin::Row(number) => format!("row {} of {} ({depth})", grouped(number), grouped(total)),
         Origin::Persisted => "a seed in its `proptest-regressions`".to_owned(),
+        Origin::Search => "a case that the search found".to_owned(),
         Origin::Replay => "the replayed case".to_owned(),
         Origin::Saved(path) => format!("the case saved in {}", shown(path)),
         Origin::StandIn => format!("a row that stood in for a rejected one ({depth})"),

@@ -5,6 +5,7 @@
 //! none.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 use std::{fs, io};
 
 use covary_engine::lists::sort_by;
@@ -18,7 +19,7 @@ use crate::harness::{Invocation, package_root, slug};
 use crate::output::write_whole;
 use crate::plan::{ResolvedPlan, RunSettings};
 use crate::run::case_runner::FailedCase;
-use crate::space::{Case, Misfit, ReadCase};
+use crate::space::{Case, Misfit, ReadCase, TIMEOUT};
 
 const EXTENSION: &str = "txt";
 
@@ -139,7 +140,10 @@ impl SavedFolder {
                 return Ok(Saving::Fickle { factor: factor.to_owned(), earlier: earlier.clone() });
             }
         }
-        let text = plan.layout.file_text(&failed.case, failed.fault.is_after_nested());
+        let mut text = plan.layout.file_text(&failed.case, failed.fault.is_after_nested());
+        text.extend(
+            failed.fault.timeout().map(|own| format!("`{TIMEOUT}` = {}\n", own.as_millis())),
+        );
         // Two seeds that shrink to one value are one case. But two values may print alike, so a
         // file of this name counts only if it fails too.
         let name = format!("{:08x}", plan.layout.fingerprint(&failed.case));
@@ -165,6 +169,46 @@ impl SavedFolder {
             Ok(()) => Saving::Saved(path),
             Err(cause) => Saving::Unwritable { path, cause, text },
         })
+    }
+
+    /// That of the cases which were saved for taking too long.
+    pub(in crate::run) fn longest_timeout(&self) -> Option<Duration> {
+        let texts = self.files().ok()?.into_iter().filter_map(|path| fs::read_to_string(path).ok());
+        let timeout = |text: String| {
+            text.split_once(&format!("`{TIMEOUT}` ="))?.1.split_whitespace().next()?.parse().ok()
+        };
+        texts.filter_map(timeout).max().map(Duration::from_millis)
+    }
+
+    /// Saves `cases` in place of those that an earlier search has left, and says where they are.
+    #[cfg(covary_explore)]
+    pub(in crate::run) fn keep_explored(
+        &self,
+        plan: &ResolvedPlan,
+        cases: &[Case],
+    ) -> Result<String, Error> {
+        const START: &str = "explored-";
+        let failed = |cause| {
+            Error::new(ErrorKind::Io, format!("cannot write to {}: {cause}", shown(&self.path)))
+        };
+        let mut earlier = self.files()?;
+        earlier.retain(|path| {
+            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(START))
+        });
+        for case in cases {
+            if let Some(factor) = unlabelled_factor(&plan.layout, &case.row) {
+                return Err(Error::new(
+                    ErrorKind::Model,
+                    format!("only addresses tell the levels of `{factor}` apart; give each a name"),
+                ));
+            }
+            let path =
+                self.path.join(format!("{START}{:08x}.{EXTENSION}", plan.layout.fingerprint(case)));
+            write_whole(&path, &plan.layout.file_text(case, false)).map_err(failed)?;
+            earlier.retain(|own| *own != path);
+        }
+        earlier.iter().try_for_each(fs::remove_file).map_err(failed)?;
+        Ok(format!("{} in {}", crate::text::counted(cases.len(), "case"), shown(&self.path)))
     }
 
     fn files(&self) -> Result<Vec<PathBuf>, Error> {

@@ -12,6 +12,8 @@ use crate::space::case::{Case, Draw, Note, Trace};
 use crate::space::choice::{Choice, Erased, Refusal, Source, Style};
 use crate::space::generator::{Form, Generator, LevelOrigin};
 use crate::space::layout::{Layout, drawing};
+#[cfg(covary_explore)]
+use crate::space::tape::Tape;
 
 /// Past its drafts a closed case draws the simplest value. A loop that draws until it likes one would
 /// never end, so that is only done so many times.
@@ -37,6 +39,8 @@ pub(crate) struct Drawer {
     reached: RefCell<HashSet<String>>,
     /// In a child process, it sends a message to the parent.
     tell: Option<fn(&str)>,
+    #[cfg(covary_explore)]
+    pub(crate) tape: Option<Tape>,
 }
 
 impl Drawer {
@@ -62,13 +66,16 @@ impl Drawer {
             walks: Vec::new(),
             reached: RefCell::default(),
             tell,
+            #[cfg(covary_explore)]
+            tape: None,
         }
     }
 
     pub(crate) fn draw(&mut self, generator: &Generator) -> Result<Erased, Error> {
         let (name, parts) = (name_of(generator), generator.reachable());
         refuse_negative_levels(&name, &parts)?;
-        let draft = self.next_draft(&name).filter(|draft| draft.choice != Choice::Absent);
+        let draft =
+            self.next_draft(&name, generator, false).filter(|draft| draft.choice != Choice::Absent);
         let choice = match draft.and_then(|draft| self.follow(&draft, generator)) {
             Some(choice) => choice,
             None if self.is_closed && self.simplest_left > 0 => {
@@ -80,6 +87,7 @@ impl Drawer {
                 .complete(&name, generator, &Choice::OPEN, self.source.style)
                 .map_err(Refusal::into_error)?,
         };
+        self.record(generator, &choice, false);
         let value = generator.value(&choice);
         let draw =
             Draw { name, generator: generator.clone(), choice, is_spelt: false, shown: None };
@@ -117,7 +125,21 @@ impl Drawer {
 
     /// Shrinking removes draws, and leaves those behind that they had led to. Such drafts are passed
     /// over, but not one of a name that the body drew earlier: that starts its next round.
-    pub(super) fn next_draft(&mut self, name: &Rc<str>) -> Option<Draw> {
+    pub(super) fn next_draft(
+        &mut self,
+        name: &Rc<str>,
+        generator: &Generator,
+        is_step: bool,
+    ) -> Option<Draw> {
+        if let Some(choice) = self.played(generator, is_step) {
+            return Some(Draw {
+                name: Rc::clone(name),
+                generator: generator.clone(),
+                choice,
+                is_spelt: false,
+                shown: None,
+            });
+        }
         let earlier = &self.names
             [..self.names.iter().position(|own| own == name).unwrap_or(self.names.len())];
         let ends_the_search = |draft: &&Draw| draft.name == *name || earlier.contains(&draft.name);
@@ -163,6 +185,38 @@ impl Drawer {
         self.source.style = usual;
         choice
     }
+}
+
+#[cfg(covary_explore)]
+impl Drawer {
+    fn played(&mut self, generator: &Generator, is_step: bool) -> Option<Choice> {
+        let Some(Tape::Played(tape)) = &mut self.tape else { return None };
+        self.is_closed = true;
+        // Once it has run out, a loop that draws until it likes a value must not get zeros for ever.
+        let is_over = tape.is_over();
+        match is_step && !tape.goes_on() {
+            true => Some(Choice::Absent),
+            false => (!is_over).then(|| tape.read(generator, &mut self.source)),
+        }
+    }
+
+    pub(super) fn record(&mut self, generator: &Generator, choice: &Choice, is_step: bool) {
+        if let Some(Tape::Recorded(tape)) = &mut self.tape {
+            if is_step {
+                tape.goes_on(*choice != Choice::Absent);
+            }
+            tape.write(generator, choice);
+        }
+    }
+}
+
+#[cfg(not(covary_explore))]
+impl Drawer {
+    fn played(&mut self, _: &Generator, _: bool) -> Option<Choice> {
+        None
+    }
+
+    pub(super) fn record(&mut self, _: &Generator, _: &Choice, _: bool) {}
 }
 
 /// So that later values can be made from those in `choice`.

@@ -39,6 +39,7 @@ struct Operations {
 
 /// One variant.
 struct Kind {
+    level: Option<usize>,
     draft: Choice,
     weight: usize,
     has_fields: bool,
@@ -121,11 +122,8 @@ impl Drawer {
         if value.is_none() {
             (walk.recent, walk.left) = (Vec::new(), None);
         } else {
-            let shaping = generator.shaping();
-            let kind = operations
-                .kinds
-                .iter()
-                .position(|kind| shaping.picked(&kind.draft) == shaping.picked(&choice));
+            let level = generator.shaping().picked(&choice);
+            let kind = operations.kinds.iter().position(|kind| kind.level == level);
             walk.recent.push(kind.unwrap_or(0) as LevelId);
             let run = walk.recent.clone();
             if walk.recent.len() == self.steps.strength {
@@ -135,6 +133,7 @@ impl Drawer {
                 self.note(Note::NewRun(name.to_string(), run, self.count));
             }
         }
+        self.record(&generator, &choice, true);
         self.add(Draw { name, generator, choice, is_spelt: false, shown: None });
         Ok(value)
     }
@@ -177,6 +176,7 @@ impl Drawer {
                 let has_fields =
                     shaping.parts().get(index).map_or(shaping.is_drawn(), |own| own.width() > 0);
                 kinds.push(Kind {
+                    level: Some(index),
                     draft: shaping.pick(index),
                     weight: level.weight as usize,
                     has_fields,
@@ -186,7 +186,7 @@ impl Drawer {
         }
         if kinds.is_empty() {
             (kinds, labels) = (
-                vec![Kind { draft: Choice::OPEN, weight: 1, has_fields: true }],
+                vec![Kind { level: None, draft: Choice::OPEN, weight: 1, has_fields: true }],
                 vec![name.to_string()],
             );
         }
@@ -201,7 +201,7 @@ impl Drawer {
     ) -> Result<Option<(Choice, Erased)>, Error> {
         let operations = Rc::clone(&self.walks[index].operations);
         let Operations { name, generator, kinds, .. } = &*operations;
-        while let Some(draft) = self.next_draft(name) {
+        while let Some(draft) = self.next_draft(name, generator, true) {
             if draft.choice == Choice::Absent {
                 return Ok(None);
             } else if let Some(choice) = self.follow(&draft, generator) {

@@ -84,7 +84,7 @@ impl Trace {
         }
     }
 
-    pub(in crate::space) fn is_closed(&self) -> bool {
+    pub(crate) fn is_closed(&self) -> bool {
         self.is_closed || self.made.try_borrow().is_ok_and(|made| made.is_some())
     }
 

@@ -319,6 +319,16 @@ impl Generator {
             (Form::Scalar(_, make), _) => make(choice),
             (Form::Strategies(strategies), Choice::Recipe(recipe)) => strategies.value(recipe),
             (Form::Record(record), _) => (record.make)(self.inner_values(choice)),
+            // A box for each byte would cost more than most bodies do.
+            (Form::List(element, _), Choice::Span(bytes))
+                if self.form_type == TypeId::of::<Vec<u8>>()
+                    && element.map.is_none()
+                    && matches!(*element.form, Form::Scalar(..)) =>
+            {
+                Erased::new(Vec::from_iter(
+                    bytes.iter().map(|byte| byte.whole().map_or(0, |own| own.magnitude as u8)),
+                ))
+            }
             (Form::List(_, collection), _) => (collection.make)(self.inner_values(choice)),
             (Form::Variants(payloads), Choice::Variant(index, payload)) => {
                 payloads[*index].value(payload)

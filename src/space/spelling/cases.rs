@@ -22,6 +22,8 @@ const EARLIER_HEADERS: [&str; 2] = ["covary saved case, format 1", "covary saved
 pub(super) const NESTED_PLANS: &str = "(nested plans)";
 /// The same for the draws of the body.
 const DRAWS: &str = "(drawn)";
+/// The same for the milliseconds after which the case was ended, which only the runner reads.
+pub(crate) const TIMEOUT: &str = "(timeout in ms)";
 /// In one line, these go before draws that are all there are, and before those that others follow.
 const CLOSED: &str = "\t=";
 const OPEN: &str = "\t+";
@@ -148,6 +150,7 @@ impl Layout {
                     nested_seed = u64::from_str_radix(&seed, 16)
                         .map_err(|_| format!("line {number} has no seed"))?;
                 }
+                (name, _) if name == TIMEOUT => {}
                 (name, list) if name == DRAWS => {
                     *trace = Trace::of_spelt(&list, true).ok_or_else(|| {
                         format!("line {number} has a draw that is not `NAME: VALUE`")

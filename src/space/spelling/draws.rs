@@ -86,12 +86,8 @@ impl Draw {
         } else if !self.is_spelt {
             return Ok(self.choice.clone());
         }
-        let source = Source::new(0, Style::SIMPLEST, Rc::clone(&source.config));
-        let mut reader =
-            Reader { given: Vec::new(), is_same_plan: false, source, changes: Vec::new() };
         let list = Spelt::parse(&format!("[{}]", self.spelt(Audience::File)))?;
-        let draft = reader.read(generator, &list.items[0].1, &Choice::OPEN, &self.name)?;
-        reader.changes.pop().map_or(Ok(draft), |change| Err(change.into()))
+        read_alone(generator, &list.items[0].1, &self.name, source)
     }
 
     /// For [`Trace::hear`].
@@ -100,6 +96,25 @@ impl Draw {
             if self.choice == Choice::Absent { None } else { self.clone().with_its_text().shown };
         format!("drew\n[{}]\n{}", self.spelt(Audience::File), shown.unwrap_or_default())
     }
+}
+
+/// A value that is no part of a plan's record.
+fn read_alone(
+    generator: &Generator,
+    spelt: &Spelt,
+    name: &str,
+    source: &Source,
+) -> Result<Choice, Misfit> {
+    let source = Source::new(0, Style::SIMPLEST, Rc::clone(&source.config));
+    let mut reader = Reader { given: Vec::new(), is_same_plan: false, source, changes: Vec::new() };
+    let draft = reader.read(generator, spelt, &Choice::OPEN, name)?;
+    reader.changes.pop().map_or(Ok(draft), |change| Err(change.into()))
+}
+
+/// The draft for a value's `Debug` text, if that tells it.
+#[cfg(any(covary_explore, test))]
+pub(crate) fn read_text(generator: &Generator, text: &str, source: &Source) -> Option<Choice> {
+    read_alone(generator, &Spelt::parse(text).ok()?, "", source).ok()
 }
 
 fn outline(spelt: &Spelt) -> (Generator, Choice) {

@@ -10,6 +10,8 @@ mod reader;
 mod syntax;
 mod writer;
 
-pub(crate) use cases::ReadCase;
+pub(crate) use cases::{ReadCase, TIMEOUT};
+#[cfg(any(covary_explore, test))]
+pub(super) use draws::read_text;
 pub(crate) use reader::Misfit;
 pub(super) use writer::spell_draft;

@@ -17,6 +17,8 @@ pub(super) use aims::{
 };
 pub(super) use numbers::Numbers;
 pub(super) use outline::Outline;
+#[cfg(any(covary_explore, test))]
+pub(super) use pins::state_before;
 pub(super) use pins::{Pins, is_steerable, words_read};
 pub(super) use survey::Survey;
 pub(super) use tree::{AnyStrategy, AnyTree};

@@ -112,7 +112,7 @@ fn next_state(state: u128) -> u128 {
 }
 
 /// That from which these four words come next.
-fn state_before(mut state: u128) -> u128 {
+pub(crate) fn state_before(mut state: u128) -> u128 {
     for _ in 0..4 {
         let (w, newest) = ((state >> 64) as u32, (state >> 96) as u32);
         let rest = newest ^ w ^ w >> 19;

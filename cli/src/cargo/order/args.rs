@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 
-use crate::cargo::packages::PackageArgs;
+use crate::cargo::build_args::BuildArgs;
 use crate::model_args::seconds;
 
 #[derive(Args)]
@@ -36,65 +36,21 @@ pub(in crate::cargo) struct OrderArgs {
     #[arg(long)]
     pub(super) stable: bool,
 
-    /// Only the library's tests
-    #[arg(long, help_heading = BUILD)]
-    lib: bool,
-    /// Only those of this program
-    #[arg(long, value_name = "NAME", help_heading = BUILD)]
-    bin: Vec<String>,
-    /// Only those of this test target
-    #[arg(long, value_name = "NAME", help_heading = BUILD)]
-    test: Vec<String>,
-    /// Only those of this example
-    #[arg(long, value_name = "NAME", help_heading = BUILD)]
-    example: Vec<String>,
-    /// Only those of this benchmark
-    #[arg(long, value_name = "NAME", help_heading = BUILD)]
-    bench: Vec<String>,
     /// As for cargo
-    #[arg(short = 'F', long, help_heading = BUILD)]
-    features: Vec<String>,
-    /// As for cargo
-    #[arg(long, help_heading = BUILD)]
-    all_features: bool,
-    /// As for cargo
-    #[arg(long, help_heading = BUILD)]
-    no_default_features: bool,
-    /// As for cargo
-    #[arg(short, long, help_heading = BUILD)]
-    release: bool,
+    #[arg(short, long)]
+    pub(super) release: bool,
 
     #[command(flatten)]
-    pub(super) packages: PackageArgs,
+    pub(super) build: BuildArgs,
 }
 
-const BUILD: &str = "What to build";
-
 impl OrderArgs {
-    /// For cargo.
-    pub(super) fn target_options(&self) -> Vec<String> {
-        let named = [
-            ("bin", &self.bin),
-            ("test", &self.test),
-            ("example", &self.example),
-            ("bench", &self.bench),
-        ];
-        let named = named
-            .into_iter()
-            .flat_map(|(kind, names)| names.iter().map(move |name| format!("--{kind}={name}")));
-        let words = Vec::from_iter(named.chain(self.lib.then(|| "--lib".to_owned())));
-        if words.is_empty() { vec!["--tests".to_owned()] } else { words }
-    }
-
     /// For cargo, and for a replay.
     pub(super) fn build_options(&self) -> Vec<String> {
-        let switches = [
-            ("--all-features", self.all_features),
-            ("--no-default-features", self.no_default_features),
-            ("--release", self.release),
-        ];
-        let switches =
-            switches.into_iter().filter(|&(_, is_on)| is_on).map(|(name, _)| name.to_owned());
-        self.features.iter().map(|list| format!("--features={list}")).chain(switches).collect()
+        self.build
+            .feature_options()
+            .into_iter()
+            .chain(self.release.then(|| "--release".to_owned()))
+            .collect()
     }
 }

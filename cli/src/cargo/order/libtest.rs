@@ -4,16 +4,12 @@
 //! come from libtest's log file, and the output serves only to show an error.
 
 use std::collections::HashSet;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 use std::{fs, io};
 
-use itertools::chain;
-
-use super::stand_in::Launch;
-use super::targets::TestTarget;
+use crate::cargo::targets::TestTarget;
 use crate::output::tail;
 use crate::process::{self, Finished};
 
@@ -77,16 +73,8 @@ impl<'a> TestProgram<'a> {
     }
 
     fn command(&self) -> Command {
-        let TestTarget { launch: Launch { program, folder, variables, .. }, runner, .. } =
-            self.target;
-        let mut words = chain(runner.iter().map(OsString::as_os_str), [program.as_os_str()]);
-        let mut command = Command::new(words.next().unwrap_or_default());
-        command.args(words).arg("--logfile").arg(&self.log_file);
-        command.current_dir(folder).envs(variables);
-        // These would change the order, or mix a test's output with libtest's.
-        for name in ["RUST_TEST_SHUFFLE", "RUST_TEST_SHUFFLE_SEED", "RUST_TEST_NOCAPTURE"] {
-            command.env_remove(name);
-        }
+        let mut command = self.target.launch.command();
+        command.arg("--logfile").arg(&self.log_file);
         command
     }
 

@@ -3,15 +3,15 @@
 mod args;
 mod libtest;
 mod stand_in;
-mod targets;
 
 pub(super) use args::OrderArgs;
 use covary::__private::{CommandLine, suggestion};
 use covary::order::program::OrderJob;
 use libtest::TestProgram;
 pub(super) use stand_in::stand_in;
-use targets::TestTarget;
+use stand_in::{WRAPPER, WRAPS_RUSTC};
 
+use super::targets::{self, TestTarget};
 use crate::error::CommandError;
 use crate::output::{print, say};
 
@@ -22,9 +22,15 @@ const NO_RUNNER: &str = "covary's runner does not link into it, so its tests can
 
 /// Tells whether a test failed.
 pub(super) fn run(args: &OrderArgs) -> Result<bool, CommandError> {
-    let members = args.packages.members()?;
-    let targets = targets::build(&members, args)?;
-    let scratch = tempfile::tempdir_in(targets::scratch_folder(&members[0]))?;
+    let (members, this_program) = (args.build.packages.members()?, std::env::current_exe()?);
+    let folder = members[0].workspace.target_folder.join("covary-order");
+    let targets = targets::build(&members, &args.build, &folder, None, |cargo| {
+        cargo.args(args.release.then_some("--release"));
+        if !args.stable {
+            cargo.env(WRAPPER, this_program).env(WRAPS_RUSTC, "1");
+        }
+    })?;
+    let scratch = tempfile::tempdir_in(folder)?;
     let mut checks = Vec::new();
     for target in &targets {
         let program = TestProgram::new(target, args.timeout, scratch.path())?;
@@ -78,7 +84,7 @@ pub(super) fn run(args: &OrderArgs) -> Result<bool, CommandError> {
 }
 
 fn job(
-    TestTarget { member, selection: target, .. }: &TestTarget<'_>,
+    target: &TestTarget<'_>,
     program: &TestProgram<'_>,
     args: &OrderArgs,
 ) -> Result<OrderJob, CommandError> {
@@ -89,19 +95,13 @@ fn job(
     let timeout = args.timeout.iter().map(|own| format!("--timeout={}", own.as_secs_f64()));
     let options = args.stable.then(|| "--stable".to_owned()).into_iter().chain(timeout).collect();
     let runs_ignored = args.filters.iter().any(|word| word.ends_with("-ignored"));
-    let package = &member.package.name;
     Ok(OrderJob {
-        // As nextest names a test program.
-        name: match &target[..] {
-            [kind, name] if kind == "--test" => format!("{package}::{name}"),
-            [kind, name] => format!("{package}::{}/{name}", kind.trim_start_matches('-')),
-            _ => package.to_string(),
-        },
+        name: target.name(),
         command_line: CommandLine {
             before: [
                 start,
-                args.packages.as_typed(),
-                target.to_vec(),
+                args.build.packages.as_typed(),
+                target.selection.clone(),
                 args.build_options(),
                 options,
             ]

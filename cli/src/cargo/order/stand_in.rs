@@ -1,61 +1,27 @@
-//! This program as cargo calls it back while it builds the tests: in place of rustc, and in place of
-//! each test program.
+//! This program as cargo calls it back while it builds the tests: in place of rustc.
 //!
 //! libtest runs tests in the order of their names, and stable Rust has no way round that. So each
 //! test target is compiled with a runner of ours, through the unstable `custom_test_frameworks`. Only
 //! those calls of rustc get `RUSTC_BOOTSTRAP`, so dependencies and build scripts see a stable compiler.
 
-use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Write};
-use std::path::PathBuf;
 use std::process::{Command, ExitCode, Output};
-
-use serde::{Deserialize, Serialize};
 
 use crate::error::CommandError;
 
 /// It is set where this program is cargo's `RUSTC_WORKSPACE_WRAPPER`.
 pub(super) const WRAPS_RUSTC: &str = "CARGO_COVARY_WRAPS_RUSTC";
 pub(super) const WRAPPER: &str = "RUSTC_WORKSPACE_WRAPPER";
-/// The first argument where it is the runner of a test program.
-pub(super) const DESCRIBE: &str = "--describe-launch";
 
 const RUNNER: &str = "covary_order_runner";
 const RUNNER_SOURCE: &str = include_str!("runner.rs.txt");
 
-/// How cargo would have started a test program.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Launch {
-    /// Which of the platforms that cargo builds for.
-    pub(super) platform: usize,
-    pub(super) program: PathBuf,
-    pub(super) folder: PathBuf,
-    pub(super) variables: BTreeMap<String, String>,
-}
-
 /// `None` if the user has called this program, and not cargo.
 pub(in crate::cargo) fn stand_in(words: &[OsString]) -> Option<Result<ExitCode, CommandError>> {
-    match words {
-        [first, platform, program, ..] if first == DESCRIBE => Some(describe(platform, program)),
-        [rustc, arguments @ ..] if std::env::var_os(WRAPS_RUSTC).is_some() => {
-            Some(compile(rustc, arguments))
-        }
-        _ => None,
-    }
-}
-
-fn describe(platform: &OsStr, program: &OsStr) -> Result<ExitCode, CommandError> {
-    let variables = std::env::vars_os()
-        .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
-    let launch = Launch {
-        platform: platform.to_string_lossy().parse()?,
-        program: program.into(),
-        folder: std::env::current_dir()?,
-        variables: variables.collect(),
-    };
-    writeln!(io::stdout(), "{}", serde_json::to_string(&launch)?)?;
-    Ok(ExitCode::SUCCESS)
+    let (rustc, arguments) =
+        words.split_first().filter(|_| std::env::var_os(WRAPS_RUSTC).is_some())?;
+    Some(compile(rustc, arguments))
 }
 
 /// If a test target does not build with the runner, it is built as it is. That tells a mistake in

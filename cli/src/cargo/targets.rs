@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use cargo_metadata::{Message, Target, TargetKind};
@@ -10,9 +10,9 @@ use covary_engine::wording::listed;
 use itertools::{Itertools, chain};
 use serde_json::json;
 
-use super::args::OrderArgs;
-use super::stand_in::{DESCRIBE, Launch, WRAPPER, WRAPS_RUSTC};
-use crate::cargo::packages::{Member, cargo};
+use super::build_args::BuildArgs;
+use super::launch::{DESCRIBE, Launch};
+use super::packages::{Member, cargo};
 use crate::error::CommandError;
 use crate::output::{say, tail};
 use crate::process::{self, Finished};
@@ -22,27 +22,27 @@ pub(super) struct TestTarget<'a> {
     /// The options that select it, such as `--test cli`.
     pub(super) selection: Vec<String>,
     pub(super) launch: Launch,
-    /// The words that cargo puts before the program, where its configuration has a runner.
-    pub(super) runner: Vec<OsString>,
 }
 
-/// One call of cargo builds them all, so options and features mean what they do for `cargo test`.
+/// Builds into `folder`, apart from the user's own builds. One call of cargo builds them all, so options and features mean what they do for `cargo test`.
 pub(super) fn build<'a>(
     members: &'a [Member],
-    args: &OrderArgs,
+    args: &BuildArgs,
+    folder: &Path,
+    platform: Option<&str>,
+    adjust: impl FnOnce(&mut Command),
 ) -> Result<Vec<TestTarget<'a>>, CommandError> {
     let names = listed(members.iter().map(|member| &member.package.name));
     let their = if members.len() == 1 { "its" } else { "their" };
     say(format_args!("{names}: building {their} tests"));
     let mut command = cargo();
     command.arg("test").args(args.packages.selection(members));
-    command.args(args.target_options()).args(args.build_options());
-    let runners = stand_in_as_runner(&mut command)?;
+    command.args(args.target_options()).args(args.feature_options());
+    command.args(platform.map(|own| format!("--target={own}")));
+    adjust(&mut command);
+    let runners = stand_in_as_runner(&mut command, platform)?;
     command.args(["--message-format=json-render-diagnostics", "--target-dir"]);
-    command.arg(scratch_folder(&members[0])).args(["--", "--list"]);
-    if !args.stable {
-        command.env(WRAPPER, std::env::current_exe()?).env(WRAPS_RUSTC, "1");
-    }
+    command.arg(folder).args(["--", "--list"]);
     let added =
         command.get_envs().map(|(name, _)| name.to_string_lossy().into_owned()).collect_vec();
     let Finished { end, stdout, stderr } = process::run(command, None)?;
@@ -82,24 +82,22 @@ pub(super) fn build<'a>(
             .remove(&program)
             .ok_or_else(|| format!("cargo did not say how it starts {}", program.display()))?;
         launch.variables.retain(|name, _| !added.contains(name));
-        let runner = runners[launch.platform].clone();
-        tests.push(TestTarget { member, selection, launch, runner });
+        launch.runner.clone_from(&runners[launch.platform]);
+        tests.push(TestTarget { member, selection, launch });
     }
     tests.sort_by_key(|own| (own.member.package.name.clone(), own.selection.clone()));
     Ok(tests)
 }
 
-/// Apart from the user's own builds.
-pub(super) fn scratch_folder(member: &Member) -> PathBuf {
-    member.workspace.target_folder.join("covary-order")
-}
-
 /// cargo hands each test program to its runner, with the folder and the variables that it needs.
 /// So this program takes the runner's place for each platform, and the user's own are given back.
-fn stand_in_as_runner(command: &mut Command) -> Result<Vec<Vec<OsString>>, CommandError> {
+fn stand_in_as_runner(
+    command: &mut Command,
+    platform: Option<&str>,
+) -> Result<Vec<Vec<OsString>>, CommandError> {
     let (config, this_program) = (cargo_config2::Config::load()?, std::env::current_exe()?);
     let (this_program, mut runners) = (this_program.to_string_lossy(), Vec::new());
-    for (index, platform) in config.build_target_for_config([""; 0])?.iter().enumerate() {
+    for (index, platform) in config.build_target_for_config(platform)?.iter().enumerate() {
         let (triple, words) = (platform.triple(), [&this_program, DESCRIBE, &index.to_string()]);
         // A variable overrides a runner however that is written, but it is split at each space.
         if this_program.contains(char::is_whitespace) {
@@ -116,6 +114,18 @@ fn stand_in_as_runner(command: &mut Command) -> Result<Vec<Vec<OsString>>, Comma
         runners.push(own.unwrap_or_default());
     }
     Ok(runners)
+}
+
+impl TestTarget<'_> {
+    /// As nextest names a test program.
+    pub(super) fn name(&self) -> String {
+        let package = &self.member.package.name;
+        match &self.selection[..] {
+            [kind, name] if kind == "--test" => format!("{package}::{name}"),
+            [kind, name] => format!("{package}::{}/{name}", kind.trim_start_matches('-')),
+            _ => package.to_string(),
+        }
+    }
 }
 
 /// What the manifest calls its kind, and the options that select it.
