@@ -25,7 +25,7 @@ fn command(folder: &Sandbox, line: &str) -> Command {
     command
         .env("CARGO_PROFILE_TEST_OPT_LEVEL", "0")
         .env("CXXFLAGS", "-O0")
-        .env("CARGO_PROFILE_TEST_DEBUG", "0");
+        .env("CARGO_PROFILE_DEV_DEBUG", "0");
     command
 }
 
@@ -34,7 +34,8 @@ fn command(folder: &Sandbox, line: &str) -> Command {
 fn planted_faults_are_found_and_saved_and_a_sound_test_keeps_what_it_learns() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
     let manifest = format!(
-        "[dev-dependencies]\ncovary = {{ path = {root:?} }}\nproptest = {{ version = '1', default-features = false }}"
+        "[dev-dependencies]\ncovary = {{ path = {root:?} }}\nproptest = {{ version = '1', default-features = false }}\n\
+         [profile.test.package]\ndemo.opt-level = 3\ncovary.opt-level = 1"
     );
     let folder = Sandbox::package(&manifest, include_str!("explored.rs.txt"));
     let run = |line: &str| Finished::of(command(&folder, line).spawn().unwrap());
@@ -54,7 +55,7 @@ fn planted_faults_are_found_and_saved_and_a_sound_test_keeps_what_it_learns() {
     ];
     assert_eq!(cases, expected, "{found:?}");
     assert_eq!((found.after("saved: ").len(), found.out.matches("  FAILED\n").count()), (5, 5));
-    let plain = run("cargo test --lib");
+    let plain = run("cargo test --profile dev --lib");
     assert_eq!(plain.out.matches("failed on the case saved in").count(), 5, "{plain:?}");
     assert!(plain.out.contains("timed out after 1000 ms") && folder.read("Cargo.lock") == lock);
 
@@ -84,9 +85,12 @@ fn planted_faults_are_found_and_saved_and_a_sound_test_keeps_what_it_learns() {
     let kept =
         run(&format!("{EXPLORE} sound --time 3 --corpus here --merge there --distill")).succeeds();
     assert!(kept.out.contains(" in covary-regressions/src/lib/tests.sound"), "{kept:?}");
-    run("cargo test --lib sound").succeeds();
+    run("cargo test --profile dev --lib sound").succeeds();
     let broken = Finished::of(
-        command(&folder, "cargo test --lib sound").env("BROKEN", "1").spawn().unwrap(),
+        command(&folder, "cargo test --profile dev --lib sound")
+            .env("BROKEN", "1")
+            .spawn()
+            .unwrap(),
     );
     assert!(
         broken.out.contains("tests.sound/explored-") && broken.out.contains("a regression"),
