@@ -87,7 +87,7 @@ macro_rules! classes {
 macro_rules! __classes {
     ($([$($attribute:tt)*] $label:expr => $strategy:expr;)*) => {
         $crate::__private::classes($crate::__private::std::vec![$(
-            $($attribute)* ($label, $crate::__strategy!($strategy))
+            $($attribute)* ($label, $crate::__private::proptest::strategy::Strategy::boxed($crate::__strategy!($strategy)))
         ),*])
     };
 }
@@ -98,7 +98,7 @@ macro_rules! __strategy {
     ($strategy:expr) => {{
         #[allow(unused_imports)]
         use $crate::__private::OtherClassStrategy as _;
-        $crate::__private::ClassStrategy($strategy).erase()
+        $crate::__private::ClassStrategy($strategy).typed()
     }};
 }
 
@@ -113,7 +113,7 @@ macro_rules! inferred_ranges {
     ($($range:ident)*) => {$(
         impl<T> ClassStrategy<$range<T>> {
             /// Boxes the range.
-            pub fn erase(self) -> BoxedStrategy<T>
+            pub fn typed(self) -> BoxedStrategy<T>
             where
                 $range<T>: Strategy<Value = T> + 'static,
             {
@@ -126,17 +126,12 @@ inferred_ranges!(Range RangeInclusive RangeFrom RangeTo RangeToInclusive);
 
 /// The fallback of [`ClassStrategy`], for all that is not a range.
 pub trait OtherClassStrategy<S>: Sized {
-    /// Boxes the strategy.
-    fn erase(self) -> BoxedStrategy<S::Value>
-    where
-        S: Strategy + 'static;
+    /// The strategy as it is, since its type shows the widths of its numbers.
+    fn typed(self) -> S;
 }
 
 impl<S> OtherClassStrategy<S> for ClassStrategy<S> {
-    fn erase(self) -> BoxedStrategy<S::Value>
-    where
-        S: Strategy + 'static,
-    {
-        self.0.boxed()
+    fn typed(self) -> S {
+        self.0
     }
 }

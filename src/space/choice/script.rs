@@ -9,6 +9,7 @@ pub(crate) struct Script {
     /// Each number as it was drawn, and where it is led.
     pub(crate) targets: Vec<(i128, i128)>,
     pub(crate) shrinks_texts: bool,
+    pub(crate) shrinks_floats: bool,
     pub(crate) kept: Vec<Change>,
     /// Those that the last walk took back.
     pub(crate) refused: Vec<Change>,

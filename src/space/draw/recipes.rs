@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use super::drawing::Drawing;
-use crate::space::choice::{Choice, Recipe, Refusal, Script, Source, Start, Style, Whole};
+use crate::space::choice::{
+    Choice, Recipe, Refusal, Script, ShrinkStep, Source, Start, Style, Whole,
+};
 use crate::space::generator::{Generator, Strategies};
 use crate::space::steering::{
     Pins, Policy, is_steerable, to_extremes, to_repeats, to_something_short,
@@ -74,10 +76,12 @@ impl Drawing<'_> {
             && let Some(aim) =
                 strategies.inferred(&config).iter().position(|own| *own.label == **label)
         {
-            return Some(Recipe {
-                aim: Some(aim),
-                ..pinned(class, &strategies.inferred(&config)[aim].pins, source)
-            });
+            let inferred = &strategies.inferred(&config)[aim];
+            let mut recipe = Recipe { aim: Some(aim), ..pinned(class, &inferred.pins, source) };
+            if inferred.is_simplified {
+                recipe.path.push(ShrinkStep::Simplify);
+            }
+            return Some(recipe);
         }
         // A bug may need one argument special, and another in the middle of its range.
         let is_plain = matches!(source.style, Style::Plain | Style::Simplest(_) | Style::Keys(_))
@@ -85,38 +89,47 @@ impl Drawing<'_> {
         if is_plain || !strategies.may_steer || !is_steerable() {
             return None;
         }
-        let twin = source
-            .earlier
-            .recipes
-            .iter()
-            .rfind(|(own, _)| *own == generator.form_type)
-            .map(|(_, own)| Rc::clone(own));
-        // Any recipe gives a value of any strategy, and most likely the same one of a like strategy.
-        if let Some(twin) = twin.filter(|_| source.wants_relation() && source.percent(35)) {
-            return Some(Recipe { class, aim: None, ..Recipe::clone(&twin) });
-        }
         let survey = if self.dependents > 0 {
             strategies.brief_survey(class)
         } else {
             strategies.survey(class, &config)
         };
-        let is_long = source.below(LONG_WALKS) == 0;
-        let style = source.style;
-        let (pins, walks) = match style {
-            Style::Classes | Style::Cluster => (to_extremes(survey, source), false),
-            _ if source.depth > 0 => (to_extremes(survey, source), false),
-            Style::Related if source.percent(50) => {
-                (to_extremes(survey, source), source.percent(40))
+        let twin = source
+            .earlier
+            .recipes
+            .iter()
+            .rfind(|(own, _)| *own == generator.form_type)
+            .filter(|(_, own)| survey.may_be_walked || own.path.is_empty())
+            .map(|(_, own)| Rc::clone(own));
+        // Any recipe gives a value of any strategy, and most likely the same one of a like strategy.
+        if let Some(twin) = twin.filter(|_| source.wants_relation() && source.percent(35)) {
+            return Some(Recipe { class, aim: None, ..Recipe::clone(&twin) });
+        }
+        let recipe_of = |seed| Recipe::new(class, Start::Pinned(seed), &config);
+        let measure = &|seed| strategies.words_read(recipe_of(seed));
+        let (is_long, style) = (source.below(LONG_WALKS) == 0, source.style);
+        let (seed, walks) = match style {
+            Style::Classes => (to_extremes(survey, true, source, measure), false),
+            _ if style == Style::Cluster || source.depth > 0 || !survey.may_be_walked => {
+                (to_extremes(survey, false, source, measure), false)
             }
-            _ if is_long => (Pins::NONE, true),
-            Style::Rising => match to_repeats(survey, source) {
-                Some(pins) => (pins, false),
+            Style::Related if source.percent(50) => {
+                (to_extremes(survey, false, source, measure), source.percent(40))
+            }
+            _ if is_long => (Pins::NONE.seed(&mut source.random), true),
+            Style::Rising => match to_repeats(survey, source, measure) {
+                Some(seed) => (seed, false),
                 None => (to_something_short(survey, source), true),
             },
             _ => (to_something_short(survey, source), true),
         };
-        let recipe = pinned(class, &pins, source);
-        let script = Script { shrinks_texts: walks && source.percent(40), ..Script::default() };
+        let recipe = recipe_of(seed);
+        let script = Script {
+            shrinks_texts: walks && source.percent(40),
+            // A gap may hide a range of them that shrinks to an end which it leaves out.
+            shrinks_floats: walks && !survey.has_gaps && source.percent(60),
+            ..Script::default()
+        };
         let budget = match walks {
             false if matches!(source.style, Style::Related) => 0,
             false => return Some(recipe),

@@ -90,13 +90,21 @@ impl Strategies {
         }
     }
 
+    /// How many words it reads for `recipe`. The tree is kept, since that may be the one to use.
+    pub(crate) fn words_read(&self, recipe: Recipe) -> usize {
+        let Start::Pinned(seed) = recipe.start else { return 0 };
+        let mut runner = recipe.start.runner(&recipe.config);
+        if let Ok(Ok(tree)) = panic::catch(|| self.all[recipe.class].0.grow(&mut runner)) {
+            self.last.set(Some(Box::new(GrownTree { recipe, has_moved: true, tree })));
+        }
+        words_read(seed, &mut runner).0
+    }
+
     /// The levels of a sample that its outline shows.
     pub(crate) fn inferred(&self, config: &Rc<Config>) -> &[InferredClass] {
         self.inferred.get_or_init(|| {
             match self.labels.is_empty() && self.may_steer && is_steerable() {
-                true => {
-                    inferred_classes(&self.survey(0, config).outline, self.survey(0, config).words)
-                }
+                true => inferred_classes(self.survey(0, config)),
                 false => Vec::new(),
             }
         })

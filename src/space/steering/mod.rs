@@ -5,16 +5,18 @@
 //! value: that reaches zero, and small, equal or adjacent numbers at any depth.
 
 mod aims;
+mod classes;
 mod numbers;
 mod outline;
 mod pins;
+mod shares;
 mod survey;
 mod tree;
 mod walk;
+mod widths;
 
-pub(super) use aims::{
-    InferredClass, inferred_classes, to_extremes, to_repeats, to_something_short,
-};
+pub(super) use aims::{to_extremes, to_repeats, to_something_short};
+pub(super) use classes::{InferredClass, inferred_classes};
 pub(super) use numbers::Numbers;
 pub(super) use outline::Outline;
 pub(super) use pins::{Pins, is_steerable, words_read};

@@ -11,6 +11,8 @@ pub(crate) struct Numbers {
     pub(super) texts: u64,
     /// Of all else, fractions included.
     pub(super) rest: u64,
+    /// Of those fractions alone.
+    pub(super) fractions: u64,
     /// The entries of its outermost brackets.
     pub(crate) length: usize,
     pub(super) bytes: usize,
@@ -46,6 +48,8 @@ impl Numbers {
                     {
                         seen.wholes.push(whole);
                         continue;
+                    } else if first <= b'9' {
+                        seen.fractions = seen.fractions.wrapping_add(sum(&bytes[start..at]));
                     }
                 }
                 b'(' | b'[' | b'{' => {

@@ -15,7 +15,7 @@ use super::tree::AnyStrategy;
 use crate::space::choice::Start;
 
 /// No word further on is pinned or counted.
-const FARTHEST: usize = 1_024;
+pub(super) const FARTHEST: usize = 1_024;
 
 /// For each bit of a word, the bits of the first four words that it is the XOR of.
 type Sources = [u128; 32];
@@ -32,10 +32,17 @@ pub(crate) struct Pins {
 impl Pins {
     pub(crate) const NONE: Self = Self { rows: [(0, false); 128], free: 128 };
 
+    /// Whether later pins are dropped.
+    pub(super) fn is_spent(&self) -> bool {
+        self.free == 0
+    }
+
     /// The bits `mask` of the word at `place` are to be those of `value`. What contradicts the
     /// earlier pins is dropped.
     pub(crate) fn pin(&mut self, place: usize, mask: u32, value: u32) {
-        self.require(&sources_of(place), mask, value);
+        if mask != 0 && !self.is_spent() {
+            self.require(&sources_of(place), mask, value);
+        }
     }
 
     /// The same bits of two words are to be equal.

@@ -58,7 +58,14 @@ pub(crate) fn walk(
             None => {
                 let kind = after.rest.wrapping_sub(before.rest);
                 offered.push(kind);
-                script.keeps((kind, offered.iter().filter(|&&own| own == kind).count()))
+                let change = (kind, offered.iter().filter(|&&own| own == kind).count());
+                // A float's first step goes all the way to its simplest.
+                if kind == after.fractions.wrapping_sub(before.fractions)
+                    && policy.drops_a_float(script)
+                {
+                    script.kept.push(change);
+                }
+                script.keeps(change)
             }
         };
         if is_kept {
@@ -137,6 +144,15 @@ impl Walker<'_> {
 }
 
 impl Policy<'_> {
+    fn drops_a_float(&mut self, script: &Script) -> bool {
+        match self {
+            Self::Small(_, source) | Self::Related(source) => {
+                script.shrinks_floats && source.percent(50)
+            }
+            Self::Stay => false,
+        }
+    }
+
     /// For a number whose first step goes from `old` to `new`, which is half of its way.
     fn target(&mut self, old: i128, new: i128) -> i128 {
         let (simplest, away) = (new.saturating_sub(old - new), (old - new).signum());
