@@ -120,7 +120,7 @@ impl Outline {
             let entry = inside.get(place).copied().unwrap_or_default();
             entry
                 .split_once(": ")
-                .filter(|(name, _)| name.chars().all(char::is_alphabetic))
+                .filter(|(name, _)| name.chars().all(|own| own.is_alphabetic() || own == '_'))
                 .map_or(entry, |own| own.1)
         };
         let first = || Self::parse(entry(0));
