@@ -110,7 +110,7 @@ fn of_type(ty: &TokenStream, order: Order) -> TokenStream {
         Order::ProptestAlone => quote!({ByProptest as _, ByNothing as _}),
     };
     let of_type = quote!(::covary::__private::of_type);
-    let space = quote_spanned!(ty.span()=> (&&&&#of_type::OfType::<#ty>(::core::marker::PhantomData)).covary_space());
+    let space = quote_spanned!(ty.span()=> (&&&&#of_type::OfType::<#ty>(::core::marker::PhantomData)).covary_source().space::<#ty>());
     quote!({
         #[allow(unused_imports)]
         use #of_type::#traits;

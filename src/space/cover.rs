@@ -42,7 +42,7 @@ const MOST_FACTORS_OF_AN_ARRAY: usize = 32;
     message = "`{Self}` has no levels that covary knows of",
     label = "needs levels",
     note = "for a type of your own, add `#[derive(Cover)]`; for another crate's enum, write `#[cover(variants![..])]`",
-    note = "else list levels with `#[cover(values([..]))]` or `#[cover(classes![..])]`, or keep it random with `#[sample(any::<{Self}>())]`",
+    note = "else list levels with `#[cover(values([..]))]` or `#[cover(classes![..])]`, or give it a strategy with `#[sample(..)]`",
     note = "a tuple has at most twelve members: nest it, as in `((A, B), (C, D))`, or derive on a struct"
 )]
 pub trait Cover: Debug + Sized + 'static {

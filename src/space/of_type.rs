@@ -2,6 +2,7 @@
 //!
 //! Method lookup takes the first of these traits that applies, since each needs one reference less.
 
+use std::fmt::Debug;
 use std::marker::PhantomData;
 
 use proptest::arbitrary::{Arbitrary, any};
@@ -15,17 +16,19 @@ use super::drawn::sample;
 pub struct OfType<T>(pub PhantomData<T>);
 
 macro_rules! sources {
-    ($($(#[$attribute:meta])* $name:ident for $receiver:ty where $bound:path => $space:expr;)*) => {$(
+    ($($(#[$attribute:meta])* $name:ident: $bound:path => $space:expr;)*) => {$(
         /// One source of a type's values.
+        #[derive(Debug)]
         $(#[$attribute])*
-        pub trait $name<T> {
-            /// Its space.
-            fn covary_space(self) -> BoxedSpace<T>;
-        }
+        pub struct $name;
 
         $(#[$attribute])*
-        impl<T: $bound + std::fmt::Debug + 'static> $name<T> for $receiver {
-            fn covary_space(self) -> BoxedSpace<T> {
+        impl $name {
+            /// Its space.
+            pub fn space<T>(self) -> BoxedSpace<T>
+            where
+                T: $bound + Debug + 'static,
+            {
                 $space
             }
         }
@@ -33,26 +36,47 @@ macro_rules! sources {
 }
 
 sources! {
-    ByCover for &&&&OfType<T> where Cover => each();
-    ByProptest for &&OfType<T> where Arbitrary => sample(any::<T>());
+    Proptest: Arbitrary => sample(any::<T>());
     #[cfg(feature = "quickcheck")]
-    ByQuickcheckFirst for &&&OfType<T> where quickcheck::Arbitrary => super::arbitrary();
-    #[cfg(feature = "quickcheck")]
-    ByQuickcheck for &OfType<T> where quickcheck::Arbitrary => super::arbitrary();
+    Quickcheck: quickcheck::Arbitrary => super::arbitrary();
 }
 
-/// The last, whose error says what to write.
-pub trait ByNothing<T>: Sized {
-    /// Its classes.
-    fn covary_space(self) -> BoxedSpace<T>
-    where
-        T: Cover,
-    {
+/// The source that is also taken if there is none, since its error says what to write.
+#[derive(Debug)]
+pub struct Classes;
+
+impl Classes {
+    /// Its space.
+    pub fn space<T: Cover>(self) -> BoxedSpace<T> {
         each()
     }
 }
 
-impl<T> ByNothing<T> for OfType<T> {}
+macro_rules! lookup {
+    ($($(#[$attribute:meta])* $name:ident for $receiver:ty where $bound:path => $source:ident;)*) => {$(
+        /// One step of the lookup.
+        $(#[$attribute])*
+        pub trait $name: Sized {
+            /// The source.
+            fn covary_source(self) -> $source {
+                $source
+            }
+        }
+
+        $(#[$attribute])*
+        impl<T: $bound> $name for $receiver {}
+    )*};
+}
+
+lookup! {
+    ByCover for &&&&OfType<T> where Cover => Classes;
+    #[cfg(feature = "quickcheck")]
+    ByQuickcheckFirst for &&&OfType<T> where quickcheck::Arbitrary => Quickcheck;
+    ByProptest for &&OfType<T> where Arbitrary => Proptest;
+    #[cfg(feature = "quickcheck")]
+    ByQuickcheck for &OfType<T> where quickcheck::Arbitrary => Quickcheck;
+    ByNothing for OfType<T> where Sized => Classes;
+}
 
 impl<T> Clone for OfType<T> {
     fn clone(&self) -> Self {

@@ -74,3 +74,13 @@ fn a_seed_that_proptest_saved_gives_the_same_values_first() {
         assert_eq!(first, Some(saved));
     }
 }
+
+#[test]
+fn a_bare_type_in_a_block_is_covered_as_its_strategy() {
+    let mut seen = std::collections::HashSet::new();
+    covertest!(|(flag: bool, dividend: i32, divisor: i32)| {
+        seen.insert((flag, dividend, 0));
+        seen.insert((true, dividend, divisor));
+    });
+    assert!(seen.contains(&(true, i32::MIN, -1)) && seen.contains(&(false, i32::MAX, 0)));
+}

@@ -41,7 +41,7 @@ prop_compose! {
 #[track_caller]
 fn found<S: Space + Clone>(space: S, is_bad: impl Fn(S::Value) -> bool) -> String {
     let from = |seed| {
-        failure_of(pairwise(space.clone()).seed(seed).cases(3_000).explain(false), |value| {
+        failure_of(pairwise(space.clone()).seed(seed).cases(1_000).explain(false), |value| {
             assert!(!is_bad(value))
         })
     };
@@ -179,4 +179,89 @@ fn a_walked_failure_is_saved_and_reaches_a_child() {
     assert!(plan().regressions(folder.path()).try_run(repeats).is_err());
     let again = plan().regressions(folder.path()).cases(0).try_run(repeats).unwrap_err();
     assert!(again.to_string().contains("failed on the case saved in"), "{again}");
+}
+
+/// The values of a strategy's inferred levels, which are the first rows of its test.
+fn covered_values<S: Strategy<Value: ToString> + 'static>(strategy: S) -> HashSet<String> {
+    let mut seen = HashSet::new();
+    let summary = pairwise(sample(strategy).named("it")).cases(40).try_run(|value| {
+        seen.insert(value.to_string());
+    });
+    assert!(summary.unwrap().covered().eq(["it"]));
+    seen
+}
+
+#[test]
+fn each_level_that_is_said_to_be_covered_has_run() {
+    fn assert_has<S: Strategy<Value: ToString> + 'static>(strategy: S, wanted: &[S::Value]) {
+        let seen = covered_values(strategy.boxed());
+        assert!(wanted.iter().all(|own| seen.contains(&own.to_string())), "{wanted:?} in {seen:?}");
+    }
+    for _ in 0..8 {
+        assert_has(0..=255_u8, &[0, 1, 254, 255]);
+        assert_has(0..=255_u32, &[0, 1, 254, 255]);
+        assert_has(0..=65_535_usize, &[0, 1, 65_534, 65_535]);
+        assert_has(i16::MIN..=i16::MAX, &[i16::MIN, -32_767, 0, 32_766, i16::MAX]);
+        assert_has(i32::MIN..=i32::MAX, &[i32::MIN, 0, i32::MAX]);
+        assert_has(i64::MIN..=i64::MAX, &[i64::MIN, 0, i64::MAX]);
+        assert_has(i64::MIN..i64::MAX, &[i64::MIN, 0, i64::MAX - 1]);
+        assert_has(1..=u32::MAX, &[1, 2, u32::MAX - 1, u32::MAX]);
+        assert_has(any::<bool>(), &[false, true]);
+        assert_has(any::<i8>(), &[i8::MIN, -1, 0, 1, i8::MAX]);
+        assert_has(any::<u16>().prop_map(u64::from), &[0, 1, 32_768, 65_535]);
+        assert_has(any::<i128>(), &[i128::MIN, -1, 0, 1, i128::MAX]);
+        assert_has(0.0..=1.0, &[0.0, 1.0]);
+        assert_has(0.1..=1e4_f32, &[0.1, 1e4]);
+        assert_has(-0.3..180.0, &[-0.3, 0.0, 180_f64.next_down()]);
+        assert_has(-90.0..=-2.5_f32, &[-90.0, -2.5]);
+    }
+}
+
+#[test]
+fn arms_that_print_lone_brackets_are_not_miscounted() {
+    #[derive(Clone)]
+    struct Token(char);
+    impl std::fmt::Debug for Token {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            write!(f, "{}", self.0)
+        }
+    }
+    for signs in [['(', ')', '+', '-'], ['+', '-', ')', '*']] {
+        let [a, b, c, d] = signs.map(|sign| Just(Token(sign)));
+        let summary = pairwise(sample(prop_oneof![a, b, c, d]).named("token")).try_run(drop);
+        assert_eq!(summary.unwrap().covered().count(), 0);
+    }
+}
+
+#[test]
+fn no_value_is_one_that_only_shrinking_could_reach() {
+    let inside = (1..1_000_u32).prop_ind_flat_map2(|length| 0..length);
+    let below_zero = || vec(-8.0..0.0_f64, 1..4);
+    let space = (
+        sample(inside),
+        sample(vec(prop_oneof![0 => Just(1), 1 => Just(500)], 0..5)),
+        sample(below_zero()),
+        sample(Just(()).prop_flat_map(move |()| below_zero())),
+    );
+    pairwise(space).cases(600).run(|((length, at), numbers, floats, hidden)| {
+        assert!(at < length && !numbers.contains(&1));
+        assert!(floats.iter().chain(&hidden).all(|own| *own < 0.0));
+    });
+}
+
+#[test]
+fn a_number_is_reached_after_any_other_part() {
+    let after_texts = ("[a-z]{1,9}", vec("[0-9]{1,3}x?", 0..4), 0..1_000_000_u32).boxed();
+    assert!(found(sample(after_texts), |own| own.2 == 999_999).ends_with("999999)"));
+    let after_a_list = (vec(any::<u8>(), 20..90), 0.5..9.0_f64, any::<i64>()).boxed();
+    assert!(found(sample(after_a_list), |own| own.2 == i64::MIN).ends_with("5808)"));
+    let after_a_flat_map = ((1..9_usize).prop_flat_map(|count| vec(0..9, count)), any::<u32>());
+    assert_eq!(found(sample(after_a_flat_map), |own| own.1 == u32::MAX), "([0], 4294967295)");
+    fn has_the_least(tree: &Expr) -> bool {
+        match tree {
+            Expr::Lit(own) => *own == i64::MIN,
+            Expr::Sub(a, b) => has_the_least(a) || has_the_least(b),
+        }
+    }
+    assert!(found(sample(trees()), |tree| has_the_least(&tree)).contains("5808"));
 }

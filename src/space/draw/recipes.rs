@@ -14,7 +14,7 @@ use crate::space::steering::{
 /// The bytes of `Debug` text that a walk may look at. One in so many has a long value, and more.
 const BUDGET: usize = 5_000;
 const LONG_WALKS: usize = 12;
-const LONG_BUDGET: usize = 40_000;
+const LONG_BUDGET: usize = 24_000;
 
 impl Drawing<'_> {
     pub(super) fn recipe(

@@ -19,48 +19,57 @@ pub(crate) struct Numbers {
 }
 
 impl Numbers {
+    /// Most of a walk's time is spent here, in a debug build, so the common bytes cost no call.
     pub(crate) fn of(text: &str) -> Self {
-        let (bytes, mut seen) = (text.as_bytes(), Self { bytes: text.len(), ..Self::default() });
-        let (mut at, mut depth) = (0, 0);
-        while at < bytes.len() {
+        let (bytes, end) = (text.as_bytes(), text.len());
+        let (mut seen, mut at, mut depth) = (Self { bytes: end, ..Self::default() }, 0, 0);
+        while at < end {
             let (start, first) = (at, bytes[at]);
             at += 1;
             match first {
+                b' ' => continue,
                 b'"' | b'\'' => {
-                    while at < bytes.len() && bytes[at] != first {
+                    while at < end && bytes[at] != first {
                         at += if bytes[at] == b'\\' { 2 } else { 1 };
                     }
-                    at = bytes.len().min(at + 1);
+                    at = end.min(at + 1);
                     seen.texts = seen.texts.wrapping_add(sum(&bytes[start..at]));
                     continue;
                 }
                 b'-' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => {
-                    while at < bytes.len()
-                        && (matches!(bytes[at], b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'_')
-                            || matches!(bytes[at..], [b'.', b'0'..=b'9', ..])
-                                && bytes[at - 1] != b'.')
-                    {
+                    let mut whole = if first == b'-' { 0 } else { first as i128 - 48 };
+                    let mut is_whole = first <= b'9';
+                    while at < end {
+                        match bytes[at] {
+                            digit @ b'0'..=b'9' if is_whole && at - start < MOST_DIGITS => {
+                                whole = 10 * whole + (digit - b'0') as i128;
+                            }
+                            b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' | b'_' => is_whole = false,
+                            b'.' if bytes.get(at + 1).is_some_and(u8::is_ascii_digit) => {
+                                is_whole = false
+                            }
+                            _ => break,
+                        }
                         at += 1;
                     }
-                    if first <= b'9'
-                        && at - start <= MOST_DIGITS
-                        && let Ok(whole) = text[start..at].parse()
-                    {
-                        seen.wholes.push(whole);
+                    if is_whole && bytes[at - 1] != b'-' {
+                        seen.wholes.push(if first == b'-' { -whole } else { whole });
                         continue;
-                    } else if first <= b'9' {
-                        seen.fractions = seen.fractions.wrapping_add(sum(&bytes[start..at]));
                     }
+                    let word = sum(&bytes[start..at]);
+                    seen.rest = seen.rest.wrapping_add(word);
+                    seen.fractions =
+                        seen.fractions.wrapping_add(if first <= b'9' { word } else { 0 });
+                    continue;
                 }
                 b'(' | b'[' | b'{' => {
-                    (depth, seen.length) =
-                        (depth + 1, seen.length.max((at + 1 < bytes.len()).into()))
+                    (depth, seen.length) = (depth + 1, seen.length.max((at < end - 1).into()))
                 }
                 b')' | b']' | b'}' => depth -= 1,
                 b',' if depth == 1 => seen.length += 1,
                 _ => {}
             }
-            seen.rest = seen.rest.wrapping_add(sum(&bytes[start..at]));
+            seen.rest = seen.rest.wrapping_add((first as u64) << (first % 32));
         }
         seen
     }
@@ -85,11 +94,13 @@ impl Numbers {
         }
         // In a set it may have moved.
         let (mut gone, mut new) = (Vec::new(), Vec::new());
-        for (&old, &now) in before.wholes.iter().zip(&self.wholes) {
-            if old != now {
-                gone.push(old);
-                new.push(now);
+        let (olds, nows, mut at) = (&before.wholes[..], &self.wholes[..], 0);
+        while at < olds.len() {
+            if olds[at] != nows[at] {
+                gone.push(olds[at]);
+                new.push(nows[at]);
             }
+            at += 1;
         }
         let old = gone.iter().find(|old| !new.contains(old)).or(gone.first())?;
         Some((*old, *new.iter().find(|now| !gone.contains(now)).or(new.first())?))

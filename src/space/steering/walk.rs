@@ -31,6 +31,7 @@ pub(crate) fn walk(
 ) -> (ShrinkPath, Numbers) {
     let mut walker = Walker { tree, path: ShrinkPath::default(), budget };
     let (mut before, mut offered, mut led) = (walker.look(), Vec::new(), None);
+    let mut has_skipped = matches!(policy, Policy::Stay);
     script.refused.clear();
     while walker.budget > 0 && walker.step(ShrinkStep::Simplify) {
         let after = walker.look();
@@ -72,6 +73,13 @@ pub(crate) fn walk(
             before = after;
         } else {
             walker.take_back();
+            // A list first offers to drop each entry in turn. Only the shrinker needs to see those.
+            if offered.len() == 1
+                && after.length + 1 == before.length
+                && !std::mem::replace(&mut has_skipped, true)
+            {
+                walker.skip(after.length);
+            }
         }
     }
     (walker.path, before)
@@ -99,6 +107,15 @@ impl Walker<'_> {
         let mut steps = 0;
         while steps < LONGEST_SEARCH && self.step(ShrinkStep::Complicate) {
             steps += 1;
+        }
+    }
+
+    fn skip(&mut self, offers: usize) {
+        for _ in 0..offers {
+            self.budget = self.budget.saturating_sub(LOOK);
+            if self.budget > 0 && self.step(ShrinkStep::Simplify) {
+                self.take_back();
+            }
         }
     }
 
