@@ -5,7 +5,7 @@
 //!
 //! | About | Pages |
 //! |---|---|
-//! | Writing a test | [Tests](tests), [spaces], [ordinary types](types), [generics], [dependent values](dependent), [coverage] |
+//! | Writing a test | [Tests](tests), [moving a suite](moving), [spaces], [ordinary types](types), [generics], [dependent values](dependent), [coverage] |
 //! | Other kinds of test | [Async](async_tests), [snapshots](snapshot_tests), [quickcheck], [slow tests](slow_tests) |
 //! | When it fails | [Failures](failures), [causes] |
 //! | State and order | [Fixtures](fixtures), [order], [learning](learn) |
@@ -49,6 +49,7 @@ pages! {
     learn = "learn.md", "learn";
     learn_benchmarks = "learn-benchmarks.md";
     model_files = "model-files.md", "pict";
+    moving = "moving.md", "quickcheck";
     order = "order.md", "order";
     pict = "pict.md";
     quickcheck = "quickcheck.md", "quickcheck";

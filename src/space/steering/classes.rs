@@ -14,7 +14,8 @@ const FEW_SELECTED: u128 = 128;
 pub(crate) struct InferredClass {
     pub(crate) label: String,
     pub(crate) pins: Pins,
-    /// Whether it takes one step of shrinking too. No pins give a float of zero.
+    /// Whether it takes one step of shrinking too. No pins give zero as a float, and the
+    /// stream has no four words of zero.
     pub(crate) is_simplified: bool,
 }
 
@@ -45,12 +46,13 @@ pub(crate) fn inferred_classes(survey: &Survey) -> Vec<InferredClass> {
                 add(label, &|pins| pins.pin_number(0, words, ones, value));
             }
             add("any", &|_| ());
+            if bits == 128 {
+                (all[0].pins, all[0].is_simplified) = (all[1].pins.clone(), true);
+                all.retain(|own| survey.may_be_walked || !own.is_simplified);
+            }
             return all;
         }
-        (
-            &Outline::Floats { ends: ends @ [low, high], .. },
-            Some(Width::Bits(_) | Width::OneWord),
-        ) => {
+        (&Outline::Floats { ends: ends @ [low, high], .. }, _) if matches!(words, 2 | 3) => {
             let zero = (low < 0.0 && high > 0.0).then_some(("zero", 0.0));
             let values = Vec::from_iter([("first", low), ("last", high)].into_iter().chain(zero));
             for &(label, value) in &values {

@@ -6,10 +6,12 @@
 
 mod aims;
 mod classes;
+mod following;
 mod numbers;
 mod outline;
 mod pins;
 mod shares;
+mod specials;
 mod survey;
 mod tree;
 mod walk;

@@ -105,7 +105,7 @@ impl Outline {
         };
         // The two parts of `prop_ind_flat_map2` shrink apart.
         let is_loose = text.contains("IndFlattenMap") || outline.parts().iter().any(strays);
-        let is_stuck = matches!(outline, Self::Floats { .. }) && text.contains("NoShrink");
+        let is_stuck = outline.width().is_some() && text.contains("NoShrink");
         (outline, !is_loose && !is_stuck)
     }
 

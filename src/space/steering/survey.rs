@@ -52,7 +52,7 @@ impl Survey {
     pub(crate) fn new(strategy: &dyn AnyStrategy, config: &Rc<Config>) -> Self {
         let (mut survey, mut random, mut counts) =
             (Self::brief(strategy), Random::new(0), Vec::new());
-        let is_a_range = matches!(survey.outline, Outline::Range { .. });
+        let is_a_range = matches!(survey.outline, Outline::Range { .. } | Outline::Floats { .. });
         for _ in 0..if survey.has_gaps || is_a_range { PILOTS } else { 1 } {
             let pilot = Pilot::new(strategy, Pins::NONE.seed(&mut random), config, survey.has_gaps);
             counts.push(pilot.count);
@@ -62,7 +62,10 @@ impl Survey {
             .unwrap_or(0);
         match &survey.outline {
             Outline::Any { width } => width.set(width_of_any(strategy, survey.words, config)),
-            Outline::Range { width, .. } => width.set(Width::Bits(32 * survey.words as u32)),
+            Outline::Range { width, .. } => width.set(Width::of_words(survey.words.clamp(1, 4))),
+            Outline::Floats { width, .. } => {
+                width.set(Width::of_words(survey.words.clamp(2, 3) - 1))
+            }
             outline => learn_widths(outline, strategy, config),
         }
         survey
