@@ -43,7 +43,12 @@ fn functions(input: ParseStream<'_>) -> Result<TokenStream> {
         }
         input.parse::<Token![fn]>()?;
         let name: Ident = input.parse()?;
-        let (members, patterns) = arguments(input)?;
+        let (mut members, patterns) = arguments(input)?;
+        for member in &mut members {
+            if let Source::Either(source) = &mut member.source {
+                keep_temporary(source);
+            }
+        }
         let body = Expr::Block(input.parse()?);
         let defaults = TokenStream::from_iter([
             configure(config.as_ref()),
@@ -58,6 +63,19 @@ fn functions(input: ParseStream<'_>) -> Result<TokenStream> {
         );
     }
     Ok(functions)
+}
+
+/// `&helper()` and `format!(..).as_str()` borrow a temporary, which a space cannot.
+fn keep_temporary(source: &mut Expr) {
+    let owner = match source {
+        Expr::Reference(own) => &mut *own.expr,
+        Expr::MethodCall(own) if own.method == "as_str" => &mut *own.receiver,
+        _ => return,
+    };
+    if let Expr::Call(_) | Expr::MethodCall(_) | Expr::Macro(_) = owner {
+        let boxed = quote!(::covary::__private::std::boxed::Box);
+        *owner = parse_quote!((*#boxed::leak(#boxed::new(#owner))));
+    }
 }
 
 /// A function as `quickcheck!` takes it. Only those have a return type.

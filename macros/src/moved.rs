@@ -24,6 +24,7 @@ pub(crate) fn translate(
     attributes: &mut Vec<Attribute>,
     signature: &mut Signature,
 ) -> Result<Vec<Stmt>> {
+    put_in_order(signature);
     let mut by_reference = Vec::new();
     for input in &mut signature.inputs {
         let FnArg::Typed(input) = input else { continue };
@@ -44,6 +45,26 @@ pub(crate) fn translate(
         Ok(parse_quote!(::covary::__private::proptest::prop_assume!(#condition);))
     };
     take(attributes, &["filter"]).iter().map(assumed).collect()
+}
+
+/// `#name` may be a later argument, which then has to be drawn first.
+fn put_in_order(signature: &mut Signature) {
+    let needs = |input: &FnArg, other: &FnArg| {
+        let (FnArg::Typed(input), FnArg::Typed(other)) = (input, other) else { return false };
+        let mut named = Vec::new();
+        input
+            .attrs
+            .iter()
+            .for_each(|own| _ = with_names(own.meta.to_token_stream(), &[], &mut named));
+        matches!(&*other.pat, Pat::Ident(own) if named.contains(&own.ident))
+    };
+    let mut left = Vec::from_iter(std::mem::take(&mut signature.inputs));
+    while !left.is_empty() {
+        let is_ready =
+            |&at: &usize| (0..left.len()).all(|own| own == at || !needs(&left[at], &left[own]));
+        let next = (0..left.len()).find(is_ready).unwrap_or(0);
+        signature.inputs.push(left.remove(next));
+    }
 }
 
 fn take(attributes: &mut Vec<Attribute>, names: &[&str]) -> Vec<Attribute> {

@@ -9,6 +9,19 @@ covertest! {
     fn only_strategies(word in "[a-z]{1,8}", share: f64, (low, high) in (0..9, 9..20)) {
         prop_assert!(word.len() <= 8 && !share.is_nan() && low < high);
     }
+
+    #[test]
+    fn strategies_that_borrow_a_temporary(
+        word in format!("[a-z]{{{}}}", 3).as_str(),
+        items in &prop::collection::vec(0..9, 2),
+    ) {
+        prop_assert_eq!((word.len(), items.len()), (3, 2));
+    }
+}
+
+#[covary::test(cases = 40)]
+fn an_argument_may_name_a_later_one(#[strategy(0..=#most)] some: u8, most: u8, #[any] share: f64) {
+    assert!(some <= most && !share.is_nan());
 }
 
 #[covary::test(ProptestConfig::with_cases(40), max_shrink_iters = 9)]

@@ -243,6 +243,8 @@ fn no_value_is_one_that_only_shrinking_could_reach() {
         sample(below_zero()),
         sample(Just(()).prop_flat_map(move |()| below_zero())),
     );
+    let flags = |chance| sample(vec(prop::bool::weighted(chance), 1..4));
+    pairwise((flags(0.5), flags(1.0))).cases(600).run(|(_, all)| assert!(!all.contains(&false)));
     pairwise(space).cases(600).run(|((length, at), numbers, floats, hidden)| {
         assert!(at < length && !numbers.contains(&1));
         assert!(floats.iter().chain(&hidden).all(|own| *own < 0.0));

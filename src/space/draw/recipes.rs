@@ -94,16 +94,19 @@ impl Drawing<'_> {
         } else {
             strategies.survey(class, &config)
         };
-        let twin = source
-            .earlier
-            .recipes
-            .iter()
-            .rfind(|(own, _)| *own == generator.form_type)
-            .filter(|(_, own)| survey.may_be_walked || own.path.is_empty())
-            .map(|(_, own)| Rc::clone(own));
-        // Any recipe gives a value of any strategy, and most likely the same one of a like strategy.
-        if let Some(twin) = twin.filter(|_| source.wants_relation() && source.percent(35)) {
-            return Some(Recipe { class, aim: None, ..Recipe::clone(&twin) });
+        let twin = source.earlier.recipes.iter().rfind(|(own, _)| *own == generator.form_type);
+        // A seed most likely gives the same value of a like strategy. A path might lead another one
+        // out of its values, so only the numbers of a walk are followed.
+        if let Some((_, twin)) =
+            twin.cloned().filter(|_| source.wants_relation() && source.percent(35))
+        {
+            let recipe = Recipe::new(class, twin.start, &config);
+            let Some(script) = twin.script.as_ref().filter(|_| survey.may_be_walked) else {
+                return Some(recipe);
+            };
+            let kept = if survey.has_gaps { Vec::new() } else { script.kept.clone() };
+            let script = Script { kept, ..Script::clone(script) };
+            return Some(strategies.walked(&recipe, script, Policy::Stay, BUDGET)?.0);
         }
         let recipe_of = |seed| Recipe::new(class, Start::Pinned(seed), &config);
         let measure = &|seed| strategies.words_read(recipe_of(seed));
