@@ -21,6 +21,8 @@ pub(super) use aims::{to_extremes, to_repeats, to_something_short};
 pub(super) use classes::{InferredClass, inferred_classes};
 pub(super) use numbers::Numbers;
 pub(super) use outline::Outline;
+#[cfg(any(covary_explore, test))]
+pub(super) use pins::state_before;
 pub(super) use pins::{Pins, is_steerable, words_read};
 pub(super) use survey::Survey;
 pub(super) use tree::{AnyStrategy, AnyTree};
