@@ -5,16 +5,20 @@
 //! value: that reaches zero, and small, equal or adjacent numbers at any depth.
 
 mod aims;
+mod classes;
+mod following;
 mod numbers;
 mod outline;
 mod pins;
+mod shares;
+mod specials;
 mod survey;
 mod tree;
 mod walk;
+mod widths;
 
-pub(super) use aims::{
-    InferredClass, inferred_classes, to_extremes, to_repeats, to_something_short,
-};
+pub(super) use aims::{to_extremes, to_repeats, to_something_short};
+pub(super) use classes::{InferredClass, inferred_classes};
 pub(super) use numbers::Numbers;
 pub(super) use outline::Outline;
 #[cfg(any(covary_explore, test))]

@@ -31,6 +31,7 @@ pub(crate) fn walk(
 ) -> (ShrinkPath, Numbers) {
     let mut walker = Walker { tree, path: ShrinkPath::default(), budget };
     let (mut before, mut offered, mut led) = (walker.look(), Vec::new(), None);
+    let mut has_skipped = matches!(policy, Policy::Stay);
     script.refused.clear();
     while walker.budget > 0 && walker.step(ShrinkStep::Simplify) {
         let after = walker.look();
@@ -58,13 +59,27 @@ pub(crate) fn walk(
             None => {
                 let kind = after.rest.wrapping_sub(before.rest);
                 offered.push(kind);
-                script.keeps((kind, offered.iter().filter(|&&own| own == kind).count()))
+                let change = (kind, offered.iter().filter(|&&own| own == kind).count());
+                // A float's first step goes all the way to its simplest.
+                if kind == after.fractions.wrapping_sub(before.fractions)
+                    && policy.drops_a_float(script)
+                {
+                    script.kept.push(change);
+                }
+                script.keeps(change)
             }
         };
         if is_kept {
             before = after;
         } else {
             walker.take_back();
+            // A list first offers to drop each entry in turn. Only the shrinker needs to see those.
+            if offered.len() == 1
+                && after.length + 1 == before.length
+                && !std::mem::replace(&mut has_skipped, true)
+            {
+                walker.skip(after.length);
+            }
         }
     }
     (walker.path, before)
@@ -92,6 +107,15 @@ impl Walker<'_> {
         let mut steps = 0;
         while steps < LONGEST_SEARCH && self.step(ShrinkStep::Complicate) {
             steps += 1;
+        }
+    }
+
+    fn skip(&mut self, offers: usize) {
+        for _ in 0..offers {
+            self.budget = self.budget.saturating_sub(LOOK);
+            if self.budget > 0 && self.step(ShrinkStep::Simplify) {
+                self.take_back();
+            }
         }
     }
 
@@ -137,6 +161,15 @@ impl Walker<'_> {
 }
 
 impl Policy<'_> {
+    fn drops_a_float(&mut self, script: &Script) -> bool {
+        match self {
+            Self::Small(_, source) | Self::Related(source) => {
+                script.shrinks_floats && source.percent(50)
+            }
+            Self::Stay => false,
+        }
+    }
+
     /// For a number whose first step goes from `old` to `new`, which is half of its way.
     fn target(&mut self, old: i128, new: i128) -> i128 {
         let (simplest, away) = (new.saturating_sub(old - new), (old - new).signum());
