@@ -5,7 +5,7 @@
 //!
 //! | About | Pages |
 //! |---|---|
-//! | Writing a test | [Tests](tests), [spaces], [ordinary types](types), [generics], [dependent values](dependent), [coverage] |
+//! | Writing a test | [Tests](tests), [spaces], [ordinary types](types), [text], [generics], [dependent values](dependent), [coverage] |
 //! | Other kinds of test | [Async](async_tests), [snapshots](snapshot_tests), [quickcheck], [slow tests](slow_tests) |
 //! | When it fails | [Failures](failures), [causes] |
 //! | State and order | [Fixtures](fixtures), [order], [learning](learn) |
@@ -59,6 +59,7 @@ pages! {
     spaces = "spaces.md";
     suites = "suites.md", "suite";
     tests = "tests.md";
+    text = "text.md", "regex";
     tutorial = "tutorial.md";
     types = "types.md";
 }

@@ -41,6 +41,7 @@
 //! | `macros` (default) | The derive, the test attributes, `covertest!`, `types!` and `variants!` |
 //! | `async` | Plans and fixtures that can be awaited, so that all their cases share one runtime |
 //! | `quickcheck` | Properties and arguments in quickcheck's terms |
+//! | `regex` | Regular expressions as spaces: `matching` |
 //! | `row-per-test` | Each row as a named test, for `cargo test` and cargo-nextest |
 //! | `fixture` | States of a shared context, with undo, and complete tables of expectations |
 //! | `order` | Orders as spaces, and a checker for tests that depend on each other |
@@ -104,6 +105,8 @@ pub use macros::{Cover, covertest, require, test, types, variants};
 
 #[cfg(feature = "row-per-test")]
 pub use adapter::RowTests;
+#[cfg(feature = "regex")]
+pub use space::{Matching, matching};
 #[cfg(feature = "quickcheck")]
 pub use {adapter::AnyRow, space::arbitrary};
 
@@ -111,6 +114,8 @@ pub use {adapter::AnyRow, space::arbitrary};
 pub mod prelude {
     #[cfg(feature = "quickcheck")]
     pub use crate::arbitrary;
+    #[cfg(feature = "regex")]
+    pub use crate::matching;
     pub use crate::{
         Class, Cover, Effort, Space, boundaries, bounded, classes, constraint, covering, each,
         example, exhaustive, labelled, one_of, pairwise, row_is_negative, sample, sequences,

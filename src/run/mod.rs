@@ -10,6 +10,7 @@ mod case_runner;
 mod case_subject;
 mod diagnose;
 mod explain;
+mod near_misses;
 mod owed;
 mod random_cases;
 mod record;

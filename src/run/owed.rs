@@ -85,7 +85,7 @@ fn run_one(
     let guard =
         layout.sites[owed.site].guard.as_ref().map(|own| (own.factor, own.levels.levels()[0]));
     let near = layout.model.random_levels(&mut runner.random);
-    let Some(row) = runner.solver.complete(guard.as_slice(), &near) else {
+    let Some(row) = layout.complete_cleanly(&mut runner.solver, guard.as_slice(), &near) else {
         return Ok(Attempt::Taken);
     };
     let case = layout.case(row, Aim::Owed(owed), &mut runner.random);

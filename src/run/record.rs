@@ -33,6 +33,7 @@ pub(super) enum Origin {
     StandIn,
     /// For some operations in a row, or a constructor in a position.
     Owed,
+    NearMiss,
     Random,
 }
 
@@ -45,7 +46,8 @@ impl Origin {
             Self::Saved(_) => "saved case".to_owned(),
             Self::Persisted => "seed of proptest".to_owned(),
             Self::StandIn => "stand-in".to_owned(),
-            Self::Owed => "planned list or tree".to_owned(),
+            Self::Owed => "planned list, tree or text".to_owned(),
+            Self::NearMiss => "near miss".to_owned(),
             Self::Random => "random case".to_owned(),
         }
     }
@@ -117,6 +119,8 @@ pub(super) struct RunRecord {
     pub(super) tuples: Option<u64>,
     /// What the body rejected of the classes and values that covary chose for its types.
     pub(super) left_out: Vec<String>,
+    /// What became of them, if the plan has seeds.
+    pub(super) near_misses: Option<String>,
     pub(super) stale: Vec<StaleFile>,
     pub(super) unseen: Unseen,
     /// The first few distinct drawn values that passed, and that were rejected, by their digests.
@@ -145,6 +149,7 @@ impl RunRecord {
             random: None,
             tuples: None,
             left_out: Vec::new(),
+            near_misses: None,
             stale: Vec::new(),
             unseen: Unseen::default(),
             kinds_passed: Vec::new(),

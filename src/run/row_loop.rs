@@ -7,7 +7,7 @@ use super::case_runner::CaseRunner;
 use super::random_cases::{keep_plain_share, run_random};
 use super::record::{EarlyEnd, Origin, REMEMBERED, RunRecord, Shortfall};
 use super::saved::{SavedCase, SavedFolder, StaleFile};
-use super::{owed, stand_ins};
+use super::{near_misses, owed, stand_ins};
 use crate::panic;
 use crate::space::{Aim, Case};
 use crate::text::grouped;
@@ -97,6 +97,7 @@ impl RowLoop<'_, '_> {
         }
         // Related values are what a body most often takes, so they make good many rejected rows.
         if owes && self.record.failures.is_empty() {
+            near_misses::run_near_misses(self.runner, self.record)?;
             owed::run_owed(self.runner, self.record)?;
         }
         // What was rejected each time tells more than how many were.

@@ -78,6 +78,7 @@ fn of_seeding(plan: &ResolvedPlan, Seeding { row, aim, seed }: &Seeding) -> Opti
         Aim::Row => "row".to_owned(),
         Aim::Example(index) => format!("example.{}", plan.order.stable_index(*index)),
         Aim::Style(turn) => format!("style.{turn}"),
+        Aim::NearMiss(number) => format!("miss.{number}"),
         Aim::Owed(owed) => {
             owed.number.map(|(strength, number)| format!("owed.{strength}.{number}"))?
         }
@@ -101,6 +102,7 @@ pub(super) fn replayed(
             ["row"] => Aim::Row,
             ["example", index] => Aim::Example(plan.order.declared_index(index.parse().ok()?)),
             ["style", turn] => Aim::Style(turn.parse().ok()?),
+            ["miss", number] => Aim::NearMiss(number.parse().ok()?),
             ["owed", strength, number] => Aim::Owed(
                 layout.owed(strength.parse().ok()?).ok()?.into_iter().nth(number.parse().ok()?)?,
             ),

@@ -1,8 +1,12 @@
 //! An ordinary type within bounds, and with values of the user's own.
 
+use std::any::TypeId;
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
 use std::ops::{Bound, RangeBounds};
+
+use covary_engine::lists::sort_by;
+use covary_engine::{Error, ErrorKind};
 
 use super::boxed::BoxedSpace;
 use super::choice::{Choice, Erased};
@@ -11,6 +15,8 @@ use super::cover::Cover;
 use super::generator::{
     Collection, Floats, Form, Generator, Integers, Mistake, Scalar, Scalars, Texts,
 };
+use super::spelling::{read_printed, spell_draft};
+use crate::text::brief;
 
 /// A number, a text or a collection, with the classes that [`each`](crate::each) gives it, and with
 /// bounds to be added. Its least and greatest values, and its long ones, are then those of the bounds.
@@ -79,26 +85,25 @@ pub(super) enum LimitsOf {
 pub trait Ordinary: Debug + Sized + 'static {
     /// The whole type.
     fn limits() -> Limits;
+
+    /// The choice that builds it. That of a collection stays open until its elements are known.
+    fn to_choice(&self) -> OwnChoice {
+        OwnChoice(Choice::OPEN)
+    }
 }
 
 /// A value as a choice.
 #[expect(missing_debug_implementations, reason = "users cannot name it")]
 pub struct OwnChoice(pub(super) Choice);
 
-/// Numbers and texts.
-pub trait Single: Ordinary {
-    /// The choice that builds it.
-    fn to_choice(&self) -> OwnChoice;
-}
-
 /// Integers and floats.
-pub trait Number: Single {}
+pub trait Number: Ordinary {}
 
 /// Texts and collections.
 pub trait HasLength: Ordinary {}
 
 /// `String` and `char`.
-pub trait HasLetters: Single {}
+pub trait HasLetters: Ordinary {}
 
 /// The collections.
 pub trait HasElements: HasLength {
@@ -135,7 +140,7 @@ impl<T: HasLetters> Bounded<T> {
     }
 }
 
-impl<T: Single> Bounded<T> {
+impl<T: Ordinary, E> Bounded<T, E> {
     /// As [`also`](Self::also), for values that a precondition may refuse.
     pub(super) fn classes(mut self, values: impl IntoIterator<Item = (&'static str, T)>) -> Self {
         for (label, value) in values {
@@ -144,7 +149,8 @@ impl<T: Single> Bounded<T> {
         self
     }
 
-    /// Adds each of `values` as a class of its own, also if it lies outside the bounds.
+    /// Adds each of `values` as a class of its own. A number or a text may lie outside the bounds.
+    /// A text or a collection is also a seed, whose [near misses](crate::guide::text) are run.
     pub fn also(mut self, values: impl IntoIterator<Item = T>) -> Self {
         for value in values {
             self.limits.special.push((format!("{value:?}"), value.to_choice().0));
@@ -237,12 +243,36 @@ impl Limits {
             LimitsOf::Lists(collection) => {
                 let element = element();
                 let longest = if element.is_uninhabited { 0 } else { collection.longest };
-                return Form::List(element, Collection { longest, ..collection });
+                return list(element, Collection { longest, ..collection }, self.special);
             }
             _ => return Form::Mistake(Mistake::Empty("has bounds that leave it no value")),
         };
         Form::Scalar(Scalars::new(scalar, self.classes, self.special), make)
     }
+}
+
+/// With the values whose `Debug` texts are the labels of `special`.
+fn list(element: Generator, mut collection: Collection, special: Vec<(String, Choice)>) -> Form {
+    let plain = Form::List(element.clone(), collection.clone());
+    let plain = Generator::new(plain, TypeId::of::<()>(), "");
+    for (text, _) in special {
+        let Some(value) = read_printed(&plain, &text) else {
+            let message = format!(
+                "the collection {} in `also` lies outside its bounds, or its `Debug` text does not \
+                 tell its elements; list it beside the space with `one_of!` and `values`",
+                brief(&text)
+            );
+            return Form::Mistake(Mistake::Whole(Error::new(ErrorKind::Model, message)));
+        };
+        // A hash set prints in another order in each process.
+        let mut elements = value.inner().to_vec();
+        if collection.distinct.is_some() {
+            sort_by(&mut elements, &Choice::order);
+        }
+        let value = Choice::span(elements);
+        collection.special.push((spell_draft(&plain, &value), value));
+    }
+    Form::List(element, collection)
 }
 
 impl<T, E: Clone> Clone for Bounded<T, E> {

@@ -21,7 +21,8 @@ use super::layout::{IsEqual, Layout, LevelSearch};
 /// | `(Io::Mmap, 8)`, alone | The whole space has this value. |
 ///
 /// What an example leaves out is chosen to cover the most. covary cannot tell which class a given
-/// value belongs to, so such a row runs once with that value and once with a drawn one.
+/// value belongs to, so such a row runs once with that value and once with a drawn one. A text or a
+/// collection is also a seed, whose [near misses](crate::guide::text) are run.
 ///
 /// ```
 /// use covary::prelude::*;
@@ -171,6 +172,7 @@ impl Example {
             }
         }
         layout.given.push(given);
+        layout.seeds.take();
         Ok(cells)
     }
 }

@@ -33,6 +33,8 @@ mod labelled;
 mod layout;
 pub mod lending;
 mod levels;
+#[cfg(feature = "regex")]
+mod matching;
 pub mod of_type;
 #[cfg(feature = "quickcheck")]
 mod quickcheck;
@@ -70,6 +72,8 @@ pub(crate) use lending::with_what_is_lent;
 pub use levels::{boundaries, values};
 #[cfg(feature = "order")]
 pub(crate) use levels::{has_fixed_order, is_hashed};
+#[cfg(feature = "regex")]
+pub use matching::{Matching, matching};
 #[cfg(feature = "quickcheck")]
 pub use quickcheck::arbitrary;
 #[cfg(feature = "quickcheck")]

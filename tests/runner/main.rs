@@ -14,8 +14,11 @@ mod fork;
 mod generics;
 mod identity;
 mod labelled;
+#[cfg(feature = "regex")]
+mod matching;
 mod minimal_value;
 mod moved;
+mod near_misses;
 mod no_less;
 mod ordinary_rust;
 mod other_types;

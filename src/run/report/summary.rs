@@ -52,9 +52,14 @@ impl Summary {
             covered,
             sampled: layout.sampled.clone(),
             unsteered: layout.unsteered(),
-            remarks: (judged.into_iter().chain(record.left_out.clone()))
-                .chain(plan.arrangement.clone())
-                .collect(),
+            remarks: (record
+                .near_misses
+                .clone()
+                .into_iter()
+                .chain(judged)
+                .chain(record.left_out.clone()))
+            .chain(plan.arrangement.clone())
+            .collect(),
         }
     }
 

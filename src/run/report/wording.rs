@@ -199,7 +199,8 @@ fn place(plan: &ResolvedPlan, record: &RunRecord) -> String {
         Origin::Replay => "the replayed case".to_owned(),
         Origin::Saved(path) => format!("the case saved in {}", shown(path)),
         Origin::StandIn => format!("a row that stood in for a rejected one ({depth})"),
-        Origin::Owed => format!("a planned list or tree after its {rows} ({depth})"),
+        Origin::Owed => format!("a planned list, tree or text after its {rows} ({depth})"),
+        Origin::NearMiss => format!("a near miss after its {rows} ({depth})"),
         Origin::Random => format!("a random case beside its {rows} ({depth})"),
     }
 }

@@ -43,6 +43,8 @@ pub(crate) enum Aim {
     /// Values in the style whose turn this is, whatever their classes.
     Style(usize),
     Owed(Rc<Owed>),
+    /// The near miss of this number.
+    NearMiss(usize),
 }
 
 impl Case {
@@ -91,6 +93,7 @@ impl Layout {
         let (Seeding { row, aim, seed }, mut drafts) = (&seeding, vec![None; self.sites.len()]);
         let source = &mut self.source(*seed, Style::Plain);
         source.take_turn(if let Aim::Style(turn) = aim { Some(*turn) } else { None });
+        self.sow(source);
         let drawn = match aim {
             Aim::Row => self.on_row(row, drafts, source),
             Aim::Example(index) => {
@@ -107,6 +110,7 @@ impl Layout {
                 drawn => drawn,
             },
             Aim::Owed(owed) => self.with_owed(row, owed, source),
+            Aim::NearMiss(number) => self.with_near_miss(row, *number, source),
         };
         let case = self.case_of(row, drawn, source.random.bits());
         (Case { seeding: Some(Rc::new(seeding)), ..case }, source.elements())
@@ -143,7 +147,7 @@ impl Layout {
     }
 
     /// Drafts that leave the sites free of their levels, and perhaps the roots of trees too.
-    fn opened(&self, opens_roots: bool) -> Vec<Option<Choice>> {
+    pub(super) fn opened(&self, opens_roots: bool) -> Vec<Option<Choice>> {
         let opens = |site: &Site| {
             site.leads_its_levels && (opens_roots || !site.is_root) && !self.has_shapes(site)
         };
@@ -217,7 +221,7 @@ impl Layout {
     }
 
     /// A record from `row` and the drafts of some sites, with the row that it then stands in.
-    fn near_row(
+    pub(super) fn near_row(
         &self,
         row: &Row,
         drafts: Vec<Option<Choice>>,

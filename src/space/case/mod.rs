@@ -4,6 +4,7 @@ mod describe;
 mod embedding;
 mod fresh;
 mod making;
+mod near_misses;
 mod owed;
 mod relation;
 mod sites;

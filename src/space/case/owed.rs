@@ -105,9 +105,11 @@ impl Layout {
             sorted_places(self.sites.len(), &|a, b| self.sites[a].name.cmp(&self.sites[b].name));
         sites.retain(|&index| {
             let site = &self.sites[index];
-            let is_nested =
-                matches!(*site.generator.form, Form::List(..) | Form::Node(_) | Form::InnerNode(_));
-            is_nested && !site.is_root && !self.has_shapes(site)
+            let owes = match &*site.generator.form {
+                Form::Scalar(scalars, _) => !scalars.scalar.planned().is_empty(),
+                form => matches!(form, Form::List(..) | Form::Node(_) | Form::InnerNode(_)),
+            };
+            owes && !site.is_root && !self.has_shapes(site)
         });
         sites
     }
@@ -116,8 +118,8 @@ impl Layout {
         fn walk(generator: &Generator, choice: &Choice, note: &mut dyn FnMut(usize, usize)) {
             let generator = generator.shaping();
             let level = match &*generator.form {
-                Form::Scalar(scalars, _) => {
-                    scalars.special.iter().position(|(_, own)| own == choice)
+                Form::Scalar(..) | Form::List(..) => {
+                    generator.special().iter().position(|(_, own)| own == choice)
                 }
                 Form::Strategies(own) if own.labels.is_empty() => None,
                 Form::Negativity => None,

@@ -97,6 +97,8 @@ pub(crate) struct Source {
     pub(crate) random: Random,
     pub(crate) style: Style,
     pub(crate) earlier: Earlier,
+    /// The values of the plan's examples, each with its type.
+    pub(crate) seeds: Vec<(TypeId, Choice)>,
     pub(crate) tree: Option<TreePlan>,
     /// How many lists and nodes the next value lies inside.
     pub(crate) depth: usize,
@@ -119,6 +121,7 @@ impl Source {
             random: Random::new(seed),
             style,
             earlier: Earlier::default(),
+            seeds: Vec::new(),
             tree: None,
             depth: 0,
             room: ROOM,

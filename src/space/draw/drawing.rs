@@ -90,7 +90,16 @@ impl<'a> Drawing<'a> {
                 let draft = negative_draft(generator, self.source);
                 return self.by_form(generator, &draft);
             }
-            Choice::Open(class) => class.as_deref(),
+            Choice::Open(Some(class)) => match generator.special_of(class) {
+                Some(special) => return self.by_form(generator, special),
+                None => Some(&**class),
+            },
+            Choice::Open(None) if self.may_have_seeds(generator) => {
+                match self.near_a_seed(generator) {
+                    Some(near) => return Ok(near),
+                    None => None,
+                }
+            }
             _ => None,
         };
         match &*generator.form {

@@ -5,6 +5,7 @@
 mod drawing;
 mod lists;
 mod members;
+mod near_misses;
 mod owed;
 mod recipes;
 mod refusing;
@@ -14,6 +15,7 @@ mod trees;
 pub(super) use drawing::{Checks, Drawing};
 pub(super) use lists::most_distinct;
 pub(super) use members::made_from;
+pub(super) use near_misses::{Seed, size};
 pub(super) use owed::{NEGATIVE_INSIDE, has_negative_levels, owed_drafts, routes_to_levels};
 pub(super) use refusing::Verdict;
 pub(super) use shapes::shapes;

@@ -1,5 +1,5 @@
 //! The drafts that a plan owes of a list or an inner tree beyond its classes: each run of
-//! operations, each constructor in each position, and each negative level.
+//! operations, each constructor in each position, and each negative level. Also the texts of a pattern.
 
 use std::any::TypeId;
 
@@ -38,6 +38,9 @@ pub(super) fn routes(
             .collect_vec()
     };
     let mut all = picks(generator);
+    if target == Target::Levels {
+        all.extend(generator.special().iter().map(|(_, value)| value.clone()));
+    }
     match (&*generator.form, generator.recursive()) {
         (_, Some(node)) if entered.contains(&node.type_id) => {
             if target == Target::Positions {
@@ -51,9 +54,6 @@ pub(super) fn routes(
         }
         (Form::Scalar(scalars, _), _) if target == Target::Positions => {
             all.extend(scalars.labels().into_iter().map(|class| Choice::Open(Some(class))));
-        }
-        (Form::Scalar(scalars, _), _) => {
-            all.extend(scalars.special.iter().map(|(_, value)| value.clone()))
         }
         (Form::List(_, collection), _) if collection.longest == 0 => {}
         (Form::List(element, collection), _)
@@ -87,10 +87,9 @@ pub(crate) fn routes_to_levels(generator: &Generator) -> Vec<Choice> {
 
 pub(crate) fn has_negative_levels(generator: &Generator) -> bool {
     let is_marked = |generator: &Generator| !generator.marks.negative.is_empty();
-    let inside = generator
-        .recursive()
-        .map_or_else(|| generator.parts()[0].clone(), |node| node.body().clone());
-    inside.reachable().iter().any(is_marked)
+    let body = generator.recursive().map(|node| node.body().clone());
+    let inside = body.or_else(|| generator.parts().first().copied().cloned());
+    inside.is_some_and(|inside| inside.reachable().iter().any(is_marked))
 }
 
 fn negative_routes(generator: &Generator) -> Vec<Choice> {
@@ -125,6 +124,8 @@ pub(crate) fn owed_drafts(
     let (mut owed, mut routed) = (Vec::new(), Vec::new());
     if let Form::List(element, collection) = &*generator.form {
         owed = runs(element, strength.max(2), collection.longest, is_possible)?;
+    } else if let Form::Scalar(scalars, _) = &*generator.form {
+        routed = scalars.scalar.planned();
     } else if generator.recursive().is_none() {
         return Ok(owed);
     }

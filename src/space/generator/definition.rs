@@ -135,10 +135,6 @@ pub enum Intent {
 pub(crate) enum Mistake {
     /// What follows the space's name, where it has no value.
     Empty(&'static str),
-    #[cfg_attr(
-        not(feature = "order"),
-        expect(dead_code, reason = "only orders are searched for as their space is made")
-    )]
     Whole(Error),
 }
 
@@ -492,7 +488,7 @@ impl Generator {
         let has_rules = !(self.filters.is_empty() && self.requirements.is_empty());
         match &*self.form {
             Form::Scalar(scalars, _) => scalars.special.is_empty(),
-            Form::List(_, collection) => !collection.is_sequence,
+            Form::List(_, collection) => !collection.is_sequence && collection.special.is_empty(),
             Form::Record(_) => !has_rules && self.parts().into_iter().all(Self::is_ordinary),
             _ => false,
         }

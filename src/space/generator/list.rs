@@ -1,11 +1,14 @@
 //! What kind of collection a list of choices builds, and its classes.
 
+use std::any::TypeId;
+
+use super::{Form, Generator};
 use crate::space::choice::{Choice, Erased, Members};
 
 /// Gets each element of a set or a map, and tells whether it is new.
 type Inserter = Box<dyn FnMut(Erased) -> bool>;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) struct Collection {
     pub(crate) shortest: usize,
     pub(crate) longest: usize,
@@ -14,6 +17,8 @@ pub(crate) struct Collection {
     pub(crate) distinct: Option<fn() -> Inserter>,
     /// Whether a plan covers its length and each position, in place of its classes.
     pub(crate) is_sequence: bool,
+    /// The user's own values, with their labels.
+    pub(crate) special: Vec<(String, Choice)>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -36,7 +41,8 @@ const KINDS: [(ListKind, &str); 8] = [
 
 impl Collection {
     pub(crate) fn new(make: fn(Members) -> Erased) -> Self {
-        Self { shortest: 0, longest: usize::MAX, make, distinct: None, is_sequence: false }
+        let (shortest, longest) = (0, usize::MAX);
+        Self { shortest, longest, make, distinct: None, is_sequence: false, special: Vec::new() }
     }
 
     pub(crate) fn kinds(&self) -> Vec<(ListKind, &'static str)> {
@@ -62,6 +68,13 @@ impl Collection {
     /// Whether `sorted` and `repeated` are among its classes.
     pub(crate) fn has_patterns(&self) -> bool {
         self.distinct.is_none() && self.longest >= 3
+    }
+}
+
+impl Generator {
+    /// Whether a list of it is bytes, perhaps of only some values.
+    pub(crate) fn is_byte(&self) -> bool {
+        matches!(*self.form, Form::Scalar(..)) && self.form_type == TypeId::of::<u8>()
     }
 }
 

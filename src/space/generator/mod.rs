@@ -8,6 +8,7 @@ mod levels;
 mod list;
 mod recursion;
 mod scalar;
+mod special;
 mod strategies;
 
 pub(crate) use definition::ModelFile;
@@ -18,5 +19,9 @@ pub(crate) use levels::LevelOrigin;
 pub(super) use levels::{Levels, PLACE, POSITIONS, find_level};
 pub(super) use list::{Collection, ListKind};
 pub(super) use recursion::of_named_type;
-pub(super) use scalar::{Floats, Integers, Scalar, Scalars, Simpler, Texts, special_class};
+#[cfg(feature = "regex")]
+pub(super) use scalar::Pattern;
+pub(super) use scalar::{
+    FLAWS, Flaw, Floats, Integers, Scalar, Scalars, Simpler, Texts, special_class, spliced, tokens,
+};
 pub(super) use strategies::Strategies;

@@ -158,9 +158,7 @@ impl LayoutBuilder {
             }
         }
         let own_classes = if let Form::Strategies(_) = *probes[0].form { 0 } else { classes.len() };
-        if let Form::Scalar(scalars, _) = &*probes[0].form {
-            classes.extend((0..scalars.special.len()).map(|place| special_class(place).into()));
-        }
+        classes.extend((0..probes[0].special().len()).map(|place| special_class(place).into()));
         self.classes(classes, LevelOrigin::Written, own_classes)
     }
 }

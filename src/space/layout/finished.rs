@@ -14,6 +14,7 @@ use super::extent::{Extent, Footprint};
 use super::place::{Filling, Place};
 use super::reading::Reading;
 use crate::space::choice::{Choice, Erased, GivenValue, Members};
+use crate::space::draw::Seed;
 use crate::space::generator::{Form, Generator, LevelOrigin};
 use crate::space::steering::is_steerable;
 use crate::text::suggestion;
@@ -38,6 +39,8 @@ pub(crate) struct Layout {
     pub(crate) sampled: Vec<String>,
     /// For each of the plan's examples, the values that it gives to sites.
     pub(crate) given: Vec<Vec<(usize, Rc<GivenValue>)>>,
+    /// Those values and the special ones, once they have been read.
+    pub(in crate::space) seeds: OnceCell<Vec<Seed>>,
     /// The limits under which strategies draw.
     pub(in crate::space) config: Rc<Config>,
     /// Whether the model came finished, from a file, with its factors in a fixed order.

@@ -313,10 +313,10 @@ impl LayoutBuilder {
     }
 
     /// The classes of a list or an inner tree.
-    fn with_negative_class(
+    fn with_negative_class<'a>(
         &mut self,
-        generator: &Generator,
-        mut classes: Vec<&str>,
+        generator: &'a Generator,
+        mut classes: Vec<&'a str>,
     ) -> Result<PlaceKind, Refusal> {
         let has_negative = matches!(self.mode, Mode::Covering { .. } | Mode::Exhaustive)
             && has_negative_levels(generator);
@@ -326,6 +326,10 @@ impl LayoutBuilder {
             classes.push("any");
         }
         let own_classes = classes.len();
+        if self.mode != Mode::Format2 {
+            classes.extend(generator.special().iter().map(|(label, _)| label.as_str()));
+        }
+        let negative = classes.len();
         classes.extend(has_negative.then_some(NEGATIVE_INSIDE));
         let kind = self.classes(
             classes.into_iter().map(Rc::from).collect(),
@@ -333,7 +337,7 @@ impl LayoutBuilder {
             own_classes,
         )?;
         if let (PlaceKind::Class(factor, _), true) = (&kind, has_negative) {
-            self.layout.model.factors[*factor].levels[own_classes].is_negative = true;
+            self.layout.model.factors[*factor].levels[negative].is_negative = true;
         }
         Ok(kind)
     }

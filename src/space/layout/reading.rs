@@ -179,6 +179,9 @@ fn class_of(
         (Form::List(_, collection), ..) if collection.kind(class).is_some() => {
             collection.kind(class).is_some_and(|kind| kind.holds(choice.inner()))
         }
+        (Form::List(..), ..) if generator.special_of(class).is_some() => {
+            generator.special_of(class) == Some(choice)
+        }
         (Form::Strategies(own), Choice::Recipe(recipe), _) => {
             own.labels.get(recipe.class).is_some_and(|label| *label == **class)
         }
@@ -198,6 +201,12 @@ fn class_of(
                 .or_else(|| scalars.class_of(choice).and_then(position))
                 .or_else(|| classes.iter().position(fits))
         }
-        _ => classes.iter().position(fits),
+        _ => {
+            let special = |class| generator.special_of(class) == Some(choice);
+            classes
+                .iter()
+                .position(|class| special(class))
+                .or_else(|| classes.iter().position(fits))
+        }
     }
 }

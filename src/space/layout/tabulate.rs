@@ -290,7 +290,9 @@ impl Tabulator<'_> {
             (Form::Scalar(scalars, _), Some(class)) => {
                 scalars.class(class).is_none_or(|class| scalars.has_one_value(class))
             }
-            (Form::List(..), class) => class == Some("empty"),
+            (Form::List(..), Some(class)) => {
+                class == "empty" || site.generator.special_of(class).is_some()
+            }
             _ => !site.is_random,
         }
     }

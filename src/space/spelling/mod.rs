@@ -5,10 +5,12 @@
 
 mod cases;
 mod format_2;
+mod printed;
 mod reader;
 mod syntax;
 mod writer;
 
 pub(crate) use cases::ReadCase;
+pub(super) use printed::read_printed;
 pub(crate) use reader::Misfit;
 pub(super) use writer::spell_draft;

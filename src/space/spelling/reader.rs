@@ -142,10 +142,15 @@ impl Reader<'_> {
                 if spelt.head.is_none() && spelt.items.len() <= collection.longest =>
             {
                 let mut elements = Vec::new();
-                for (place, (_, item)) in spelt.items.iter().enumerate() {
+                for (place, (key, item)) in spelt.items.iter().enumerate() {
+                    // As `Debug` prints the entry of a map.
+                    let entry = key.as_ref().map(|key| {
+                        let key = Spelt { head: Some(key.clone()), ..Spelt::default() };
+                        Spelt { items: vec![(None, key), (None, item.clone())], ..Spelt::default() }
+                    });
                     elements.push(self.read(
                         element,
-                        item,
+                        entry.as_ref().unwrap_or(item),
                         known.inner().get(place).unwrap_or(&Choice::OPEN),
                         name,
                     )?);

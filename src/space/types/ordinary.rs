@@ -8,8 +8,7 @@ use std::num::NonZero;
 use std::ops::{Range, RangeFrom, RangeInclusive, RangeTo, RangeToInclusive};
 
 use crate::space::bounded::{
-    HasElements, HasLength, HasLetters, Limits, LimitsOf, Number, Ordinary, OwnChoice, Single,
-    bounded,
+    HasElements, HasLength, HasLetters, Limits, LimitsOf, Number, Ordinary, OwnChoice, bounded,
 };
 use crate::space::boxed::BoxedSpace;
 use crate::space::choice::{Choice, Erased, Members, Whole};
@@ -27,9 +26,7 @@ macro_rules! scalar {
                     Erased::new::<Self>($from)
                 }))
             }
-        }
 
-        impl Single for $type {
             #[inline]
             fn to_choice(&self) -> OwnChoice {
                 let $own = self;

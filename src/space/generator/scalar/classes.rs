@@ -21,6 +21,10 @@ pub(crate) enum Simpler {
 pub(crate) trait Scalar {
     /// The narrowest first. Together they hold every value.
     fn kinds(&self) -> Vec<Kind>;
+    /// The values that a plan owes beyond its classes.
+    fn planned(&self) -> Vec<Choice> {
+        Vec::new()
+    }
     fn admits(&self, choice: &Choice) -> bool;
     /// The boldest come first. It need not be admitted.
     fn simpler(&self, choice: &Choice, number: usize) -> Simpler;

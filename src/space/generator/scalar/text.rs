@@ -12,7 +12,7 @@ use crate::space::generator::lengths::run_to_remove;
 pub(super) const LONG: usize = 32;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum TextKind {
+pub(crate) enum TextKind {
     Empty,
     Long,
     LineEnds,

@@ -41,6 +41,15 @@ const COMPANY: [TextKind; 10] = {
 const BLOCKS: [(u32, usize); 6] =
     [(0x20, 0x5f), (0x20, 0x5f), (0x20, 0x5f), (0, 0x100), (0, 0x1_0000), (0, 0x11_0000)];
 
+pub(super) fn piece_of(kind: TextKind, source: &mut Source) -> &'static str {
+    source.pick(PIECES.iter().find(|(own, _)| *own == kind).unwrap_or(&PIECES[0]).1)
+}
+
+/// The greatest value of an integer type, or one more.
+pub(super) fn end_of_a_type(source: &mut Source) -> u128 {
+    (1 << source.pick(&[7, 8, 15, 16, 31, 32, 32, 63, 64, 127])) - source.pick(&[0, 1])
+}
+
 impl Texts {
     /// It may be too long, and with an alphabet it may be of another kind.
     pub(super) fn text_of_kind(&self, kind: TextKind, source: &mut Source) -> String {
@@ -74,10 +83,7 @@ impl Texts {
     }
 
     fn piece(&self, kind: TextKind, source: &mut Source) -> String {
-        let Some(alphabet) = &self.alphabet else {
-            let own = PIECES.iter().find(|(own, _)| *own == kind).unwrap_or(&PIECES[0]);
-            return source.pick(own.1).to_owned();
-        };
+        let Some(alphabet) = &self.alphabet else { return piece_of(kind, source).to_owned() };
         let of_kind =
             alphabet.iter().copied().filter(|&letter| kind_of(letter) == kind).collect_vec();
         source.pick(if of_kind.is_empty() { alphabet } else { &of_kind }).into()
@@ -100,8 +106,7 @@ impl Texts {
     /// A few digits, or a number at the end of an integer type.
     fn digits(&self, source: &mut Source) -> String {
         if source.percent(25) {
-            let end = 1_u128 << source.pick(&[7, 8, 15, 16, 31, 32, 32, 63, 64]);
-            return (end - source.pick(&[0, 1])).to_string();
+            return end_of_a_type(source).to_string();
         }
         let count = source.pick(&[1, 1, 1, 2, 2, 3, 5, 10, 20]);
         (0..count).map(|_| self.piece(TextKind::Number, source)).collect()

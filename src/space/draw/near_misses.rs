@@ -1,0 +1,158 @@
+//! Values that differ a little from a *seed*: one that the user wrote in an example or in `also`.
+
+use super::drawing::Drawing;
+use super::trees::with_one_scalar_open;
+use crate::space::choice::{Choice, Source, Style, Whole};
+use crate::space::generator::{FLAWS, Flaw, Form, Generator, spliced, tokens};
+
+/// How often the details of a flaw are drawn while they leave the space, or change nothing.
+const TRIES: usize = 4;
+
+/// A value that the user wrote for a site.
+pub(crate) struct Seed {
+    pub(crate) site: usize,
+    pub(crate) value: Choice,
+    /// The index of its example, unless it is of `also`.
+    pub(crate) example: Option<usize>,
+    /// One for each of its places with each flaw.
+    pub(crate) near_misses: usize,
+}
+
+impl Seed {
+    pub(crate) fn new(
+        site: usize,
+        generator: &Generator,
+        value: Choice,
+        example: Option<usize>,
+    ) -> Self {
+        Self { site, near_misses: places(generator, &value) * FLAWS.len(), value, example }
+    }
+}
+
+impl Drawing<'_> {
+    /// The near miss of this `number`, if its generator has such a value.
+    pub(crate) fn near_miss(
+        &mut self,
+        generator: &Generator,
+        seed: &Choice,
+        number: usize,
+    ) -> Option<Choice> {
+        let (place, flaw) = (number / FLAWS.len(), FLAWS[number % FLAWS.len()]);
+        (0..TRIES).find_map(|_| {
+            let draft = flawed(generator, seed, place, flaw, self.source)?;
+            let value = self.complete(generator, &draft).ok()?;
+            (value.completes(&draft) && value != *seed).then_some(value)
+        })
+    }
+
+    pub(super) fn may_have_seeds(&self, generator: &Generator) -> bool {
+        match &*generator.form {
+            Form::Scalar(scalars, _)
+                if scalars.special.is_empty() && self.source.seeds.is_empty() =>
+            {
+                false
+            }
+            Form::List(..) | Form::Node(_) => true,
+            _ => generator.is_text(),
+        }
+    }
+
+    /// Now and then, a seed with up to three flaws.
+    pub(super) fn near_a_seed(&mut self, generator: &Generator) -> Option<Choice> {
+        let source = &mut *self.source;
+        let is_varied = !matches!(source.style, Style::Simplest(_) | Style::Plain | Style::Keys(_));
+        // Inside a tree, a seed that holds nodes could come again without end.
+        if !is_varied || source.tree.is_some() && generator.holds_nodes() {
+            return None;
+        }
+        let mut seeds = Vec::from_iter(generator.special().iter().map(|(_, value)| value.clone()));
+        for (type_id, seed) in &source.seeds {
+            seeds.extend((*type_id == generator.form_type).then(|| seed.clone()));
+        }
+        if seeds.is_empty() || !source.percent(if source.depth == 0 { 60 } else { 20 }) {
+            return None;
+        }
+        let mut draft = seeds.swap_remove(source.below(seeds.len()));
+        source.room = source.room.checked_sub(size(&draft))?;
+        for _ in 0..source.pick(&[0, 1, 1, 1, 1, 2, 2, 3]) {
+            let place = Some(places(generator, &draft)).filter(|&count| count > 0)?;
+            // A special character has the most details to try.
+            let flaws = &FLAWS[source.pick(&[0, FLAWS.len() / 2])..];
+            let (place, flaw) = (source.below(place), source.pick(flaws));
+            draft = flawed(generator, &draft, place, flaw, source).unwrap_or(draft);
+        }
+        self.by_form(generator, &draft).ok().filter(|value| value.completes(&draft))
+    }
+}
+
+/// Its choices and the bytes of its texts, which is roughly what it costs to run.
+pub(crate) fn size(choice: &Choice) -> usize {
+    let own = if let Choice::Text(text) = choice { text.len() } else { 0 };
+    1 + own + choice.inner().iter().map(size).sum::<usize>()
+}
+
+/// Those of a list of bytes.
+fn bytes(generator: &Generator, choice: &Choice) -> Option<Vec<u8>> {
+    let (Form::List(element, _), Choice::Span(elements)) = (&*generator.form, choice) else {
+        return None;
+    };
+    let byte = |own: &Choice| u8::try_from(own.whole()?.magnitude).ok();
+    element.is_byte().then(|| elements.iter().map(byte).collect())?
+}
+
+/// How many tokens it has at its top, and whether the choices inside it have more.
+fn own_places(generator: &Generator, choice: &Choice) -> (usize, bool) {
+    match (bytes(generator, choice), &*generator.form, choice) {
+        (Some(bytes), ..) => (tokens(&bytes).len(), false),
+        (_, _, Choice::Text(text)) if generator.is_text() => (tokens(text.as_bytes()).len(), false),
+        (_, Form::List(..), Choice::Span(elements)) => (elements.len() + 1, true),
+        _ => (0, true),
+    }
+}
+
+/// The tokens of all the texts and lists in `choice`, and their ends.
+fn places(generator: &Generator, choice: &Choice) -> usize {
+    let (own, has_more) = own_places(&generator.shaping(), choice);
+    let inside = if has_more { generator.inside(choice) } else { Vec::new() };
+    own + inside.iter().map(|(generator, inner)| places(generator, inner)).sum::<usize>()
+}
+
+/// A draft, which the generator need not admit.
+fn flawed(
+    generator: &Generator,
+    choice: &Choice,
+    place: usize,
+    flaw: Flaw,
+    source: &mut Source,
+) -> Option<Choice> {
+    let (generator, mut elements) = (generator.shaping(), choice.inner().to_vec());
+    if let Some(mut later) = place.checked_sub(own_places(&generator, choice).0) {
+        for (at, (generator, inner)) in generator.inside(choice).into_iter().enumerate() {
+            let Some(rest) = later.checked_sub(places(&generator, inner)) else {
+                elements[at] = flawed(&generator, inner, later, flaw, source)?;
+                return Some(choice.with_inner(elements));
+            };
+            later = rest;
+        }
+        return None;
+    } else if let Choice::Text(text) = choice {
+        return Some(Choice::Text(flaw.in_text(text, place, source)?.into()));
+    } else if let Some(bytes) = bytes(&generator, choice) {
+        let bytes = flaw.in_bytes(&bytes, place, false, source)?.into_iter();
+        return Some(Choice::Span(bytes.map(|own| Choice::Whole(Whole::of(own.into()))).collect()));
+    }
+    let token = |at: usize| at..elements.len().min(at + 1);
+    Some(Choice::span(match flaw {
+        Flaw::Special(_) => spliced(&elements, place..place, &[Choice::OPEN]),
+        Flaw::Replaced => spliced(&elements, token(place), &[Choice::OPEN]),
+        Flaw::Nudged => {
+            let new = with_one_scalar_open(elements.get(place)?, source);
+            spliced(&elements, token(place), &[new])
+        }
+        _ => {
+            let room = source.room / elements.iter().map(size).max()?;
+            let tokens = Vec::from_iter((place..=elements.len()).map(token));
+            flaw.rearrange(&elements, &tokens, room, source)?
+        }
+    }))
+}

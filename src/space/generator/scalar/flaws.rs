@@ -1,0 +1,202 @@
+//! The flaws that turn a valid text, or any sequence of tokens, into a near miss.
+//!
+//! A parser gives up early on noise. Its faults lie behind input that is right but for one place.
+
+use std::ops::Range;
+
+use super::text::TextKind;
+use super::text_draws::{end_of_a_type, piece_of};
+use crate::space::choice::Source;
+use crate::space::generator::lengths::past_a_threshold;
+
+/// What is done to a token. The details are drawn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Flaw {
+    Dropped,
+    Doubled,
+    /// With the next few, as an optional part may be.
+    RunDropped,
+    RunRepeated,
+    /// With the next.
+    Swapped,
+    Cut,
+    /// All from inside it on is lost.
+    Ended,
+    Stretched,
+    /// It keeps its length.
+    Nudged,
+    Replaced,
+    /// A character of this kind is put before it, inside it or in its stead.
+    Special(TextKind),
+}
+
+#[rustfmt::skip]
+pub(crate) const FLAWS: [Flaw; 16] = {
+    use Flaw::*;
+    use TextKind::*;
+    [
+        Dropped, Doubled, RunDropped, RunRepeated, Swapped, Cut, Ended, Stretched, Nudged, Replaced,
+        Special(Blanks), Special(LineEnds), Special(Controls), Special(Quotes), Special(Punctuation),
+        Special(SeveralBytes),
+    ]
+};
+
+/// The ends of a signed and an unsigned byte, and of ASCII.
+const BYTES: [u8; 6] = [0, 1, 0x7f, 0x80, 0xfe, 0xff];
+/// Where a field of a date or a time, a percentage or a digit count ends.
+const LIMITS: [u128; 10] = [0, 1, 9, 12, 23, 28, 30, 31, 59, 100];
+
+/// Each run of ASCII letters or of digits, each other character or stray byte, and last the empty
+/// place at the end.
+pub(crate) fn tokens(bytes: &[u8]) -> Vec<Range<usize>> {
+    let (mut all, mut start) = (Vec::new(), 0);
+    while let Some(first) = bytes.get(start) {
+        let rest = &bytes[start..];
+        let length = match first {
+            b'0'..=b'9' => rest.iter().take_while(|own| own.is_ascii_digit()).count(),
+            b'a'..=b'z' | b'A'..=b'Z' => {
+                rest.iter().take_while(|own| own.is_ascii_alphabetic()).count()
+            }
+            ..0xc2 => 1,
+            _ => (2..=rest.len().min(4)).find(|&n| str::from_utf8(&rest[..n]).is_ok()).unwrap_or(1),
+        };
+        all.push(start..start + length);
+        start += length;
+    }
+    all.push(start..start);
+    all
+}
+
+impl Flaw {
+    /// `items` with this flaw at the first of `tokens`, unless it takes new items. It adds at most
+    /// `room`.
+    pub(crate) fn rearrange<T: Clone>(
+        self,
+        items: &[T],
+        tokens: &[Range<usize>],
+        room: usize,
+        source: &mut Source,
+    ) -> Option<Vec<T>> {
+        let (own, later) = tokens.split_first().filter(|(own, _)| !own.is_empty())?;
+        let reach = source.pick(&[2, 2, 3, 6, later.len()]).min(later.len());
+        let run = own.start..later[source.below(reach)].end;
+        let repeated = |range: &Range<usize>, times: usize| {
+            let added = (range.len() * (times - 1)).min(room);
+            Vec::from_iter(items[range.clone()].iter().cycle().take(range.len() + added).cloned())
+        };
+        let (old, new) = match self {
+            Self::Dropped => (own.clone(), Vec::new()),
+            Self::Doubled => (own.clone(), repeated(own, 2)),
+            Self::RunDropped => (run, Vec::new()),
+            Self::RunRepeated => {
+                let many = past_a_threshold(8, source);
+                (run.clone(), repeated(&run, source.pick(&[2, 2, 3, many])))
+            }
+            Self::Swapped => {
+                let next = later[0].clone();
+                (own.start..next.end, [&items[next], &items[own.clone()]].concat())
+            }
+            Self::Cut if own.len() > 1 => {
+                let at = own.start + 1 + source.below(own.len() - 1);
+                (if source.percent(70) { at..own.end } else { own.start..at }, Vec::new())
+            }
+            Self::Ended => (own.start + source.below(own.len())..items.len(), Vec::new()),
+            Self::Stretched => {
+                let lengths = [3 + source.below(40), past_a_threshold(16, source)];
+                let length = source.pick(&lengths).max(own.len() + 1);
+                let mut new = repeated(own, length.div_ceil(own.len()));
+                new.truncate(length);
+                (own.clone(), new)
+            }
+            _ => return None,
+        };
+        Some(spliced(items, old, &new))
+    }
+
+    /// `bytes` with this flaw at the token of this `place`, if it has that. Unless `is_text`, it may
+    /// get bytes that are no UTF-8.
+    pub(crate) fn in_bytes(
+        self,
+        bytes: &[u8],
+        place: usize,
+        is_text: bool,
+        source: &mut Source,
+    ) -> Option<Vec<u8>> {
+        let tokens = tokens(bytes);
+        let (mut old, is_raw) = (tokens.get(place)?.clone(), !is_text && source.percent(50));
+        let token = &bytes[old.clone()];
+        let new = match (self, token.first()) {
+            (Self::Nudged, Some(b'0'..=b'9')) => nudged_number(token, source).into_bytes(),
+            (Self::Nudged, Some(first)) => {
+                let (mut new, at) = (token.to_vec(), source.below(token.len()));
+                match source.below(4) {
+                    0 if first.is_ascii_alphabetic() => new.iter_mut().for_each(|own| *own ^= 0x20),
+                    1 if first.is_ascii_alphabetic() => new[at] ^= 0x20,
+                    0 | 1 => new[at] ^= 1 << source.below(8),
+                    _ => new[at] = new[at].wrapping_add_signed(source.pick(&[-1, 1])),
+                }
+                new
+            }
+            (Self::Replaced, Some(b'0'..=b'9')) => {
+                let sign = source.pick(&["", "", "", "", "", "-", "+", "0"]);
+                let number = if source.percent(25) { 0 } else { end_of_a_type(source) };
+                format!("{sign}{number}").into_bytes()
+            }
+            // A binary field is some bytes wide, and has its highest at either end.
+            (Self::Replaced, Some(first)) if is_raw && !first.is_ascii_alphabetic() => {
+                old.end = bytes.len().min(old.start + source.pick(&[1, 1, 2, 4, 8]));
+                let mut new = vec![source.pick(&[0, 0xff]); old.len()];
+                new[source.pick(&[0, old.len() - 1])] = source.pick(&BYTES);
+                new
+            }
+            (Self::Replaced, _) => match source.below(3) {
+                0 => piece_of(source.pick(&[TextKind::Word, TextKind::Number]), source).into(),
+                _ => bytes[tokens[source.below(tokens.len())].clone()].to_vec(),
+            },
+            (Self::Special(kind), _) => {
+                let inside = old.start + 1 + source.below(old.len().max(2) - 1);
+                old = match source.below(6) {
+                    0 => old,
+                    1 if old.len() > 1 => inside..inside + 1,
+                    2..5 if old.len() > 1 => inside..inside,
+                    _ => old.start..old.start,
+                };
+                match kind {
+                    TextKind::SeveralBytes if is_raw => {
+                        let any = 0x80 + source.below(0x80) as u8;
+                        vec![source.pick(&[0x80, 0xff, any, any])]
+                    }
+                    _ => piece_of(kind, source).into(),
+                }
+            }
+            _ => return self.rearrange(bytes, &tokens[place..], source.room, source),
+        };
+        Some(spliced(bytes, old, &new))
+    }
+
+    /// The same for a text, where it stays one.
+    pub(crate) fn in_text(self, text: &str, place: usize, source: &mut Source) -> Option<String> {
+        String::from_utf8(self.in_bytes(text.as_bytes(), place, true, source)?).ok()
+    }
+}
+
+pub(crate) fn spliced<T: Clone>(items: &[T], old: Range<usize>, new: &[T]) -> Vec<T> {
+    [&items[..old.start], new, &items[old.end..]].concat()
+}
+
+/// Of as many digits, unless it has outgrown them.
+fn nudged_number(digits: &[u8], source: &mut Source) -> String {
+    let width = digits.len().min(38);
+    let (number, greatest) = (
+        digits[..width].iter().fold(0, |number, digit| 10 * number + u128::from(digit - b'0')),
+        10_u128.pow(width as u32) - 1,
+    );
+    let new = match source.below(6) {
+        0 => number + 1,
+        1 => number.saturating_sub(1),
+        2 => source.pick(&[0, greatest]),
+        3 => source.up_to(greatest),
+        _ => source.pick(&LIMITS) + source.pick(&[0, 1]),
+    };
+    format!("{new:0width$}")
+}

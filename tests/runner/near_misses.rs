@@ -1,0 +1,187 @@
+//! The values of examples and of `also`, as seeds.
+
+use std::collections::{BTreeMap, HashSet};
+use std::fmt::Debug;
+
+use covary::Plan;
+use covary::prelude::*;
+use itertools::Itertools;
+use proptest::prelude::*;
+use tempfile::TempDir;
+
+use crate::{Io, failure_of, lines_with, run_ignored, unsaved};
+
+const TIME: &str = "2024-02-29T23:59:07Z";
+
+fn times() -> Plan<String> {
+    pairwise(each::<String>().named("time")).example(example!(time = TIME.to_owned())).seed(1)
+}
+
+/// With the line of the summary on near misses.
+fn run<T: Debug + 'static>(plan: Plan<T>) -> (Vec<T>, String) {
+    let mut all = Vec::new();
+    let summary = plan.config(unsaved()).try_run(|value| all.push(value)).unwrap().to_string();
+    (all, lines_with(&summary, "  near misses: ").concat())
+}
+
+#[test]
+fn each_token_is_dropped_and_doubled_and_gets_each_kind_of_character() {
+    let (all, _) = run(times());
+    let tokens = ["2024", "-", "02", "-", "29", "T", "23", ":", "59", ":", "07", "Z"];
+    for (place, token) in tokens.iter().enumerate() {
+        let (before, after) = (tokens[..place].concat(), tokens[place + 1..].concat());
+        let middles = all.iter().filter_map(|own| own.strip_prefix(&before)?.strip_suffix(&after));
+        let middles = middles.collect_vec();
+        assert!(middles.contains(&"") && middles.contains(&&*token.repeat(2)), "{token}");
+        for marks in [" \t", "\r\n", "\"'\\`%&"] {
+            assert!(middles.iter().any(|own| own.contains(|letter| marks.contains(letter))));
+        }
+        assert!(middles.iter().any(|own| !own.is_ascii()), "{token}");
+    }
+    assert!(all.iter().any(|own| own.strip_prefix(TIME).is_some_and(|end| end.trim() != end)));
+}
+
+#[test]
+fn a_flaw_behind_valid_text_is_found_shrunk_and_saved() {
+    let (folder, body) = (TempDir::new().unwrap(), |time: String| {
+        let hour = time.strip_prefix("2024-02-29T").and_then(|rest| rest.split_once(':'));
+        assert!(hour.is_none_or(|(hour, _)| !hour.is_empty()));
+    });
+    let plan = times().name("t").regressions(folder.path());
+    let report = plan.try_run(body).unwrap_err().to_string();
+    assert!(report.starts_with("t failed on a near miss after its 10 rows"), "{report}");
+    assert!(report.contains("minimal case: time = \"2024-02-29T:\"\n"), "{report}");
+    let report = plan.try_run(body).unwrap_err().to_string();
+    assert!(report.starts_with("t failed on the case saved in "), "{report}");
+}
+
+#[test]
+fn bytes_lists_and_maps_are_seeds_too() {
+    let bytes = bounded::<Vec<u8>>().also([b"GET /a\r\n".to_vec()]);
+    let (all, _) = run(pairwise(bytes));
+    assert!(all.contains(&b" /a\r\n".to_vec()) && all.contains(&b"GET /a\n".to_vec()));
+    assert!(all.iter().any(|own| own.starts_with(b"GET") && str::from_utf8(own).is_err()));
+
+    let words = |all: &[&str]| all.iter().map(|&own| own.to_owned()).collect_vec();
+    let plan = pairwise(each::<Vec<String>>().named("words"));
+    let (all, _) = run(plan.example(example!(words = words(&["--jobs", "42"]))));
+    for near in [&["42", "--jobs"][..], &["--jobs"], &["-jobs", "42"], &["--jobs", "4242"]] {
+        assert!(all.contains(&words(near)), "{near:?}");
+    }
+
+    let map = |key: &str| BTreeMap::from([(key.to_owned(), 7_u8)]);
+    let plan = pairwise(each::<BTreeMap<String, u8>>().named("map"));
+    assert!(run(plan.example(example!(map = map("max-age")))).0.contains(&map("maxage")));
+}
+
+#[test]
+fn a_list_in_also_is_a_class_that_must_pass() {
+    let lists = || bounded::<Vec<u8>>().longest(5).also([vec![9, 8, 7]]).named("list");
+    let rows = pairwise((lists(), each::<Io>())).rows().collect_vec();
+    assert_eq!(rows.iter().filter(|(list, _)| *list == [9, 8, 7]).count(), 3);
+
+    let rejects = |list: &[u8]| {
+        prop_assume!(list != [9, 8, 7]);
+        Ok(())
+    };
+    let report = failure_of(pairwise(lists()), |list| rejects(&list)).to_string();
+    assert!(report.contains("list = [9, 8, 7]"), "{report}");
+    let nested = pairwise(bounded::<Vec<_>>().of(lists()).named("lists"));
+    let report = failure_of(nested, |all| all.iter().try_for_each(|own| rejects(own))).to_string();
+    assert!(report.contains("lists = [[9, 8, 7]]"), "{report}");
+
+    let too_long = pairwise(bounded::<Vec<u8>>().longest(1).also([vec![1, 2]]));
+    let error = too_long.try_rows().unwrap_err().to_string();
+    assert!(
+        error.starts_with("the collection [1, 2] in `also` lies outside its bounds"),
+        "{error}"
+    );
+    let set = || bounded::<HashSet<u8>>().also([HashSet::from_iter(0..20)]);
+    assert!(pairwise(set()).rows().contains(&HashSet::from_iter(0..20)));
+}
+
+#[test]
+fn none_leaves_the_bounds_the_filters_or_the_constraints() {
+    let path = bounded::<String>().alphabet("ab/").longest(6).also(["a/b/a".to_owned()]);
+    let path = path.cover_filter("relative", |path| !path.starts_with('/')).named("path");
+    let digits = bounded::<Vec<u8>>().of(bounded().range(b'0'..=b'9')).longest(4).named("digits");
+    let plan = pairwise((path, digits, each::<bool>().named("flag")))
+        .require(constraint!(|path: String, flag: bool| flag || !path.ends_with('/')))
+        .example(example!(digits = b"123".to_vec()));
+    let (all, summary) = run(plan);
+    assert!(all.iter().any(|(path, ..)| path == "a/b//a"), "{summary}");
+    for (path, digits, flag) in all {
+        assert!(path.len() <= 6 && path.chars().all(|own| "ab/".contains(own)), "{path}");
+        assert!(!path.starts_with('/') && (flag || !path.ends_with('/')), "{path}");
+        assert!(digits.len() <= 4 && digits.iter().all(u8::is_ascii_digit), "{digits:?}");
+    }
+}
+
+#[test]
+fn a_sample_gets_none() {
+    let space = (sample("[a-z]{3}").named("word"), each::<u8>());
+    let (all, summary) = run(pairwise(space).example(example!(word = TIME.to_owned())));
+    assert!(all.iter().all(|(word, _)| word == TIME || word.len() == 3));
+    assert_eq!(summary, "");
+}
+
+#[test]
+fn the_rest_of_its_example_stays() {
+    let space =
+        (each::<String>().named("text"), each::<u32>().named("radix"), each::<Io>().named("io"));
+    let example = example!(text = "ff_ff".to_owned(), radix = 7_316_u32, io = Io::Direct);
+    let (all, _) = run(pairwise(space).example(example));
+    assert!(all.contains(&("ffff".to_owned(), 7_316, Io::Direct)));
+}
+
+#[test]
+fn a_seed_inside_a_list_is_drawn_near() {
+    let names = bounded::<Vec<String>>().of(bounded().also([TIME.to_owned()]));
+    let (all, _) = run(pairwise(names).seed(1));
+    assert!(all.concat().iter().filter(|own| own.contains("-29T") && *own != TIME).count() > 20);
+}
+
+#[test]
+fn the_summary_counts_only_those_that_ran() {
+    let count = |line: &str, what: &str| -> usize {
+        let words = line.split([' ', ',']).collect_vec();
+        words[words.iter().position(|word| *word == what).expect(line) - 1].parse().unwrap()
+    };
+    let (all, line) = run(times());
+    assert!((150..=all.len()).contains(&count(&line, "passed")), "{line}");
+    assert!(line.ends_with(" passed"), "{line}");
+
+    let mut cases = 0;
+    let summary = times().cases(8).try_run(|time| {
+        cases += 1;
+        prop_assume!(!time.contains("29T") || time == TIME);
+        Ok(())
+    });
+    let line = lines_with(&summary.unwrap().to_string(), "  near misses: ").concat();
+    assert!(count(&line, "passed") + count(&line, "rejected") <= 32 && cases < 100, "{line}");
+    assert!(line.ends_with(", 176 not tried within `cases`"), "{line}");
+    assert_eq!(run(times().rows_only()).1, "");
+}
+
+/// Too long for its value to be the replay token.
+#[covary::test(config = unsaved())]
+#[example(text = "word ".repeat(50))]
+#[ignore = "run by the test below"]
+fn planted(text: String) {
+    let words = text.split_terminator(' ').collect_vec();
+    assert!(words.iter().filter(|own| **own == "word").count() != 49 || !words.contains(&""));
+}
+
+#[test]
+fn one_is_found_in_a_shard_and_in_a_child_and_is_replayed() {
+    let run = |name, value: &str| {
+        let ran = run_ignored("near_misses::planted", &[], &[(name, value)]);
+        assert!(!ran.passed, "{}", ran.stdout);
+        ran.stdout + &ran.stderr
+    };
+    assert!(run("PROPTEST_FORK", "true").contains("failed on a near miss"));
+    let report = run("COVARY_SHARD", "1/2");
+    let token = report.split("COVARY_REPLAY=").nth(1).unwrap().split(' ').next().unwrap();
+    assert!(token.contains(".miss."), "{report}");
+    assert!(run("COVARY_REPLAY", token).contains("failed on the replayed case"));
+}
