@@ -48,7 +48,7 @@ fn each_pair_of_levels_is_run_and_no_false_value() {
 fn a_text_matches_just_if_its_row_is_not_negative() {
     let patterns = [
         r"^(?i)\w+@[a-z]{2,3}(\.\pL+)*$",
-        "(?-u)\\d|.",
+        "(?-u:\\d)|.",
         "",
         "(a*)*b|^a$",
         "[^a]{3}",
