@@ -15,7 +15,7 @@ const REDRAWS_PER_CASE: usize = 2;
 /// After so many repeats a style gives its turn to the next.
 const REPEATS_PER_TURN: usize = 4;
 /// A case with more elements than this hardly comes twice, and is costly to remember.
-const MOST_ELEMENTS: usize = 8;
+const MOST_ELEMENTS: usize = 16;
 
 #[derive(Default)]
 pub(crate) struct FreshCases {

@@ -14,7 +14,7 @@ pub(super) use record::{Choice, Made};
 pub(crate) use refusal::Refusal;
 pub(super) use script::Script;
 pub(super) use source::{
-    Growth, Keys, MOST_STEPS_TO_SIMPLEST, PLAIN_TURN, Source, Style, TURNS, TreePlan,
+    Growth, Keys, MOST_STEPS_TO_SIMPLEST, PLAIN_TURN, Source, Style, TURNS, Theme, TreePlan,
 };
 pub(super) use start::Start;
 pub(super) use value::GivenValue;

@@ -19,6 +19,9 @@ const ROOM: usize = 5_000;
 pub(crate) const TURNS: usize = 16;
 /// That of the plain style. Each fourth after it is too.
 pub(crate) const PLAIN_TURN: usize = 0;
+/// The sizes of words, pages and batches, and the most that one or two bytes can count.
+const THRESHOLDS: [usize; 12] =
+    [8, 16, 32, 64, 128, 256, 256, 1_000, 1_024, 4_096, 1 << 16, 1 << 16];
 /// A value tree that is still moving after this many steps may never stop.
 pub(crate) const MOST_STEPS_TO_SIMPLEST: usize = 100_000;
 
@@ -46,6 +49,18 @@ impl Style {
     pub(crate) const SIMPLEST: Self = Self::Simplest(MOST_STEPS_TO_SIMPLEST);
 }
 
+/// What the values of a case have in common, where its style would draw each from any class.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Theme {
+    None,
+    /// Most are zero or empty.
+    Sparse,
+    /// Numbers and lengths lie beside the first multiples of this, as at the ends of blocks.
+    Threshold(usize),
+    /// Numbers are uniform below this, so they differ and yet lie among each other.
+    Below(usize),
+}
+
 /// Which fields of a list's elements are equal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Keys {
@@ -58,8 +73,9 @@ pub(crate) enum Keys {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Growth {
     Even,
-    /// Among those of its own type. The others, such as annotations, stay as small as they can be.
-    Lean,
+    /// Among those of its own type. The others, such as annotations, are as small as they can be,
+    /// or have up to so many nodes more.
+    Lean(usize),
     /// All go to one child: that in this place from the last, or else any.
     Spine(Option<usize>),
 }
@@ -112,6 +128,7 @@ pub(crate) struct Source {
     pub(crate) has_cut: bool,
     /// The limits under which strategies draw.
     pub(crate) config: Rc<Config>,
+    theme: Theme,
     serial: usize,
 }
 
@@ -129,6 +146,7 @@ impl Source {
             keeps_last: false,
             has_cut: false,
             config,
+            theme: Theme::None,
             serial: 0,
         }
     }
@@ -143,6 +161,25 @@ impl Source {
             6 | 14 => Style::Classes,
             _ => Style::Cluster,
         };
+        self.theme = match self.below(20) {
+            0..4 => Theme::Sparse,
+            4..9 => Theme::Threshold(self.pick(&THRESHOLDS)),
+            9..12 => Theme::Below(1 << (7 + self.below(14))),
+            _ => Theme::None,
+        };
+    }
+
+    pub(crate) fn theme(&self) -> Theme {
+        match self.style {
+            Style::Classes | Style::Related | Style::Cluster | Style::Rising => self.theme,
+            _ => Theme::None,
+        }
+    }
+
+    /// Within one of 0, of `threshold` or of its double.
+    pub(crate) fn beside(&mut self, threshold: usize) -> usize {
+        (threshold * self.pick(&[0, 0, 1, 1, 1, 2]))
+            .saturating_add_signed(self.pick(&[-1, -1, 0, 0, 1]))
     }
 
     pub(crate) fn wants_simplest(&self) -> bool {

@@ -3,9 +3,9 @@
 use covary_engine::lists::sort_by;
 
 use super::drawing::Drawing;
-use super::trees::with_one_scalar_open;
+use super::related::related;
 use crate::panic;
-use crate::space::choice::{Choice, Keys, Refusal, Source, Style, Whole};
+use crate::space::choice::{Choice, Keys, Refusal, Source, Style, Theme, Whole};
 use crate::space::generator::{
     Collection, Form, Generator, ListKind, Scalars, Texts, past_a_threshold,
 };
@@ -64,11 +64,15 @@ impl Drawing<'_> {
     fn random_list(&mut self, list: List<'_>) -> Result<Vec<Choice>, Refusal> {
         let (source, class) = (&mut *self.source, list.class);
         let is_free = source.tree.is_none();
-        if let Some(drafts) =
-            (is_free && source.wants_relation()).then(|| related(list, source)).flatten()
+        if is_free
+            && source.wants_relation()
+            && let Some(drafts) = related(list.element, source)
+            && drafts.len() <= list.collection.longest
         {
             match self.elements(list, &drafts, list.collection.shortest) {
                 Ok(related) if class.is_none_or(|class| class.holds(&related)) => {
+                    self.source.earlier.lengths.push(related.len());
+                    self.source.room = self.source.room.saturating_sub(related.len());
                     return Ok(related);
                 }
                 _ => {}
@@ -81,6 +85,12 @@ impl Drawing<'_> {
             (may_have_pattern && source.percent(12))
                 .then(|| source.pick(&[ListKind::Sorted, ListKind::Repeated]))
         });
+        if class.is_none()
+            && let Some(steps) = self.few_steps(list)?
+        {
+            return Ok(steps);
+        }
+        let source = &mut *self.source;
         let length = length(List { class: pattern, ..list }, source);
         source.earlier.lengths.push(length);
         source.room = source.room.saturating_sub(length);
@@ -103,6 +113,25 @@ impl Drawing<'_> {
         Ok(elements)
     }
 
+    /// Operations on what another list has built. Many of any kind would undo that, or jump past it.
+    fn few_steps(&mut self, list: List<'_>) -> Result<Option<Vec<Choice>>, Refusal> {
+        let (source, List { element, collection, .. }) = (&mut *self.source, list);
+        let follows_another = source.depth == 0
+            && source.style != Style::Plain
+            && element.picks()
+            && source.earlier.lists.iter().any(|(type_id, _)| *type_id != element.type_id);
+        if !follows_another || !source.percent(40) {
+            return Ok(None);
+        }
+        let style = source.style;
+        let length = (2 + source.below(6)).clamp(collection.shortest, collection.longest);
+        source.earlier.lengths.push(length);
+        source.style = source.pick(&[style, Style::Related, Style::Small(4)]);
+        let elements = self.elements(list, &[], length);
+        self.source.style = style;
+        elements.map(Some)
+    }
+
     fn of_length(&mut self, list: List<'_>, length: usize) -> Result<Vec<Choice>, Refusal> {
         let (source, keeps_all) = (&mut *self.source, list.collection.distinct.is_none());
         // One long run, or a short period, is what fills a counter or finds a match at every place.
@@ -111,8 +140,14 @@ impl Drawing<'_> {
             match keeps_all.then(|| text_as_bytes(list.element, length, source)).flatten() {
                 Some(bytes) => bytes,
                 None if may_repeat
-                    && length >= 64
-                    && source.percent(if length > 250 { 50 } else { 20 }) =>
+                    && length >= 8
+                    && source.percent(if length > 250 {
+                        60
+                    } else if length >= 64 {
+                        20
+                    } else {
+                        8
+                    }) =>
                 {
                     let period = source.pick(&[1, 1, 1, 2, 3, 7]);
                     self.elements(list, &[], period)?
@@ -129,8 +164,15 @@ impl Drawing<'_> {
                     return elements;
                 }
             };
-        for place in 0..length - elements.len() {
+        let period = elements.len();
+        for place in 0..length - period {
             elements.push(elements[place].clone());
+        }
+        // A search, or a path for uniform content, must notice the one that differs.
+        if period < length && self.source.percent(30) {
+            let anywhere = self.source.below(length);
+            let place = self.source.pick(&[0, anywhere, anywhere, length - 1]);
+            elements[place] = self.elements(list, &[], 1)?.swap_remove(0);
         }
         Ok(elements)
     }
@@ -215,6 +257,7 @@ fn length(List { element, collection, class }: List<'_>, source: &mut Source) ->
     let related = related.filter(|_| source.depth == 0 && source.wants_relation());
     let related =
         related.map(|length| length.saturating_add_signed(source.pick(&[-1, 0, 0, 0, 1, 1])));
+    let threshold = if let Theme::Threshold(own @ ..=256) = source.theme() { own } else { 0 };
     let length = match (class, related, source.depth, source.below(100)) {
         (None, ..) if collection.is_sequence => source.below(collection.longest + 1),
         (Some(ListKind::Lengths(least, most)), Some(length), ..)
@@ -229,6 +272,7 @@ fn length(List { element, collection, class }: List<'_>, source: &mut Source) ->
         (Some(_), _, 0, 90..) => past_a_threshold(32, source),
         (Some(_), .., ticket) => 3 + source.below(if ticket < 70 { 6 } else { 40 }),
         (None, Some(length), ..) => length,
+        (None, _, 0, ..40) if threshold > 0 => source.beside(threshold),
         (None, _, 0, _) if source.style == Style::Plain => source.below(100),
         (None, _, 0, ..40) | (None, .., ..10) => source.below(9),
         (None, _, 0, ..92) | (None, .., ..13) => 4 + source.below(40),
@@ -258,25 +302,6 @@ fn favoured_variants(element: &Generator, source: &mut Source) -> Vec<Choice> {
         }
     }
     tickets
-}
-
-/// An earlier list of the same elements, a part of it, or it with one element added, replaced or changed.
-fn related(list: List<'_>, source: &mut Source) -> Option<Vec<Choice>> {
-    let mut alike = Vec::new();
-    for (type_id, earlier) in &source.earlier.lists {
-        alike.extend((*type_id == list.element.type_id).then(|| earlier.clone()));
-    }
-    let mut drafts = alike[source.one_of(alike.len())?].inner().to_vec();
-    let place = source.below(drafts.len() + 1);
-    match (source.below(10), drafts.len().checked_sub(1).map(|last| place.min(last))) {
-        (0..3, _) => {}
-        (3..5, _) => drafts.truncate(place),
-        (5, _) => drop(drafts.drain(..place)),
-        (6 | 7, Some(place)) => drafts[place] = with_one_scalar_open(&drafts[place], source),
-        (9, Some(place)) => drafts[place] = Choice::OPEN,
-        _ => drafts.push(Choice::OPEN),
-    }
-    Some(drafts).filter(|drafts| drafts.len() <= list.collection.longest)
 }
 
 /// Uniform bytes are hardly ever UTF-8, and hold no word or line. So now and then bytes are text,

@@ -9,6 +9,7 @@ mod near_misses;
 mod owed;
 mod recipes;
 mod refusing;
+mod related;
 mod shapes;
 mod trees;
 

@@ -1,7 +1,7 @@
 //! Values that differ a little from a *seed*: one that the user wrote in an example or in `also`.
 
 use super::drawing::Drawing;
-use super::trees::with_one_scalar_open;
+use super::trees::with_one_scalar_changed;
 use crate::space::choice::{Choice, Source, Style, Whole};
 use crate::space::generator::{FLAWS, Flaw, Form, Generator, spliced, tokens};
 
@@ -146,7 +146,7 @@ fn flawed(
         Flaw::Special(_) => spliced(&elements, place..place, &[Choice::OPEN]),
         Flaw::Replaced => spliced(&elements, token(place), &[Choice::OPEN]),
         Flaw::Nudged => {
-            let new = with_one_scalar_open(elements.get(place)?, source);
+            let new = with_one_scalar_changed(elements.get(place)?, source);
             spliced(&elements, token(place), &[new])
         }
         _ => {

@@ -29,11 +29,8 @@ impl Drawing<'_> {
 
         let outer = (source.tree, source.style, self.checks, self.unfolds_tree);
         let mut tree = source.tree.unwrap_or_else(|| plan_root(body, source));
-        let (size, branches) =
-            (tree.nodes, body.parts().into_iter().filter_map(Generator::least_nodes));
-        let is_variant = matches!(*body.form, Form::Variants(_));
-        let step = branches.filter(|&nodes| is_variant && nodes > 0).min().unwrap_or(1);
-        (tree.nodes, tree.node) = (size.saturating_sub(1), (type_id, step));
+        let size = tree.nodes;
+        (tree.nodes, tree.node) = (size.saturating_sub(1), (type_id, least_branch(body)));
         (source.tree, source.room) = (Some(tree), source.room.saturating_sub(1));
         source.depth += 1;
         if !std::mem::take(&mut self.unfolds_tree) {
@@ -71,7 +68,7 @@ impl Drawing<'_> {
                     (takers[takers.len() - 1 - place.min(takers.len() - 1)], spare)
                 }
                 Growth::Spine(None) => (self.source.pick(&takers), spare),
-                Growth::Even | Growth::Lean => (
+                Growth::Even | Growth::Lean(_) => (
                     self.source.pick(&takers),
                     step * (1 + self.source.below(spare / step / 2 + 1)),
                 ),
@@ -79,8 +76,25 @@ impl Drawing<'_> {
             let share = if share + step > spare { spare } else { share };
             (shares[taker], spare) = (shares[taker] + share, spare - share);
         }
+        // Annotations that are all the smallest are all equal, and then none can be mixed up.
+        for (place, Member { generator, .. }) in members.iter().enumerate() {
+            if let Growth::Lean(extra) = tree.growth
+                && let Some(node) = generator.recursive().filter(|own| own.type_id != tree.node.0)
+                && shares[place] == 1
+                && least_branch(node.body()) <= extra
+                && self.source.percent(40)
+            {
+                shares[place] += least_branch(node.body());
+            }
+        }
         shares
     }
+}
+
+/// The fewest nodes below any branch of a type.
+fn least_branch(body: &Generator) -> usize {
+    let Form::Variants(payloads) = &*body.form else { return 1 };
+    payloads.iter().filter_map(Generator::least_nodes).filter(|&nodes| nodes > 0).min().unwrap_or(1)
 }
 
 /// An earlier tree or subtree of the same type that fits here, as in `x - x`. A whole tree
@@ -92,24 +106,30 @@ fn earlier_tree(wanted: TypeId, source: &mut Source) -> Option<Choice> {
         _ if type_id != wanted => None,
         (Some(tree), _) => (size == tree.nodes).then_some(root),
         (None, true) => Some(root),
-        (None, false) => Some(with_one_scalar_open(&root, source)),
+        (None, false) => Some(with_one_scalar_changed(&root, source)),
     }
 }
 
 /// A comparison or a hash may overlook just that number or text.
-pub(super) fn with_one_scalar_open(choice: &Choice, source: &mut Source) -> Choice {
+pub(super) fn with_one_scalar_changed(choice: &Choice, source: &mut Source) -> Choice {
     fn scalars(choice: &Choice) -> usize {
         usize::from(choice.is_scalar()) + choice.inner().iter().map(scalars).sum::<usize>()
     }
     let (mut inner, mut chosen) = (choice.inner().to_vec(), source.below(scalars(choice)));
     for place in &mut inner {
         let Some(later) = chosen.checked_sub(scalars(place)) else {
-            *place = with_one_scalar_open(place, source);
+            *place = with_one_scalar_changed(place, source);
             return choice.with_inner(inner);
         };
         chosen = later;
     }
-    if choice.is_scalar() { Choice::OPEN } else { choice.clone() }
+    match choice {
+        Choice::Whole(whole) if source.percent(50) => {
+            Choice::Whole(whole.offset(source.pick(&[-1, 1])))
+        }
+        _ if choice.is_scalar() => Choice::OPEN,
+        _ => choice.clone(),
+    }
 }
 
 /// It may also set the style of the whole tree.
@@ -124,7 +144,7 @@ fn plan_root(body: &Generator, source: &mut Source) -> TreePlan {
     match (source.depth, source.style, source.below(100)) {
         (_, Style::Simplest(_), _) => tree.nodes = 0,
         (1.., _, _) => tree.nodes = up_to(5, source),
-        (_, Style::Plain, _) => tree.nodes = up_to(most, source),
+        (_, Style::Plain, _) => tree.nodes = up_to(source.pick(&[6, 12, most]), source),
         // Depth has thresholds as length does, and an even tree stays far below them.
         (_, Style::Rising, ..40) | (_, _, ..3) => {
             tree.growth = Growth::Spine(source.pick(&[Some(0), Some(usize::MAX), None]));
@@ -132,9 +152,10 @@ fn plan_root(body: &Generator, source: &mut Source) -> TreePlan {
         // Most faults show in a small tree, and a large one is seldom well formed. A number or a
         // text in it is often a name, which means nothing unless it comes again.
         (_, Style::Small(_), _) | (_, _, ..65) if source.style != Style::Rising => {
-            source.style = Style::Small(source.pick(&[1, 1, 2, 2, 3]));
-            (tree.growth, tree.shunned) = (Growth::Lean, source.random.bits());
+            source.style = Style::Small(source.pick(&[1, 1, 2, 2, 2, 3]));
             tree.nodes = most.min(source.pick(&[3, 4, 5, 6, 6, 7, 7, 7, 8, 9]));
+            (tree.growth, tree.shunned) =
+                (Growth::Lean(most / tree.nodes - 1), source.random.bits());
         }
         _ => tree.nodes = up_to(source.pick(&[4, 6, 8, 8, 12, 20, most]), source),
     }

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::classes::{Kind, Scalar, Simpler};
-use crate::space::choice::{Choice, Source, Style};
+use crate::space::choice::{Choice, Source, Style, Theme};
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Floats {
@@ -246,7 +246,7 @@ impl Scalar for Floats {
             Style::Rising if source.depth > 0 => {
                 source.earlier.floats.last().copied()? + source.pick(&[0.0, 0.1, 0.5, 1.0])
             }
-            _ => return None,
+            _ => (source.theme() == Theme::Sparse && source.percent(40)).then_some(0.0)?,
         }))
     }
 

@@ -1,9 +1,10 @@
 //! The classes of an integer type.
 
 use std::cmp::Ordering;
+use std::rc::Rc;
 
 use super::classes::{Kind, Scalar, Simpler};
-use crate::space::choice::{Choice, Source, Style, Whole};
+use crate::space::choice::{Choice, Source, Style, Theme, Whole};
 
 /// The largest magnitude that is "small".
 const SMALL: u128 = 16;
@@ -81,6 +82,23 @@ impl Integers {
             4..8 => self.with_a_sign(source.up_to(u128::MAX >> (128 - bits)), source),
             _ => self.uniform(source),
         }
+    }
+
+    /// One of the bytes of `text`, or a place at a character that is no letter or digit, as a count
+    /// of bytes or of characters.
+    fn inside(&self, text: &str, source: &mut Source) -> Option<usize> {
+        let (bytes, start) = (text.as_bytes(), source.below(text.len().max(1)));
+        if self.bits() <= 8 && source.percent(70) {
+            return bytes.get(start).map(|&byte| byte.into());
+        }
+        // Spaces are too common to be telling, unless there is nothing else.
+        let places = || (start..bytes.len()).chain(0..start);
+        let rare = places().find(|&at| !matches!(bytes[at], b' '..=b'~'));
+        let place = rare
+            .filter(|_| source.percent(70))
+            .or_else(|| places().find(|&at| !bytes[at].is_ascii_alphanumeric()))?;
+        let letters = || bytes[..place].iter().filter(|&&byte| byte & 0xc0 != 0x80).count();
+        Some(if source.percent(50) { place } else { letters() } + source.below(2))
     }
 
     fn is_of(&self, kind: IntegerKind, choice: &Choice) -> bool {
@@ -195,21 +213,34 @@ impl Scalar for Integers {
             Style::Plain => self.uniform(source),
             Style::Small(bound) => {
                 let magnitude = source.below(bound) as u128;
-                let is_negative = self.least < self.origin() && source.percent(20);
+                // In a small tree a number is often a name or an index.
+                let is_negative = self.least < self.origin()
+                    && source.percent(if source.tree.is_some() { 4 } else { 20 });
                 self.origin().plus(Whole::signed(is_negative, magnitude))
             }
-            Style::Cluster => {
-                source.earlier.wholes.first().copied()?.offset(source.below(7) as i8 - 3)
+            Style::Cluster if !source.earlier.wholes.is_empty() => {
+                source.earlier.wholes[0].offset(source.below(7) as i8 - 3)
             }
             Style::Rising if source.depth > 0 => {
                 let last = source.earlier.wholes.last().copied().unwrap_or(self.origin());
                 last.offset(source.pick(&[0, 1, 1, 1, 1, 1, 2, 2, 3, 10]))
             }
-            _ => return None,
+            _ => match source.theme() {
+                Theme::Sparse if source.percent(65) => self.origin(),
+                Theme::Threshold(threshold) => source.beside(threshold).into(),
+                Theme::Below(bound) => source.below(bound).into(),
+                _ => return None,
+            },
         }))
     }
 
     fn related(&self, source: &mut Source) -> Option<Choice> {
+        if let Some(at) = source.one_of(source.earlier.texts.len())
+            && source.percent(if source.depth == 0 { 35 } else { 10 })
+            && let Some(number) = self.inside(&Rc::clone(&source.earlier.texts[at]), source)
+        {
+            return Some(Choice::Whole(number.into()));
+        }
         let prefers_length = source.earlier.wholes.is_empty()
             || source.percent(if source.depth == 0 { 45 } else { 15 });
         let whole = match source.one_of(source.earlier.lengths.len()).filter(|_| prefers_length) {
@@ -220,18 +251,23 @@ impl Scalar for Integers {
                 source.earlier.wholes[at]
             }
         };
-        Some(Choice::Whole(match source.below(21) {
-            0..11 => whole,
+        Some(Choice::Whole(match source.below(23) {
+            21.. if !source.earlier.wholes.is_empty() => {
+                let at = source.below(source.earlier.wholes.len());
+                let span = source.earlier.wholes[at].minus(whole);
+                whole.plus(Whole::signed(span.is_negative, source.up_to(span.magnitude)))
+            }
+            0..11 | 21.. => whole,
             11..14 => whole.offset(1),
             14..17 => whole.offset(-1),
             17 => whole.offset(source.pick(&[-2, 2])),
             18 if self.least.is_negative => whole.negated(),
-            18..20 => Whole::signed(
+            18 | 19 => Whole::signed(
                 whole.is_negative,
                 whole.magnitude.saturating_mul(source.pick(&[2, 2, 3, 4, 10])),
             ),
             // Their sum just fits, or just does not.
-            _ => self.greatest.minus(whole).offset(source.pick(&[0, 1])),
+            20 => self.greatest.minus(whole).offset(source.pick(&[0, 1])),
         }))
     }
 

@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use itertools::Itertools;
 
 use super::classes::{Kind, Scalar, Simpler};
-use crate::space::choice::{Choice, Source, Style};
+use crate::space::choice::{Choice, Source, Style, Theme};
 use crate::space::generator::lengths::run_to_remove;
 
 /// From this many characters on, a text is "long".
@@ -97,8 +97,8 @@ impl Scalar for Texts {
             (TextKind::Punctuation, "punctuation"),
         ];
         let weight = |kind| match kind {
-            TextKind::Punctuation | TextKind::SeveralBytes => 3,
-            TextKind::Number | TextKind::Quotes | TextKind::Long => 2,
+            TextKind::Punctuation | TextKind::SeveralBytes | TextKind::Long => 3,
+            TextKind::Number | TextKind::Quotes => 2,
             TextKind::Empty => 0,
             _ => 1,
         };
@@ -185,6 +185,14 @@ impl Scalar for Texts {
     }
 
     fn in_style(&self, source: &mut Source) -> Option<Choice> {
+        match source.theme() {
+            Theme::Sparse if source.percent(30) => return Some(self.cut("")),
+            Theme::Threshold(threshold) if source.depth == 0 && !self.is_char => {
+                let length = source.beside(threshold.min(2_048)).max(threshold.min(2_048) - 1);
+                return Some(self.cut(&self.long(length, source)));
+            }
+            _ => {}
+        }
         let bound = match source.style {
             Style::Plain => LONG,
             Style::Small(bound) => bound.min(8),
@@ -204,7 +212,7 @@ impl Scalar for Texts {
         let letters = source.earlier.texts[at].chars().collect_vec();
         let [start, end] = [source.below(letters.len() + 1), source.below(letters.len() + 1)];
         let (all, piece) = (String::from_iter(&letters), self.any_piece(source));
-        Some(self.cut(&match source.below(12) {
+        Some(self.cut(&match source.below(if letters.len() < LONG { 15 } else { 20 }) {
             _ if self.is_char => {
                 letters[start.min(letters.len().saturating_sub(1))..].iter().collect()
             }
@@ -216,7 +224,17 @@ impl Scalar for Texts {
             9 => piece + &all + &String::from_iter(&letters[start..]),
             10 if all != all.to_uppercase() => all.to_uppercase(),
             10 => all.to_lowercase(),
-            _ => all.repeat(2),
+            11 if all.len() < source.room => all.repeat(2),
+            11 | 12 => self.any_piece(source) + &all + &piece,
+            // As long, in bytes and in characters, so that a comparison must look inside.
+            13 | 15..18 => letters[start..].iter().chain(&letters[..start]).collect(),
+            _ => {
+                let mut letters = letters;
+                if let Some(last) = letters.len().checked_sub(1) {
+                    letters.swap(start.min(last), end.min(last));
+                }
+                String::from_iter(letters)
+            }
         }))
     }
 

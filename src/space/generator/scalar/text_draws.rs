@@ -37,9 +37,18 @@ const COMPANY: [TextKind; 10] = {
     [Word, Blanks, LineEnds, Quotes, Quotes, SeveralBytes, SeveralBytes, Punctuation, Punctuation, Punctuation]
 };
 
+/// Those that have two cases lie here, among many that have none.
+const ALPHABETS: (u32, usize) = (0x80, 0x2000);
 /// The first and the count of the characters that a uniform text takes each of its own from.
-const BLOCKS: [(u32, usize); 6] =
-    [(0x20, 0x5f), (0x20, 0x5f), (0x20, 0x5f), (0, 0x100), (0, 0x1_0000), (0, 0x11_0000)];
+const BLOCKS: [(u32, usize); 7] = [
+    (0x20, 0x5f),
+    (0x20, 0x5f),
+    (0x20, 0x5f),
+    (0, 0x100),
+    ALPHABETS,
+    (0, 0x1_0000),
+    (0, 0x11_0000),
+];
 
 pub(super) fn piece_of(kind: TextKind, source: &mut Source) -> &'static str {
     source.pick(PIECES.iter().find(|(own, _)| *own == kind).unwrap_or(&PIECES[0]).1)
@@ -59,14 +68,9 @@ impl Texts {
             TextKind::Number => self.number(source),
             TextKind::Word => (0..count).map(|_| self.piece(kind, source)).collect(),
             TextKind::Long => {
-                let length =
-                    past_a_threshold(LONG, source).min(self.longest).min(source.room.max(LONG));
-                let other = source.pick(&PIECES).0;
-                let count = source.pick(&[1, 1, 3, 16]);
-                let inner = source.pick(&[TextKind::Word, other]);
-                let unit = self.around(inner, count, source);
-                source.room = source.room.saturating_sub(length / 8);
-                unit.chars().cycle().take(length).collect()
+                let least = source.pick(&[LONG, LONG, 1_000]);
+                let length = past_a_threshold(least, source);
+                self.long(length, source)
             }
             _ if self.is_char => self.around(kind, count, source),
             _ => match source.below(10) {
@@ -76,6 +80,29 @@ impl Texts {
                 _ => self.around(kind, count, source),
             },
         }
+    }
+
+    /// One short text over and over, perhaps with one odd piece, and shorter where room is short. Some
+    /// have each kind of character, since the end of a block may fall on any.
+    pub(super) fn long(&self, length: usize, source: &mut Source) -> String {
+        let length = length.min(self.longest).min(source.room.max(LONG));
+        source.room = source.room.saturating_sub(length / 8);
+        let unit = match (source.pick(&PIECES).0, source.below(10)) {
+            (_, ..4) => PIECES
+                .iter()
+                .map(|&(kind, _)| self.around(kind, 1 + source.below(2), source))
+                .collect(),
+            (_, ..6) => self.around(TextKind::Word, source.pick(&[1, 1, 3, 16]), source),
+            (kind, _) => self.around(kind, source.pick(&[1, 1, 3, 16]), source),
+        };
+        let mut text = unit.repeat(length / unit.chars().count() + 1);
+        let end =
+            |text: &str, count| text.char_indices().nth(count).map_or(text.len(), |(at, _)| at);
+        if source.percent(30) {
+            text.insert_str(end(&text, source.below(length.max(1))), &self.any_piece(source));
+        }
+        text.truncate(end(&text, length));
+        text
     }
 
     pub(super) fn any_piece(&self, source: &mut Source) -> String {
@@ -168,8 +195,12 @@ impl Texts {
         let letter = |_| match &self.alphabet {
             Some(alphabet) => source.pick(alphabet),
             None => {
-                let (start, count) = source.pick(blocks);
-                char::from_u32(start + source.below(count) as u32).unwrap_or('a')
+                let block @ (start, count) = source.pick(blocks);
+                let mut letters =
+                    std::iter::repeat_with(|| char::from_u32(start + source.below(count) as u32));
+                let is_fit =
+                    |own: &char| block != ALPHABETS || own.is_lowercase() || own.is_uppercase();
+                letters.find_map(|own| own.filter(is_fit)).unwrap_or('a')
             }
         };
         (0..length).map(letter).collect()
