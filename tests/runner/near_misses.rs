@@ -159,7 +159,7 @@ fn the_summary_counts_only_those_that_ran() {
     });
     let line = lines_with(&summary.unwrap().to_string(), "  near misses: ").concat();
     assert!(count(&line, "passed") + count(&line, "rejected") <= 32 && cases < 100, "{line}");
-    assert!(line.ends_with(", 176 not tried within `cases`"), "{line}");
+    assert!(line.ends_with(", 280 not tried within `cases`"), "{line}");
     assert_eq!(run(times().rows_only(true)).1, "");
 }
 

@@ -20,8 +20,8 @@ pub(crate) const TURNS: usize = 16;
 /// That of the plain style. Each fourth after it is too.
 pub(crate) const PLAIN_TURN: usize = 0;
 /// The sizes of words, pages and batches, and the most that one or two bytes can count.
-const THRESHOLDS: [usize; 12] =
-    [8, 16, 32, 64, 128, 256, 256, 1_000, 1_024, 4_096, 1 << 16, 1 << 16];
+const THRESHOLDS: [usize; 14] =
+    [8, 16, 32, 64, 128, 256, 256, 1_000, 1_024, 2_048, 4_096, 1 << 16, 1 << 16, 1 << 16];
 /// A value tree that is still moving after this many steps may never stop.
 pub(crate) const MOST_STEPS_TO_SIMPLEST: usize = 100_000;
 

@@ -47,7 +47,7 @@ impl Drawing<'_> {
         if self.source.keeps_last { &drafts[spare..] } else { &drafts[..drafts.len() - spare] }
     }
 
-    /// Later values follow earlier ones, so the order changes from case to case. Lists mostly come
+    /// Later values follow earlier ones, so the order changes from case to case. Lists and texts mostly come
     /// first, as an index or a key is more often made from a list than a list from it. It does not
     /// depend on the order of the members, which another process need not share. Empty if that will do.
     fn order(&mut self, members: &[Member]) -> Vec<usize> {
@@ -60,7 +60,10 @@ impl Drawing<'_> {
             let luck = (u64::from(fingerprint(name)) ^ salt).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             keys.push(match &*generator.form {
                 Form::Dependent(_) => (2, place as u64),
-                _ => (u8::from(lists_lead && !generator.holds_a_list()), luck),
+                _ => (
+                    u8::from(lists_lead && !generator.holds_a_list() && !generator.is_text()),
+                    luck,
+                ),
             });
         }
         sorted_places(keys.len(), &|a, b| keys[a].cmp(&keys[b]))

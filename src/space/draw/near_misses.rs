@@ -76,9 +76,7 @@ impl Drawing<'_> {
         source.room = source.room.checked_sub(size(&draft))?;
         for _ in 0..source.pick(&[0, 1, 1, 1, 1, 2, 2, 3]) {
             let place = Some(places(generator, &draft)).filter(|&count| count > 0)?;
-            // A special character has the most details to try.
-            let flaws = &FLAWS[source.pick(&[0, FLAWS.len() / 2])..];
-            let (place, flaw) = (source.below(place), source.pick(flaws));
+            let (place, flaw) = (source.below(place), source.pick(&FLAWS));
             draft = flawed(generator, &draft, place, flaw, source).unwrap_or(draft);
         }
         self.by_form(generator, &draft).ok().filter(|value| value.completes(&draft))
@@ -143,8 +141,8 @@ fn flawed(
     }
     let token = |at: usize| at..elements.len().min(at + 1);
     Some(Choice::span(match flaw {
-        Flaw::Special(_) => spliced(&elements, place..place, &[Choice::OPEN]),
-        Flaw::Replaced => spliced(&elements, token(place), &[Choice::OPEN]),
+        Flaw::PutIn(_) => spliced(&elements, place..place, &[Choice::OPEN]),
+        Flaw::Replaced | Flaw::Instead(_) => spliced(&elements, token(place), &[Choice::OPEN]),
         Flaw::Nudged => {
             let new = with_one_scalar_changed(elements.get(place)?, source);
             spliced(&elements, token(place), &[new])

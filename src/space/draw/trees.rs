@@ -144,7 +144,7 @@ fn plan_root(body: &Generator, source: &mut Source) -> TreePlan {
     match (source.depth, source.style, source.below(100)) {
         (_, Style::Simplest(_), _) => tree.nodes = 0,
         (1.., _, _) => tree.nodes = up_to(5, source),
-        (_, Style::Plain, _) => tree.nodes = up_to(source.pick(&[6, 12, most]), source),
+        (_, Style::Plain, _) => tree.nodes = up_to(source.pick(&[6, 10, 16, most]), source),
         // Depth has thresholds as length does, and an even tree stays far below them.
         (_, Style::Rising, ..40) | (_, _, ..3) => {
             tree.growth = Growth::Spine(source.pick(&[Some(0), Some(usize::MAX), None]));

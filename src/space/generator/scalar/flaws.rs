@@ -14,8 +14,8 @@ use crate::space::generator::lengths::past_a_threshold;
 pub(crate) enum Flaw {
     Dropped,
     Doubled,
-    /// With the next few, as an optional part may be.
-    RunDropped,
+    /// With so many after it, or else with any number, as an optional part may be.
+    RunDropped(Option<usize>),
     RunRepeated,
     /// With the next.
     Swapped,
@@ -26,18 +26,21 @@ pub(crate) enum Flaw {
     /// It keeps its length.
     Nudged,
     Replaced,
-    /// A character of this kind is put before it, inside it or in its stead.
-    Special(TextKind),
+    /// A character of this kind is put before it or inside it.
+    PutIn(TextKind),
+    /// The same, in its stead or in that of one of its own.
+    Instead(TextKind),
 }
 
 #[rustfmt::skip]
-pub(crate) const FLAWS: [Flaw; 16] = {
+pub(crate) const FLAWS: [Flaw; 24] = {
     use Flaw::*;
     use TextKind::*;
     [
-        Dropped, Doubled, RunDropped, RunRepeated, Swapped, Cut, Ended, Stretched, Nudged, Replaced,
-        Special(Blanks), Special(LineEnds), Special(Controls), Special(Quotes), Special(Punctuation),
-        Special(SeveralBytes),
+        Dropped, RunDropped(Some(1)), RunDropped(Some(2)), RunDropped(None), Doubled, Swapped, Cut,
+        Ended, RunRepeated, Stretched, Nudged, Replaced,
+        PutIn(Blanks), PutIn(LineEnds), PutIn(Controls), PutIn(Quotes), PutIn(Punctuation), PutIn(SeveralBytes),
+        Instead(Blanks), Instead(LineEnds), Instead(Controls), Instead(Quotes), Instead(Punctuation), Instead(SeveralBytes),
     ]
 };
 
@@ -78,7 +81,7 @@ impl Flaw {
         source: &mut Source,
     ) -> Option<Vec<T>> {
         let (own, later) = tokens.split_first().filter(|(own, _)| !own.is_empty())?;
-        let reach = source.pick(&[2, 2, 3, 6, later.len()]).min(later.len());
+        let reach = source.pick(&[3, 6, later.len()]).min(later.len());
         let run = own.start..later[source.below(reach)].end;
         let repeated = |range: &Range<usize>, times: usize| {
             let added = (range.len() * (times - 1)).min(room);
@@ -87,7 +90,8 @@ impl Flaw {
         let (old, new) = match self {
             Self::Dropped => (own.clone(), Vec::new()),
             Self::Doubled => (own.clone(), repeated(own, 2)),
-            Self::RunDropped => (run, Vec::new()),
+            Self::RunDropped(Some(count)) => (own.start..later.get(count - 1)?.end, Vec::new()),
+            Self::RunDropped(None) => (run, Vec::new()),
             Self::RunRepeated => {
                 let many = past_a_threshold(8, source);
                 (run.clone(), repeated(&run, source.pick(&[2, 2, 3, many])))
@@ -153,19 +157,21 @@ impl Flaw {
                 0 => piece_of(source.pick(&[TextKind::Word, TextKind::Number]), source).into(),
                 _ => bytes[tokens[source.below(tokens.len())].clone()].to_vec(),
             },
-            (Self::Special(kind), _) => {
+            (Self::PutIn(kind), _) | (Self::Instead(kind), Some(_)) => {
                 let inside = old.start + 1 + source.below(old.len().max(2) - 1);
-                old = match source.below(6) {
-                    0 => old,
-                    1 if old.len() > 1 => inside..inside + 1,
-                    2..5 if old.len() > 1 => inside..inside,
-                    _ => old.start..old.start,
+                old = match (self, old.len() > 1 && source.percent(60)) {
+                    (Self::PutIn(_), true) => inside..inside,
+                    (Self::PutIn(_), false) => old.start..old.start,
+                    (_, true) => inside..inside + 1,
+                    (_, false) => old,
                 };
                 match kind {
                     TextKind::SeveralBytes if is_raw => {
                         let any = 0x80 + source.below(0x80) as u8;
                         vec![source.pick(&[0x80, 0xff, any, any])]
                     }
+                    // The few characters of a kind count alike here, though some are rare in texts.
+                    TextKind::Blanks => source.pick(&[" ", "\t"]).into(),
                     _ => piece_of(kind, source).into(),
                 }
             }

@@ -188,7 +188,8 @@ impl Scalar for Texts {
         match source.theme() {
             Theme::Sparse if source.percent(30) => return Some(self.cut("")),
             Theme::Threshold(threshold) if source.depth == 0 && !self.is_char => {
-                let length = source.beside(threshold.min(2_048)).max(threshold.min(2_048) - 1);
+                let length =
+                    threshold.min(2_048).saturating_add_signed(source.pick(&[-1, 0, 0, 1]));
                 return Some(self.cut(&self.long(length, source)));
             }
             _ => {}

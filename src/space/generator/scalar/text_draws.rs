@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::classes::Scalar;
 use super::text::{LONG, TextKind, Texts, kind_of};
 use crate::space::choice::Source;
 use crate::space::generator::lengths::past_a_threshold;
@@ -69,7 +70,11 @@ impl Texts {
             TextKind::Word => (0..count).map(|_| self.piece(kind, source)).collect(),
             TextKind::Long => {
                 let least = source.pick(&[LONG, LONG, 1_000]);
-                let length = past_a_threshold(least, source);
+                let earlier =
+                    source.earlier.texts.iter().map(|own| own.len()).rfind(|&own| own >= LONG);
+                let length = earlier
+                    .filter(|_| source.percent(50))
+                    .unwrap_or_else(|| past_a_threshold(least, source));
                 self.long(length, source)
             }
             _ if self.is_char => self.around(kind, count, source),
@@ -100,6 +105,11 @@ impl Texts {
             |text: &str, count| text.char_indices().nth(count).map_or(text.len(), |(at, _)| at);
         if source.percent(30) {
             text.insert_str(end(&text, source.below(length.max(1))), &self.any_piece(source));
+        }
+        // Blocks are counted in bytes, and limits often in characters.
+        if length >= 4 * LONG && source.percent(60) {
+            text.truncate((0..=length).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0));
+            text.extend(std::iter::repeat_n(self.plain_letters()[0], length - text.len()));
         }
         text.truncate(end(&text, length));
         text
