@@ -11,7 +11,9 @@ mod reader;
 mod syntax;
 mod writer;
 
-pub(crate) use cases::ReadCase;
+pub(crate) use cases::{ReadCase, TIMEOUT};
+#[cfg(any(covary_explore, test))]
+pub(super) use draws::read_text;
 pub(super) use printed::read_printed;
 pub(crate) use reader::Misfit;
 pub(super) use writer::spell_draft;
