@@ -191,15 +191,20 @@ impl Source {
         ROOM - self.room
     }
 
+    #[inline(always)]
     pub(crate) fn below(&mut self, bound: usize) -> usize {
         self.random.below(bound)
     }
 
     pub(crate) fn up_to(&mut self, most: u128) -> u128 {
+        if most <= u32::MAX as u128 {
+            return (self.random.bits() as u128 * (most + 1)) >> 64;
+        }
         let bits = u128::from(self.random.bits()) << 64 | u128::from(self.random.bits());
         most.checked_add(1).map_or(bits, |count| bits % count)
     }
 
+    #[inline(always)]
     pub(crate) fn percent(&mut self, chance: usize) -> bool {
         self.random.below(100) < chance
     }

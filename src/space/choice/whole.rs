@@ -17,10 +17,21 @@ impl Whole {
         Self { is_negative: false, magnitude }
     }
 
+    #[inline(always)]
     pub(crate) fn signed(is_negative: bool, magnitude: u128) -> Self {
         Self { is_negative: is_negative && magnitude > 0, magnitude }
     }
 
+    /// `<=`, which in a debug build takes five calls.
+    pub(crate) fn is_at_most(&self, other: &Self) -> bool {
+        match (self.is_negative, other.is_negative) {
+            (false, false) => self.magnitude <= other.magnitude,
+            (true, true) => self.magnitude >= other.magnitude,
+            (own, _) => own,
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn negated(self) -> Self {
         Self::signed(!self.is_negative, self.magnitude)
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::owed::{NEGATIVE_INSIDE, negative_draft};
 use super::refusing::Judge;
-use crate::space::choice::{Choice, Refusal, Source, Style};
+use crate::space::choice::{Choice, Growth, Refusal, Source, Style, TreePlan};
 use crate::space::generator::{Form, Generator, Levels, Mistake, POSITIONS, Scalars};
 
 /// From this depth on, leaves are as likely as branches, so that a tree ends before the stack does.
@@ -117,7 +117,12 @@ impl<'a> Drawing<'a> {
                     }
                 })
             }
-            Form::Record(record) => self.members(&record.members, draft),
+            Form::Record(record) => match (draft, self.source.depth, &self.source.tree) {
+                (Choice::Open(_), 1.., None) if !record.has_dependents => {
+                    self.open_members(&record.members)
+                }
+                _ => self.members(&record.members, draft),
+            },
             Form::Variants(payloads) if payloads.is_empty() => Err(self.emptiness("has no values")),
             Form::Variants(payloads) => {
                 let (index, payload) = match draft {
@@ -210,9 +215,19 @@ impl<'a> Drawing<'a> {
     pub(super) fn pick(&mut self, generator: &Generator, count: usize) -> usize {
         let holds_nodes = generator.holds_nodes();
         if generator.marks.is_empty() && !holds_nodes {
+            // Half of the small trees have one literal or operator throughout, and so are few.
+            if let Some(TreePlan {
+                growth: Growth::Lean(_),
+                shunned: luck @ ..0x8000_0000_0000_0000,
+                ..
+            }) = self.source.tree
+            {
+                return (luck >> 32) as usize % count;
+            }
             return match self.source.style {
                 Style::Simplest(_) => 0,
-                _ => self.source.key().unwrap_or_else(|| self.source.below(count)) % count,
+                Style::Keys(_) => self.source.key().unwrap_or(0) % count,
+                _ => self.source.below(count),
             };
         }
         let (payloads, mut costs) = (generator.parts(), Vec::with_capacity(count));

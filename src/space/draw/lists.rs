@@ -208,10 +208,10 @@ impl Drawing<'_> {
         let mut is_new = collection.distinct.map(|new| new());
         let (mut elements, mut place, mut repeats) = (Vec::with_capacity(length), 0, 0);
         while place < drafts.len() || elements.len() < length {
-            let draft = match drafts.get(place) {
-                Some(draft) => draft,
-                None if favoured.is_empty() || repeats > 0 => &Choice::OPEN,
-                None => &favoured[self.source.below(favoured.len())],
+            let draft = match favoured.len() {
+                _ if place < drafts.len() => &drafts[place],
+                count @ 1.. if repeats == 0 => &favoured[self.source.below(count)],
+                _ => &Choice::OPEN,
             };
             (self.source.is_first_field, place) = (true, place + 1);
             let choice = match collection.is_sequence {
@@ -226,11 +226,12 @@ impl Drawing<'_> {
                 }
                 choice => choice?,
             };
-            // A value that cannot be built fails its case later.
-            if is_new
-                .as_mut()
-                .is_none_or(|is_new| panic::catch(|| is_new(element.value(&choice))) != Ok(false))
-            {
+            let is_kept = match &mut is_new {
+                // A value that cannot be built fails its case later.
+                Some(is_new) => panic::catch(|| is_new(element.value(&choice))) != Ok(false),
+                None => true,
+            };
+            if is_kept {
                 elements.push(choice);
                 repeats = 0;
             } else if place > drafts.len() {

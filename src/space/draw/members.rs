@@ -5,7 +5,6 @@ use std::rc::Rc;
 use covary_engine::lists::sorted_places;
 
 use super::drawing::{Checks, Drawing};
-use crate::debug_text::fingerprint;
 use crate::panic;
 use crate::space::choice::{Choice, Members, Refusal, Style};
 use crate::space::generator::{Dependent, Form, Generator, Member};
@@ -14,6 +13,17 @@ use crate::space::generator::{Dependent, Form, Generator, Member};
 const DEEPEST: usize = 100;
 
 impl Drawing<'_> {
+    /// The same as [`members`](Self::members) for an open draft of independent members inside a list,
+    /// where most of a case's time goes.
+    pub(super) fn open_members(&mut self, members: &[Member]) -> Result<Choice, Refusal> {
+        let (mut done, mut rest) = (Vec::with_capacity(members.len()), members);
+        while let [member, later @ ..] = rest {
+            done.push(self.complete(&member.generator, &Choice::OPEN)?);
+            rest = later;
+        }
+        Ok(Choice::span(done))
+    }
+
     pub(super) fn members(
         &mut self,
         members: &[Member],
@@ -57,7 +67,7 @@ impl Drawing<'_> {
         let (lists_lead, salt) = (self.source.percent(75), self.source.random.bits());
         let mut keys = Vec::with_capacity(members.len());
         for (place, Member { name, generator, .. }) in members.iter().enumerate() {
-            let luck = (u64::from(fingerprint(name)) ^ salt).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let luck = mixed(name.as_bytes(), salt);
             keys.push(match &*generator.form {
                 Form::Dependent(_) => (2, place as u64),
                 _ => (
@@ -118,6 +128,11 @@ impl Drawing<'_> {
         (self.dependents, self.source.style, self.checks) = (self.dependents - 1, style, checks);
         Ok(generator.made(Some(parents), choice?))
     }
+}
+
+fn mixed(name: &[u8], salt: u64) -> u64 {
+    let [first, rest @ ..] = name else { return salt };
+    mixed(rest, (salt ^ salt >> 32 ^ *first as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15))
 }
 
 /// The space for the values in `done`. The error is what the user's code said as it panicked, as

@@ -47,22 +47,29 @@ impl Drawing<'_> {
 
     pub(super) fn may_have_seeds(&self, generator: &Generator) -> bool {
         match &*generator.form {
+            _ if matches!(
+                self.source.style,
+                Style::Simplest(_) | Style::Plain | Style::Keys(_)
+            ) =>
+            {
+                false
+            }
             Form::Scalar(scalars, _)
                 if scalars.special.is_empty() && self.source.seeds.is_empty() =>
             {
                 false
             }
             Form::List(..) | Form::Node(_) => true,
-            _ => generator.is_text(),
+            Form::Scalar(..) => generator.is_text(),
+            _ => false,
         }
     }
 
     /// Now and then, a seed with up to three flaws.
     pub(super) fn near_a_seed(&mut self, generator: &Generator) -> Option<Choice> {
         let source = &mut *self.source;
-        let is_varied = !matches!(source.style, Style::Simplest(_) | Style::Plain | Style::Keys(_));
         // Inside a tree, a seed that holds nodes could come again without end.
-        if !is_varied || source.tree.is_some() && generator.holds_nodes() {
+        if source.tree.is_some() && generator.holds_nodes() {
             return None;
         }
         let mut seeds = Vec::from_iter(generator.special().iter().map(|(_, value)| value.clone()));

@@ -177,6 +177,7 @@ pub struct RuleParameter {
 impl Deref for Generator {
     type Target = Definition;
 
+    #[inline(always)]
     fn deref(&self) -> &Definition {
         &self.0
     }
@@ -341,8 +342,12 @@ impl Generator {
     fn inner_values(&self, choice: &Choice) -> Members {
         let (inner, mut values) = (choice.inner(), Vec::with_capacity(choice.inner().len()));
         while values.len() < inner.len() {
-            let generator = self.inner(choice, values.len()).expect("a record fits its generator");
-            values.push(generator.value(&inner[values.len()]));
+            let place = values.len();
+            values.push(match &*self.form {
+                Form::Record(record) => record.members[place].generator.value(&inner[place]),
+                Form::List(element, _) => element.value(&inner[place]),
+                _ => unreachable!("only a record or a list has several values"),
+            });
         }
         Members::new(values)
     }

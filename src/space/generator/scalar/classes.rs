@@ -168,16 +168,30 @@ impl Scalars {
 
     /// In `class`, or else in the source's style.
     pub(crate) fn draw(&self, class: Option<usize>, source: &mut Source) -> Choice {
-        if source.wants_simplest() {
-            return self.simplest(class);
+        match (source.style, class) {
+            (Style::Simplest(_), _) => return self.simplest(class),
+            // Most values are drawn here, as the elements of plain lists.
+            (Style::Plain, None) => match self.scalar.in_style(source) {
+                Some(drawn) if self.scalar.admits(&drawn) => return drawn,
+                _ => return self.in_class(None, source),
+            },
+            _ => {}
         }
         let is_fit = |choice: &Choice| self.is_fit(class, choice);
-        let mut drawn = source.key().map(|key| self.scalar.numbered(key)).filter(is_fit);
-        if drawn.is_none() && source.wants_relation() {
-            drawn = std::iter::from_fn(|| self.scalar.related(source)).take(3).find(is_fit);
+        let drawn = match source.key() {
+            Some(key) => Some(self.scalar.numbered(key)).filter(is_fit),
+            None if source.wants_relation() => {
+                std::iter::from_fn(|| self.scalar.related(source)).take(3).find(is_fit)
+            }
+            None => None,
+        };
+        if let Some(drawn) = drawn {
+            return drawn;
         }
-        let drawn = drawn.or_else(|| self.scalar.in_style(source).filter(is_fit));
-        drawn.unwrap_or_else(|| self.in_class(class, source))
+        match self.scalar.in_style(source) {
+            Some(drawn) if is_fit(&drawn) => drawn,
+            _ => self.in_class(class, source),
+        }
     }
 
     fn in_class(&self, class: Option<usize>, source: &mut Source) -> Choice {

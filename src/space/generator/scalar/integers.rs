@@ -31,11 +31,11 @@ enum IntegerKind {
 impl Integers {
     /// The value that is nearest to zero, toward which all shrink.
     fn origin(&self) -> Whole {
-        let nearest = Whole::ZERO.clamp(self.least, self.greatest);
-        if nearest == Whole::ZERO && !self.has_zero {
-            nearest.offset(1).min(self.greatest)
-        } else {
-            nearest
+        match (self.least.is_at_most(&Whole::ZERO), self.greatest.is_negative) {
+            (false, _) => self.least,
+            (_, true) => self.greatest,
+            _ if self.has_zero => Whole::ZERO,
+            _ => Whole::of(1).min(self.greatest),
         }
     }
 
@@ -165,7 +165,10 @@ impl Scalar for Integers {
     }
 
     fn admits(&self, choice: &Choice) -> bool {
-        matches!(*choice, Choice::Whole(own) if self.least <= own && own <= self.greatest && (self.has_zero || own.magnitude > 0))
+        let Choice::Whole(own) = choice else { return false };
+        self.least.is_at_most(own)
+            && own.is_at_most(&self.greatest)
+            && (self.has_zero || own.magnitude > 0)
     }
 
     /// The origin, no sign, the nearest four, each width of an integer type, and then steps toward
@@ -214,7 +217,7 @@ impl Scalar for Integers {
             Style::Small(bound) => {
                 let magnitude = source.below(bound) as u128;
                 // In a small tree a number is often a name or an index.
-                let is_negative = self.least < self.origin()
+                let is_negative = self.least.is_negative
                     && source.percent(if source.tree.is_some() { 4 } else { 20 });
                 self.origin().plus(Whole::signed(is_negative, magnitude))
             }
