@@ -13,6 +13,7 @@ mod explain;
 #[cfg(covary_explore)]
 mod explore;
 mod in_body;
+mod near_misses;
 mod observations;
 mod owed;
 mod random_cases;

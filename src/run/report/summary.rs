@@ -55,6 +55,7 @@ impl Summary {
             unsteered: layout.unsteered(),
             reached: record.reach.marks.clone().into_iter().collect(),
             remarks: (judged.into_iter().chain(record.left_out.clone()))
+                .chain(record.near_misses.clone())
                 .chain(record.reach.remarks())
                 .chain(plan.arrangement.clone())
                 .collect(),

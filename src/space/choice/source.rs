@@ -19,6 +19,9 @@ const ROOM: usize = 5_000;
 pub(crate) const TURNS: usize = 16;
 /// That of the plain style. Each fourth after it is too.
 pub(crate) const PLAIN_TURN: usize = 0;
+/// The sizes of words, pages and batches, and the most that one or two bytes can count.
+const THRESHOLDS: [usize; 14] =
+    [8, 16, 32, 64, 128, 256, 256, 1_000, 1_024, 2_048, 4_096, 1 << 16, 1 << 16, 1 << 16];
 /// A value tree that is still moving after this many steps may never stop.
 pub(crate) const MOST_STEPS_TO_SIMPLEST: usize = 100_000;
 
@@ -46,6 +49,18 @@ impl Style {
     pub(crate) const SIMPLEST: Self = Self::Simplest(MOST_STEPS_TO_SIMPLEST);
 }
 
+/// What the values of a case have in common, where its style would draw each from any class.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Theme {
+    None,
+    /// Most are zero or empty.
+    Sparse,
+    /// Numbers and lengths lie beside the first multiples of this, as at the ends of blocks.
+    Threshold(usize),
+    /// Numbers are uniform below this, so they differ and yet lie among each other.
+    Below(usize),
+}
+
 /// Which fields of a list's elements are equal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Keys {
@@ -58,8 +73,9 @@ pub(crate) enum Keys {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Growth {
     Even,
-    /// Among those of its own type. The others, such as annotations, stay as small as they can be.
-    Lean,
+    /// Among those of its own type. The others, such as annotations, are as small as they can be,
+    /// or have up to so many nodes more.
+    Lean(usize),
     /// All go to one child: that in this place from the last, or else any.
     Spine(Option<usize>),
 }
@@ -97,6 +113,8 @@ pub(crate) struct Source {
     pub(crate) random: Random,
     pub(crate) style: Style,
     pub(crate) earlier: Earlier,
+    /// The values of the plan's examples, each with its type.
+    pub(crate) seeds: Vec<(TypeId, Choice)>,
     pub(crate) tree: Option<TreePlan>,
     /// How many lists and nodes the next value lies inside.
     pub(crate) depth: usize,
@@ -110,6 +128,7 @@ pub(crate) struct Source {
     pub(crate) has_cut: bool,
     /// The limits under which strategies draw.
     pub(crate) config: Rc<Config>,
+    theme: Theme,
     serial: usize,
 }
 
@@ -119,6 +138,7 @@ impl Source {
             random: Random::new(seed),
             style,
             earlier: Earlier::default(),
+            seeds: Vec::new(),
             tree: None,
             depth: 0,
             room: ROOM,
@@ -126,6 +146,7 @@ impl Source {
             keeps_last: false,
             has_cut: false,
             config,
+            theme: Theme::None,
             serial: 0,
         }
     }
@@ -140,6 +161,25 @@ impl Source {
             6 | 14 => Style::Classes,
             _ => Style::Cluster,
         };
+        self.theme = match self.below(20) {
+            0..4 => Theme::Sparse,
+            4..9 => Theme::Threshold(self.pick(&THRESHOLDS)),
+            9..12 => Theme::Below(1 << (7 + self.below(14))),
+            _ => Theme::None,
+        };
+    }
+
+    pub(crate) fn theme(&self) -> Theme {
+        match self.style {
+            Style::Classes | Style::Related | Style::Cluster | Style::Rising => self.theme,
+            _ => Theme::None,
+        }
+    }
+
+    /// Within one of 0, of `threshold` or of its double.
+    pub(crate) fn beside(&mut self, threshold: usize) -> usize {
+        (threshold * self.pick(&[0, 0, 1, 1, 1, 2]))
+            .saturating_add_signed(self.pick(&[-1, -1, 0, 0, 1]))
     }
 
     pub(crate) fn wants_simplest(&self) -> bool {
@@ -151,15 +191,20 @@ impl Source {
         ROOM - self.room
     }
 
+    #[inline(always)]
     pub(crate) fn below(&mut self, bound: usize) -> usize {
         self.random.below(bound)
     }
 
     pub(crate) fn up_to(&mut self, most: u128) -> u128 {
+        if most <= u32::MAX as u128 {
+            return (self.random.bits() as u128 * (most + 1)) >> 64;
+        }
         let bits = u128::from(self.random.bits()) << 64 | u128::from(self.random.bits());
         most.checked_add(1).map_or(bits, |count| bits % count)
     }
 
+    #[inline(always)]
     pub(crate) fn percent(&mut self, chance: usize) -> bool {
         self.random.below(100) < chance
     }

@@ -135,10 +135,6 @@ pub enum Intent {
 pub(crate) enum Mistake {
     /// What follows the space's name, where it has no value.
     Empty(&'static str),
-    #[cfg_attr(
-        not(feature = "order"),
-        expect(dead_code, reason = "only orders are searched for as their space is made")
-    )]
     Whole(Error),
 }
 
@@ -181,6 +177,7 @@ pub struct RuleParameter {
 impl Deref for Generator {
     type Target = Definition;
 
+    #[inline(always)]
     fn deref(&self) -> &Definition {
         &self.0
     }
@@ -345,8 +342,12 @@ impl Generator {
     fn inner_values(&self, choice: &Choice) -> Members {
         let (inner, mut values) = (choice.inner(), Vec::with_capacity(choice.inner().len()));
         while values.len() < inner.len() {
-            let generator = self.inner(choice, values.len()).expect("a record fits its generator");
-            values.push(generator.value(&inner[values.len()]));
+            let place = values.len();
+            values.push(match &*self.form {
+                Form::Record(record) => record.members[place].generator.value(&inner[place]),
+                Form::List(element, _) => element.value(&inner[place]),
+                _ => unreachable!("only a record or a list has several values"),
+            });
         }
         Members::new(values)
     }
@@ -516,7 +517,7 @@ impl Generator {
         let has_rules = !(self.filters.is_empty() && self.requirements.is_empty());
         match &*self.form {
             Form::Scalar(scalars, _) => scalars.special.is_empty(),
-            Form::List(_, collection) => !collection.is_sequence,
+            Form::List(_, collection) => !collection.is_sequence && collection.special.is_empty(),
             Form::Record(_) => !has_rules && self.parts().into_iter().all(Self::is_ordinary),
             _ => false,
         }

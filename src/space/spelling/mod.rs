@@ -6,6 +6,7 @@
 mod cases;
 mod draws;
 mod format_2;
+mod printed;
 mod reader;
 mod syntax;
 mod writer;
@@ -13,5 +14,6 @@ mod writer;
 pub(crate) use cases::{ReadCase, TIMEOUT};
 #[cfg(any(covary_explore, test))]
 pub(super) use draws::read_text;
+pub(super) use printed::read_printed;
 pub(crate) use reader::Misfit;
 pub(super) use writer::spell_draft;

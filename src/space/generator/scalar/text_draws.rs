@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::classes::Scalar;
 use super::text::{LONG, TextKind, Texts, kind_of};
 use crate::space::choice::Source;
 use crate::space::generator::lengths::past_a_threshold;
@@ -37,9 +38,27 @@ const COMPANY: [TextKind; 10] = {
     [Word, Blanks, LineEnds, Quotes, Quotes, SeveralBytes, SeveralBytes, Punctuation, Punctuation, Punctuation]
 };
 
+/// Those that have two cases lie here, among many that have none.
+const ALPHABETS: (u32, usize) = (0x80, 0x2000);
 /// The first and the count of the characters that a uniform text takes each of its own from.
-const BLOCKS: [(u32, usize); 6] =
-    [(0x20, 0x5f), (0x20, 0x5f), (0x20, 0x5f), (0, 0x100), (0, 0x1_0000), (0, 0x11_0000)];
+const BLOCKS: [(u32, usize); 7] = [
+    (0x20, 0x5f),
+    (0x20, 0x5f),
+    (0x20, 0x5f),
+    (0, 0x100),
+    ALPHABETS,
+    (0, 0x1_0000),
+    (0, 0x11_0000),
+];
+
+pub(super) fn piece_of(kind: TextKind, source: &mut Source) -> &'static str {
+    source.pick(PIECES.iter().find(|(own, _)| *own == kind).unwrap_or(&PIECES[0]).1)
+}
+
+/// The greatest value of an integer type, or one more.
+pub(super) fn end_of_a_type(source: &mut Source) -> u128 {
+    (1 << source.pick(&[7, 8, 15, 16, 31, 32, 32, 63, 64, 127])) - source.pick(&[0, 1])
+}
 
 impl Texts {
     /// It may be too long, and with an alphabet it may be of another kind.
@@ -50,14 +69,13 @@ impl Texts {
             TextKind::Number => self.number(source),
             TextKind::Word => (0..count).map(|_| self.piece(kind, source)).collect(),
             TextKind::Long => {
-                let length =
-                    past_a_threshold(LONG, source).min(self.longest).min(source.room.max(LONG));
-                let other = source.pick(&PIECES).0;
-                let count = source.pick(&[1, 1, 3, 16]);
-                let inner = source.pick(&[TextKind::Word, other]);
-                let unit = self.around(inner, count, source);
-                source.room = source.room.saturating_sub(length / 8);
-                unit.chars().cycle().take(length).collect()
+                let least = source.pick(&[LONG, LONG, 1_000]);
+                let earlier =
+                    source.earlier.texts.iter().map(|own| own.len()).rfind(|&own| own >= LONG);
+                let length = earlier
+                    .filter(|_| source.percent(50))
+                    .unwrap_or_else(|| past_a_threshold(least, source));
+                self.long(length, source)
             }
             _ if self.is_char => self.around(kind, count, source),
             _ => match source.below(10) {
@@ -69,15 +87,40 @@ impl Texts {
         }
     }
 
+    /// One short text over and over, perhaps with one odd piece, and shorter where room is short. Some
+    /// have each kind of character, since the end of a block may fall on any.
+    pub(super) fn long(&self, length: usize, source: &mut Source) -> String {
+        let length = length.min(self.longest).min(source.room.max(LONG));
+        source.room = source.room.saturating_sub(length / 8);
+        let unit = match (source.pick(&PIECES).0, source.below(10)) {
+            (_, ..4) => PIECES
+                .iter()
+                .map(|&(kind, _)| self.around(kind, 1 + source.below(2), source))
+                .collect(),
+            (_, ..6) => self.around(TextKind::Word, source.pick(&[1, 1, 3, 16]), source),
+            (kind, _) => self.around(kind, source.pick(&[1, 1, 3, 16]), source),
+        };
+        let mut text = unit.repeat(length / unit.chars().count() + 1);
+        let end =
+            |text: &str, count| text.char_indices().nth(count).map_or(text.len(), |(at, _)| at);
+        if source.percent(30) {
+            text.insert_str(end(&text, source.below(length.max(1))), &self.any_piece(source));
+        }
+        // Blocks are counted in bytes, and limits often in characters.
+        if length >= 4 * LONG && source.percent(60) {
+            text.truncate((0..=length).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0));
+            text.extend(std::iter::repeat_n(self.plain_letters()[0], length - text.len()));
+        }
+        text.truncate(end(&text, length));
+        text
+    }
+
     pub(super) fn any_piece(&self, source: &mut Source) -> String {
         self.piece(source.pick(&PIECES).0, source)
     }
 
     fn piece(&self, kind: TextKind, source: &mut Source) -> String {
-        let Some(alphabet) = &self.alphabet else {
-            let own = PIECES.iter().find(|(own, _)| *own == kind).unwrap_or(&PIECES[0]);
-            return source.pick(own.1).to_owned();
-        };
+        let Some(alphabet) = &self.alphabet else { return piece_of(kind, source).to_owned() };
         let of_kind =
             alphabet.iter().copied().filter(|&letter| kind_of(letter) == kind).collect_vec();
         source.pick(if of_kind.is_empty() { alphabet } else { &of_kind }).into()
@@ -100,8 +143,7 @@ impl Texts {
     /// A few digits, or a number at the end of an integer type.
     fn digits(&self, source: &mut Source) -> String {
         if source.percent(25) {
-            let end = 1_u128 << source.pick(&[7, 8, 15, 16, 31, 32, 32, 63, 64]);
-            return (end - source.pick(&[0, 1])).to_string();
+            return end_of_a_type(source).to_string();
         }
         let count = source.pick(&[1, 1, 1, 2, 2, 3, 5, 10, 20]);
         (0..count).map(|_| self.piece(TextKind::Number, source)).collect()
@@ -163,8 +205,12 @@ impl Texts {
         let letter = |_| match &self.alphabet {
             Some(alphabet) => source.pick(alphabet),
             None => {
-                let (start, count) = source.pick(blocks);
-                char::from_u32(start + source.below(count) as u32).unwrap_or('a')
+                let block @ (start, count) = source.pick(blocks);
+                let mut letters =
+                    std::iter::repeat_with(|| char::from_u32(start + source.below(count) as u32));
+                let is_fit =
+                    |own: &char| block != ALPHABETS || own.is_lowercase() || own.is_uppercase();
+                letters.find_map(|own| own.filter(is_fit)).unwrap_or('a')
             }
         };
         (0..length).map(letter).collect()
