@@ -54,6 +54,7 @@ pages! {
     states = "states.md";
     suites = "suites.md", "suite";
     tests = "tests.md";
+    text = "text.md", "regex";
     tutorial = "tutorial.md";
     types = "types.md";
 }

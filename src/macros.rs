@@ -112,7 +112,7 @@ pub use covary_macros::require;
 /// |---|---|
 /// | `strength = N`, `exhaustive` | How much to cover. The default is 2, or 1 for one factor. |
 /// | `strength_of([a, b, c], N)`, `group([a, b], N)` | As on [`Plan`](crate::Plan). |
-/// | `seed`, `effort`, `search_time`, `max_rows`, `max_tuples` | `= value`, as on `Plan`. |
+/// | `seed`, `effort`, `search_time`, `max_rows`, `max_tuples`, `max_conflicts` | `= value`, as on `Plan`. |
 /// | `keep_rows`, `suite_file` | The same, with the feature `suite`. |
 /// | `cases`, `config`, `timeout`, `name`, `regressions` | `= value`, as on `Plan`. |
 /// | `explain_runs`, `explain_time` | `= value`, as on `Plan`. |

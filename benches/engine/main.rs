@@ -2,7 +2,7 @@
 //!
 //! ```text
 //! cargo bench --bench engine -- FOLDER [--pict COMMAND] [--libreca BINARY]
-//!     [--earlier BINARY] [--competition FOLDER] [TABLE]...
+//!     [--competition FOLDER] [TABLE]...
 //! ```
 //!
 //! FOLDER holds the models and the lists of published results. Without names, all the
@@ -23,8 +23,9 @@ use tools::{Peers, Tools};
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 type Measure = fn(&mut Tools) -> Result;
 
-const TABLES: [(&str, Measure); 16] = [
+const TABLES: [(&str, Measure); 17] = [
     ("speed", speed::against_peers),
+    ("large", speed::large),
     ("debug", speed::unoptimised),
     ("growth", speed::growth),
     ("faults", faults::planted),
@@ -50,7 +51,6 @@ fn main() -> Result {
             "--bench" => {}
             "--pict" => peers.pict = Some(args.next().ok_or("--pict needs a command")?),
             "--libreca" => peers.libreca = Some(args.next().ok_or("--libreca needs a binary")?),
-            "--earlier" => peers.earlier = Some(args.next().ok_or("--earlier needs a binary")?),
             "--competition" => {
                 peers.competition = Some(args.next().ok_or("--competition needs a folder")?)
             }

@@ -8,7 +8,7 @@ use crate::Result;
 use crate::table::{decimal, geometric_mean, heading, row};
 use crate::tools::{Job, Tools};
 
-/// Feature models this large are also timed against an earlier release.
+/// Feature models this large are also timed.
 const MANY_VARIABLES: usize = 5_000;
 
 /// A job with the published rows, and the published lower bound if there is one.
@@ -28,17 +28,12 @@ pub(crate) fn features_fast(tools: &mut Tools) -> Result {
 }
 
 pub(crate) fn features_speed(tools: &mut Tools) -> Result {
-    heading(
-        "Effort fast on the largest feature models",
-        &["Model", "CPU s", "MB", "Times the earlier release's speed"],
-    );
+    heading("Effort fast on the largest feature models", &["Model", "Seconds", "MB"]);
     for fields in tools.list("features/published.tsv")? {
         if fields[1].parse::<usize>()? >= MANY_VARIABLES {
             let job = Job::new(&format!("features/{}", fields[0]), 2);
-            let earlier = tools.earlier(&job)?;
             let run = tools.covary("release", &job, &["--effort=fast"])?;
-            let times = decimal(earlier.map(|earlier| earlier.cpu_ms / run.cpu_ms), 1);
-            row(&[&job.model, &decimal(run.cpu_ms / 1e3, 1), &decimal(run.megabytes, 0), &times]);
+            row(&[&job.model, &decimal(run.wall_ms / 1e3, 1), &decimal(run.megabytes, 0)]);
         }
     }
     Ok(())
@@ -105,6 +100,7 @@ fn compare(tools: &Tools, title: &str, entries: Vec<Entry>, options: &[&str]) ->
     let header = ["Model", "Strength", "Rows", "Published", "Bound", "Published", "Seconds", "MB"];
     heading(&format!("{title}: `{}`", options.join(" ")), &header);
     let (mut sizes, mut bounds, mut minimal) = (Vec::new(), Vec::new(), 0);
+    let (mut our_sum, mut their_sum) = (0, 0);
     for (job, published, published_bound) in &entries {
         let run = tools.covary("release", job, options)?;
         let bound = tools.lower_bound(run.rows)?;
@@ -119,12 +115,14 @@ fn compare(tools: &Tools, title: &str, entries: Vec<Entry>, options: &[&str]) ->
             &decimal(run.megabytes, 0),
         ]);
         sizes.push(run.rows as f64 / *published as f64);
+        (our_sum, their_sum) = (our_sum + run.rows, their_sum + published);
         bounds.extend(published_bound.map(|published| bound as f64 / published as f64));
         minimal += usize::from(bound == run.rows);
     }
     println!(
-        "\nRows: {} of the published, at worst {}, and more on {} of {}. Bounds: {} of the published. Proved minimal: {minimal}.",
+        "\nRows: {} of the published, {} in sum, at worst {}, and more on {} of {}. Bounds: {} of the published. Proved minimal: {minimal}.",
         decimal(geometric_mean(sizes.iter().copied()), 3),
+        decimal(our_sum as f64 / their_sum as f64, 3),
         decimal(sizes.iter().copied().reduce(f64::max), 2),
         sizes.iter().filter(|&&ratio| ratio > 1.0).count(),
         sizes.len(),

@@ -101,6 +101,45 @@ pub(crate) fn against_peers(tools: &mut Tools) -> Result {
     Ok(())
 }
 
+pub(crate) fn large(tools: &mut Tools) -> Result {
+    heading(
+        "Effort fast on large jobs, by the clock",
+        &[
+            "Model",
+            "Strength",
+            "Rows",
+            "LibreCA rows",
+            "ms",
+            "With `--jobs 1`",
+            "Times LibreCA's speed",
+            "ms to verify",
+            "MB",
+        ],
+    );
+    let mut ratios = Vec::new();
+    for fields in tools.list("large.tsv")? {
+        let job = Job::new(&fields[0], fields[1].parse()?);
+        let libreca = tools.libreca(&job)?;
+        let alone = repeated(tools, "release", &job, &["--effort=fast", "--jobs=1"])?;
+        let ours = repeated(tools, "release", &job, FAST)?;
+        let ratio = libreca.map(|run| run.wall_ms / ours.wall_ms);
+        row(&[
+            &job.model,
+            &job.strength,
+            &ours.rows,
+            &decimal(libreca.map(|run| run.rows as f64), 0),
+            &decimal(ours.wall_ms, 0),
+            &decimal(alone.wall_ms, 0),
+            &decimal(ratio, 1),
+            &decimal(ours.coverage_ms, 0),
+            &decimal(ours.megabytes, 0),
+        ]);
+        ratios.extend(ratio);
+    }
+    println!("\nTimes LibreCA's speed: {}.", decimal(geometric_mean(ratios), 1));
+    Ok(())
+}
+
 pub(crate) fn unoptimised(tools: &mut Tools) -> Result {
     heading(
         "Effort default in a debug build",

@@ -12,7 +12,7 @@ use tempfile::TempDir;
 use wait4::Wait4;
 
 use crate::Result;
-use crate::translate::{as_cocoa, dimacs_as_pict};
+use crate::translate::as_cocoa;
 
 /// The exit code of `timeout` when it ends the command.
 const TIMED_OUT: i32 = 124;
@@ -31,8 +31,6 @@ pub(crate) struct Tools {
 pub(crate) struct Peers {
     pub(crate) pict: Option<String>,
     pub(crate) libreca: Option<String>,
-    /// The command of an earlier release.
-    pub(crate) earlier: Option<String>,
     /// The folder of the competition's models.
     pub(crate) competition: Option<String>,
 }
@@ -50,6 +48,8 @@ pub(crate) struct Run {
     pub(crate) cpu_ms: f64,
     pub(crate) wall_ms: f64,
     pub(crate) megabytes: f64,
+    /// For a suite of ours, how long `covary coverage` took by the clock.
+    pub(crate) coverage_ms: f64,
 }
 
 impl Job {
@@ -124,13 +124,17 @@ impl Tools {
             command(profile, "generate").args(options).stdout(File::create(self.output())?),
             1,
         )?;
+        let start = Instant::now();
         let verdict = command("release", "coverage").arg(self.output()).output()?;
         if !verdict.status.success() {
             return Err(
                 format!("{}: {}", job.model, String::from_utf8_lossy(&verdict.stdout)).into()
             );
         }
-        Ok(run.ok_or("covary timed out")?)
+        Ok(Run {
+            coverage_ms: start.elapsed().as_secs_f64() * 1e3,
+            ..run.ok_or("covary timed out")?
+        })
     }
 
     /// `None` without PICT, or if it gives no answer in time.
@@ -168,17 +172,6 @@ impl Tools {
         )
     }
 
-    /// Runs the earlier release at `fast` on a feature model, which it reads only as PICT.
-    pub(crate) fn earlier(&self, job: &Job) -> Result<Option<Run>> {
-        let Some(earlier) = &self.peers.earlier else { return Ok(None) };
-        let model = self.scratch.path().join("features.pict");
-        fs::write(&model, dimacs_as_pict(&fs::read_to_string(self.model_file(job)?)?)?)?;
-        let mut command = Command::new(earlier);
-        command.arg("generate").arg(model).arg("--effort=fast");
-        // It refuses the largest model.
-        Ok(self.measure(command.stdout(File::create(self.output())?), 1).unwrap_or(None))
-    }
-
     fn model_file(&self, job: &Job) -> Result<PathBuf> {
         if job.model.starts_with("features/") {
             let (path, mut xz) = (self.scratch.path().join("features.cnf"), Command::new("xz"));
@@ -209,6 +202,7 @@ impl Tools {
                 cpu_ms: (used.rusage.utime + used.rusage.stime).as_secs_f64() * 1e3,
                 wall_ms,
                 megabytes: used.rusage.maxrss as f64 / 1e6,
+                coverage_ms: 0.0,
             })),
             Some(TIMED_OUT) => Ok(None),
             _ => Err(format!("{command:?} ended with {}", used.status).into()),

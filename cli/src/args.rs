@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser};
 
 use crate::formats::Format;
-use crate::model_args::{ModelArgs, SearchArgs};
+use crate::model_args::{JobsArg, ModelArgs, SearchArgs};
 use crate::run::RunArgs;
 
 /// Small test suites that hold every pair, or every triple, of a model's values.
@@ -59,6 +59,8 @@ pub(crate) struct GenerateArgs {
     #[arg(short, long)]
     pub(crate) quiet: bool,
     #[command(flatten)]
+    pub(crate) jobs: JobsArg,
+    #[command(flatten)]
     pub(crate) target: ModelArgs,
 }
 
@@ -70,6 +72,8 @@ pub(crate) struct CoverageArgs {
     /// List up to 100,000 missing tuples and 1,000 invalid rows, not 100 of each
     #[arg(long)]
     pub(crate) all: bool,
+    #[command(flatten)]
+    pub(crate) jobs: JobsArg,
     #[command(flatten)]
     pub(crate) target: ModelArgs,
 }
@@ -84,6 +88,8 @@ pub(crate) struct SizesArgs {
     /// Draw coverage against rows, for the covering suite and for random rows
     #[arg(long, value_name = "FILE.svg")]
     pub(crate) plot: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) jobs: JobsArg,
     #[command(flatten)]
     pub(crate) target: ModelArgs,
 }

@@ -15,6 +15,7 @@ use crate::progress::Spinner;
 use crate::signals::stop_flag;
 
 pub(crate) fn generate(args: &GenerateArgs) -> Result<ExitCode, CommandError> {
+    args.jobs.apply();
     let SearchArgs { effort, time, .. } = args.search;
     let effort = match (effort, time) {
         (Some(Effort::Fast | Effort::Default), Some(_)) => {
@@ -34,7 +35,7 @@ pub(crate) fn generate(args: &GenerateArgs) -> Result<ExitCode, CommandError> {
 
     let spinner = Spinner::start("generating", !args.quiet);
     let (show, on_suite) = (spinner.follower(hint), Arc::clone(&has_suite));
-    let plan = plan.on_progress(move |progress| {
+    let plan = plan.on_share_done(spinner.gauge()).on_progress(move |progress| {
         on_suite.store(true, Ordering::Relaxed);
         show(progress);
     });
@@ -52,10 +53,11 @@ pub(crate) fn generate(args: &GenerateArgs) -> Result<ExitCode, CommandError> {
 }
 
 pub(crate) fn coverage(args: &CoverageArgs) -> Result<ExitCode, CommandError> {
+    args.jobs.apply();
     let rows = args.target.table(&args.rows)?;
     let plan = args.target.plan()?;
     let spinner = Spinner::start("measuring", true);
-    let coverage = plan.coverage(&rows)?;
+    let coverage = plan.on_share_done(spinner.gauge()).coverage(&rows)?;
     drop(spinner);
 
     warn(coverage.warnings());
@@ -64,6 +66,7 @@ pub(crate) fn coverage(args: &CoverageArgs) -> Result<ExitCode, CommandError> {
 }
 
 pub(crate) fn sizes(args: &SizesArgs) -> Result<ExitCode, CommandError> {
+    args.jobs.apply();
     let plan =
         args.search.apply(args.target.plan()?).effort(args.search.effort.unwrap_or_default());
     let plot =

@@ -1,6 +1,7 @@
 //! The options that say which model to cover and how. The comments here are help text.
 
 use std::io::stdin;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -27,6 +28,9 @@ pub(crate) struct ModelArgs {
     /// Refuse a model with more tuples than this, in place of the limits on memory and time
     #[arg(long, value_name = "N")]
     pub(crate) max_tuples: Option<u64>,
+    /// Let the solver meet this many dead ends in one question about the constraints [default: 100000]
+    #[arg(long, value_name = "N")]
+    pub(crate) max_conflicts: Option<u64>,
     /// Read the model in this format, whatever its name and content
     #[arg(long, value_name = "FORMAT", value_parser = format(), ignore_case = true, help_heading = SYNTAX)]
     pub(crate) model_format: Option<Format>,
@@ -58,6 +62,20 @@ pub(crate) struct SearchArgs {
     /// Another seed gives another suite of the same coverage
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub(crate) seed: u64,
+}
+
+/// How much of the machine to use.
+#[derive(Args)]
+pub(crate) struct JobsArg {
+    /// The most threads to keep busy [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl JobsArg {
+    pub(crate) fn apply(&self) {
+        self.jobs.into_iter().for_each(covary_engine::limit_threads);
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -140,6 +158,7 @@ impl ModelArgs {
             None => pairwise(model),
             Some(strength) => covering(model, strength),
         };
+        let plan = self.max_conflicts.into_iter().fold(plan, Plan::max_conflicts);
         self.max_tuples.into_iter().fold(plan, Plan::max_tuples)
     }
 

@@ -3,7 +3,7 @@
 //! Tests build their dependencies unoptimised, where each index into a bitvec is a chain of calls.
 //! So a line has two views: a [`BitSlice`] for what is done once, and raw words for hot loops.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 use bitvec::prelude::*;
 
@@ -64,8 +64,13 @@ impl BitMatrix {
         self.words[line * self.stride + bit / WORD] ^= 1 << (bit % WORD);
     }
 
-    pub(crate) fn push_line(&mut self, line: &[Word]) {
-        self.words.extend_from_slice(&line[..self.stride]);
+    pub(crate) fn insert_run(&mut self, line: usize, bits: Range<usize>) {
+        let (words, mut bit) = (self.line_mut(line), bits.start);
+        while bit < bits.end {
+            let count = (WORD - bit % WORD).min(bits.end - bit);
+            words[bit / WORD] |= Word::MAX >> (WORD - count) << (bit % WORD);
+            bit += count;
+        }
     }
 }
 

@@ -107,11 +107,6 @@ impl<'a> Budget<'a> {
         self.spent < until && self.spent < self.work
     }
 
-    /// Has no end but the deadline.
-    pub(crate) fn only_deadline(self) -> Budget<'static> {
-        Budget::new(u64::MAX).until(self.deadline)
-    }
-
     /// The work that is left, or that the time left has room for at a nanosecond each.
     pub(crate) fn room(&self) -> u64 {
         self.left().min(self.nanoseconds_left().unwrap_or(u64::MAX))

@@ -31,6 +31,7 @@
 
 mod bits;
 mod budget;
+mod cores;
 mod coverage;
 mod error;
 mod generate;
@@ -40,15 +41,17 @@ mod model;
 mod random;
 mod search_limit;
 mod solve;
+mod watch;
 #[doc(hidden)]
 pub mod wording;
 
 pub use budget::{Budget, deadline_in};
-pub use coverage::{Measured, measure, measure_partial};
+pub use cores::limit_threads;
+pub use coverage::{Measured, Survey, measure, measure_partial};
 pub use error::{Error, ErrorKind, Place};
 pub use generate::{
-    Effort, Exhaustive, Generated, LowerBound, Progress, Request, Watch, check_long_list,
-    check_measurable, count_rows, generate,
+    Effort, Exhaustive, Generated, LowerBound, Request, check_long_list, check_measurable,
+    count_rows, generate,
 };
 pub use model::{
     Cell, Factor, FactorId, Family, Formula, Goal, Group, Guard, LevelId, LevelSet, LevelSpec,
@@ -56,3 +59,8 @@ pub use model::{
 };
 pub use random::Random;
 pub use solve::{Partial, RowCount, Solver, why_infeasible};
+pub use watch::{Progress, Watch};
+
+pub(crate) fn knob(n: &str, d: u64) -> u64 {
+    std::env::var(n).map_or(d, |s| s.parse().unwrap())
+} // KNOB

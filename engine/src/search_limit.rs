@@ -4,6 +4,9 @@ use std::time::Instant;
 
 use batsat::{Callbacks, ClauseKind, Lit};
 
+use crate::error::{Error, ErrorKind};
+use crate::wording::counted;
+
 /// Ends a search after so many conflicts, or at the first one past the deadline. By default it never
 /// does. Unlike batsat's own callbacks, this can be sent to another thread.
 #[derive(Default)]
@@ -22,6 +25,16 @@ impl Callbacks for SearchLimit {
     fn stop(&self) -> bool {
         self.conflicts_left == Some(0)
     }
+}
+
+/// The error for a question that a search could not answer within so many `conflicts`.
+pub(crate) fn too_hard(conflicts: u64) -> Error {
+    let message = format!(
+        "the constraints are too hard: the solver could not tell within {} whether some levels \
+         fit a valid row; simplify them, or raise `max_conflicts`",
+        counted(conflicts, "conflict")
+    );
+    Error::new(ErrorKind::Limit, message)
 }
 
 #[cfg(test)]

@@ -11,7 +11,7 @@ use crate::member::{self, Member};
 use crate::moved::CONFIG_FIELDS;
 
 /// `name = value` calls `.name(value)`.
-const VALUES: [&str; 16] = [
+const VALUES: [&str; 17] = [
     "cases",
     "cases_for",
     "config",
@@ -19,6 +19,7 @@ const VALUES: [&str; 16] = [
     "explain_runs",
     "explain_time",
     "keep_rows",
+    "max_conflicts",
     "max_rows",
     "max_tuples",
     "must_reach",

@@ -120,7 +120,7 @@ impl ModelDraft {
             factors,
             constraints,
             stronger: self.relations,
-            groups: Vec::new(),
+            ..Default::default()
         };
         if !self.rows.is_empty() {
             let mut solver = Solver::new(&model).map_err(|error| placed(error, start))?;

@@ -114,7 +114,7 @@ impl Reader {
         let lines = lines.take_while(|_| !self.skips_constraints);
         let constraints = constraints::read(&source, &parameters, lines)?;
         let factors = parameters.factors;
-        let model = covary_engine::Model { factors, constraints, groups, stronger: Vec::new() };
+        let model = covary_engine::Model { factors, constraints, groups, ..Default::default() };
         Ok(Model {
             model: Arc::new(model),
             own_rows: Arc::default(),

@@ -194,6 +194,19 @@ impl<T: Debug + 'static> Plan<T> {
         self
     }
 
+    /// Calls `report`, from any thread, with the share that is done of making a first suite or of
+    /// measuring coverage. It runs from 0 to 1, is an estimate, and may start again.
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// let plan = pairwise((0..9, 0..9, 0..2, 0..2));
+    /// plan.on_share_done(|share| eprint!("\r{:.0}%", 100.0 * share)).rows();
+    /// ```
+    pub fn on_share_done(mut self, report: impl Fn(f64) + Send + Sync + 'static) -> Self {
+        self.options.request.watch.on_share_done = Some(Arc::new(report));
+        self
+    }
+
     /// Ends the search once `flag` is set. The suite is the smallest complete one so far.
     ///
     /// ```
@@ -234,6 +247,19 @@ impl<T: Debug + 'static> Plan<T> {
     /// ```
     pub fn max_tuples(mut self, max_tuples: u64) -> Self {
         self.options.request.max_tuples = Some(max_tuples);
+        self
+    }
+
+    /// The dead ends after which the solver gives up one question about the constraints, and the
+    /// plan fails. The default is 100,000, which only puzzles reach.
+    ///
+    /// ```
+    /// # use covary::prelude::*;
+    /// let plan = pairwise((0..3, 0..3)).max_conflicts(10_000_000);
+    /// assert_eq!(plan.rows().len(), 9);
+    /// ```
+    pub fn max_conflicts(mut self, max_conflicts: u64) -> Self {
+        self.options.max_conflicts = Some(max_conflicts);
         self
     }
 

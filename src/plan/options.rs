@@ -28,6 +28,7 @@ pub(crate) struct RowOptions {
     pub(crate) depth: Depth,
     pub(super) seed: Option<u64>,
     pub(super) request: Request,
+    pub(super) max_conflicts: Option<u64>,
     pub(super) examples: Vec<Example>,
     pub(super) stronger: Vec<(Vec<String>, usize)>,
     pub(super) groups: Vec<(Vec<String>, usize)>,
@@ -38,7 +39,8 @@ pub(crate) struct RowOptions {
 impl RowOptions {
     pub(super) fn new(depth: Depth) -> Self {
         let (request, examples, stronger, groups, tables) = Default::default();
-        Self { depth, seed: None, request, examples, stronger, groups, tables, suite_file: None }
+        let (seed, max_conflicts, suite_file) = Default::default();
+        Self { depth, seed, request, max_conflicts, examples, stronger, groups, tables, suite_file }
     }
 }
 

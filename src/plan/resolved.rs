@@ -56,6 +56,7 @@ impl ResolvedPlan {
         let file =
             options.suite_file.clone().filter(|_| selection.is_none() && env.depth.is_none());
         layout.model.constraints.extend(selection);
+        layout.model.max_conflicts = options.max_conflicts;
         if !options.tables.is_empty() {
             layout.model.merge_repeated_levels();
         }

@@ -149,6 +149,7 @@ impl StableOrder {
             constraints: model.constraints.iter().map(constraint).collect(),
             stronger: self.stable_families(&model.stronger),
             groups: model.groups.iter().map(group).collect(),
+            max_conflicts: model.max_conflicts,
         }
     }
 

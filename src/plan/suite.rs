@@ -122,7 +122,7 @@ impl<T: Debug + 'static> Plan<T> {
     /// clear header. An invalid row is part of the report, not an error.
     pub fn coverage(&self, rows: &Table) -> Result<Coverage, Error> {
         let plan = self.resolve(&Env::default())?;
-        Coverage::new(&plan.layout.model, &plan.goal_within_limit()?, rows)
+        Coverage::new(&plan.layout.model, &plan.goal_within_limit()?, rows, &plan.request.watch)
     }
 
     /// Generates and verifies a suite for each effort, at each strength up to one above the

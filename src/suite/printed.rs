@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use covary_engine::{
     Error, Factor, FactorId, Family, Generated, Goal, LevelId, LowerBound, Measured, Model,
-    PartialRow, Request, Row, Solver, fixed_cells, measure, measure_partial,
+    PartialRow, Request, Row, Solver, Survey, fixed_cells, measure_partial,
 };
 use itertools::Itertools;
 
@@ -58,11 +58,13 @@ impl<'a> PrintedGoal<'a> {
         Ok(generated)
     }
 
+    /// With the curve.
     pub(super) fn measure(&self, rows: &[Row]) -> Result<Measured, Error> {
         if self.undecided.is_empty() {
-            return measure(self.model, self.goal, rows, 0);
+            return with_curve(self.model, self.goal, rows);
         }
-        let mut measured = self.measure_shown(self.goal, rows, 0)?;
+        let survey = Survey { wants_curve: true, ..Survey::default() };
+        let mut measured = self.measure_shown(self.goal, rows, &survey)?;
         measured.curve.truncate(rows.len() - 1);
         measured.curve.push(measured.covered);
         Ok(measured)
@@ -80,11 +82,11 @@ impl<'a> PrintedGoal<'a> {
         Ok(Some(self.measure(rows)?).filter(|measured| measured.covered < measured.feasible))
     }
 
-    fn measure_shown(&self, goal: &Goal, rows: &[Row], listed: usize) -> Result<Measured, Error> {
+    fn measure_shown(&self, goal: &Goal, rows: &[Row], survey: &Survey) -> Result<Measured, Error> {
         let mut solver = Solver::new(self.model)?;
         let mut shown = rows.iter().map(|row| as_shown(self.model, &mut solver, row)).collect();
         place_results(self.model, &mut shown)?;
-        measure_partial(self.model, goal, &shown, listed)
+        measure_partial(self.model, goal, &shown, survey)
     }
 
     /// Rows that allow the levels of undecided results which none of `rows` does.
@@ -94,7 +96,8 @@ impl<'a> PrintedGoal<'a> {
         let mut any = Solver::new(self.model)?;
         let mut clean = any.without(&self.model.negative_levels().collect_vec());
         let mut more: Vec<Row> = Vec::new();
-        for lacking in self.measure_shown(&goal, rows, usize::MAX)?.missing {
+        let survey = Survey { max_listed: usize::MAX, ..Survey::default() };
+        for lacking in self.measure_shown(&goal, rows, &survey)?.missing {
             let solver = if clean.is_feasible(&lacking) { &mut clean } else { &mut any };
             let with_it = |row: &Row| [input_cells(self.model, row), lacking.clone()].concat();
             if !more.iter().any(|row| solver.is_feasible(&with_it(row))) {
@@ -112,6 +115,12 @@ impl<'a> PrintedGoal<'a> {
         };
         rows.into_iter().enumerate().filter(is_wanted).map(|(_, row)| row).collect()
     }
+}
+
+/// What `rows` cover, and how much of it after each of them.
+pub(super) fn with_curve(model: &Model, goal: &Goal, rows: &[Row]) -> Result<Measured, Error> {
+    let rows = rows.iter().map(|row| row.iter().copied().map(Some).collect()).collect_vec();
+    measure_partial(model, goal, &rows, &Survey { wants_curve: true, ..Survey::default() })
 }
 
 /// Fits `model` and the valid `rows` of a table to what text can say of them.

@@ -6,8 +6,10 @@
 
 use std::cmp::Reverse;
 
-use covary_engine::{Error, Goal, LevelId, Model, Random, Row, Solver, measure};
+use covary_engine::{Error, Goal, LevelId, Model, Random, Row, Solver};
 use itertools::Itertools;
+
+use super::printed::with_curve;
 
 /// Odd, so that there is a median. Large models get few.
 const TRIALS: u64 = 11;
@@ -41,7 +43,7 @@ fn trial(model: &Model, goal: &Goal, covering_rows: usize, seed: u64) -> Result<
     loop {
         let count = (4 * rows.len()).max(16 * covering_rows).min(most).max(covering_rows);
         rows.resize_with(count, || sampler.row());
-        let mut measured = measure(model, goal, &rows, 0)?;
+        let mut measured = with_curve(model, goal, &rows)?;
         if measured.covered == measured.feasible || count >= most {
             let short = measured.curve.partition_point(|&covered| covered < measured.feasible);
             measured.curve.truncate(short + 1);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use covary_engine::{Error, Goal, Measured, Model, Solver, measure_partial};
+use covary_engine::{Error, Goal, Measured, Model, Solver, Survey, Watch, measure_partial};
 
 use super::matched::MatchedTable;
 use super::printed::as_printed;
@@ -72,7 +72,12 @@ impl Share {
 }
 
 impl Coverage {
-    pub(crate) fn new(model: &Model, goal: &Goal, table: &Table) -> Result<Self, Error> {
+    pub(crate) fn new(
+        model: &Model,
+        goal: &Goal,
+        table: &Table,
+        watch: &Watch,
+    ) -> Result<Self, Error> {
         let (mut matched, mut solver) = (MatchedTable::new(model, table)?, Solver::new(model)?);
         if let Some(names) = matched.lacking_columns() {
             matched.warnings.add(|| matched.error(0, format!("there is no column for {names}")));
@@ -84,16 +89,30 @@ impl Coverage {
         let mut rows = valid.into_iter().map(|row| row.cells).collect();
         let model = as_printed(model, &mut rows)?;
 
-        let measured = measure_partial(&model, goal, &rows, MAX_MISSING)?;
+        let survey = Survey { max_listed: MAX_MISSING, watch: watch.clone(), wants_curve: false };
+        let measured = measure_partial(&model, goal, &rows, &survey)?;
         let required = Share::of(&measured);
         let plain = without_special_strengths(&model);
+        // Rows that hold every combination of some factors hold every one of fewer.
+        let is_implied = matches!(plain, Cow::Borrowed(_))
+            && model.factors.iter().all(|factor| factor.guard.is_none() && !factor.is_result)
+            && u128::from(required.covered) == goal.tuples(&model)
+            && model.negative_levels().next().is_none();
         let mut by_strength = Vec::new();
         for strength in 1..=goal.strength {
             let plain_goal = Goal::new(&plain, Some(strength))?;
             if goal.groups.is_empty() && plain_goal.families == goal.families {
                 by_strength.push(required);
+            } else if is_implied {
+                let tuples = plain_goal.tuples(&plain).try_into().unwrap_or(u64::MAX);
+                by_strength.push(Share { covered: tuples, feasible: tuples });
             } else if plain_goal.tuples(&plain) <= goal.tuples(&model).max(10_000_000) {
-                by_strength.push(Share::of(&measure_partial(&plain, &plain_goal, &rows, 0)?));
+                by_strength.push(Share::of(&measure_partial(
+                    &plain,
+                    &plain_goal,
+                    &rows,
+                    &Survey::default(),
+                )?));
             } else {
                 // Near full strength, the strengths in the middle have far more tuples.
                 break;

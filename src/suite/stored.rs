@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use covary_engine::{
-    Cell, Error, ErrorKind, Goal, Model, PartialRow, Request, Row, Solver, fixed_cells, generate,
-    measure, measure_partial,
+    Cell, Error, ErrorKind, Goal, Model, PartialRow, Request, Row, Solver, Survey, fixed_cells,
+    generate, measure, measure_partial,
 };
 use itertools::Itertools;
 
@@ -85,7 +85,8 @@ fn verified(
     }
 
     let printed = as_printed(model, &mut seen)?;
-    let measured = measure_partial(&printed, goal, &seen, 3)?;
+    let measured =
+        measure_partial(&printed, goal, &seen, &Survey { max_listed: 3, ..Survey::default() })?;
     let share = Share::of(&measured);
     if !share.is_complete() {
         let missing =

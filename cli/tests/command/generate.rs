@@ -116,3 +116,28 @@ fn ctrl_c_prints_the_best_complete_suite() {
     assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
     folder.pipe(&Finished::of(child).succeeds().out, "coverage hard.pict -").succeeds();
 }
+
+#[test]
+fn jobs_change_neither_rows_nor_coverage() {
+    let folder = Sandbox::new().with("large.pict", &format!("{}Last: 1, 2", uniform(21, 6)));
+    let generate = |jobs| folder.run(&format!("generate large.pict -s 4 -e fast --jobs {jobs}"));
+    let rows = generate(1).succeeds().out.clone();
+    assert!(generate(4).succeeds().out == rows);
+    let fewer = rows.lines().take(5_000).collect::<Vec<_>>().join("\n");
+    let coverage = |jobs| folder.pipe(&fewer, &format!("coverage large.pict - -s 4 -j {jobs}")).out;
+    let report = coverage(1);
+    assert!(report.contains("incomplete: ") && coverage(4) == report, "{report}");
+    generate(0).fails(2, "--jobs");
+}
+
+#[test]
+fn constraints_that_are_too_hard_say_how_to_allow_more() {
+    let apart = (0..6).flat_map(|a| (0..a).map(move |b| format!("[P{a}] <> [P{b}];\n")));
+    let folder = Sandbox::new().with("holes.pict", &(uniform(6, 5) + &apart.collect::<String>()));
+    folder.run("generate holes.pict --max-conflicts 10").fails(
+        2,
+        "the constraints are too hard: the solver could not tell within 10 conflicts whether some \
+         levels fit a valid row; simplify them, or raise `max_conflicts`",
+    );
+    folder.run("generate holes.pict").fails(2, "together leave no valid row");
+}

@@ -34,7 +34,7 @@ pub(crate) fn check_bound(
     let mut shown = Vec::new();
     for exhibit in exhibits {
         for &row in &exhibit.rows {
-            shown.push(&rows[row]);
+            shown.push(&rows[row][..]);
         }
     }
     if !exhibits.iter().all(is_required) || !are_valid(model, &shown) {
@@ -102,7 +102,7 @@ fn check_between(model: &Model, among: Among, bundles: &[Bundle]) -> Result<(), 
         }
         let endings = endings.iter().map(|&cell| encoding.has(cell)).into_vec();
         encoding.add(endings.into_iter().chain([!this]));
-        if !encoding.refutes(&[this, earlier]) {
+        if !encoding.refutes(&[this, earlier])? {
             let cells = model.describe(stem.iter().copied());
             return Err(solver_fault(&format!("counts a row for ({cells}) that it can share")));
         }

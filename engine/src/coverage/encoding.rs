@@ -8,12 +8,15 @@ use std::collections::HashMap;
 
 use batsat::{Lit, SolverInterface, lbool};
 
+use crate::error::Error;
 use crate::lists::{Lists, PushAll};
 use crate::model::{Cell, FactorId, Formula, LevelId, LevelSet, Model};
-use crate::search_limit::SearchLimit;
+use crate::search_limit::{SearchLimit, too_hard};
 
 /// A set of up to this many levels is encoded by listing them.
 const FEW_LEVELS: usize = 4;
+/// A question here may stand for many to the engine's solver, and so has this many times its limit.
+const MORE_CONFLICTS: u64 = 10;
 
 pub(super) struct Encoding<'a> {
     model: &'a Model,
@@ -80,8 +83,13 @@ impl<'a> Encoding<'a> {
     }
 
     /// Whether batsat proves that no valid row makes all of `assumed` true.
-    pub(super) fn refutes(&mut self, assumed: &[Lit]) -> bool {
-        self.sat.solve_limited(assumed) == lbool::FALSE
+    pub(super) fn refutes(&mut self, assumed: &[Lit]) -> Result<bool, Error> {
+        let conflicts = self.model.conflict_limit();
+        self.sat.cb_mut().conflicts_left = Some(conflicts.saturating_mul(MORE_CONFLICTS));
+        match self.sat.solve_limited(assumed) {
+            answer if answer == lbool::UNDEF => Err(too_hard(conflicts)),
+            answer => Ok(answer == lbool::FALSE),
+        }
     }
 
     /// After a proof, whether it relied on this assumption.

@@ -3,16 +3,20 @@
 //! It shares no logic with the engine, so that it can check it. It does ask the engine's solver,
 //! which is quick, but `referee.rs` confirms each "no valid row holds this" by other means.
 
+mod cells;
 mod certificate;
 mod encoding;
+mod endings;
 mod exhaustive;
+mod feasible;
 mod referee;
+mod survey;
 #[cfg(test)]
 mod tests;
-mod tuples;
 mod validity;
+mod walk;
 
 pub(crate) use certificate::{Exhibit, check_bound};
 pub(crate) use exhaustive::check_exhaustive;
 pub(crate) use referee::solver_fault;
-pub use tuples::{Measured, measure, measure_partial};
+pub use survey::{Measured, Survey, measure, measure_partial};

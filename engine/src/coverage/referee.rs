@@ -50,7 +50,7 @@ impl<'a> Referee<'a> {
         let mut assumed = prefix.iter().filter_map(|&c| encoding.has_if_named(c)).into_vec();
         assumed.push_all((among == Among::CleanRows).then_some(encoding.clean));
         assumed.push(asked);
-        if encoding.refutes(&assumed) {
+        if encoding.refutes(&assumed)? {
             encoding.add([!asked]);
             return Ok(());
         }

@@ -4,7 +4,7 @@
 use itertools::Itertools;
 
 use super::referee::{Among, Referee};
-use super::tuples::measure_by;
+use super::survey::measure_by;
 use super::*;
 use crate::error::Error;
 use crate::model::{
@@ -14,7 +14,9 @@ use crate::random::Random;
 use crate::solve::Solver;
 
 fn pairs(model: &Model, rows: &[Row]) -> Measured {
-    measure(model, &Goal::new(model, None).unwrap(), rows, 2).unwrap()
+    let rows = rows.iter().map(all_fixed).collect_vec();
+    let survey = Survey { max_listed: 2, wants_curve: true, ..Survey::default() };
+    measure_partial(model, &Goal::new(model, None).unwrap(), &rows, &survey).unwrap()
 }
 
 #[test]
@@ -60,7 +62,8 @@ fn a_tuple_inside_a_longer_one_is_counted_once() {
 fn an_open_cell_covers_nothing() {
     let model = Model::of_widths(&[2; 3]);
     let rows = [vec![Some(0), None, Some(1)]];
-    let measured = measure_partial(&model, &Goal::new(&model, None).unwrap(), &rows, 0).unwrap();
+    let goal = Goal::new(&model, None).unwrap();
+    let measured = measure_partial(&model, &goal, &rows, &Survey::default()).unwrap();
     assert_eq!((measured.covered, measured.feasible), (1, 12));
 }
 
@@ -107,7 +110,7 @@ fn some_cells(model: &Model, count: usize, random: &mut Random) -> Vec<Cell> {
 fn fooled(model: &Model, denied: &[Cell], rows: &[PartialRow]) -> Result<Measured, Error> {
     let mut solver = Solver::new(model)?;
     solver.forbid(denied);
-    measure_by(solver, model, &Goal::new(model, None)?, rows, 0)
+    measure_by(solver, model, &Goal::new(model, None)?, rows, &Survey::default())
 }
 
 #[test]
@@ -208,4 +211,46 @@ fn an_exhaustive_list_passes_only_with_every_valid_row() {
         checked += 1;
     }
     assert!(checked > 200);
+}
+
+#[test]
+fn counts_match_a_list_of_all_tuples_across_chunks_and_wide_factors() {
+    let shapes: [(&[usize], usize); 6] = [
+        (&[3, 64, 64, 63, 64, 2, 7], 2),
+        (&[2, 300, 3, 65, 2], 2),
+        (&[70, 2, 3, 66], 3),
+        (&[256, 2, 257], 1),
+        (&[2, 3, 2, 4, 2, 3, 2], 5),
+        (&[2; 140], 2),
+    ];
+    for (seed, (widths, strength)) in (0..).zip(shapes) {
+        let (model, random) = (Model::of_widths(widths), &mut Random::new(seed));
+        let cell = |random: &mut Random, width| {
+            (random.below(9) > 0).then(|| random.below(width) as LevelId)
+        };
+        let count = if widths.len() > 100 { 12 } else { 400 };
+        let rows: Vec<PartialRow> =
+            (0..count).map(|_| widths.iter().map(|&width| cell(random, width)).collect()).collect();
+        let (mut added, mut missing) = (vec![0; rows.len()], Vec::new());
+        for set in (0..widths.len()).combinations(strength) {
+            let mut seen = std::collections::HashSet::new();
+            for (row, added) in rows.iter().zip(&mut added) {
+                let tuple: Option<Vec<Cell>> = set.iter().map(|&f| Some((f, row[f]?))).collect();
+                *added += u64::from(tuple.is_some_and(|tuple| seen.insert(tuple)));
+            }
+            let cells = set.iter().map(|&f| (0..widths[f] as LevelId).map(move |level| (f, level)));
+            missing.extend(cells.multi_cartesian_product().filter(|tuple| !seen.contains(tuple)));
+        }
+        missing.sort_unstable();
+        let curve = (1..=rows.len()).map(|rows| added[..rows].iter().sum::<u64>()).collect_vec();
+        let goal = Goal::new(&model, Some(strength)).unwrap();
+        for wants_curve in [false, true] {
+            let survey = Survey { max_listed: usize::MAX, wants_curve, ..Survey::default() };
+            let measured = measure_partial(&model, &goal, &rows, &survey).unwrap();
+            assert_eq!(Some(&measured.covered), curve.last(), "{widths:?}");
+            assert_eq!(measured.feasible, measured.covered + missing.len() as u64, "{widths:?}");
+            assert!(measured.missing == missing, "{widths:?}");
+            assert!(!wants_curve || measured.curve == curve, "{widths:?}");
+        }
+    }
 }

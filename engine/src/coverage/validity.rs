@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use crate::bits::{WORD, Word, insert_all, remove_all};
 use crate::lists::Lists;
-use crate::model::{FactorId, Formula, LevelId, Model, Row};
+use crate::model::{FactorId, Formula, LevelId, Model};
 
 /// As many rows as stay in the cache while their cells are read factor by factor.
 const WORDS: usize = 16;
@@ -13,20 +13,27 @@ pub(super) const BLOCK_ROWS: usize = WORDS * WORD;
 /// A bit for each row of a block. Those past the last row mean nothing.
 type Verdicts = [Word; WORDS];
 
-pub(super) fn are_valid(model: &Model, rows: &[&Row]) -> bool {
+pub(super) fn are_valid(model: &Model, rows: &[&[LevelId]]) -> bool {
     rows.chunks(BLOCK_ROWS).all(|block| verdicts(model, block).all(|is_valid| is_valid))
 }
 
 /// What [`Model::allows`] would say of each of at most [`BLOCK_ROWS`] rows.
-pub(super) fn verdicts(model: &Model, rows: &[&Row]) -> impl Iterator<Item = bool> {
+pub(super) fn verdicts(model: &Model, rows: &[&[LevelId]]) -> impl Iterator<Item = bool> {
     let mut block = Block { rows, up_to: HashMap::new() };
     let kept = block.all(model.constraints.iter().map(|constraint| &constraint.formula), true);
     let is_kept = move |index: usize| kept[index / WORD] >> (index % WORD) & 1 == 1;
-    rows.iter().enumerate().map(move |(index, row)| is_kept(index) && model.is_well_formed(row))
+    let is_plain = model.negative_levels().next().is_none()
+        && model.factors.iter().all(|factor| factor.guard.is_none());
+    let judge = move |(index, row): (usize, &&[LevelId])| {
+        let has_levels =
+            || row.iter().zip(&model.factors).all(|(&level, factor)| factor.level(level).is_some());
+        is_kept(index) && if is_plain { has_levels() } else { model.is_well_formed(row) }
+    };
+    rows.iter().enumerate().map(judge)
 }
 
 struct Block<'a> {
-    rows: &'a [&'a Row],
+    rows: &'a [&'a [LevelId]],
     /// For a factor: each level that some row has, with the rows that have it or a lower one.
     up_to: HashMap<FactorId, Vec<(LevelId, Verdicts)>>,
 }
@@ -49,7 +56,7 @@ impl<'a> Block<'a> {
         let up_to = self.up_to.entry(factor).or_insert_with(|| {
             let (mut up_to, mut rows) = (Vec::new(), [0; WORDS]);
             let number =
-                |(place, row): (usize, &&Row)| usize::from(row[factor]) * BLOCK_ROWS + place;
+                |(place, row): (usize, &&[LevelId])| usize::from(row[factor]) * BLOCK_ROWS + place;
             let mut numbers = self.rows.iter().enumerate().map(number).into_vec();
             numbers.sort_unstable();
             for number in numbers {
@@ -106,7 +113,10 @@ mod tests {
             let model = Model::sample(random);
             let rows = (0..150).map(|_| model.random_levels(random)).collect_vec();
             let one_by_one = rows.iter().map(|row| model.allows(row));
-            assert!(verdicts(&model, &rows.iter().collect_vec()).eq(one_by_one), "seed {seed}");
+            assert!(
+                verdicts(&model, &rows.iter().map(|row| &row[..]).collect_vec()).eq(one_by_one),
+                "seed {seed}"
+            );
         }
     }
 }

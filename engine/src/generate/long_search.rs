@@ -1,15 +1,15 @@
 //! The best effort: searches on several threads, and beside them one that raises the lower bound.
 
-use std::num::NonZero;
 use std::thread;
-use std::time::{Duration, Instant};
 
 use super::bound::Prover;
+use super::greedy::Pace;
 use super::request::Effort;
 use super::stage::Stage;
 use super::stage_run::{Ordered, StageRun};
-use super::work;
-use crate::budget::Budget;
+use super::{start, work};
+use crate::budget::{Budget, part_way};
+use crate::cores;
 use crate::error::Error;
 use crate::lists::{Lists, PushAll};
 use crate::model::Row;
@@ -19,14 +19,16 @@ use crate::solve::Solver;
 /// Without a time, this many searches are made, whatever the number of cores.
 const COUNTED_SEARCHES: usize = 4;
 
+const MANY_ROWS: usize = 5_000;
+
 /// Makes a suite smaller, from a seed.
 type Search<'a> = dyn Fn(&mut Solver, Vec<Row>, Budget, u64) -> Vec<Row> + Sync + 'a;
 
 pub(super) struct LongSearch<'a, 'p> {
     pub(super) run: &'a StageRun<'a>,
     pub(super) prover: Option<&'a mut Prover<'p>>,
-    /// How long the first suite took, if the search goes by the clock.
-    pub(super) first_pass: Option<Duration>,
+    /// Whether the first suite is from a construction that no greedy pass matches.
+    pub(super) is_constructed: bool,
 }
 
 impl LongSearch<'_, '_> {
@@ -37,32 +39,53 @@ impl LongSearch<'_, '_> {
         solver: &mut Solver,
         suite: Ordered,
         whole: Budget,
+        ordering: Budget,
     ) -> Result<Ordered, Error> {
-        let (run, first_pass, size) = (self.run, self.first_pass, suite.rows.len());
+        let (run, size) = (self.run, suite.rows.len());
         // Ordering the rows takes about three passes. It is left out if that is much of the time.
         let affordable = whole.nanoseconds_left().map_or(u64::MAX / 4, |time| time / 30);
         let pass = Some(run.pass(&suite.rows)).filter(|&pass| pass <= affordable);
         let mut budget = whole.reserving(3 * pass.unwrap_or(0));
         let mut random = Random::new(run.stage.request.seed);
 
-        let share = match run.cores(&suite.rows).first() {
+        // From so many rows, a search takes off fewer than a patient greedy pass does.
+        let mut rows = suite.rows;
+        if rows.len() >= MANY_ROWS
+            && run.essential.is_none()
+            && !self.is_constructed
+            && rows.len() > run.floor()
+        {
+            let (Stage { model, kept, request, .. }, own) =
+                (run.stage, budget.until(part_way(budget.deadline(), 50)));
+            let grown = start::grown(
+                model,
+                kept,
+                run.layout,
+                solver,
+                (Pace::PATIENT, request.seed),
+                &|_| !own.is_cut_short(),
+            );
+            rows = run.smaller(rows, grown);
+        }
+
+        let share = match run.cores(&rows).first() {
             Some(core) if core.is_algebraic() => 5,
             // A second round would have to make its list anew.
-            None if run.is_watched(&suite.rows) => 100,
+            None if run.is_watched(&rows) => 100,
             _ => 30,
         };
-        let (mut rows, first) = (suite.rows, budget.take(share));
+        let first = budget.take(share);
         rows = self.round(solver, rows, (first, &mut random), &|solver, rows, budget, seed| {
             run.shrink(solver, rows, (budget, u64::MAX), seed)
         })?;
         rows =
             self.round(solver, rows, (budget, &mut random), &|solver, rows, mut budget, seed| {
-                let rows = try_constructions(run, solver, rows, (&mut budget, first_pass), seed);
+                let rows = try_constructions(run, solver, rows, &mut budget, seed);
                 run.shrink(solver, rows, (budget, u64::MAX), !seed)
             })?;
         Ok(match suite.gains {
             Some(gains) if rows.len() == size => Ordered { rows, gains: Some(gains) },
-            _ => run.order(solver, rows, affordable, whole.only_deadline()),
+            _ => run.order(solver, rows, affordable, ordering.until(whole.deadline())),
         })
     }
 
@@ -79,23 +102,33 @@ impl LongSearch<'_, '_> {
             return Ok(rows);
         }
         let searches = match (run.stage.request.effort, budget.deadline().is_some()) {
-            (Effort::Best, true) => thread::available_parallelism().map_or(1, NonZero::get),
+            (Effort::Best, true) => cores::threads(),
             (Effort::Best, false) => COUNTED_SEARCHES,
             _ => 1,
         };
         let searches = searches.min(work::searches_that_fit(run.layout, rows.len())).max(1);
         let (start, seed) = (&rows, random.bits());
+        let seeds = (0..searches).map(|_| random.bits()).into_vec();
+        let threads = searches.min(cores::threads());
         let (proved, mut found) = thread::scope(|scope| {
-            let spawn = |_| {
-                let (mut solver, seed) = (solver.clone(), random.bits());
-                scope.spawn(move || search(&mut solver, start.clone(), budget, seed))
+            let spawn = |seeds: &'_ [u64]| {
+                let (solver, seeds) = (solver.clone(), seeds.to_vec());
+                let one =
+                    move |&seed: &u64| search(&mut solver.clone(), start.clone(), budget, seed);
+                scope.spawn(move || seeds.iter().map(one).min_by_key(Vec::len))
             };
-            let threads = (0..searches).map(spawn).into_vec();
-            let proved = self.prove(solver, start, budget, seed);
+            // The prover has a thread of its own, unless there is to be only one.
+            let mut budget = budget;
+            let proved = (cores::threads() == 1).then(|| {
+                let own = if budget.deadline().is_some() { budget.take(30) } else { budget };
+                self.prove(solver, start, own, seed)
+            });
+            let threads = seeds.chunks(searches.div_ceil(threads)).map(spawn).into_vec();
+            let proved = proved.unwrap_or_else(|| self.prove(solver, start, budget, seed));
             let join = |thread: thread::ScopedJoinHandle<_>| {
                 thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             };
-            (proved, threads.into_iter().map(join).into_vec())
+            (proved, threads.into_iter().filter_map(join).into_vec())
         });
         if let Some(prover) = &self.prover {
             run.raise_floor(prover.bound.rows);
@@ -128,14 +161,12 @@ fn try_constructions(
     run: &StageRun,
     solver: &mut Solver,
     mut rows: Vec<Row>,
-    (budget, first_pass): (&mut Budget, Option<Duration>),
+    budget: &mut Budget,
     seed: u64,
 ) -> Vec<Row> {
-    let Stage { model, kept, deadline, .. } = run.stage;
+    let Stage { model, kept, .. } = run.stage;
     for core in run.cores(&rows) {
-        // The other columns take another greedy pass, which nothing interrupts.
-        let grown_by = first_pass.filter(|_| !core.is_everything()).map(|t| Instant::now() + 3 * t);
-        if rows.len() <= run.floor() || budget.is_cut_short() || grown_by > deadline {
+        if rows.len() <= run.floor() || budget.is_cut_short() {
             break;
         }
         let (building, polishing) = if core.is_algebraic() { (60, 60) } else { (10, 15) };

@@ -3,7 +3,6 @@
 mod bound;
 mod construct;
 mod contributions;
-mod draft;
 mod exhaustive;
 mod greedy;
 mod grid;
@@ -15,12 +14,10 @@ mod long_search;
 mod lost_tuples;
 mod negative;
 mod offers;
-mod open_slots;
 mod pairs;
 mod request;
 mod row_order;
 mod row_search;
-mod row_stems;
 mod scarce;
 mod stage;
 mod stage_run;
@@ -46,8 +43,7 @@ use stage::Stage;
 pub use bound::LowerBound;
 pub use exhaustive::{Exhaustive, check_long_list, count_rows};
 pub use limits::check_measurable;
-pub use request::{Effort, Progress};
-pub use request::{Generated, Request, Watch};
+pub use request::{Effort, Generated, Request};
 
 /// A suite of valid rows that holds every feasible tuple of `goal`, unless `max_rows` cuts it.
 pub fn generate(model: &Model, goal: &Goal, request: &Request) -> Result<Generated, Error> {
@@ -107,7 +103,10 @@ fn checked_kept(
     let kept =
         request.keep.iter().cloned().update(|row| row.resize(model.factors.len(), None)).into_vec();
     for (index, cells) in kept.iter().map(|row| fixed_cells(row)).enumerate() {
-        if !solver.is_feasible(&cells) {
+        solver.limit_conflicts();
+        let is_feasible = solver.is_feasible(&cells);
+        solver.lift_limit()?;
+        if !is_feasible {
             let (row, why) = (model.describe(cells.iter().copied()), why_infeasible(model, &cells));
             let message = format!("kept row {} ({row}) {why}; change or remove it", index + 1);
             return Err(Error::new(ErrorKind::Rows, message));

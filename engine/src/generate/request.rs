@@ -1,12 +1,10 @@
 //! What a caller may ask of the engine.
 
-use std::fmt;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::bound::LowerBound;
 use crate::model::{PartialRow, Row};
+use crate::watch::Watch;
 
 /// How hard to look for a small suite. Every effort covers the same tuples.
 ///
@@ -27,17 +25,6 @@ pub enum Effort {
     /// Also a long search, and a proof of the lower bound. With a `search_time` it makes one search
     /// on each core, as far as memory allows. Without one it makes four, of counted work.
     Best,
-}
-
-/// How far a search has come.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Progress {
-    /// The size of the smallest complete suite so far. A model with groups or negative levels is
-    /// covered in stages, and this is for the current one.
-    pub rows: usize,
-    /// The search ends early if it reaches this size.
-    pub lower_bound: usize,
 }
 
 /// How [`generate`](crate::generate()) is to search.
@@ -61,15 +48,6 @@ pub struct Request {
     pub watch: Watch,
 }
 
-/// Lets a caller follow a search and end it.
-#[derive(Clone, Default)]
-pub struct Watch {
-    /// Called, from any thread, whenever the suite gets smaller.
-    pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
-    /// Once set, the smallest complete suite so far is returned. The first one is always finished.
-    pub stop: Option<Arc<AtomicBool>>,
-}
-
 /// A suite, and how small one could be.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Generated {
@@ -91,23 +69,5 @@ impl Default for Request {
             wants_bound: false,
             watch: Watch::default(),
         }
-    }
-}
-
-impl Watch {
-    pub(super) fn report(&self, progress: Progress) {
-        if let Some(on_progress) = &self.on_progress {
-            on_progress(progress);
-        }
-    }
-
-    pub(super) fn is_stopped(&self) -> bool {
-        self.stop.as_ref().is_some_and(|stop| stop.load(Ordering::Relaxed))
-    }
-}
-
-impl fmt::Debug for Watch {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Watch").field("stop", &self.stop).finish_non_exhaustive()
     }
 }

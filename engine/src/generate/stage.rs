@@ -11,7 +11,7 @@ use super::layout::ColumnLayout;
 use super::long_search::LongSearch;
 use super::request::{Effort, Request};
 use super::stage_run::{Ordered, StageRun};
-use super::start::{self, ConstructedColumns};
+use super::start::{self, ConstructedColumns, Origin};
 use super::work::{self, Allowance};
 use crate::budget::{Budget, part_way};
 use crate::error::Error;
@@ -47,12 +47,18 @@ impl Stage<'_> {
 
     pub(super) fn run(self, solver: &mut Solver) -> Result<StageRows, Error> {
         let Request { seed, effort, ref watch, .. } = *self.request;
+        // A first suite asks about every tuple, so the later questions are no harder.
+        solver.limit_conflicts();
         let layout = &ColumnLayout::new(self.model, self.families, solver);
-        let began = self.deadline.map(|_| Instant::now());
-        let (rows, feasible) = start::first_suite(self.model, self.kept, layout, solver, seed);
-        let first_pass = began.map(|began| began.elapsed());
-        let essential =
-            feasible.filter(|_| effort != Effort::Fast).map(|all| all.essential(layout));
+        solver.check_limit()?;
+        let (rows, origin) =
+            start::first_suite(self.model, self.kept, layout, solver, self.request);
+        solver.lift_limit()?;
+        let is_constructed = matches!(origin, Origin::Construction);
+        let essential = match origin {
+            Origin::RowByRow(pairs) if effort != Effort::Fast => Some(pairs.essential(layout)),
+            _ => None,
+        };
         let is_settled = &AtomicBool::new(false);
         let floor = bound::floor(self.model, layout, &rows, self.kept);
         let run = &StageRun::new(self, layout, essential.as_ref(), floor, is_settled);
@@ -60,7 +66,7 @@ impl Stage<'_> {
         let is_stopped = || watch.is_stopped();
         let counted = |work| Budget::new(work).stopped_by(&is_stopped);
 
-        let (mut suite, is_formula) = run.fast(solver, rows);
+        let (mut suite, is_formula) = run.fast(solver, (rows, is_constructed), counted(u64::MAX));
         let allowance = Allowance::of_default(run.pass(&suite.rows));
         if effort != Effort::Fast {
             suite = run.default(solver, (suite, is_formula), allowance, counted(allowance.most));
@@ -95,8 +101,13 @@ impl Stage<'_> {
                 false => 100,
             };
             let prover = prover.as_mut().filter(|_| effort == Effort::Best);
-            let search = LongSearch { run, prover, first_pass };
-            suite = search.improve(solver, suite, budget.take(share).stopped_by(&should_stop))?;
+            let search = LongSearch { run, prover, is_constructed };
+            suite = search.improve(
+                solver,
+                suite,
+                budget.take(share).stopped_by(&should_stop),
+                counted(u64::MAX),
+            )?;
         }
         if suite.rows.len() > max_rows {
             suite = run.cut(solver, suite, max_rows, budget);
@@ -109,16 +120,22 @@ impl Stage<'_> {
 
 impl StageRun<'_> {
     /// Takes a formula where that gives fewer rows, and tells whether it did.
-    fn fast(&self, solver: &mut Solver, mut rows: Vec<Row>) -> (Ordered, bool) {
+    fn fast(
+        &self,
+        solver: &mut Solver,
+        (mut rows, is_formula): (Vec<Row>, bool),
+        budget: Budget,
+    ) -> (Ordered, bool) {
         let size = rows.len();
         // A second greedy pass, for the other columns, would double the time.
-        for core in self.cores(&rows).into_iter().filter(|core| core.is_everything()) {
+        for core in self.cores(&rows).into_iter().filter(|core| !is_formula && core.is_everything())
+        {
             rows = self.construct(solver, core, rows, Budget::new(0));
         }
         let affordable =
             if self.stage.max_rows.is_some() { work::DEFAULT_PASS } else { work::FAST_PASS };
-        let is_formula = rows.len() < size;
-        (self.order(solver, rows, affordable, Budget::new(u64::MAX)), is_formula)
+        let is_formula = is_formula || rows.len() < size;
+        (self.order(solver, rows, affordable, budget), is_formula)
     }
 
     /// Searches briefly from the smallest start.
@@ -131,7 +148,9 @@ impl StageRun<'_> {
     ) -> Ordered {
         let Ordered { mut rows, gains } = suite;
         let size = rows.len();
-        for core in self.cores(&rows) {
+        let cores = self.cores(&rows);
+        let is_searched = is_tight && cores.first().is_some_and(|core| core.is_catalogued());
+        for core in cores.into_iter().filter(|_| !is_searched) {
             let work = if core.is_algebraic() {
                 allowance.construction
             } else {
@@ -142,12 +161,12 @@ impl StageRun<'_> {
             is_tight = if rows.len() < before { core.is_everything() } else { is_tight };
         }
         let affordable = if is_tight { work::TIGHT_PASS } else { work::DEFAULT_PASS };
-        if self.can_afford(&rows, affordable) {
+        if !is_searched && self.can_afford(&rows, affordable) {
             rows = self.shrink(solver, rows, (budget, allowance.patience), self.stage.request.seed);
         }
         match gains {
             Some(_) if rows.len() == size => Ordered { rows, gains },
-            _ => self.order(solver, rows, affordable, Budget::new(u64::MAX)),
+            _ => self.order(solver, rows, affordable, budget.with_work(u64::MAX)),
         }
     }
 
@@ -160,7 +179,7 @@ impl StageRun<'_> {
         budget: Budget,
     ) -> Vec<Row> {
         let Stage { model, kept, request, .. } = self.stage;
-        if rows.len() <= self.floor() {
+        if rows.len() <= self.floor() || budget.is_cut_short() {
             return rows;
         }
         let built = core.suite(model, kept, solver, rows.len() - 1, budget, request.seed);

@@ -5,7 +5,6 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use super::contributions::Scope;
 use super::layout::ColumnLayout;
 use super::pairs::PairSet;
-use super::request::Progress;
 use super::row_search::RowSearch;
 use super::stage::Stage;
 use super::start::ConstructedColumns;
@@ -14,12 +13,13 @@ use crate::budget::Budget;
 use crate::lists::Lists;
 use crate::model::Row;
 use crate::solve::Solver;
+use crate::watch::Progress;
 
 pub(super) struct StageRun<'a> {
     pub(super) stage: Stage<'a>,
     pub(super) layout: &'a ColumnLayout,
     /// Where the first suite was built row by row, the pairs that the search must keep.
-    essential: Option<&'a PairSet>,
+    pub(super) essential: Option<&'a PairSet>,
     /// No suite that begins with the kept rows is smaller.
     floor: AtomicUsize,
     /// The size of the smallest complete suite so far.

@@ -2,41 +2,66 @@
 
 use itertools::Itertools;
 
-use super::construct::construct;
-use super::draft::Draft;
-use super::greedy::grow;
-use super::layout::ColumnLayout;
+use super::construct::{construct, is_catalogued};
+use super::greedy::{Draft, Follower, Pace, grow, push_first_rows};
+use super::layout::{ColumnLayout, binomial};
 use super::pairs::{self, PairSet};
+use super::request::Request;
 use crate::budget::Budget;
 use crate::lists::Lists;
 use crate::model::{LevelId, Model, PartialRow, Row};
 use crate::random::Random;
 use crate::solve::Solver;
 
-/// A suite that takes no search. If it is built row by row, also the feasible pairs.
+/// How a first suite was made.
+pub(super) enum Origin {
+    Construction,
+    /// It has also found the feasible pairs.
+    RowByRow(PairSet),
+    ColumnByColumn,
+}
+
+/// A suite that takes no search. It means nothing if the solver gives up.
 pub(super) fn first_suite(
     model: &Model,
     kept: &[PartialRow],
     layout: &ColumnLayout,
     solver: &mut Solver,
-    seed: u64,
-) -> (Vec<Row>, Option<PairSet>) {
-    let perfect = ConstructedColumns::perfect(layout)
+    request: &Request,
+) -> (Vec<Row>, Origin) {
+    let Request { seed, ref watch, .. } = *request;
+    let unbeaten = ConstructedColumns::beyond_greed(layout, kept.is_empty())
         .and_then(|(core, size)| core.suite(model, kept, solver, size, Budget::new(0), seed));
-    if let Some(rows) = perfect {
-        return (rows, None);
+    if let Some(rows) = unbeaten {
+        return (rows, Origin::Construction);
     }
     if pairs::suits(layout) {
-        let (rows, feasible) = pairs::build(model, kept, layout, solver, seed);
-        return (rows, Some(feasible));
+        let (rows, feasible) = pairs::build(model, kept, layout, solver, (seed, watch));
+        return (rows, Origin::RowByRow(feasible));
     }
-    let mut draft = Draft::new(layout, solver);
+    let rows = grown(model, kept, layout, solver, (Pace::QUICK, seed), &|share| {
+        watch.report_share(share);
+        true
+    });
+    (rows.unwrap_or_default(), Origin::ColumnByColumn)
+}
+
+/// The greedy suite. `None` if the `follower` ends it, or the solver gives up.
+pub(super) fn grown(
+    model: &Model,
+    kept: &[PartialRow],
+    layout: &ColumnLayout,
+    solver: &mut Solver,
+    (pace, seed): (Pace, u64),
+    follower: Follower,
+) -> Option<Vec<Row>> {
+    let (mut draft, random) = (Draft::new(layout, solver), &mut Random::new(seed));
     for row in kept {
         draft.push_kept(row);
     }
-    let random = &mut Random::new(seed);
-    grow(layout, &mut draft, random);
-    (draft.finish(model, kept, random), None)
+    let covered = if kept.is_empty() { push_first_rows(layout, &mut draft, random) } else { 0 };
+    grow(layout, &mut draft, (covered, pace), random, follower)
+        .then(|| draft.finish(model, kept, random))
 }
 
 /// The first columns of the strongest family, to be covered by a construction.
@@ -61,13 +86,35 @@ impl<'a> ConstructedColumns<'a> {
         sizes.iter().map(|&size| Self { layout, columns: &columns[..size], strength }).into_vec()
     }
 
-    /// The whole job, if a construction might do it, and a size that nothing can beat.
-    fn perfect(layout: &'a ColumnLayout) -> Option<(Self, usize)> {
+    /// The whole job, if a construction might do it, and a size that a greedy pass does not reach.
+    ///
+    /// That pass needs about the tuples of the widest set for every three doublings of such sets,
+    /// and seldom for fewer than every four. Kept rows help it, but not a construction.
+    fn beyond_greed(layout: &'a ColumnLayout, keeps_none: bool) -> Option<(Self, usize)> {
         let family = layout.families.first()?;
         let core = Self { layout, columns: &family.columns, strength: family.strength };
-        let size =
-            core.columns[..core.strength].iter().map(|&column| layout.width(column)).product();
-        (core.is_everything() && core.columns.len() > core.strength).then_some((core, size))
+        if !core.is_everything() || core.columns.len() == core.strength {
+            return None;
+        }
+        let widths = core.widths();
+        let least: usize = widths[..core.strength].iter().product();
+        let widest = widths.partition_point(|&width| width == widths[0]).max(core.strength);
+        let doublings = binomial(widest, core.strength).ilog2() as usize;
+        let size = match keeps_none {
+            true if core.is_catalogued() => usize::MAX,
+            true => least.saturating_mul(doublings.max(4)) / 4,
+            false => least,
+        };
+        Some((core, size))
+    }
+
+    fn widths(self) -> Vec<usize> {
+        self.columns.iter().map(|&column| self.layout.width(column)).into_vec()
+    }
+
+    /// Whether it is the whole job, and a far longer search has been made for it before.
+    pub(super) fn is_catalogued(self) -> bool {
+        self.is_everything() && is_catalogued(&self.widths(), self.strength)
     }
 
     /// Whether covering it is the whole job.
@@ -93,7 +140,7 @@ impl<'a> ConstructedColumns<'a> {
         budget: Budget,
         seed: u64,
     ) -> Option<Vec<Row>> {
-        let widths = self.columns.iter().map(|&column| self.layout.width(column)).into_vec();
+        let widths = self.widths();
         let room = max_rows.checked_sub(kept.len())?;
         let built = construct(&widths, self.strength, room, budget, seed)?;
 
@@ -116,9 +163,10 @@ impl<'a> ConstructedColumns<'a> {
                 }
             }
         }
-        if !self.is_everything() {
-            grow(self.layout, &mut draft, &mut random);
-        }
-        Some(draft.finish(model, kept, &mut random))
+        let is_complete = self.is_everything()
+            || grow(self.layout, &mut draft, (0, Pace::QUICK), &mut random, &|_| {
+                !budget.is_cut_short()
+            });
+        is_complete.then(|| draft.finish(model, kept, &mut random))
     }
 }

@@ -21,6 +21,9 @@ pub struct Model {
     pub stronger: Vec<Family>,
     /// Factors that are covered alone; only the combinations found are crossed with the rest.
     pub groups: Vec<Group>,
+    /// The dead ends after which the SAT solver gives up one question, and the work ends in an
+    /// error. The default is 100,000.
+    pub max_conflicts: Option<u64>,
 }
 
 /// One input, with finitely many choices.
@@ -140,6 +143,10 @@ impl Guard {
 }
 
 impl Model {
+    pub(crate) fn conflict_limit(&self) -> u64 {
+        self.max_conflicts.unwrap_or(100_000)
+    }
+
     /// Refuses a factor with no levels or with too many.
     pub(crate) fn check_levels(&self) -> Result<(), Error> {
         for factor in &self.factors {

@@ -156,7 +156,12 @@ impl Clauses {
             let (span, (doubt_word, doubt_mask)) =
                 (&self.spans[*var], if index == 0 { last } else { first });
             let (word, mask) = (span.word as u32, levels.words()[0] << span.shift);
+            let other = &clause[if index == 0 { clause.len() - 1 } else { 0 }];
+            let other_span = &self.spans[other.0];
+            let is_direct = clause.len() == 2 && span.width <= WORD && other_span.width <= WORD;
             let literal = LiteralUse {
+                implied_mask: if is_direct { other.1.words()[0] << other_span.shift } else { 0 },
+                implied_var: other.0 as u32,
                 word,
                 mask,
                 start: start as u32,
@@ -220,13 +225,27 @@ impl Clauses {
             let is_in_one_word = self.spans[var].width <= WORD;
             trail.work += 8 + 2 * self.degree(var);
             while let [literal, rest @ ..] = uses {
-                if literal.is_in_doubt(domain)
-                    && (is_in_one_word || self.is_false(literal, var, domain))
+                uses = rest;
+                if !literal.is_in_doubt(domain) {
+                    continue;
+                }
+                if literal.implied_mask != 0 {
+                    let LiteralUse { implied_var: var, doubt_word: word, .. } = *literal;
+                    let levels = &mut domain[word as usize];
+                    if *levels & literal.implied_mask == 0 {
+                        return false;
+                    }
+                    trail.struck.push(WordLiteral {
+                        var,
+                        word,
+                        mask: *levels & literal.doubt_mask,
+                    });
+                    *levels &= !literal.doubt_mask;
+                } else if (is_in_one_word || self.is_false(literal, var, domain))
                     && !self.enforce(self.of(literal), domain, trail)
                 {
                     return false;
                 }
-                uses = rest;
             }
         }
         true

@@ -5,7 +5,7 @@ use super::levels::Levels;
 use super::sat::Sat;
 use super::to_clauses;
 use crate::error::{Error, ErrorKind};
-use crate::lists::Lists;
+use crate::lists::{Lists, PushAll};
 use crate::model::{Cell, Model};
 use crate::wording::listed;
 
@@ -57,10 +57,11 @@ fn clashing(model: &Model, fixed: &[Cell], banned: &[Cell]) -> Vec<String> {
     let mut needed = Vec::new();
     while let Some(last) = suspects.pop() {
         let others = suspects.iter().chain(&needed).map(|&(switch, _)| switch).into_vec();
-        if sat.solve(&[], &others) {
-            needed.push(last);
-        } else {
-            suspects.retain(|&(switch, _)| sat.blames(switch));
+        match sat.solve(&[], &others, Some(model.conflict_limit())) {
+            Some(true) => needed.push(last),
+            Some(false) => suspects.retain(|&(switch, _)| sat.blames(switch)),
+            // They still leave no row, though some might be spared.
+            None => needed.push_all([last].into_iter().chain(suspects.drain(..).rev())),
         }
     }
     let quoted =

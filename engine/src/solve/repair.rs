@@ -81,6 +81,22 @@ impl Repair {
         }
     }
 
+    /// As [`Self::obey`], but a variable with several levels left takes the first.
+    pub(super) fn enter(
+        &mut self,
+        clauses: &Clauses,
+        struck: &[WordLiteral],
+        witness: &mut [Word],
+        domain: &[Word],
+    ) {
+        for &WordLiteral { var, word, mask } in struck {
+            if witness[word as usize] & mask != 0 {
+                let var = var as usize;
+                self.change(clauses, witness, (var, clauses.spans[var].first(domain)));
+            }
+        }
+    }
+
     pub(super) fn undo(&self, clauses: &Clauses, witness: &mut [Word]) {
         for &(var, level) in self.changed.iter().rev() {
             clauses.spans[var].set(witness, level);

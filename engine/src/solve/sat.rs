@@ -44,11 +44,20 @@ impl Sat {
         Lit::new(self.solver.new_var_default(), true)
     }
 
-    /// Whether the loaded clauses can hold together with the cells and the switches.
-    pub(super) fn solve(&mut self, cells: &[Cell], switches: &[Lit]) -> bool {
+    /// Whether the loaded clauses can hold together with the cells and the switches. `None` if that
+    /// takes more than so many `conflicts` to tell.
+    pub(super) fn solve(
+        &mut self,
+        cells: &[Cell],
+        switches: &[Lit],
+        conflicts: Option<u64>,
+    ) -> Option<bool> {
         let lit = |&(var, level): &Cell| self.levels[var].get(usize::from(level)).copied();
         let assumed = cells.iter().filter_map(lit).followed_by(switches.iter().copied());
-        self.solver.solve_limited(&assumed) == lbool::TRUE
+        self.solver.cb_mut().conflicts_left = conflicts;
+        let answer = self.solver.solve_limited(&assumed);
+        self.solver.cb_mut().conflicts_left = None;
+        (answer != lbool::UNDEF).then_some(answer == lbool::TRUE)
     }
 
     /// Whether the loaded clauses can hold, if `budget` is enough to tell.

@@ -8,7 +8,7 @@ use super::clauses::{Trail, WordLiteral};
 use super::solver::Solver;
 use crate::bits::Word;
 use crate::lists::Lists;
-use crate::model::{Cell, FactorId, LevelId};
+use crate::model::{Cell, FactorId, LevelId, Row};
 
 #[derive(Clone, Default)]
 pub(crate) struct Sketch {
@@ -81,6 +81,24 @@ impl Solver {
         Ok(())
     }
 
+    /// The completion of a concluded sketch, for others to [`borrow`](Self::borrow) from.
+    pub(crate) fn completion(&self, sketch: &Sketch) -> Box<[Word]> {
+        sketch.domain.as_slice().into()
+    }
+
+    /// A valid row within the sketch, with the levels of a valid `completion` wherever that is easy.
+    /// It costs only the clauses near those that change. `None` proves nothing.
+    pub(crate) fn borrow(&mut self, sketch: &mut Sketch, completion: &[Word]) -> Option<Row> {
+        let (Self { clauses, repair, trail, factors, .. }, domain) = (self, &mut sketch.domain);
+        let witness = &mut completion.to_vec()[..];
+        repair.changed.clear();
+        repair.enter(clauses, &sketch.trail.struck, witness, domain);
+        let is_repaired = repair.finish(clauses, witness, domain, trail);
+        trail.undo(domain, 0);
+        let spans = &clauses.spans[..*factors];
+        is_repaired.then(|| spans.iter().map(|span| span.first(witness)).into_vec())
+    }
+
     /// Whether the sketch has not ruled the cell out.
     #[inline]
     pub(crate) fn leaves(&self, sketch: &Sketch, (factor, level): Cell) -> bool {
@@ -116,6 +134,9 @@ impl Solver {
             let cells = decisions.iter().map(|&(cell, _)| cell);
             let is_found = self.ask_sat(cells.clone());
             assert!(!is_found, "propagation refutes only what no valid row holds");
+            if self.has_given_up() {
+                return DeadEnd;
+            }
             let core = cells.filter(|&cell| self.sat.blames_cell(cell)).into_vec();
             let culprit = decisions.iter().rposition(|(cell, _)| Some(cell) == core.last());
             let culprit = culprit.expect("some row is valid, so a decision is to blame");
@@ -123,7 +144,7 @@ impl Solver {
             decisions.truncate(culprit);
             let known = self.clauses.len();
             self.forbid(&core);
-            if self.clauses.enforce_from(known, domain, trail) {
+            if self.has_given_up() || self.clauses.enforce_from(known, domain, trail) {
                 return DeadEnd;
             }
         }

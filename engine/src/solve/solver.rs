@@ -9,6 +9,7 @@ use crate::bits::Word;
 use crate::error::Error;
 use crate::lists::Lists;
 use crate::model::{Cell, FactorId, LevelId, Model, Row};
+use crate::search_limit::too_hard;
 
 /// A model's constraints, its guards, and the rule of at most one negative level.
 #[derive(Clone)]
@@ -22,6 +23,10 @@ pub struct Solver {
     pub(super) sat: Sat,
     /// How often the SAT solver was asked.
     searches: u64,
+    max_conflicts: u64,
+    /// Whether that limit applies, and whether a search has reached it.
+    is_limited: bool,
+    has_given_up: bool,
 }
 
 /// A row under construction that can always be completed.
@@ -34,7 +39,8 @@ pub struct Partial {
 }
 
 impl Solver {
-    /// Fails if no row is valid, or if every valid row has a negative level.
+    /// Fails if no row is valid, if every valid row has a negative level, or if that is too hard to
+    /// tell.
     pub fn new(model: &Model) -> Result<Self, Error> {
         model.check_levels()?;
         let mut clauses = to_clauses::structure(model);
@@ -54,16 +60,42 @@ impl Solver {
             repair: Repair::default(),
             sat: Sat::default(),
             searches: 0,
+            max_conflicts: model.conflict_limit(),
+            is_limited: true,
+            has_given_up: false,
         };
         solver.update_root(0);
+        solver.check_limit()?;
         if solver.root.is_none() {
             return Err(conflict::no_row(model, &[]));
         }
         let negatives = model.negative_levels().into_vec();
-        if !negatives.is_empty() && solver.without(&negatives).root.is_none() {
+        let clean = (!negatives.is_empty()).then(|| solver.without(&negatives));
+        if let Some(clean) = clean.filter(|clean| clean.root.is_none()) {
+            clean.check_limit()?;
             return Err(conflict::no_row(model, &negatives));
         }
-        Ok(solver)
+        solver.lift_limit().map(|()| solver)
+    }
+
+    /// From now on a search may give up, which reads as "no". So no answer can be trusted before
+    /// [`Self::check_limit`] or [`Self::lift_limit`] has passed.
+    pub(crate) fn limit_conflicts(&mut self) {
+        self.is_limited = true;
+    }
+
+    /// Makes every answer exact again.
+    pub(crate) fn lift_limit(&mut self) -> Result<(), Error> {
+        self.is_limited = false;
+        self.check_limit()
+    }
+
+    pub(crate) fn check_limit(&self) -> Result<(), Error> {
+        if self.has_given_up { Err(too_hard(self.max_conflicts)) } else { Ok(()) }
+    }
+
+    pub(crate) fn has_given_up(&self) -> bool {
+        self.has_given_up
     }
 
     /// A copy in which no row has any of these levels.
@@ -96,7 +128,7 @@ impl Solver {
     pub(crate) fn is_feasible_or_learn(&mut self, cells: &[Cell]) -> bool {
         let searches = self.searches;
         let is_feasible = self.is_feasible(cells);
-        if !is_feasible && self.searches > searches {
+        if !is_feasible && self.searches > searches && !self.has_given_up {
             self.forbid(cells);
         }
         is_feasible
@@ -244,7 +276,11 @@ impl Solver {
         self.trail.work += 20 * (self.clauses.spans.len() + self.clauses.len()) as u64;
         self.searches += 1;
         self.sat.load(&self.clauses, None);
-        self.sat.solve(&cells.into_vec(), &[])
+        let limit = self.is_limited.then_some(self.max_conflicts);
+        let answer =
+            if self.has_given_up { None } else { self.sat.solve(&cells.into_vec(), &[], limit) };
+        self.has_given_up = answer.is_none();
+        answer == Some(true)
     }
 
     fn add_nogood(&mut self, cells: &[Cell]) {

@@ -16,6 +16,10 @@ pub(super) struct LiteralUse {
     /// A mask of all ones says that no such levels are known.
     pub(super) doubt_word: u32,
     pub(super) doubt_mask: Word,
+    /// If that other literal is the only one, and its variable lies in that word: its levels and
+    /// its variable. Most clauses of a feature model are such, and need not be read at all.
+    pub(super) implied_mask: Word,
+    pub(super) implied_var: u32,
 }
 
 #[derive(Debug, Clone, Default)]

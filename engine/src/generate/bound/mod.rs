@@ -7,11 +7,14 @@ mod prover;
 
 use crate::coverage::{Exhibit, check_bound};
 use crate::error::Error;
-use crate::lists::Lists;
+use crate::lists::{Lists, first_equals};
 use crate::model::{FactorId, Family, Model, Row};
 
 pub(super) use counting::{floor, on_set};
 pub(super) use prover::Prover;
+
+/// The most rows among which repeated tuples are looked for.
+const MAX_SIFTED: usize = 50_000;
 
 /// No complete suite has fewer rows, whichever rows it begins with.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,7 +88,16 @@ impl LowerBound {
         if factors.is_empty() {
             return Ok(Self::ONE);
         }
-        let exhibit = Exhibit { factors, rows: (0..rows.len()).into_vec() };
+        // Each row that is shown is checked against the constraints, so a repeat is not worth it.
+        let mut shown = (0..rows.len()).into_vec();
+        if !model.constraints.is_empty() {
+            let cells = |row: usize| factors.iter().map(move |&factor| rows[row][factor]);
+            let firsts = first_equals(rows.len().min(MAX_SIFTED), &|one, other| {
+                cells(one).cmp(cells(other))
+            });
+            shown.retain(|&row| firsts.get(row).is_none_or(|&first| first == row));
+        }
+        let exhibit = Exhibit { factors, rows: shown };
         check_bound(model, families, rows, &[exhibit]).map(Self::certified)
     }
 }

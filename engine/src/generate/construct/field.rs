@@ -5,8 +5,8 @@
 
 use crate::model::LevelId;
 
-pub(super) struct Field {
-    pub(super) order: usize,
+pub(in crate::generate) struct Field {
+    pub(in crate::generate) order: usize,
     /// Its powers are all the elements but zero.
     pub(super) generator: usize,
     sums: Vec<LevelId>,
@@ -15,7 +15,7 @@ pub(super) struct Field {
 
 impl Field {
     /// `order` must be a prime power.
-    pub(super) fn new(order: usize) -> Self {
+    pub(in crate::generate) fn new(order: usize) -> Self {
         let prime = least_divisor(order);
         let mut sums = vec![0; order * order];
         for a in 0..order {
@@ -52,15 +52,15 @@ impl Field {
         powers
     }
 
-    pub(super) fn add(&self, a: usize, b: usize) -> usize {
+    pub(in crate::generate) fn add(&self, a: usize, b: usize) -> usize {
         self.sums[a * self.order + b] as usize
     }
 
-    pub(super) fn multiply(&self, a: usize, b: usize) -> usize {
+    pub(in crate::generate) fn multiply(&self, a: usize, b: usize) -> usize {
         self.products[a * self.order + b] as usize
     }
 
-    pub(super) fn inverse(&self, a: usize) -> Option<usize> {
+    pub(in crate::generate) fn inverse(&self, a: usize) -> Option<usize> {
         (1..self.order).find(|&b| self.multiply(a, b) == 1)
     }
 
@@ -90,7 +90,7 @@ pub(super) fn least_divisor(number: usize) -> usize {
     (2..=number.isqrt()).find(|&divisor| number.is_multiple_of(divisor)).unwrap_or(number)
 }
 
-pub(super) fn is_prime(number: usize) -> bool {
+pub(in crate::generate) fn is_prime(number: usize) -> bool {
     number > 1 && least_divisor(number) == number
 }
 
@@ -102,6 +102,6 @@ pub(super) fn is_prime_power(number: usize) -> bool {
 }
 
 /// The least order of a field that has `elements` elements or more.
-pub(super) fn next_order(elements: usize) -> usize {
+pub(in crate::generate) fn next_order(elements: usize) -> usize {
     (elements..).find(|&order| is_prime_power(order)).expect("the primes do not end")
 }

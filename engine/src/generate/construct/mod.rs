@@ -7,6 +7,7 @@
 
 mod array;
 mod binary;
+mod catalogue;
 mod field;
 mod linear;
 mod planner;
@@ -23,6 +24,8 @@ use crate::model::PartialRow;
 use crate::random::Random;
 use array::Shape;
 use planner::Planner;
+
+pub(super) use field::{Field, is_prime, next_order};
 
 /// At most `max_rows` rows that cover every tuple of `strength` factors, where each factor has
 /// as many levels as its entry in `widths`. Open cells may take any level.
@@ -46,6 +49,12 @@ pub(crate) fn construct(
     search::improve(shape, max_rows, &mut planner, &mut budget, &mut Random::new(seed));
     let recipe = planner.best(shape).filter(|recipe| recipe.rows <= max_rows)?;
     Some(recipe.build(factors).into_iter().map(|row| narrow(row, widths)).into_vec())
+}
+
+/// Whether a search for an array of these `widths` has been made before, at far greater length.
+pub(crate) fn is_catalogued(widths: &[usize], strength: usize) -> bool {
+    widths.iter().all(|&width| width == widths[0])
+        && catalogue::has_near(Shape { levels: widths[0], factors: widths.len(), strength })
 }
 
 /// Deals the cells of `row` to the factors that have a choice, and opens the levels they lack.

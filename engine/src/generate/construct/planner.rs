@@ -8,6 +8,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::array::{Shape, power};
+use super::catalogue;
 use super::field::{is_prime, is_prime_power, next_order};
 use super::product::power_copies;
 use super::recipe::Recipe;
@@ -66,6 +67,7 @@ impl Planner {
                 3 => recipes.push_all(self.roux(shape)),
                 _ => {}
             }
+            recipes.push_all(self.listed(shape));
             recipes.push_all(self.powers(shape));
             recipes.push_all(self.through_other_levels(shape));
         }
@@ -109,6 +111,15 @@ impl Planner {
             |found: &&Recipe| (found.shape.levels, found.shape.strength) == (levels, strength);
         recipes.push_all(self.stock.iter().filter(fits).cloned());
         recipes
+    }
+
+    fn listed(&mut self, shape: Shape) -> Option<Recipe> {
+        let entry = catalogue::find(shape)?;
+        let ingredient = match entry.ingredient() {
+            Some(part) => Some(self.best(part)?),
+            None => None,
+        };
+        Some(Recipe::listed(entry, ingredient))
     }
 
     /// Products of one of the `basic` recipes with whatever gives the remaining factors.

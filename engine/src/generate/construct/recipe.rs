@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::array::{Array, Head, Shape, power};
+use super::catalogue::Entry;
 use super::field::Field;
 use super::{binary, linear, product, reduce};
 
@@ -19,6 +20,7 @@ pub(super) struct Recipe {
 #[derive(Debug)]
 enum Construction {
     Found(Array),
+    Listed { entry: &'static Entry, ingredient: Option<Recipe> },
     ZeroSum,
     Bush,
     Feedback { affine: bool },
@@ -41,6 +43,11 @@ impl Recipe {
 
     pub(super) fn found(shape: Shape, array: Array, head: Head) -> Self {
         Self::new(shape, array.len(), head, Construction::Found(array))
+    }
+
+    pub(super) fn listed(entry: &'static Entry, ingredient: Option<Self>) -> Self {
+        let rows = entry.own_rows() + ingredient.as_ref().map_or(0, |part| part.rows);
+        Self::new(entry.shape(), rows, Head::PLAIN, Construction::Listed { entry, ingredient })
     }
 
     pub(super) fn zero_sum(levels: usize, strength: usize) -> Self {
@@ -190,6 +197,10 @@ impl Recipe {
         let whole = |recipe: &Self| recipe.build(recipe.shape.factors);
         let mut array = match &*self.step {
             Construction::Found(array) => array.clone(),
+            Construction::Listed { entry, ingredient } => {
+                let build = |part: &Self| part.build(entry.shape().factors);
+                entry.blueprint().build(ingredient.as_ref().map_or_else(Vec::new, build))
+            }
             Construction::ZeroSum => linear::zero_sum(levels, strength),
             Construction::Bush => linear::bush(&Field::new(levels), strength, columns),
             Construction::Feedback { affine } => {

@@ -1,7 +1,8 @@
 //! The pairs that no row holds yet.
 
 use super::pair_set::PairSet;
-use crate::bits::{WORD, Word, count_ones};
+use crate::bits::{WORD, Word, count_ones, has};
+use crate::cores;
 use crate::lists::Lists;
 
 pub(super) struct OpenPairs {
@@ -44,9 +45,28 @@ impl OpenPairs {
         }
     }
 
-    /// Closes the pairs of `atom` with those of its `row`. The same must follow for each of them.
-    pub(super) fn close(&mut self, atom: usize, row: &[Word]) {
-        let (words, mut next, mut kept, mut closed) = (&mut self.partners[atom][..], 0, 0, 0);
+    /// Closes the pairs among the atoms of a `row`.
+    pub(super) fn close(&mut self, row: &[Word]) {
+        let words: usize = self.partners.iter().map(Vec::len).sum();
+        let size = self.partners.len().div_ceil(cores::parts_for(2 * words as u64));
+        let parts = self.partners.chunks_mut(size).zip(self.degrees.chunks_mut(size));
+        let mut parts = (0..).step_by(size).zip(parts).into_vec();
+        cores::on_workers(parts.len(), &mut || {
+            cores::each(&mut parts, &|(first, (partners, degrees))| {
+                close(*first, partners, degrees, row)
+            });
+        });
+    }
+}
+
+/// As [`OpenPairs::close`], for the atoms from the `first` on.
+#[cfg_attr(feature = "accelerated", multiversion::multiversion(targets("x86_64+popcnt+bmi1")))]
+fn close(first: usize, partners: &mut [Vec<(usize, Word)>], degrees: &mut [u32], row: &[Word]) {
+    for atom in 0..partners.len() {
+        if degrees[atom] == 0 || !has(row, first + atom) {
+            continue;
+        }
+        let (words, mut next, mut kept, mut closed) = (&mut partners[atom][..], 0, 0, 0);
         while next < words.len() {
             let (word, open) = words[next];
             closed += (open & row[word]).count_ones();
@@ -54,7 +74,7 @@ impl OpenPairs {
             kept += (open & !row[word] != 0) as usize;
             next += 1;
         }
-        self.partners[atom].truncate(kept);
-        self.degrees[atom] -= closed;
+        partners[atom].truncate(kept);
+        degrees[atom] -= closed;
     }
 }

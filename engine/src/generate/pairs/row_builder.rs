@@ -19,9 +19,14 @@ use crate::lists::{Lists, PushAll};
 use crate::model::{Cell, Model, PartialRow, Row, fixed_cells};
 use crate::random::Random;
 use crate::solve::{DeadEnd, Sketch, Solver};
+use crate::watch::Watch;
 
 /// Atoms whose gain is within this fraction of the best are taken before gains are ranked again.
 const BATCH_FRACTION: u32 = 4;
+/// So many of the first rows are tried for their levels, before a later one chooses its own.
+const LENDERS: usize = 3;
+/// So many rows choose a level for every cell that covers nothing.
+const FRESH_ROWS: usize = if cfg!(test) { 4 } else { 64 };
 
 /// A complete suite that begins with the `kept` rows, and the pairs that it shows to be feasible.
 pub(in crate::generate) fn build(
@@ -29,7 +34,7 @@ pub(in crate::generate) fn build(
     kept: &[PartialRow],
     layout: &ColumnLayout,
     solver: &mut Solver,
-    seed: u64,
+    (seed, watch): (u64, &Watch),
 ) -> (Vec<Row>, PairSet) {
     let (atoms, feasible) = (layout.atom_count(), PairSet::plausible(layout, solver));
     let mut needy = (1..atoms).into_vec();
@@ -42,20 +47,27 @@ pub(in crate::generate) fn build(
         needy,
         balances: model.factors.iter().map(|f| LevelBalance::new(f, std::iter::empty())).into_vec(),
         sketch: Sketch::default(),
+        completions: Vec::new(),
+        borrowed: 0,
         followed: 0,
         undecided: BitMatrix::new(1, atoms),
         left: vec![0; layout.columns.len()],
         gains: vec![0; atoms],
     };
-    let mut rows = Vec::new();
+    let open_pairs = |open: &OpenPairs| open.degrees.iter().map(|&own| f64::from(own)).sum::<f64>();
+    let (mut rows, at_first) = (Vec::new(), open_pairs(&builder.open));
     loop {
+        // Each row covers about the same share of the pairs that are left.
+        if watch.on_share_done.is_some() {
+            watch.report_share(1.0 - open_pairs(&builder.open).ln_1p() / (at_first + 1.0).ln_1p());
+        }
         let RowBuilder { needy, open, .. } = &mut builder;
         needy.retain(|&atom| open.degrees[atom] > 0);
         highest_first(needy, &open.degrees);
         let start = kept.get(rows.len()).map(|row| fixed_cells(row));
         match start.or_else(|| builder.neediest_pair()) {
-            Some(start) => rows.push(builder.add_row(&start)),
-            None => return (rows, builder.feasible),
+            Some(start) if !builder.solver.has_given_up() => rows.push_all(builder.add_row(&start)),
+            _ => return (rows, builder.feasible),
         }
     }
 }
@@ -70,6 +82,9 @@ struct RowBuilder<'a> {
     needy: Vec<usize>,
     balances: Vec<LevelBalance>,
     sketch: Sketch,
+    /// Those of the first rows, and how often a later row has turned to one.
+    completions: Vec<Box<[Word]>>,
+    borrowed: usize,
     /// The sketch's mark, as far as the fields below know it.
     followed: usize,
     /// One line: the atoms that the row neither has nor has ruled out.
@@ -90,7 +105,7 @@ impl RowBuilder<'_> {
             while let Some(place) = partners.iter().position_max_by_key(|&p| self.open.degrees[p]) {
                 let partner = partners.swap_remove(place);
                 let cells = [atom, partner].map(|atom| self.layout.cell_of(atom));
-                if self.solver.is_feasible_or_learn(&cells) {
+                if self.solver.is_feasible_or_learn(&cells) || self.solver.has_given_up() {
                     return Some(cells.into());
                 }
                 self.open.remove(atom, partner);
@@ -100,13 +115,17 @@ impl RowBuilder<'_> {
         None
     }
 
-    fn add_row(&mut self, start: &[Cell]) -> Row {
+    /// `None` if the solver gives up.
+    fn add_row(&mut self, start: &[Cell]) -> Option<Row> {
         assert!(self.solver.begin(&mut self.sketch, start), "a row starts from feasible cells");
         self.gains.fill(0);
         self.follow_afresh(true);
         let row = loop {
             if let Ok(row) = self.choose_by_gain().and_then(|()| self.fill()) {
                 break row;
+            }
+            if self.solver.has_given_up() {
+                return None;
             }
             // The gains are now a little off, which costs less than counting them again.
             self.follow_afresh(false);
@@ -115,10 +134,8 @@ impl RowBuilder<'_> {
         for atom in self.layout.row_atoms(&row) {
             line.insert(0, atom);
         }
-        for &atom in self.needy.iter().filter(|&&atom| line.has(0, atom)) {
-            self.open.close(atom, &line);
-        }
-        row
+        self.open.close(&line);
+        Some(row)
     }
 
     /// Adds atoms to the sketch while any could cover an open pair.
@@ -196,9 +213,16 @@ impl RowBuilder<'_> {
         self.followed = self.sketch.mark();
     }
 
-    /// Gives each open cell the valid level that is furthest below its share.
+    /// Gives each open cell the valid level that is furthest below its share. After the first rows,
+    /// it is quicker to take their levels, which are in about the same shares.
     fn fill(&mut self) -> Result<Row, DeadEnd> {
-        let Self { solver, sketch, balances, .. } = self;
+        let Self { solver, sketch, balances, completions, borrowed, .. } = self;
+        for _ in 0..if completions.len() == FRESH_ROWS { LENDERS } else { 0 } {
+            *borrowed += 1;
+            if let Some(row) = solver.borrow(sketch, &completions[*borrowed % FRESH_ROWS]) {
+                return Ok(row);
+            }
+        }
         let mut row = Vec::with_capacity(balances.len());
         for (factor, balance) in balances.iter_mut().enumerate() {
             let mut outcome = Ok(true);
@@ -213,7 +237,11 @@ impl RowBuilder<'_> {
             });
             outcome?;
         }
-        solver.conclude(sketch).map(|()| row)
+        solver.conclude(sketch)?;
+        if completions.len() < FRESH_ROWS {
+            completions.push(solver.completion(sketch));
+        }
+        Ok(row)
     }
 }
 

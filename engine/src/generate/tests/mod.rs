@@ -1,5 +1,6 @@
 mod bounds;
 mod brute_force;
+mod large;
 mod requests;
 mod sizes;
 

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use super::*;
-use crate::generate::request::Watch;
 use crate::model::all_fixed;
+use crate::watch::{Progress, Watch};
 
 fn constrained() -> Model {
     Model::of_widths(&[4, 4, 4, 3, 3, 3, 3, 3, 2, 2]).excluding("rule", &[(0, 0), (5, 1)])
@@ -26,7 +26,7 @@ fn a_seed_fixes_the_rows() {
             .into_iter()
             .fold(0_u32, |sum, level| sum.wrapping_mul(31).wrapping_add(level.into()))
     };
-    assert_eq!([digest(0), digest(1)], [1_054_858_231, 1_316_648_244]);
+    assert_eq!([digest(0), digest(1)], [3_558_719_897, 1_625_447_290]);
 }
 
 #[test]
@@ -46,7 +46,8 @@ fn a_stopped_search_gives_its_smallest_complete_suite() {
         seen.push(progress.rows);
         flag.store(seen.len() > 1, Ordering::Relaxed);
     };
-    let watch = Watch { on_progress: Some(Arc::new(on_progress)), stop: Some(stop) };
+    let watch =
+        Watch { on_progress: Some(Arc::new(on_progress)), stop: Some(stop), on_share_done: None };
     let request =
         Request { time: Some(Duration::from_secs(60)), watch, ..with_effort(Effort::Best) };
     let rows = verified(&constrained(), 2, &request).rows;

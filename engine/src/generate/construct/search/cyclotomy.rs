@@ -6,6 +6,7 @@
 
 use itertools::{Itertools, iproduct};
 
+use super::blueprint::{Blueprint, Kind};
 use super::method::{Method, TurnResult};
 use crate::budget::Budget;
 use crate::generate::construct::array::{Array, Shape, cell, power};
@@ -37,7 +38,7 @@ impl Cyclotomy {
     }
 
     /// The array of `self.rows` rows in this form, if there is one and it covers.
-    fn attempt(&self, form: Form, budget: &mut Budget, until: u64) -> Option<Array> {
+    fn attempt(&self, form: Form, budget: &mut Budget, until: u64) -> Option<Blueprint> {
         let Shape { levels, factors, .. } = self.shape;
         let (shifts, constants) = match form {
             Form::Plain => (1, 0),
@@ -62,11 +63,8 @@ impl Cyclotomy {
             }
             others.retain(|&column| classes[column] != classes[second]);
         }
-        let row = |(shift, row): (usize, usize)| {
-            classes[row..][..factors].iter().map(|class| cell((class + shift) % levels)).into_vec()
-        };
-        let constants = (0..constants).map(|level| vec![cell(level); factors]);
-        Some(iproduct!(0..shifts, 0..prime).map(row).followed_by(constants))
+        let (shape, settings) = (self.shape, vec![prime, shifts, constants]);
+        Some(Blueprint { shape, kind: Kind::Cyclotomy, settings, words: Vec::new() })
     }
 
     /// Whether column 0 and these `columns` hold every tuple.
@@ -112,17 +110,30 @@ impl Method for Cyclotomy {
         work: u64,
     ) -> TurnResult {
         let until = budget.spent() + work;
-        let mut array = None;
-        while array.is_none() && self.rows <= max_rows && budget.allows(until) {
-            array = [Form::Plain, Form::Shifted, Form::ShiftedWithConstants]
+        let mut found = None;
+        while found.is_none() && self.rows <= max_rows && budget.allows(until) {
+            found = [Form::Plain, Form::Shifted, Form::ShiftedWithConstants]
                 .into_iter()
                 .find_map(|form| self.attempt(form, budget, until));
             // A check that was cut short starts again on the next turn, which is longer.
             self.rows += usize::from(budget.allows(until));
             budget.spend(20);
         }
-        TurnResult { array, doubt: Some(1) }
+        TurnResult { array: found.map(|found| (found.clone(), build(&found))), doubt: Some(1) }
     }
+}
+
+pub(super) fn build(Blueprint { shape, settings, .. }: &Blueprint) -> Array {
+    let (Shape { levels, factors, .. }, &[prime, shifts, constants]) = (*shape, &settings[..])
+    else {
+        unreachable!("an attempt gives three settings")
+    };
+    let classes = classes(prime, levels);
+    let row = |(shift, row): (usize, usize)| {
+        classes[row..][..factors].iter().map(|class| cell((class + shift) % levels)).into_vec()
+    };
+    let constants = (0..constants).map(|level| vec![cell(level); factors]);
+    iproduct!(0..shifts, 0..prime).map(row).followed_by(constants)
 }
 
 /// The logarithm of each residue, modulo `levels`. Zero counts as 1. They come twice over, so that

@@ -10,12 +10,13 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::block_search::{BlockPoints, BlockSearch};
+use super::blueprint::{Blueprint, Kind};
 use super::method::{Method, TurnResult};
-use super::patch::Patch;
+use super::patch::{self, Patch};
 use super::projective::ProjectiveSpace;
 use crate::budget::Budget;
-use crate::generate::construct::array::{Shape, binomial, power};
-use crate::generate::construct::field::is_prime_power;
+use crate::generate::construct::array::{Array, Shape, binomial, cell, power};
+use crate::generate::construct::field::{Field, is_prime_power};
 use crate::generate::construct::linear::{self, Twins};
 use crate::generate::construct::planner::Planner;
 use crate::lists::{Lists, PushAll};
@@ -143,10 +144,33 @@ impl Method for HashFamily {
             return TurnResult { array: None, doubt: Some(missed.len()) };
         }
         let ProjectiveSpace { field, vectors, .. } = &*search.space;
-        let block = |points: &Vec<usize>| points.iter().map(|&p| vectors[p].clone()).into_vec();
-        let array = linear::expand(field, &points.iter().map(block).into_vec(), twins);
-        let patch = Patch::new((&array, shape), &missed, field, affine, budget);
-        let (rows, fewest) = patch.run(starters, budget, random, budget.spent() + work / 2);
-        TurnResult { array: rows.map(|rows| [array, rows].concat()), doubt: Some(4 + fewest) }
+        let block = |points: &Vec<usize>| points.iter().map(|&p| vectors[p].clone()).concatenated();
+        let settings = vec![blocks, affine.into(), twins.pairs, twins.coordinates];
+        let words = points.iter().map(block).into_vec();
+        let mut blueprint = Blueprint { shape, kind: Kind::HashFamily, settings, words };
+        let patch = Patch::new((&build(&blueprint), shape), &missed, field, affine, budget);
+        let (starters, fewest) = patch.run(starters, budget, random, budget.spent() + work / 2);
+        let array = starters.map(|starters| {
+            blueprint.words.push_all(starters);
+            (blueprint.clone(), build(&blueprint))
+        });
+        TurnResult { array, doubt: Some(4 + fewest) }
     }
+}
+
+/// The first words have the vectors of one block each, and the others are the patch's starters.
+pub(super) fn build(Blueprint { shape, settings, words, .. }: &Blueprint) -> Array {
+    let &[blocks, affine, pairs, coordinates] = &settings[..] else {
+        unreachable!("a turn gives four settings")
+    };
+    let (field, (blocks, starters)) = (Field::new(shape.levels), words.split_at(blocks));
+    let vectors = |block: &Vec<usize>| block.chunks(shape.strength).map(<[_]>::to_vec).into_vec();
+    let blocks = blocks.iter().map(vectors).into_vec();
+    let mut array = linear::expand(&field, &blocks, Twins { pairs, coordinates });
+    let maps = patch::maps(&field, affine == 1);
+    for starter in starters {
+        let image = |map: &Vec<usize>| starter.iter().map(|&level| cell(map[level])).into_vec();
+        array.push_all(maps.iter().map(image));
+    }
+    array
 }

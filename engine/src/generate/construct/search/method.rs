@@ -1,5 +1,6 @@
 //! What the searches for arrays have in common, so that they can take turns.
 
+use super::blueprint::Blueprint;
 use crate::budget::Budget;
 use crate::generate::construct::array::Array;
 use crate::generate::construct::planner::Planner;
@@ -30,7 +31,7 @@ pub(super) trait Method {
 
 pub(super) struct TurnResult {
     /// Complete, but perhaps no smaller than what is known.
-    pub(super) array: Option<Array>,
+    pub(super) array: Option<(Blueprint, Array)>,
     /// How far it stayed from the next success. `None` if another turn is no use.
     pub(super) doubt: Option<usize>,
 }

@@ -1,6 +1,7 @@
 //! Shares a budget among the searches for a shape and for its ingredients.
 
 mod block_search;
+mod blueprint;
 mod cyclotomy;
 mod hash_family;
 mod head;
@@ -29,20 +30,23 @@ use method::SHORTEST_TURN;
 use race::Race;
 use symmetric::Symmetric;
 
+pub(super) use blueprint::{Blueprint, Kind};
+
 /// How many times less work goes to what rarely wins.
 const LONG_ODDS: u64 = 8;
 
 /// Adds to the stock of `planner` until the budget ends, or no search can improve on it. Arrays of
-/// more than `max_rows` rows are of no use.
+/// more than `max_rows` rows are of no use. Gives all that it has added, in order.
 pub(super) fn improve(
     shape: Shape,
     max_rows: usize,
     planner: &mut Planner,
     budget: &mut Budget,
     random: &mut Random,
-) {
+) -> Vec<Blueprint> {
+    let mut added = Vec::new();
     if budget.left() < SHORTEST_TURN || planner.is_minimal(shape) {
-        return;
+        return added;
     }
     let mut parts = ingredients(shape);
     parts.retain(|&part| !planner.is_minimal(part));
@@ -60,16 +64,19 @@ pub(super) fn improve(
             break;
         };
         let to_beat = planner.best(race.shape).map_or(usize::MAX, |best| best.rows - 1);
-        if let Some(mut array) = race.take_turn(to_beat.min(max_rows), planner, budget, random) {
+        if let Some((blueprint, mut array)) =
+            race.take_turn(to_beat.min(max_rows), planner, budget, random)
+        {
             let head = match race.shape.strength {
                 2 => head::arrange(&mut array, race.shape.levels, budget, random),
                 _ => Head::PLAIN,
             };
-            let found = Shape { factors: array[0].len(), ..race.shape };
-            planner.add(Recipe::found(found, array, head));
+            planner.add(Recipe::found(blueprint.shape, array, head));
+            added.push(blueprint);
             part_odds = judge_parts(planner);
         }
     }
+    added
 }
 
 fn races(shape: Shape, budget: &mut Budget) -> [Race; 4] {

@@ -10,7 +10,7 @@
 use itertools::{Itertools, iproduct};
 
 use crate::budget::Budget;
-use crate::generate::construct::array::{Array, Shape, cell, digits, power};
+use crate::generate::construct::array::{Array, Shape, digits, power};
 use crate::generate::construct::field::Field;
 use crate::lists::{Lists, PushAll};
 use crate::random::Random;
@@ -20,7 +20,6 @@ const MAX_NUMBERS: usize = 1 << 23;
 
 pub(super) struct Patch<'a> {
     shape: Shape,
-    /// Each element of the group, as the image of each level.
     maps: Vec<Vec<usize>>,
     /// The class of each tuple, which is numbered by its levels as digits.
     classes: Vec<usize>,
@@ -61,11 +60,7 @@ impl<'a> Patch<'a> {
         affine: bool,
         budget: &mut Budget,
     ) -> Self {
-        let map = |(scale, shift)| {
-            (0..field.order).map(|level| field.add(field.multiply(scale, level), shift)).into_vec()
-        };
-        let shifts = if affine { field.order } else { 1 };
-        let maps: Vec<Vec<usize>> = iproduct!(1..field.order, 0..shifts).map(map).into_vec();
+        let maps = maps(field, affine);
         let mut classes = vec![usize::MAX; shape.least_rows()];
         for class in 0..classes.len() {
             if classes[class] == usize::MAX {
@@ -105,30 +100,27 @@ impl<'a> Patch<'a> {
     }
 
     /// Searches with at most `starters` starters, and with one fewer after each success, until `until` is
-    /// spent. Returns the rows of the last success, and how few wants the last search missed.
+    /// spent. Returns the starters of the last success, and how few wants the last search missed.
     pub(super) fn run(
         mut self,
         starters: usize,
         budget: &mut Budget,
         random: &mut Random,
         until: u64,
-    ) -> (Option<Array>, usize) {
+    ) -> (Option<Vec<Vec<usize>>>, usize) {
         let starters = starters.min(MAX_NUMBERS / self.wants.len().max(1));
         while self.starters.len() < starters && !self.missed.is_empty() && !budget.is_cut_short() {
             self.push_starter(budget, random);
         }
-        let mut rows = None;
+        let mut found = None;
         loop {
             let fewest = self.search(budget, random, until);
             if fewest > 0 {
-                return (rows, fewest);
+                return (found, fewest);
             }
-            let row = |(starter, map): (&Vec<usize>, &Vec<usize>)| {
-                starter.iter().map(|&level| cell(map[level])).into_vec()
-            };
-            rows = Some(iproduct!(&self.starters, &self.maps).map(row).into_vec());
+            found = Some(self.starters.clone());
             if !self.pop_starter() {
-                return (rows, 0);
+                return (found, 0);
             }
         }
     }
@@ -253,6 +245,14 @@ impl<'a> Patch<'a> {
         }
         self.missed.retain(|&want| self.wants[want].count == 0);
     }
+}
+
+/// Each element of the group, as the image of each level.
+pub(super) fn maps(field: &Field, affine: bool) -> Vec<Vec<usize>> {
+    let map = |(scale, shift)| {
+        (0..field.order).map(|level| field.add(field.multiply(scale, level), shift)).into_vec()
+    };
+    iproduct!(1..field.order, 0..if affine { field.order } else { 1 }).map(map).into_vec()
 }
 
 /// The number whose digits are `levels`, least significant first.

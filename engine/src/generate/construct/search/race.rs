@@ -9,6 +9,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::blueprint::Blueprint;
 use super::method::{Method, SHORTEST_TURN};
 use crate::budget::Budget;
 use crate::generate::construct::array::{Array, Shape};
@@ -71,7 +72,7 @@ impl Race {
         planner: &mut Planner,
         budget: &mut Budget,
         random: &mut Random,
-    ) -> Option<Array> {
+    ) -> Option<(Blueprint, Array)> {
         let index = self.next_entrant(max_rows, planner, budget)?;
         let before = budget.spent();
         let entrant = &mut self.entrants[index];
@@ -83,7 +84,7 @@ impl Race {
         if outcome.doubt.is_some() {
             self.queue.push(Reverse((0, index)));
         }
-        outcome.array.filter(|array| array.len() <= max_rows)
+        outcome.array.filter(|(_, array)| array.len() <= max_rows)
     }
 
     /// Brings claims up to date until the least is, and drops the entrants without a chance.

@@ -5,6 +5,7 @@
 
 use std::collections::HashSet;
 
+use super::blueprint::{Blueprint, Kind};
 use super::method::{Method, SHORTEST_TURN, TurnResult};
 use super::orbits::{OrbitId, Orbits};
 use super::starters::{Starter, StarterSearch};
@@ -96,20 +97,6 @@ impl Symmetric {
         Some(self.constant_rows() + among_fixed)
     }
 
-    /// The rows that are not searched for: constant ones, and an array on the fixed levels.
-    fn given(&self, planner: &mut Planner) -> Option<Array> {
-        let Symmetry { shape, fixed, .. } = self.symmetry;
-        let mut rows = match fixed {
-            0..=1 => vec![vec![cell(0); shape.factors]; fixed],
-            levels => planner.best(Shape { levels, ..shape })?.build(shape.factors),
-        };
-        for level in rows.iter_mut().flatten() {
-            *level = level.and_then(|level| cell(usize::from(level) + self.symmetry.moved()));
-        }
-        rows.push_all((0..self.constant_rows()).map(|level| vec![cell(level); shape.factors]));
-        Some(rows)
-    }
-
     fn is_given(&self, tuple: &[u16]) -> bool {
         let level = |&point: &u16| usize::from(point) % self.symmetry.shape.levels;
         let first = level(&tuple[0]);
@@ -151,9 +138,9 @@ impl Method for Symmetric {
         let generators = self.symmetry.generators();
         budget.spend(self.setup() as usize);
         let Some(orbits) = Orbits::new(self.symmetry.shape, &generators) else { return outcome };
-        let Some(given) = self.given(planner) else { return outcome };
+        let Some(given_rows) = self.given_rows(planner) else { return outcome };
         while budget.left() > 0 && self.doubt(max_rows, planner).is_some() {
-            let starters = self.starters(&orbits, max_rows - given.len(), budget, random);
+            let starters = self.starters(&orbits, max_rows - given_rows, budget, random);
             if starters.is_empty() {
                 break;
             }
@@ -164,24 +151,44 @@ impl Method for Symmetric {
                 outcome.doubt = Some(missed * missed * (1 + visits / 30).isqrt());
                 break;
             }
-            let mut array = develop(&search.starters, &generators, self.symmetry.shape.levels);
-            array.extend_from_slice(&given);
+            let Symmetry { shape, fixed, .. } = self.symmetry;
+            let (kind, settings) = (Kind::Symmetric(fixed), self.symmetry.settings());
+            let words = search.starters.into_iter().map(|starter| starter.levels).into_vec();
+            let blueprint = Blueprint { shape, kind, settings, words };
+            let part = kind.ingredient(shape).and_then(|part| planner.best(part));
+            let array =
+                blueprint.build(part.map_or_else(Vec::new, |part| part.build(shape.factors)));
             budget.spend(20 * array.len() * array[0].len());
             if array.len() > max_rows {
                 // A multiplier that does not fit the column that stays gives longer orbits.
                 break;
             }
             max_rows = array.len() - 1;
-            outcome.array = Some(array);
+            outcome.array = Some((blueprint, array));
         }
         outcome
     }
 }
 
+/// The words are starters. After their images come the rows that are not searched for: those on the
+/// `fixed` levels, and constant ones.
+pub(super) fn build(blueprint: &Blueprint, fixed: usize, mut among_fixed: Array) -> Array {
+    let Blueprint { shape, settings, words, .. } = blueprint;
+    let search = Symmetric { symmetry: Symmetry::of_settings(*shape, fixed, settings) };
+    let mut array = develop(words, &search.symmetry.generators(), shape.levels);
+    among_fixed.push_all((fixed == 1).then(|| vec![cell(0); shape.factors]));
+    for level in among_fixed.iter_mut().flatten() {
+        *level = level.and_then(|level| cell(usize::from(level) + search.symmetry.moved()));
+    }
+    array.push_all(among_fixed);
+    array.push_all((0..search.constant_rows()).map(|level| vec![cell(level); shape.factors]));
+    array
+}
+
 /// The starters and all their images.
-fn develop(starters: &[Starter], generators: &[Permutation], levels: usize) -> Array {
+fn develop(starters: &[Vec<usize>], generators: &[Permutation], levels: usize) -> Array {
     let mut rows = HashSet::new();
-    let mut pending: Vec<_> = starters.iter().map(|starter| starter.levels.clone()).into_vec();
+    let mut pending = starters.to_vec();
     while let Some(row) = pending.pop() {
         if !rows.insert(row.clone()) {
             continue;

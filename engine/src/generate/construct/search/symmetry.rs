@@ -72,6 +72,31 @@ impl Symmetry {
         all
     }
 
+    /// All but its shape and its fixed levels, as numbers.
+    pub(super) fn settings(&self) -> Vec<usize> {
+        let (group, turns) = match self.group {
+            LevelGroup::Turns(length) => (0, length),
+            LevelGroup::Translations => (1, 0),
+            LevelGroup::Affine => (2, 0),
+            LevelGroup::Projective => (3, 0),
+        };
+        let mut settings = vec![self.cycle, group, turns, self.twisted.into()];
+        if let Some(Multiplier { order, of_columns, of_levels }) = self.multiplier {
+            settings.extend_from_slice(&[order, of_columns, of_levels]);
+        }
+        settings
+    }
+
+    pub(super) fn of_settings(shape: Shape, fixed: usize, settings: &[usize]) -> Self {
+        use LevelGroup::{Affine, Projective, Translations, Turns};
+        let group = [Turns(settings[2]), Translations, Affine, Projective][settings[1]];
+        let multiplier = match settings[4..] {
+            [order, of_columns, of_levels] => Some(Multiplier { order, of_columns, of_levels }),
+            _ => None,
+        };
+        Self { shape, cycle: settings[0], fixed, group, twisted: settings[3] == 1, multiplier }
+    }
+
     /// This group with each multiplier. Only long cycles gain from one.
     pub(super) fn with_multipliers(&self) -> Vec<Self> {
         let units = |modulus| (1..modulus).filter(move |&unit| gcd(unit, modulus) == 1);

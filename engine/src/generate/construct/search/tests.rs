@@ -10,7 +10,7 @@ fn sizes(shape: Shape, methods: Vec<impl Method>, max_rows: usize, work: u64) ->
     let mut random = Random::new(0);
     let turn = |mut method: Box<dyn Method + '_>| {
         method.doubt(max_rows, &mut planner)?;
-        let array = method.run(max_rows, &mut planner, &mut budget, &mut random, work).array?;
+        let (_, array) = method.run(max_rows, &mut planner, &mut budget, &mut random, work).array?;
         assert!(array[0].len() >= shape.factors);
         assert_covers(&array, &vec![shape.levels; array[0].len()], shape.strength);
         Some(array.len())

@@ -4,9 +4,9 @@
 
 use itertools::Itertools;
 
-use super::layout::{ANCHOR, ColumnLayout, WIDE};
-use super::level_balance::LevelBalance;
-use crate::bits::{BitMatrix, WORD, Word};
+use crate::bits::{WORD, Word};
+use crate::generate::layout::{ANCHOR, ColumnLayout};
+use crate::generate::level_balance::LevelBalance;
 use crate::lists::{Lists, PushAll};
 use crate::model::{Cell, LevelId, Model, PartialRow, Row, fixed_cells};
 use crate::random::Random;
@@ -14,10 +14,6 @@ use crate::solve::{Partial, Solver};
 
 /// The level of a cell that is not chosen yet.
 pub(super) const OPEN: LevelId = LevelId::MAX;
-
-/// Room for a tuple is sought only among the newest rows, which have the most open cells. Looking
-/// through them all would make the time quadratic in the rows.
-const MAX_ROWS_SEARCHED: usize = 16_384;
 
 /// One word of a row's line over the atoms. A wide column has a single piece, for whichever of its
 /// words is in use, so that a row takes no more room than its cells.
@@ -27,7 +23,7 @@ pub(super) struct Piece {
     pub(super) cells: Word,
 }
 
-pub(super) struct Draft<'a> {
+pub(in crate::generate) struct Draft<'a> {
     layout: &'a ColumnLayout,
     pub(super) solver: &'a mut Solver,
     pub(super) rows: usize,
@@ -36,13 +32,6 @@ pub(super) struct Draft<'a> {
     /// By row, then piece.
     lines: Vec<Piece>,
     pieces: usize,
-    /// A line for each block of rows, with words for each column: the rows where it is open, and then those with
-    /// each level. The levels of a wide column share words, so these only narrow a search.
-    blocks: BitMatrix,
-    /// Where each column starts in a block.
-    starts: Box<[usize]>,
-    /// The block for rows with every cell open.
-    open_block: Box<[Word]>,
     /// The solver's view of each row. Empty without constraints.
     partials: Vec<Partial>,
     /// The solver's view of a new row. `None` without constraints.
@@ -67,19 +56,9 @@ pub(super) fn pieces_under(layout: &ColumnLayout, end: usize) -> usize {
 }
 
 impl<'a> Draft<'a> {
-    pub(super) fn new(layout: &'a ColumnLayout, solver: &'a mut Solver) -> Self {
+    pub(in crate::generate) fn new(layout: &'a ColumnLayout, solver: &'a mut Solver) -> Self {
         let blank = solver.has_rules().then(|| solver.start(&[])).flatten();
-        let mut open_block = Vec::new();
-        let mut start = |column| {
-            let start = open_block.len();
-            open_block.push(Word::MAX);
-            open_block.resize(start + 1 + layout.width(column).min(WIDE), 0);
-            start
-        };
         Self {
-            starts: (0..layout.columns.len()).map(&mut start).into_vec().into(),
-            blocks: BitMatrix::new(0, open_block.len() * WORD),
-            open_block: open_block.into(),
             layout,
             solver,
             rows: 0,
@@ -93,24 +72,22 @@ impl<'a> Draft<'a> {
     }
 
     /// Adds a row with every cell open.
-    pub(super) fn push(&mut self) -> usize {
+    pub(in crate::generate) fn push(&mut self) -> usize {
         let (row, columns) = (self.rows, self.layout.columns.len());
         self.rows += 1;
         self.levels.resize(self.rows * columns, OPEN);
         self.lines.resize(self.rows * self.pieces, Piece::default());
-        if row % WORD == 0 {
-            self.blocks.push_line(&self.open_block);
-        }
         self.partials.push_all(self.blank.clone());
         self.write(row, ANCHOR, 0);
         row
     }
 
     /// Adds a row with the given cells, which must be feasible together.
-    pub(super) fn push_kept(&mut self, kept: &PartialRow) {
+    pub(in crate::generate) fn push_kept(&mut self, kept: &PartialRow) {
         let (row, cells) = (self.push(), fixed_cells(kept));
         if let Some(partial) = self.partials.get_mut(row) {
-            assert!(self.solver.fix(partial, &cells), "a kept row is feasible");
+            let is_fixed = self.solver.fix(partial, &cells);
+            assert!(is_fixed || self.solver.has_given_up(), "a kept row is feasible");
         }
         for (column, level) in cells.into_iter().filter_map(|cell| self.layout.place(cell)) {
             self.write(row, column, level);
@@ -130,7 +107,7 @@ impl<'a> Draft<'a> {
 
     #[inline(always)]
     pub(super) fn is_open(&self, row: usize, column: usize) -> bool {
-        self.blocks.has(row / WORD, self.starts[column] * WORD + row % WORD)
+        self.levels[row * self.layout.columns.len() + column] == OPEN
     }
 
     /// False if the constraints plainly rule the level out in this row.
@@ -142,7 +119,7 @@ impl<'a> Draft<'a> {
 
     /// Sets cells that are open or already so, unless the constraints forbid it.
     #[inline]
-    pub(super) fn set(&mut self, row: usize, cells: &[(usize, LevelId)]) -> bool {
+    pub(in crate::generate) fn set(&mut self, row: usize, cells: &[(usize, LevelId)]) -> bool {
         let is_allowed = self.blank.is_none() || self.fix(row, cells);
         if is_allowed {
             for &(column, level) in cells {
@@ -166,42 +143,28 @@ impl<'a> Draft<'a> {
         self.cells.is_empty() || self.solver.fix(&mut self.partials[row], &self.cells)
     }
 
-    /// Sets the cells in the first row from block `first` on that can take them.
-    pub(super) fn set_anywhere(
-        &mut self,
-        first: usize,
-        cells: &[(usize, LevelId)],
-    ) -> Option<usize> {
-        // A multiple of 64, so that the size of a word does not choose the rows.
-        let oldest = self.rows.next_multiple_of(64).saturating_sub(MAX_ROWS_SEARCHED);
-        for index in first.max(oldest / WORD)..self.rows.div_ceil(WORD) {
-            let block = self.blocks.line(index);
-            let mut fitting = !block[ANCHOR];
-            let mut rest = cells;
-            while let [(column, level), later @ ..] = rest {
-                let start = self.starts[*column];
-                fitting &= block[start] | block[start + 1 + *level as usize % WIDE];
-                rest = later;
-            }
-            while fitting != 0 {
-                let row = index * WORD + fitting.trailing_zeros() as usize;
-                let levels = self.levels(row);
-                let has_room =
-                    cells.iter().all(|&(column, level)| [OPEN, level].contains(&levels[column]));
-                if has_room && self.set(row, cells) {
-                    return Some(row);
+    /// How many of the cells are open in the row. `None` if it plainly cannot take them.
+    #[inline]
+    pub(super) fn lacking(&self, row: usize, mut cells: &[(usize, LevelId)]) -> Option<usize> {
+        let (levels, mut lacking) = (self.levels(row), 0);
+        while let [(column, level), rest @ ..] = cells {
+            if levels[*column] != *level {
+                if levels[*column] != OPEN || !self.may_hold(row, *column, *level) {
+                    return None;
                 }
-                fitting &= fitting - 1;
+                lacking += 1;
             }
+            cells = rest;
         }
-        None
+        Some(lacking)
     }
 
-    /// The first block, from `first` on, with an open cell in a column up to `last_column`.
-    pub(super) fn first_open_block(&self, first: usize, last_column: usize) -> usize {
-        let starts = &self.starts[..=last_column];
-        let later = self.blocks.chunks(self.blocks.stride).skip(first);
-        first + later.take_while(|block| starts.iter().all(|&start| block[start] == 0)).count()
+    /// Takes back the last row.
+    pub(super) fn pop(&mut self) {
+        self.rows -= 1;
+        self.levels.truncate(self.rows * self.layout.columns.len());
+        self.lines.truncate(self.rows * self.pieces);
+        self.partials.truncate(self.rows);
     }
 
     #[inline(always)]
@@ -210,14 +173,11 @@ impl<'a> Draft<'a> {
         self.levels[row * self.layout.columns.len() + column] = level;
         let piece = &mut self.lines[row * self.pieces + piece_of(self.layout, column, atom)];
         *piece = Piece { word: atom / WORD, cells: piece.cells | 1 << (atom % WORD) };
-        let (block, start) = (self.blocks.line_mut(row / WORD), self.starts[column]);
-        block[start] &= !(1 << (row % WORD));
-        block[start + 1 + level as usize % WIDE] |= 1 << (row % WORD);
     }
 
     /// Gives each open cell the valid level that is furthest below its share. The first rows
     /// began as the `kept` ones.
-    pub(super) fn finish(
+    pub(in crate::generate) fn finish(
         mut self,
         model: &Model,
         kept: &[PartialRow],

@@ -1,0 +1,85 @@
+//! The greedy pass's inner loops, in plain code. `vectors.rs` has quicker ones that give the same
+//! answers.
+
+use super::draft::Piece;
+use crate::bits::Word;
+
+#[cfg(feature = "accelerated")]
+pub(super) use super::vectors::{add_scores, next_in_all};
+#[cfg(not(feature = "accelerated"))]
+pub(super) use plain::{add_scores, next_in_all};
+
+/// The words that a search for room reads at once.
+pub(super) const CHUNK: usize = 8;
+
+/// A stem that a row holds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct HeldStem {
+    /// The first word of its lines.
+    pub(super) start: usize,
+    /// How many of the row's pieces lie within them.
+    pub(super) pieces: usize,
+}
+
+/// Closes the slots of a row's `stems` and `pieces`, in the lines that have every `step`th word.
+pub(super) fn close(lines: &mut [Word], step: usize, mut stems: &[HeldStem], pieces: &[Piece]) {
+    while let [stem, later @ ..] = stems {
+        let mut pieces = &pieces[..stem.pieces];
+        while let [Piece { word, cells }, rest @ ..] = pieces {
+            lines[stem.start + *word * step] &= !*cells;
+            pieces = rest;
+        }
+        stems = later;
+    }
+}
+
+#[cfg(any(test, not(feature = "accelerated")))]
+pub(super) mod plain {
+    use super::{HeldStem, Piece};
+    use crate::bits::{WORD, Word};
+
+    /// Adds to each level's score the open slots of a row's `stems` and `pieces`.
+    pub(in super::super) fn add_scores(
+        lines: &[Word],
+        mut stems: &[HeldStem],
+        pieces: &[Piece],
+        scores: &mut [u64],
+    ) {
+        let width = scores.len();
+        while let [stem, later @ ..] = stems {
+            let mut pieces = &pieces[..stem.pieces];
+            while let [Piece { word, cells }, rest @ ..] = pieces {
+                let (first, mut level) = (stem.start + *word * width, 0);
+                while level < width {
+                    scores[level] += (lines[first + level] & *cells).count_ones() as u64;
+                    level += 1;
+                }
+                pieces = rest;
+            }
+            stems = later;
+        }
+    }
+
+    /// The first bit in `from..end` that is set in each of the lines that begin at `starts`.
+    pub(in super::super) fn next_in_all(
+        lines: &[Word],
+        starts: &[usize],
+        from: usize,
+        end: usize,
+    ) -> Option<usize> {
+        let (mut word, mut bits) = (from / WORD, Word::MAX << (from % WORD));
+        while word * WORD < end {
+            let mut starts = starts;
+            while let [start, rest @ ..] = starts {
+                bits &= lines[*start + word];
+                starts = rest;
+            }
+            if bits != 0 {
+                let bit = word * WORD + bits.trailing_zeros() as usize;
+                return (bit < end).then_some(bit);
+            }
+            (word, bits) = (word + 1, Word::MAX);
+        }
+        None
+    }
+}
