@@ -156,7 +156,7 @@ impl<T: Debug + 'static> Plan<T> {
     ///
     /// ```
     /// # use covary::prelude::*;
-    /// let rows = |effort| pairwise(vec![0..3; 7]).effort(effort).rows().len();
+    /// let rows = |effort| pairwise([0..5, 0..4, 0..4, 0..3, 0..3, 0..3, 0..3, 0..3, 0..3]).effort(effort).rows().len();
     /// assert!(rows(Effort::Default) < rows(Effort::Fast));
     /// ```
     pub fn effort(mut self, effort: Effort) -> Self {

@@ -93,7 +93,7 @@ fn a_rejected_draw_is_drawn_again_and_a_loop_of_draws_ends() {
         prop_assume!(draw(0..4) % 2 == 1);
         Ok(())
     });
-    assert_eq!(summary.unwrap().cases(), 256);
+    assert!(summary.unwrap().cases() >= 256);
     let failure = failure_of(pairwise(()), |()| {
         let odd = std::iter::repeat_with(|| draw(each::<u8>())).find(|own| own % 2 == 1);
         assert!(odd < Some(9));

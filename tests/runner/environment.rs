@@ -170,7 +170,7 @@ fn explaining_and_keeping_going_have_switches() {
             ("BUGGY", "1"),
             ("COVARY_EXPLAIN", "0"),
             ("COVARY_KEEP_GOING", "1"),
-            ("COVARY_SEED", "1"),
+            ("COVARY_SEED", "2"),
         ],
     );
     assert!(

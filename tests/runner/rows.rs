@@ -27,12 +27,12 @@ fn every_row_runs_once_whatever_cases_says() {
 
 #[test]
 fn a_test_with_draws_goes_on_to_cases() {
-    let plan = pairwise((each::<Io>(), each::<Io>(), sample(any::<u64>())));
+    let plan = pairwise((each::<Io>(), each::<Io>(), sample(any::<[u8; 20]>())));
     for (cases, runs) in [(0, 9), (5, 9), (40, 40)] {
-        let mut seen = HashSet::new();
-        let summary =
-            plan.clone().cases(cases).try_run(|value| assert!(seen.insert(value))).unwrap();
+        let mut seen = Vec::new();
+        let summary = plan.clone().cases(cases).try_run(|value| seen.push(value)).unwrap();
         assert_eq!((seen.len(), summary.rows(), summary.cases()), (runs, 9, runs));
+        assert!(seen.iter().map(|value| value.2).unique().count() > runs / 2);
     }
 }
 

@@ -10,9 +10,9 @@ use crate::watch::Watch;
 ///
 /// ```
 /// # use covary::prelude::*;
-/// let rows = |effort| pairwise(vec![0..3; 7]).effort(effort).rows().len();
-/// assert_eq!(rows(Effort::Default), 12);
-/// assert!(rows(Effort::Fast) > 12);
+/// let rows = |effort| pairwise([0..5, 0..4, 0..4, 0..3, 0..3, 0..3, 0..3, 0..3, 0..3]).effort(effort).rows().len();
+/// assert_eq!(rows(Effort::Default), 20);
+/// assert!(rows(Effort::Fast) > 20);
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]

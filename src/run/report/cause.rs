@@ -56,9 +56,13 @@ impl Cause {
         shown: &Fault,
         failures: &[(Origin, FailedCase)],
     ) -> Self {
+        let lead = &culprit.lead.case;
         let labelled = |(&id, levels): (&usize, &Vec<_>)| {
             let factor = &layout.model.factors[id];
-            let label = |&level| factor.level(level).map_or("(absent)", |l| &l.label).to_owned();
+            let label = |&level| {
+                let label = || factor.level(level).map_or("(absent)", |l| &l.label).to_owned();
+                layout.only_value(lead, id, level).unwrap_or_else(label)
+            };
             (factor.name.clone(), levels.iter().map(label).collect_vec())
         };
         // A value that is named says all that the factors inside it do.
@@ -78,7 +82,7 @@ impl Cause {
         let related =
             culprit.relations.iter().map(|(own, _)| named(&(own.target, own.right_side(layout))));
         let unrelated = culprit.values.iter().filter(|(site, _)| !culprit.is_related(*site));
-        let drawn = culprit.lead.case.trace.text().map(|text| (DRAWN.to_owned(), text));
+        let drawn = lead.trace.text().map(|text| (DRAWN.to_owned(), text));
         let values = unrelated.map(named).chain(related).chain(drawn).collect_vec();
         let evidence = match culprit.check {
             Check { is_finished: false, .. } => Evidence::Samples,
@@ -91,14 +95,23 @@ impl Cause {
             && culprit.check.undecided == 0
             && !culprit.check.has_other_wording
             && layout.sites.is_empty();
-        let condition = match condition(layout, &factors, &levels, &values) {
+        let is_class = |&factor: &usize| {
+            let level = culprit.region.0[&factor][0];
+            layout.has_classes(factor) && layout.only_value(lead, factor, level).is_none()
+        };
+        let condition = match condition(layout, &factors, &levels, &values, is_class) {
             nothing if nothing.is_empty() && is_proved => "no input matters".to_owned(),
             nothing if nothing.is_empty() => "no input was found to matter".to_owned(),
             condition => condition,
         };
         let mut lines = vec![format!("cause: {condition}")];
         lines.push(checked(layout, &culprit.check, evidence));
-        let is_free = |&(site, count): &(usize, usize)| !culprit.is_related(site) && count > 1;
+        let is_free = |&(site, count): &(usize, usize)| {
+            let mut factors = layout.sites[site].factors.clone();
+            count > 1
+                && !culprit.is_related(site)
+                && factors.all(|own| layout.only_value(lead, own, lead.row[own]).is_none())
+        };
         let sources = culprit.relations.iter().map(|&(own, count)| (own.source, count));
         for (site, count) in culprit.free_sites.iter().copied().filter(is_free).chain(sources) {
             let name = &layout.sites[site].name;
@@ -156,6 +169,7 @@ fn condition(
     factors: &[usize],
     levels: &[(String, Vec<String>)],
     values: &[(String, String)],
+    is_class: impl Fn(&usize) -> bool,
 ) -> String {
     let of_levels = factors.iter().zip(levels).map(|(&factor, (name, labels))| {
         match (values.iter().find(|(own, _)| own == name), &labels[..]) {
@@ -165,7 +179,7 @@ fn condition(
             (Some((_, value)), _) => {
                 format!("{name} = {} (in {})", brief(value), brief(&labels[0]))
             }
-            (None, [label]) if layout.has_classes(factor) => format!("{name} in {}", brief(label)),
+            (None, [label]) if is_class(&factor) => format!("{name} in {}", brief(label)),
             (None, [label]) => format!("{name} = {}", brief(label)),
             (None, _) => {
                 format!("{name} in {{{}}}", labels.iter().map(|own| brief(own)).join(", "))

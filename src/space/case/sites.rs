@@ -1,12 +1,13 @@
 //! Reads and changes one drawn value of a case, and keeps the others.
 
-use covary_engine::Row;
+use covary_engine::{LevelId, Row};
 
 use super::making::Case;
 use crate::panic;
 use crate::space::choice::{Choice, Refusal, Source, Style};
 use crate::space::layout::Layout;
 use crate::space::spelling::spell_draft;
+use crate::space::steering::is_one_value;
 
 impl Layout {
     pub(super) fn choice_at<'a>(&self, case: &'a Case, site: usize) -> Option<&'a Choice> {
@@ -20,6 +21,16 @@ impl Layout {
         let choice = self.choice_at(case, site).unwrap_or(&Choice::Absent);
         let text = panic::catch(|| format!("{:?}", generator.unmapped().value(choice)));
         text.unwrap_or_else(|_| spell_draft(generator, choice))
+    }
+
+    /// The `Debug` text of the one value that this `level` of a strategy's `factor` has, if it is so.
+    pub(crate) fn only_value(&self, case: &Case, factor: usize, level: LevelId) -> Option<String> {
+        let label = &self.model.factors[factor].level(level)?.label;
+        let site = self.site_of(factor).filter(|_| self.inferred.contains(&factor))?;
+        let mut row = case.row.clone();
+        row[factor] = level;
+        let case = is_one_value(label).then(|| self.redrawn(case, row, Some(site), 0))?;
+        self.choice_at(&case, site).map(|_| self.text(&case, site))
     }
 
     /// How long the text of the case's drawn values is, which is roughly what they cost to make.

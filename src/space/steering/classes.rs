@@ -102,3 +102,8 @@ fn add_arms(outline: &Outline, place: usize, pins: Pins, all: &mut Vec<InferredC
         add_arms(&arms[arm].1, next, pins, all);
     }
 }
+
+/// Whether the inferred class of this `label` holds a single value.
+pub(crate) fn is_one_value(label: &str) -> bool {
+    label != "any" && !label.starts_with("arm ")
+}

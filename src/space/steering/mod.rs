@@ -18,7 +18,7 @@ mod walk;
 mod widths;
 
 pub(super) use aims::{to_extremes, to_repeats, to_something_short};
-pub(super) use classes::{InferredClass, inferred_classes};
+pub(super) use classes::{InferredClass, inferred_classes, is_one_value};
 pub(super) use numbers::Numbers;
 pub(super) use outline::Outline;
 #[cfg(any(covary_explore, test))]

@@ -98,7 +98,7 @@ mod tests {
             each::<u8>().named("high"),
             bounded::<String>().alphabet("ab").longest(3),
         );
-        let space = (numbers, lists, ruled, sample(0..u64::MAX));
+        let space = (ruled, numbers, lists, sample(0..u64::MAX));
         let plan = pairwise(space).require(constraint!(|low: i32, high: u8| low < i32::from(high)));
         let plan = plan.resolve(&Env::default()).unwrap();
         let (layout, mut random) = (&plan.layout, Random::new(0));
@@ -121,7 +121,7 @@ mod tests {
                 type Ruled = (i32, u8, String);
                 type Lists = (Vec<u8>, Vec<Option<(char, String)>>, BTreeSet<u16>, [u8; 40]);
                 type Numbers = ((i8, u64, i128, f32, f64), i32, i32);
-                let ((_, small, place), _, (low, high, text), _): (Numbers, Lists, Ruled, u64) =
+                let ((low, high, text), (_, small, place), _, _): (Ruled, Numbers, Lists, u64) =
                     layout.value(&case).take();
                 assert!(
                     (-300..=7).contains(&small) && (5..700).contains(&place) && low < high.into()

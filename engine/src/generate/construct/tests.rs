@@ -151,7 +151,7 @@ fn searches_reach_published_sizes() {
 
 #[test]
 fn a_seed_decides_the_result() {
-    let array = |seed| construct(&[5; 8], 2, usize::MAX, Budget::new(1_000_000), seed);
+    let array = |seed| construct(&[3; 40], 2, usize::MAX, Budget::new(10_000_000), seed);
     assert_eq!(array(1), array(1));
     assert_ne!(array(1), array(2));
 }
