@@ -5,13 +5,11 @@
 //!
 //! | About | Pages |
 //! |---|---|
-//! | Writing a test | [Tests](tests), [moving a suite](moving), [spaces], [ordinary types](types), [generics], [dependent values](dependent), [coverage] |
-//! | Other kinds of test | [Async](async_tests), [snapshots](snapshot_tests), [quickcheck], [slow tests](slow_tests) |
-//! | When it fails | [Failures](failures), [causes] |
-//! | State and order | [Fixtures](fixtures), [order], [learning](learn) |
-//! | Tables and models | [Suites](suites), [sizes], [model files](model_files), [other formats](formats), [PICT](pict) |
-//! | The commands | [`covary`](command), [`covary run`](run), [cargo features](cargo_features), [test order](cargo_order) |
-//! | How it works | [Engine](engine), [constructions], [benchmarks], [architecture], [glossary] |
+//! | Writing a test | [Moving a suite](moving), [tests], [ordinary types](types), [text], [states], [spaces], [coverage] |
+//! | Running it | [Failures](failures), [exploring](explore), [slow tests](slow_tests) |
+//! | Other subjects | [Fixtures](fixtures), [order], [learning](learn), [cargo features](cargo_features) |
+//! | Tests in any language | [The command](command), [model files](model_files), [PICT](pict) |
+//! | How it works | [Benchmarks](benchmarks), [architecture] |
 
 /// A module for each page. Its examples are tests wherever the features that they need are on.
 macro_rules! pages {
@@ -33,26 +31,19 @@ pages! {
     benchmarks = "benchmarks.md";
     cargo_features = "cargo-features.md";
     command = "command.md";
-    constructions = "constructions.md";
     cookbook = "cookbook.md", "async", "order", "pict", "quickcheck";
     coverage = "coverage.md";
-    engine = "engine.md";
     explore = "explore.md";
     failures = "failures.md";
     fixtures = "fixtures.md", "fixture";
-    formats = "formats.md", "formats";
     learn = "learn.md", "learn";
-    model_files = "model-files.md", "pict";
+    model_files = "model-files.md", "formats";
     moving = "moving.md", "quickcheck";
     order = "order.md", "order";
     pict = "pict.md";
-    quickcheck = "quickcheck.md", "quickcheck";
-    run = "run.md";
-    sizes = "sizes.md", "suite";
-    slow_tests = "slow-tests.md", "row-per-test";
+    slow_tests = "slow-tests.md", "row-per-test", "suite";
     spaces = "spaces.md";
     states = "states.md";
-    suites = "suites.md", "suite";
     tests = "tests.md";
     text = "text.md", "regex";
     tutorial = "tutorial.md";

@@ -29,6 +29,8 @@
 //! | do one thing, or move over from another tool | The [cookbook](guide::cookbook) |
 //! | write a test | [`test`](macro@test), [`covertest!`], or the builder under both: [`Plan`] |
 //! | describe its inputs | [`Space`], [`Cover`](macro@Cover), [`values`], [`bounded`], [`classes!`], [`labelled!`], [`types!`], [`sample`] |
+//! | move a proptest or quickcheck suite | [One word](guide::moving) |
+//! | test stateful code | [`step`], [`draw`], [`reached!`] |
 //! | rule rows out or in | [`constraint!`], [`example!`] |
 //! | read a failure as data | [`Failure`], [`Cause`] |
 //!
@@ -43,6 +45,7 @@
 //! | `quickcheck` | Properties and arguments in quickcheck's terms |
 //! | `regex` | Regular expressions as spaces: `matching` |
 //! | `row-per-test` | Each row as a named test, for `cargo test` and cargo-nextest |
+//! | `bytes`, `chrono`, `jiff`, `serde_json`, `url`, `uuid` | `Cover` for the types of that crate |
 //! | `fixture` | States of a shared context, with undo, and complete tables of expectations |
 //! | `order` | Orders as spaces, and a checker for tests that depend on each other |
 //! | `suite` | A plan's rows as a table: to print, to keep in a file, to measure and to size |

@@ -7,9 +7,9 @@
 ///
 /// | On | Attribute | Meaning |
 /// |---|---|---|
-/// | a field | none | The levels or classes of its type, which implements `Cover`. |
+/// | a field | none | The levels or classes of its type, or else its `Arbitrary`. |
 /// | a field | `#[cover(SPACE)]` | The values of that [`Space`](crate::Space), which may name earlier fields. |
-/// | a field | `#[sample(STRATEGY)]` | Random, from that proptest strategy. |
+/// | a field | `#[sample(STRATEGY)]` | Steered, from that proptest strategy. |
 /// | a field | `#[arbitrary]` | Random, from quickcheck's `Arbitrary`. |
 /// | a struct or variant | `#[require(CLOSURE)]` | A constraint over the fields that it names. |
 /// | a variant | `#[cover(weight = N)]` | See [`weights`](crate::Space::weights). |
@@ -30,10 +30,10 @@
 /// assert_eq!(exhaustive(each::<Codec>()).rows().count(), 4);
 /// ```
 pub use covary_macros::Cover;
-/// `proptest!`, with coverage: change that one word, and wrap the arguments to cover.
+/// `proptest!` or `quickcheck!`, with [that one word changed](crate::guide::moving).
 ///
-/// An argument `in` a [`Space`](crate::Space) is covered. One `in` a strategy stays random, and
-/// so do a range and `name: Type`, as they are in `proptest!`. A function takes the `#[require]`
+/// An argument `in` a [`Space`](crate::Space) is covered. One `in` a strategy is steered, and so are
+/// a range and `name: Type`, which mean what they do in `proptest!`. A function takes the `#[require]`
 /// and `#[example]` of [`test`](macro@crate::test), and its options as `#[covary(..)]`. The
 /// closure form, `covertest!(|(n in 0..limit)| ..)`, may borrow locals.
 ///
@@ -114,7 +114,7 @@ pub use covary_macros::require;
 /// | `strength_of([a, b, c], N)`, `group([a, b], N)` | As on [`Plan`](crate::Plan). |
 /// | `seed`, `effort`, `search_time`, `max_rows`, `max_tuples`, `max_conflicts` | `= value`, as on `Plan`. |
 /// | `keep_rows`, `suite_file` | The same, with the feature `suite`. |
-/// | `cases`, `config`, `timeout`, `name`, `regressions` | `= value`, as on `Plan`. |
+/// | `cases`, `cases_for`, `must_reach`, `config`, `timeout`, `name`, `regressions` | `= value`, as on `Plan`. |
 /// | `explain_runs`, `explain_time` | `= value`, as on `Plan`. |
 /// | `explain`, `fork`, `keep_going`, `rows_only` | `= true` or `= false`, as on `Plan`. Alone, each means `true`. |
 /// | `block_on = function` | Runs the future of an `async fn`. |

@@ -137,12 +137,14 @@ fn attempt(
             })
         }
     };
+    let is_row_fixed = row.is_some();
     let row = row.unwrap_or_else(|| {
         let near = own.model.random_levels(&mut runner.random);
         order.declared_row(&own.solver.complete(&[], &near).expect("the model has a valid row"))
     });
-    let case = own.fresh.draw(layout, row, wants_plain, &mut runner.random);
+    let case = own.fresh.draw(layout, row, is_row_fixed, wants_plain, &mut runner.random);
     let is_taken = record.attempt(runner, &case, Origin::Random)?;
+    own.fresh.note(layout, &case, is_taken);
     *if is_taken { &mut own.plain_passed } else { &mut own.plain_rejected } +=
         usize::from(wants_plain || case.is_plain());
     record.random = Some(own);

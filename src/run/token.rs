@@ -79,6 +79,7 @@ fn of_seeding(plan: &ResolvedPlan, Seeding { row, aim, seed }: &Seeding) -> Opti
         Aim::Example(index) => format!("example.{}", plan.order.stable_index(*index)),
         Aim::Style(turn) => format!("style.{turn}"),
         Aim::NearMiss(number) => format!("miss.{number}"),
+        Aim::Nearby(_) => return None,
         Aim::Owed(owed) => {
             owed.number.map(|(strength, number)| format!("owed.{strength}.{number}"))?
         }

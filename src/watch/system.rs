@@ -1,4 +1,4 @@
-//! All of covary's `unsafe`: hooks for a dying process, and a copy of the process to ask questions in.
+//! Hooks for a dying process, and a copy of the process to ask questions in.
 //!
 //! A hook may run with little stack, and inside the allocator. So it only stores two numbers, wakes
 //! the watchdog, and sleeps until that has reported.

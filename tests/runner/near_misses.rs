@@ -185,3 +185,43 @@ fn one_is_found_in_a_shard_and_in_a_child_and_is_replayed() {
     assert!(token.contains(".miss."), "{report}");
     assert!(run("COVARY_REPLAY", token).contains("failed on the replayed case"));
 }
+
+#[test]
+fn each_number_goes_to_the_greatest_of_each_type() {
+    let (all, _) = run(times());
+    for greatest in [255, 65_535, i32::MAX as u64, u32::MAX.into(), i64::MAX as u64, u64::MAX] {
+        assert!(all.contains(&TIME.replace("59", &greatest.to_string())), "{greatest}");
+    }
+}
+
+#[derive(Debug, Clone, Cover)]
+#[cover(size = 9)]
+enum Sum {
+    Digit(#[cover(bounded().range(..10))] u8),
+    Add(Box<Sum>, Box<Sum>),
+}
+
+impl Sum {
+    fn digits(&self) -> Vec<u8> {
+        match self {
+            Self::Digit(digit) => vec![*digit],
+            Self::Add(left, right) => [left.digits(), right.digits()].concat(),
+        }
+    }
+}
+
+#[test]
+fn a_strict_precondition_is_led_on_by_what_it_took_and_no_bound_is_left() {
+    let mut passed = HashSet::new();
+    let plan = pairwise((each::<Sum>(), each::<Io>())).config(unsaved()).seed(1);
+    plan.run(|(sum, _)| {
+        let digits = sum.digits();
+        assert!(digits.len() <= 5 && digits.iter().all(|digit| *digit < 10), "{sum:?}");
+        prop_assume!(
+            digits.len() > 1 && digits.iter().map(|&own| u32::from(own)).sum::<u32>() % 9 == 2
+        );
+        passed.insert(digits);
+        Ok(())
+    });
+    assert!(passed.len() > 40, "{}", passed.len());
+}

@@ -1,4 +1,4 @@
-//! Builds suites. Everything here works on indices; `docs/engine.md` gives the overview.
+//! Builds suites. Everything here works on indices; the crate's README gives the overview.
 
 mod bound;
 mod construct;

@@ -47,6 +47,8 @@ pub(crate) enum Aim {
     Owed(Rc<Owed>),
     /// The near miss of this number.
     NearMiss(usize),
+    /// This record of the row, with one value changed.
+    Nearby(Choice),
 }
 
 impl Case {
@@ -124,6 +126,7 @@ impl Layout {
             },
             Aim::Owed(owed) => self.with_owed(row, owed, source),
             Aim::NearMiss(number) => self.with_near_miss(row, *number, source),
+            Aim::Nearby(record) => self.near_record(row, record, source),
         };
         let case = self.case_of(row, drawn, source.random.bits());
         (Case { seeding: Some(Rc::new(seeding)), ..case }, source.elements())
@@ -190,6 +193,20 @@ impl Layout {
             drafts[owed.site] = Some(value);
             self.near_row(row, drafts, source)
         })
+    }
+
+    fn near_record(
+        &self,
+        row: &Row,
+        record: &Choice,
+        source: &mut Source,
+    ) -> Result<(Row, Choice), Refusal> {
+        let (mut drafts, sites) = (self.kept(record, row, row), self.active_sites(row));
+        let changed = sites[source.below(sites.len())];
+        let (site, old) = (&self.sites[changed], drafts[changed].take());
+        let new = old.and_then(|old| drawing(source, None).nearby(&site.generator, &old));
+        drafts[changed] = new.or(self.opened(true).swap_remove(changed));
+        self.near_row(row, drafts, source)
     }
 
     fn complete(

@@ -6,6 +6,7 @@ mod fresh;
 mod making;
 mod near_misses;
 mod owed;
+mod passed;
 mod relation;
 mod sites;
 mod trace;

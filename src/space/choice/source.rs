@@ -59,6 +59,9 @@ pub(crate) enum Theme {
     Threshold(usize),
     /// Numbers are uniform below this, so they differ and yet lie among each other.
     Below(usize),
+    /// Numbers lie beside this radix to this exponent, or beside the exponent: a shift, a scale or
+    /// a count of digits.
+    Power(u8, u8),
 }
 
 /// Which fields of a list's elements are equal.
@@ -165,6 +168,8 @@ impl Source {
             0..4 => Theme::Sparse,
             4..9 => Theme::Threshold(self.pick(&THRESHOLDS)),
             9..12 => Theme::Below(1 << (7 + self.below(14))),
+            12 => Theme::Power(2, self.pick(&[7, 8, 15, 16, 31, 32, 63, 64])),
+            13 | 14 => Theme::Power(10, 1 + self.below(19) as u8),
             _ => Theme::None,
         };
     }

@@ -6,6 +6,7 @@ mod drawing;
 mod lists;
 mod members;
 mod near_misses;
+mod nearby;
 mod owed;
 mod recipes;
 mod refusing;

@@ -116,14 +116,14 @@ fn own_places(generator: &Generator, choice: &Choice) -> (usize, bool) {
 }
 
 /// The tokens of all the texts and lists in `choice`, and their ends.
-fn places(generator: &Generator, choice: &Choice) -> usize {
+pub(super) fn places(generator: &Generator, choice: &Choice) -> usize {
     let (own, has_more) = own_places(&generator.shaping(), choice);
     let inside = if has_more { generator.inside(choice) } else { Vec::new() };
     own + inside.iter().map(|(generator, inner)| places(generator, inner)).sum::<usize>()
 }
 
 /// A draft, which the generator need not admit.
-fn flawed(
+pub(super) fn flawed(
     generator: &Generator,
     choice: &Choice,
     place: usize,

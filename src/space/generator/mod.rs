@@ -6,10 +6,14 @@ mod definition;
 mod lengths;
 mod levels;
 mod list;
+mod parts;
+mod picks;
+mod properties;
 mod recursion;
 mod scalar;
 mod special;
 mod strategies;
+mod value;
 
 pub(crate) use definition::ModelFile;
 pub(super) use definition::{Dependent, Form, Member, Mistake, Record, Requirement};

@@ -26,6 +26,8 @@ pub(crate) enum Flaw {
     /// It keeps its length.
     Nudged,
     Replaced,
+    /// A number becomes the greatest of so many bits. One past it would not parse, and get no further.
+    Greatest(u32),
     /// A character of this kind is put before it or inside it.
     PutIn(TextKind),
     /// The same, in its stead or in that of one of its own.
@@ -33,12 +35,13 @@ pub(crate) enum Flaw {
 }
 
 #[rustfmt::skip]
-pub(crate) const FLAWS: [Flaw; 24] = {
+pub(crate) const FLAWS: [Flaw; 30] = {
     use Flaw::*;
     use TextKind::*;
     [
         Dropped, RunDropped(Some(1)), RunDropped(Some(2)), RunDropped(None), Doubled, Swapped, Cut,
         Ended, RunRepeated, Stretched, Nudged, Replaced,
+        Greatest(8), Greatest(16), Greatest(31), Greatest(32), Greatest(63), Greatest(64),
         PutIn(Blanks), PutIn(LineEnds), PutIn(Controls), PutIn(Quotes), PutIn(Punctuation), PutIn(SeveralBytes),
         Instead(Blanks), Instead(LineEnds), Instead(Controls), Instead(Quotes), Instead(Punctuation), Instead(SeveralBytes),
     ]
@@ -146,6 +149,7 @@ impl Flaw {
                 let number = if source.percent(25) { 0 } else { end_of_a_type(source) };
                 format!("{sign}{number}").into_bytes()
             }
+            (Self::Greatest(bits), Some(b'0'..=b'9')) => ((1_u128 << bits) - 1).to_string().into(),
             // A binary field is some bytes wide, and has its highest at either end.
             (Self::Replaced, Some(first)) if is_raw && !first.is_ascii_alphabetic() => {
                 old.end = bytes.len().min(old.start + source.pick(&[1, 1, 2, 4, 8]));

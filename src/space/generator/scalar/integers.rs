@@ -232,6 +232,13 @@ impl Scalar for Integers {
                 Theme::Sparse if source.percent(65) => self.origin(),
                 Theme::Threshold(threshold) => source.beside(threshold).into(),
                 Theme::Below(bound) => source.below(bound).into(),
+                Theme::Power(radix, exponent) => {
+                    let power = u128::from(radix).pow(exponent.into()) * source.pick(&[1, 1, 3]);
+                    match power <= self.greatest.magnitude && source.percent(60) {
+                        true => self.with_a_sign(power, source).offset(source.pick(&[-1, 0, 0, 1])),
+                        false => Whole::of(exponent.into()).offset(source.pick(&[-1, 0, 1])),
+                    }
+                }
                 _ => return None,
             },
         }))

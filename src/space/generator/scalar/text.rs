@@ -190,6 +190,8 @@ impl Scalar for Texts {
             Theme::Threshold(threshold) if source.depth == 0 && !self.is_char => {
                 let length =
                     threshold.min(2_048).saturating_add_signed(source.pick(&[-1, 0, 0, 1]));
+                let earlier = source.earlier.texts.last().map(|earlier| earlier.len());
+                let length = earlier.filter(|_| source.percent(70)).unwrap_or(length);
                 return Some(self.cut(&self.long(length, source)));
             }
             _ => {}
