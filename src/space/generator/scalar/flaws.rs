@@ -176,6 +176,9 @@ impl Flaw {
                     }
                     // The few characters of a kind count alike here, though some are rare in texts.
                     TextKind::Blanks => source.pick(&[" ", "\t"]).into(),
+                    TextKind::LineEnds if self == Self::Instead(kind) => {
+                        source.pick(&["\r", "\n"]).into()
+                    }
                     _ => piece_of(kind, source).into(),
                 }
             }
