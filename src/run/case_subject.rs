@@ -6,7 +6,7 @@ use std::rc::Rc;
 use covary_engine::lists::sorted_places;
 use covary_engine::{Error, LevelId, Solver};
 
-use super::row_label::LevelNames;
+use super::row_terms::LevelNames;
 use super::running::{Bodies, Running};
 use super::token;
 use super::witness::CaseWitness;

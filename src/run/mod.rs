@@ -22,6 +22,7 @@ mod record;
 mod report;
 mod row_label;
 mod row_loop;
+mod row_terms;
 mod running;
 mod saved;
 mod session;
@@ -29,6 +30,7 @@ mod shared_cells;
 mod shrink;
 mod stand_ins;
 mod token;
+mod unreached;
 mod witness;
 
 #[cfg(any(feature = "fixture", feature = "pict"))]

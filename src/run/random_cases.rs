@@ -2,10 +2,10 @@
 
 use std::time::Instant;
 
-use covary_engine::{Model, Row, Solver, deadline_in};
+use covary_engine::{Row, Solver, deadline_in};
 
 use super::case_runner::CaseRunner;
-use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
+use super::record::{EarlyEnd, Origin, RandomCases, RunRecord, Shortfall};
 use crate::space::FreshCases;
 
 const FIRST_ROUND: usize = 16;
@@ -14,16 +14,6 @@ const FIRST_ROUND: usize = 16;
 const PLAIN_OF_FIVE: usize = 2;
 /// If so many plain cases in a row are rejected, uniform draws are of no use to this body.
 const HOPELESS: usize = 256;
-
-pub(super) struct RandomCases {
-    /// In the stable order: what is drawn must not depend on that of the levels, which a retry may
-    /// change.
-    model: Model,
-    solver: Solver,
-    fresh: FreshCases,
-    plain_passed: usize,
-    plain_rejected: usize,
-}
 
 /// Runs plain cases until they have their share of those so far, or of `cases`.
 pub(super) fn keep_plain_share(

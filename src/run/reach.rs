@@ -5,15 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use covary_engine::LevelId;
 use itertools::Itertools;
 
-use super::case_runner::CaseRunner;
-use super::random_cases::run_one_more;
-use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
 use crate::space::{Case, Note};
 use crate::text::{counted, listed, suggestion};
-
-/// Before a test fails for what it has not reached, it has run at least so many cases. Else luck
-/// would decide, and most of all in a small part of a run.
-const FEWEST_CASES: usize = 2_000;
 
 #[derive(Default)]
 pub(super) struct Reach {
@@ -58,8 +51,18 @@ impl Reach {
         }
     }
 
+    /// A state that may have runs left: a case, and how many of its draws lead there.
+    pub(super) fn next_return(&mut self) -> Option<(Case, usize)> {
+        loop {
+            let (case, draws, name, start) = self.returns.pop()?;
+            if !self.operations[&name].has_all_after(&start) {
+                return Some((case, draws));
+            }
+        }
+    }
+
     /// What a test that passes must have done, and has not.
-    fn lacks(&self, must_reach: &[String]) -> Vec<String> {
+    pub(super) fn lacks(&self, must_reach: &[String]) -> Vec<String> {
         let mut lines = Vec::new();
         for label in must_reach.iter().filter(|label| !self.marks.contains_key(*label)) {
             let others = self.marks.keys().map(String::as_str);
@@ -107,35 +110,4 @@ impl Operations {
         (0..self.labels.len() as LevelId)
             .all(|kind| self.passed.contains(&[start, &[kind]].concat()))
     }
-}
-
-/// Comes back to each state in which a new run began, and goes on while anything is not reached.
-pub(super) fn run_unreached(
-    runner: &mut CaseRunner<'_>,
-    record: &mut RunRecord,
-) -> Result<(), EarlyEnd> {
-    let plan = runner.plan;
-    let is_random = runner.has_drawn || plan.layout.sites.iter().any(|site| site.is_random);
-    while record.failures.is_empty() {
-        if let Some((case, draws, name, start)) =
-            record.reach.returns.pop().filter(|_| !plan.settings.rows_only)
-        {
-            if !record.reach.operations[&name].has_all_after(&start) {
-                let case = case.branch(draws, runner.random.bits());
-                record.attempt(runner, &case, Origin::Random)?;
-            }
-            continue;
-        }
-        let lacks = record.reach.lacks(&plan.settings.must_reach);
-        if lacks.is_empty() {
-            break;
-        } else if plan.settings.rows_only
-            || !(is_random || record.is_part)
-            || record.cases_run >= FEWEST_CASES
-        {
-            return Err(EarlyEnd::Short(Shortfall::Unreached(lacks)));
-        }
-        run_one_more(runner, record)?;
-    }
-    Ok(())
 }

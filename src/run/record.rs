@@ -3,15 +3,14 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use covary_engine::{Cell, Error, Row};
+use covary_engine::{Cell, Error, Model, Row, Solver};
 
 use super::case_runner::{CaseRunner, FailedCase};
-use super::random_cases::RandomCases;
 use super::reach::Reach;
 use super::saved::StaleFile;
 use crate::fault::Fault;
 use crate::plan::PlannedRows;
-use crate::space::{Case, Unseen};
+use crate::space::{Case, FreshCases, Unseen};
 use crate::tester::Outcome;
 use crate::text::grouped;
 
@@ -232,4 +231,15 @@ impl RunRecord {
             self.passed.push(row);
         }
     }
+}
+
+/// What the random cases of a run go on from.
+pub(super) struct RandomCases {
+    /// In the stable order: what is drawn must not depend on that of the levels, which a retry may
+    /// change.
+    pub(super) model: Model,
+    pub(super) solver: Solver,
+    pub(super) fresh: FreshCases,
+    pub(super) plain_passed: usize,
+    pub(super) plain_rejected: usize,
 }

@@ -5,9 +5,9 @@ use covary_engine::{LevelId, Random, Row};
 
 use super::case_runner::CaseRunner;
 use super::random_cases::{keep_plain_share, run_random};
-use super::reach::run_unreached;
 use super::record::{EarlyEnd, Origin, REMEMBERED, RunRecord, Shortfall};
 use super::saved::{SavedCase, SavedFolder, StaleFile};
+use super::unreached::run_unreached;
 use super::{near_misses, owed, stand_ins};
 use crate::panic;
 use crate::space::{Aim, Case};

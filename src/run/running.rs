@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::row_label::RowTerms;
+use super::row_terms::RowTerms;
 use crate::space::Drawer;
 
 pub(super) struct Running {

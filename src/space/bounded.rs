@@ -15,7 +15,8 @@ use super::cover::Cover;
 use super::generator::{
     Collection, Floats, Form, Generator, Integers, Mistake, Scalar, Scalars, Texts,
 };
-use super::spelling::{read_printed, spell_draft};
+use super::parsing::read_printed;
+use super::spelling::spell_draft;
 use crate::text::brief;
 
 /// A number, a text or a collection, with the classes that [`each`](crate::each) gives it, and with

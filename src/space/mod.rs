@@ -8,9 +8,11 @@
 //! | `steering` | How a proptest strategy is led to its special values |
 //! | `generator` | What a space is: it builds the value of a record |
 //! | `draw` | How a generator completes a draft of a record |
+//! | `spelling` | A record as text |
 //! | `layout` | A generator as a model, with a row for each record |
+//! | `parsing` | A text as a draft |
 //! | `case` | A row with its record, and all that the runner does with one |
-//! | `shrink`, `spelling` | Simpler cases, and cases as text |
+//! | `shrink`, `case_text` | Simpler cases, and cases in files and lines |
 //! | `body` | What a test draws while it runs |
 //! | `tape` | Cases as bytes, for a fuzzer |
 //!
@@ -20,6 +22,7 @@ mod body;
 mod bounded;
 mod boxed;
 mod case;
+mod case_text;
 mod choice;
 mod combinators;
 mod compose;
@@ -39,6 +42,7 @@ mod levels;
 #[cfg(feature = "regex")]
 mod matching;
 pub mod of_type;
+mod parsing;
 #[cfg(feature = "quickcheck")]
 mod quickcheck;
 mod shrink;
@@ -60,6 +64,7 @@ pub(crate) use case::{
     Aim, Case, DRAWN, FreshCases, Note, Owed, Relation, Seeding, Unseen, argument_texts, describe,
     describe_in_full,
 };
+pub(crate) use case_text::{ReadCase, TIMEOUT};
 pub(crate) use choice::Refusal;
 pub use choice::{Erased, Members};
 pub use combinators::{Space, row_is_negative};
@@ -85,12 +90,12 @@ pub use levels::{boundaries, values};
 pub(crate) use levels::{has_fixed_order, is_hashed};
 #[cfg(feature = "regex")]
 pub use matching::{Matching, matching};
+pub(crate) use parsing::Misfit;
 #[cfg(feature = "quickcheck")]
 pub use quickcheck::arbitrary;
 #[cfg(feature = "quickcheck")]
 pub(crate) use quickcheck::generator;
 pub(crate) use shrink::Shrinker;
-pub(crate) use spelling::{Misfit, ReadCase, TIMEOUT};
 pub use strategy::RowStrategy;
 #[cfg(feature = "quickcheck")]
 pub(crate) use strategy::RowTree;

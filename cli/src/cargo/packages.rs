@@ -172,3 +172,8 @@ pub(super) fn shown_path(path: &Path) -> String {
 pub(super) fn cargo() -> Command {
     Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
 }
+
+/// What the manifest calls it.
+pub(super) fn key(dependency: &cargo_metadata::Dependency) -> &str {
+    dependency.rename.as_ref().unwrap_or(&dependency.name)
+}

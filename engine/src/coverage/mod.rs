@@ -9,6 +9,7 @@ mod encoding;
 mod endings;
 mod exhaustive;
 mod feasible;
+mod question;
 mod referee;
 mod survey;
 #[cfg(test)]
@@ -18,5 +19,6 @@ mod walk;
 
 pub(crate) use certificate::{Exhibit, check_bound};
 pub(crate) use exhaustive::check_exhaustive;
+pub use question::{Measured, Survey};
 pub(crate) use referee::solver_fault;
-pub use survey::{Measured, Survey, measure, measure_partial};
+pub use survey::{measure, measure_partial};

@@ -4,42 +4,15 @@ use std::collections::HashSet;
 
 use super::cells::Cells;
 use super::feasible::{Excused, Feasible};
+use super::question::{Measured, Survey};
 use super::referee::Referee;
 use super::validity::{BLOCK_ROWS, verdicts};
 use super::walk::{Shared, Walk};
 use crate::cores;
 use crate::error::Error;
 use crate::lists::{Lists, PushAll, sort_by_key};
-use crate::model::{Cell, Family, Goal, LevelId, Model, PartialRow, Row, all_fixed, fixed_cells};
+use crate::model::{Family, Goal, LevelId, Model, PartialRow, Row, all_fixed, fixed_cells};
 use crate::solve::Solver;
-use crate::watch::Watch;
-
-/// Tuples are counted as users see them: none holds an absent level, one inside a longer required
-/// tuple is not counted again, and a short one counts if no longer one holds it.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Measured {
-    /// The required tuples that some valid row holds.
-    pub feasible: u64,
-    /// Those that the measured rows hold.
-    pub covered: u64,
-    /// The first of the feasible tuples that are not covered.
-    pub missing: Vec<Vec<Cell>>,
-    /// The positions of the rows that are not valid. They cover nothing.
-    pub invalid: Vec<usize>,
-    /// The tuples covered after each row, if the [`Survey`] wants them.
-    pub curve: Vec<u64>,
-}
-
-/// What [`measure_partial`] is to find out besides the counts.
-#[derive(Debug, Clone, Default)]
-pub struct Survey {
-    /// At most this many of the missing tuples are listed.
-    pub max_listed: usize,
-    /// Whether to count what each row adds, which takes several times as long.
-    pub wants_curve: bool,
-    /// Who is told how much is done. It cannot stop the count.
-    pub watch: Watch,
-}
 
 /// What `rows` cover of `goal`. At most `max_listed` of the missing tuples are listed.
 pub fn measure(

@@ -3,6 +3,7 @@
 mod bound;
 mod construct;
 mod contributions;
+mod efforts;
 mod exhaustive;
 mod greedy;
 mod grid;

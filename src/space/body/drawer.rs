@@ -7,7 +7,7 @@ use std::rc::Rc;
 use covary_engine::Error;
 use itertools::Itertools;
 
-use super::steps::{Steps, Walk};
+use super::operations::{Steps, Walk};
 use crate::space::case::{Case, Draw, Note, Trace};
 use crate::space::choice::{Choice, Erased, Refusal, Source, Style};
 use crate::space::generator::{Form, Generator, LevelOrigin};

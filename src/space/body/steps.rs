@@ -6,15 +6,15 @@
 
 use std::any::TypeId;
 use std::cell::RefCell;
-use std::collections::HashSet;
 use std::rc::Rc;
 
 use covary_engine::{Error, LevelId};
 
 use super::drawer::{Drawer, name_of, refuse_negative_levels};
+use super::operations::{Kind, Operations, Walk};
 use crate::output::one_line;
 use crate::space::case::{Draw, Note};
-use crate::space::choice::{Choice, Erased, Refusal, Source, Style};
+use crate::space::choice::{Choice, Erased, Refusal, Style};
 use crate::space::generator::Generator;
 use crate::space::layout::simplest;
 
@@ -23,86 +23,7 @@ const TRIES: usize = 6;
 /// With one in so many, a step changes which operations it favours.
 const PHASE: usize = 40;
 
-/// What the cases of one plan have done.
-pub(crate) struct Steps {
-    strength: usize,
-    types: RefCell<Vec<(TypeId, Rc<Operations>)>>,
-}
-
-struct Operations {
-    name: Rc<str>,
-    generator: Generator,
-    kinds: Vec<Kind>,
-    /// Those of the cases that passed.
-    runs: RefCell<HashSet<Vec<LevelId>>>,
-}
-
-/// One variant.
-struct Kind {
-    level: Option<usize>,
-    draft: Choice,
-    weight: usize,
-    has_fields: bool,
-}
-
-/// The steps that one case takes with one type.
-pub(super) struct Walk {
-    operations: Rc<Operations>,
-    /// The last operations, one fewer than a run has.
-    recent: Vec<LevelId>,
-    new_runs: HashSet<Vec<LevelId>>,
-    /// Until its steps end.
-    left: Option<usize>,
-    weights: Vec<usize>,
-    /// In percent, that an operation is the one before.
-    persistence: usize,
-}
-
 type Precondition<'a> = dyn FnMut(&Erased) -> bool + 'a;
-
-impl Steps {
-    pub(crate) fn new(strength: usize) -> Rc<Self> {
-        Rc::new(Self { strength: strength.max(2), types: RefCell::default() })
-    }
-}
-
-impl Walk {
-    pub(super) fn count_as_run(&self) {
-        self.operations.runs.borrow_mut().extend(self.new_runs.iter().cloned());
-    }
-
-    /// The operations that would make a new run.
-    fn novel(&self) -> Vec<usize> {
-        let (known, mut run) = (self.operations.runs.borrow(), [&self.recent[..], &[0]].concat());
-        let is_new = |&kind: &usize| {
-            run[self.recent.len()] = kind as LevelId;
-            !known.contains(&run) && !self.new_runs.contains(&run)
-        };
-        (0..self.operations.kinds.len()).filter(is_new).collect()
-    }
-
-    /// A stretch of few operations builds a state that a mix of all keeps undoing (Groce and others,
-    /// "Swarm testing", 2012).
-    fn change_favour(&mut self, source: &mut Source) {
-        let shares: &[usize] = if source.percent(25) { &[8] } else { &[1, 1, 16, 16, 48, 200] };
-        self.weights =
-            self.operations.kinds.iter().map(|kind| kind.weight * source.pick(shares)).collect();
-        self.persistence = source.pick(&[0, 0, 0, 50, 85]);
-    }
-
-    /// Takes one out of `kinds`, by its weight.
-    fn pick(&self, kinds: &mut Vec<usize>, source: &mut Source) -> Option<usize> {
-        let same = kinds.iter().position(|&kind| self.recent.last() == Some(&(kind as LevelId)));
-        let mut ticket = source.below(kinds.iter().map(|&kind| self.weights[kind]).sum());
-        let is_hit = |&kind: &usize| {
-            ticket.checked_sub(self.weights[kind]).map(|rest| ticket = rest).is_none()
-        };
-        let place = same
-            .filter(|_| source.percent(self.persistence))
-            .or_else(|| kinds.iter().position(is_hit));
-        Some(kinds.swap_remove(place?))
-    }
-}
 
 impl Drawer {
     /// `None` where the steps end.

@@ -6,9 +6,10 @@ use std::rc::Rc;
 
 use covary_engine::{Cell, Error, LevelId, Random, Row, Solver};
 
-use super::owed::Owed;
 use super::trace::Trace;
-use crate::space::choice::{Choice, Erased, PLAIN_TURN, Recipe, Refusal, Source, Start, Style};
+use crate::space::choice::{
+    Choice, Erased, Keys, PLAIN_TURN, Recipe, Refusal, Source, Start, Style,
+};
 use crate::space::generator::Form;
 use crate::space::layout::{Layout, Reading, Site, drawing};
 
@@ -49,6 +50,16 @@ pub(crate) enum Aim {
     NearMiss(usize),
     /// This record of the row, with one value changed.
     Nearby(Choice),
+}
+
+/// A kind of value that must be run: some operations in a row, or a constructor in a position.
+pub(crate) struct Owed {
+    /// The plan's strength, and its place among all that such a plan owes, if it is one of those.
+    pub(crate) number: Option<(usize, usize)>,
+    pub(crate) site: usize,
+    pub(super) draft: Choice,
+    /// For runs of operations.
+    pub(super) keys: Option<Keys>,
 }
 
 impl Case {

@@ -13,8 +13,8 @@ mod trace;
 
 pub(crate) use describe::{DRAWN, argument_texts, describe, describe_in_full};
 pub(crate) use fresh::FreshCases;
-pub(crate) use making::{Aim, Case, Seeding};
-pub(crate) use owed::{Owed, Unseen};
+pub(crate) use making::{Aim, Case, Owed, Seeding};
+pub(crate) use owed::Unseen;
 pub(crate) use relation::Relation;
 pub(super) use trace::Draw;
 pub(crate) use trace::{Note, Trace};

@@ -8,7 +8,8 @@ use covary_engine::{Cell, Row};
 use crate::space::choice::{Choice, Refusal, Source};
 use crate::space::draw::{Seed, size};
 use crate::space::layout::{Layout, drawing};
-use crate::space::spelling::{read_printed, spell_draft};
+use crate::space::parsing::read_printed;
+use crate::space::spelling::spell_draft;
 
 /// One of the flaws at one of the places of a seed.
 pub(crate) struct NearMiss {

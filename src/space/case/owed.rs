@@ -6,22 +6,12 @@ use std::rc::Rc;
 use covary_engine::lists::sorted_places;
 use covary_engine::{Error, ErrorKind};
 
-use super::making::Case;
+use super::making::{Case, Owed};
 use crate::space::choice::{Choice, Keys};
 use crate::space::draw::{owed_drafts, routes_to_levels};
 use crate::space::generator::{Form, Generator};
 use crate::space::layout::{Layout, simplest};
 use crate::space::spelling::spell_draft;
-
-/// A kind of value that must be run: some operations in a row, or a constructor in a position.
-pub(crate) struct Owed {
-    /// The plan's strength, and its place among all that such a plan owes, if it is one of those.
-    pub(crate) number: Option<(usize, usize)>,
-    pub(crate) site: usize,
-    pub(super) draft: Choice,
-    /// For runs of operations.
-    pub(super) keys: Option<Keys>,
-}
 
 /// A level that the user wrote: its argument's site, the address of its form, and its place there.
 type Written = (usize, usize, usize);

@@ -2,23 +2,13 @@
 
 use std::rc::Rc;
 
+use super::judge::{Checks, Judge};
 use super::owed::{NEGATIVE_INSIDE, negative_draft};
-use super::refusing::Judge;
 use crate::space::choice::{Choice, Growth, Refusal, Source, Style, TreePlan};
 use crate::space::generator::{Form, Generator, Levels, Mistake, POSITIONS, Scalars};
 
 /// From this depth on, leaves are as likely as branches, so that a tree ends before the stack does.
 const DEEP: usize = 64;
-
-/// Which rules are still to be checked on the way.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Checks {
-    All,
-    /// A valid row has picked the levels, so only the rules that see drawn values.
-    OfDrawn,
-    /// None, since the rules are being asked which rows are valid.
-    None,
-}
 
 pub(crate) struct Drawing<'a> {
     pub(crate) source: &'a mut Source,

@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use covary_engine::lists::sorted_places;
 
-use super::drawing::{Checks, Drawing};
+use super::drawing::Drawing;
+use super::judge::Checks;
 use crate::panic;
 use crate::space::choice::{Choice, Members, Refusal, Style};
 use crate::space::generator::{Dependent, Form, Generator, Member};

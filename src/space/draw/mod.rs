@@ -3,6 +3,7 @@
 //! What the draft says is kept wherever it fits the generator, and the source gives the rest.
 
 mod drawing;
+mod judge;
 mod lists;
 mod members;
 mod near_misses;
@@ -14,10 +15,10 @@ mod related;
 mod shapes;
 mod trees;
 
-pub(super) use drawing::{Checks, Drawing};
+pub(super) use drawing::Drawing;
+pub(super) use judge::{Checks, Verdict};
 pub(super) use lists::most_distinct;
 pub(super) use members::made_from;
 pub(super) use near_misses::{Seed, size};
 pub(super) use owed::{NEGATIVE_INSIDE, has_negative_levels, owed_drafts, routes_to_levels};
-pub(super) use refusing::Verdict;
 pub(super) use shapes::shapes;

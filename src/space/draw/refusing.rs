@@ -1,8 +1,9 @@
 //! Draws again until the filters and constraints of a generator keep the value.
 
-use super::drawing::{Checks, Drawing};
+use super::drawing::Drawing;
+use super::judge::{Checks, Verdict};
 use crate::panic;
-use crate::space::choice::{Choice, Refusal, Source, Style};
+use crate::space::choice::{Choice, Refusal, Style};
 use crate::space::generator::{Form, Generator};
 
 /// How often one value is drawn, and how many of those keep the case's style.
@@ -10,17 +11,6 @@ const TRIES: usize = 256;
 const TRIES_IN_STYLE: usize = 4;
 /// Rules inside rules would multiply their tries, so after so many defeats each gets one.
 const MOST_DEFEATS: usize = 4;
-
-pub(crate) enum Verdict {
-    Kept,
-    /// By the rule of this name. With a draft of valid levels, if it was for its levels.
-    Refused(String, Option<Choice>),
-}
-
-/// Asks a generator's rules about a record that came of a draft. It is passed in, since it takes
-/// the generator's layout, and laying out takes drawing.
-pub(crate) type Judge =
-    fn(&Generator, [&Choice; 2], Checks, &mut Source) -> Result<Verdict, Refusal>;
 
 impl Drawing<'_> {
     pub(super) fn may_refuse(&self, generator: &Generator) -> bool {

@@ -2,7 +2,8 @@
 
 use std::any::TypeId;
 
-use super::drawing::{Checks, Drawing};
+use super::drawing::Drawing;
+use super::judge::Checks;
 use crate::space::choice::{Choice, Growth, Refusal, Source, Style, TreePlan};
 use crate::space::generator::{Form, Generator, Member};
 

@@ -10,7 +10,6 @@ use covary_engine::{Error, LevelSpec, Model, PartialRow};
 
 use super::levels::Levels;
 use super::list::Collection;
-use super::picks::Marks;
 use super::scalar::Scalars;
 use super::strategies::Strategies;
 use crate::space::choice::{Choice, Erased, Members};
@@ -135,6 +134,13 @@ pub(crate) enum Mistake {
     /// What follows the space's name, where it has no value.
     Empty(&'static str),
     Whole(Error),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Marks {
+    pub(crate) weights: Option<Vec<u32>>,
+    /// The `Debug` texts of values or labels.
+    pub(crate) negative: Vec<String>,
 }
 
 #[derive(Clone)]

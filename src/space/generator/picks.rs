@@ -2,17 +2,10 @@
 
 use covary_engine::LevelSpec;
 
-use super::definition::{Form, Generator};
+use super::definition::{Form, Generator, Marks};
 use super::levels::find_level;
 use crate::space::choice::Choice;
 use crate::text::counted;
-
-#[derive(Clone, Default)]
-pub(crate) struct Marks {
-    pub(crate) weights: Option<Vec<u32>>,
-    /// The `Debug` texts of values or labels.
-    pub(crate) negative: Vec<String>,
-}
 
 impl Generator {
     /// The levels among which it picks, with their marks. The error follows its name.

@@ -12,15 +12,15 @@ use crate::output::one_line;
 const DEEPEST: usize = 1_000;
 
 #[derive(Debug, Clone, Default)]
-pub(super) struct Spelt {
-    pub(super) head: Option<String>,
-    pub(super) items: Vec<(Option<String>, Spelt)>,
+pub(crate) struct Spelt {
+    pub(crate) head: Option<String>,
+    pub(crate) items: Vec<(Option<String>, Spelt)>,
     /// `_`, which says nothing.
-    pub(super) is_blank: bool,
+    pub(crate) is_blank: bool,
 }
 
 /// `label` as an atom, in backticks if it needs them.
-pub(super) fn atom(label: &str) -> String {
+pub(crate) fn atom(label: &str) -> String {
     let label = one_line(label);
     let mut parser = Parser { rest: &label, depth: 0 };
     match label != "_"
@@ -34,14 +34,14 @@ pub(super) fn atom(label: &str) -> String {
 }
 
 impl Spelt {
-    pub(super) fn parse(text: &str) -> Result<Self, String> {
+    pub(crate) fn parse(text: &str) -> Result<Self, String> {
         let mut parser = Parser { rest: text, depth: 0 };
         let spelt = parser.value();
         spelt.filter(|_| parser.rest.trim().is_empty()).ok_or_else(|| parser.error(text))
     }
 
     /// `NAME = VALUE`
-    pub(super) fn parse_line(line: &str) -> Result<(String, Self), String> {
+    pub(crate) fn parse_line(line: &str) -> Result<(String, Self), String> {
         let mut parser = Parser { rest: line, depth: 0 };
         let name = parser.atom().filter(|_| parser.eat('='));
         let entry = name.and_then(|name| Some((name, parser.value()?)));
@@ -49,7 +49,7 @@ impl Spelt {
     }
 
     /// The atom of the item called `name`.
-    pub(super) fn note(&self, name: &str) -> Option<&str> {
+    pub(crate) fn note(&self, name: &str) -> Option<&str> {
         self.items.iter().find(|(own, _)| own.as_deref() == Some(name))?.1.head.as_deref()
     }
 }

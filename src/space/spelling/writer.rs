@@ -9,7 +9,7 @@ use crate::space::generator::{Form, Generator, Member};
 
 /// Who is to read the text.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Audience {
+pub(crate) enum Audience {
     /// People, and later builds. A strategy's value has its `Debug` text beside its recipe.
     File,
     /// The same, without what tells two values apart that print alike.
@@ -18,10 +18,10 @@ pub(super) enum Audience {
     Process,
 }
 
-pub(super) struct Writer<'a> {
-    pub(super) audience: Audience,
-    pub(super) given: Vec<&'a Rc<GivenValue>>,
-    pub(super) text: String,
+pub(crate) struct Writer<'a> {
+    pub(crate) audience: Audience,
+    pub(crate) given: Vec<&'a Rc<GivenValue>>,
+    pub(crate) text: String,
 }
 
 /// With `_` for what is open.
@@ -33,12 +33,12 @@ pub(crate) fn spell_draft(generator: &Generator, draft: &Choice) -> String {
 }
 
 /// What stands for an example's text in another process.
-pub(super) fn hash_of(given: &GivenValue) -> String {
+pub(crate) fn hash_of(given: &GivenValue) -> String {
     format!("{:x}", fingerprint(&comparable(&given.text)))
 }
 
 /// Whether its members stand directly in its variant's brackets.
-pub(super) fn is_bare_record(generator: &Generator) -> bool {
+pub(crate) fn is_bare_record(generator: &Generator) -> bool {
     matches!(*generator.form, Form::Record(_)) && generator.newtypes == Some(0)
 }
 
@@ -50,7 +50,7 @@ impl Writer<'_> {
     }
 
     /// What `known` already says is left out.
-    pub(super) fn write(&mut self, generator: &Generator, choice: &Choice, known: Option<&Choice>) {
+    pub(crate) fn write(&mut self, generator: &Generator, choice: &Choice, known: Option<&Choice>) {
         let generator = generator.shaping();
         match (&*generator.form, choice) {
             _ if known == Some(choice) => self.text.push('_'),
@@ -100,7 +100,7 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn notes(&mut self, notes: &[(&str, String)]) {
+    pub(crate) fn notes(&mut self, notes: &[(&str, String)]) {
         if self.audience != Audience::Comparison {
             let notes = Vec::from_iter(notes.iter().map(|(name, text)| format!("{name}: {text}")));
             self.text += &format!(" {{ {} }}", notes.join(", "));

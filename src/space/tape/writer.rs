@@ -5,10 +5,10 @@ use proptest::prelude::Rng;
 
 use super::{END_OF_BYTES, END_OF_TEXT, ESCAPE, ESCAPED, ScalarKind, is_byte, width};
 use crate::space::case::Case;
+use crate::space::case_text::read_text;
 use crate::space::choice::{Choice, Source, Style, Whole};
 use crate::space::generator::{Form, Generator};
 use crate::space::layout::Layout;
-use crate::space::spelling::read_text;
 
 pub(crate) struct TapeWriter {
     pub(crate) bytes: Vec<u8>,

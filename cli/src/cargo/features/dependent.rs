@@ -10,7 +10,7 @@ use cargo_metadata::{Dependency, Target};
 use serde_json::{Map, Value, json};
 
 use super::command::is_library;
-use super::implications::key;
+use crate::cargo::packages::key;
 use crate::cargo::packages::{Member, shown_path};
 use crate::error::CommandError;
 

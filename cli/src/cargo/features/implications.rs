@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cargo_metadata::{Dependency, Package};
+use cargo_metadata::Package;
 
 use super::line::CargoLine;
+use crate::cargo::packages::key;
 
 pub(super) struct Implications<'a> {
     features: &'a BTreeMap<String, Vec<String>>,
@@ -59,9 +60,4 @@ impl<'a> Implications<'a> {
         }
         on
     }
-}
-
-/// What the manifest calls it.
-pub(super) fn key(dependency: &Dependency) -> &str {
-    dependency.rename.as_ref().unwrap_or(&dependency.name)
 }

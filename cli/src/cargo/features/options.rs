@@ -8,7 +8,7 @@ use clap::Args;
 use covary::__private::suggestion;
 use serde::Deserialize;
 
-use super::implications::key;
+use crate::cargo::packages::key;
 
 /// The names of one flag or one inner array.
 #[derive(Clone, Deserialize)]

@@ -215,3 +215,15 @@ impl<'a> Draft<'a> {
         rows
     }
 }
+
+/// The words that a search for room reads at once.
+pub(super) const CHUNK: usize = 8;
+
+/// A stem that a row holds.
+#[derive(Clone, Copy, Default)]
+pub(super) struct HeldStem {
+    /// The first word of its lines.
+    pub(super) start: usize,
+    /// How many of the row's pieces lie within them.
+    pub(super) pieces: usize,
+}

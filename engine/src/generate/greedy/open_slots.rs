@@ -19,9 +19,10 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
+use super::draft::HeldStem;
 use super::draft::{Draft, OPEN};
 use super::low_parts::{LowParts, RowLine};
-use super::scoring::{HeldStem, add_scores, close};
+use super::scoring::{add_scores, close};
 use crate::bits::{BitMatrix, WORD, Word, count_ones};
 use crate::cores;
 use crate::generate::layout::{ANCHOR, ColumnLayout, Numbering, binomial};

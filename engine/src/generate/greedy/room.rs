@@ -3,8 +3,9 @@
 //! Each atom has a line with a bit for each such row, which is set if the row holds the atom or is
 //! open in its column. The AND of a tuple's lines leaves the rows that can take it.
 
+use super::draft::CHUNK;
 use super::draft::{Draft, OPEN};
-use super::scoring::{CHUNK, next_in_all};
+use super::scoring::next_in_all;
 use crate::bits::{WORD, Word};
 use crate::generate::layout::{ColumnLayout, WIDE};
 use crate::model::LevelId;

@@ -1,25 +1,13 @@
 //! The greedy pass's inner loops, in plain code. `vectors.rs` has quicker ones that give the same
 //! answers.
 
-use super::draft::Piece;
+use super::draft::{HeldStem, Piece};
 use crate::bits::Word;
 
 #[cfg(feature = "accelerated")]
 pub(super) use super::vectors::{add_scores, next_in_all};
 #[cfg(not(feature = "accelerated"))]
 pub(super) use plain::{add_scores, next_in_all};
-
-/// The words that a search for room reads at once.
-pub(super) const CHUNK: usize = 8;
-
-/// A stem that a row holds.
-#[derive(Clone, Copy, Default)]
-pub(super) struct HeldStem {
-    /// The first word of its lines.
-    pub(super) start: usize,
-    /// How many of the row's pieces lie within them.
-    pub(super) pieces: usize,
-}
 
 /// Closes the slots of a row's `stems` and `pieces`, in the lines that have every `step`th word.
 pub(super) fn close(lines: &mut [Word], step: usize, mut stems: &[HeldStem], pieces: &[Piece]) {

@@ -6,7 +6,7 @@
 use multiversion::multiversion;
 
 use super::draft::Piece;
-use super::scoring::{CHUNK, HeldStem};
+use super::draft::{CHUNK, HeldStem};
 use crate::bits::{WORD, Word};
 
 /// The most levels whose scores stay in registers.

@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::reader::Reader;
-use super::syntax::Spelt;
 use crate::debug_text::comparable;
 use crate::panic;
 use crate::space::choice::{Choice, Source, Style};
 use crate::space::generator::Generator;
 use crate::space::layout::simplest;
+use crate::space::spelling::Spelt;
 
 /// `None` unless the generator has a value that prints as `text` before it is mapped.
 pub(crate) fn read_printed(generator: &Generator, text: &str) -> Option<Choice> {

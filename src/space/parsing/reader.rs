@@ -4,14 +4,14 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::syntax::Spelt;
-use super::writer::{hash_of, is_bare_record};
 use crate::debug_text::{comparable, within_one_build};
 use crate::output::one_line;
 use crate::space::choice::{Choice, GivenValue, Recipe, Source};
 use crate::space::draw::made_from;
 use crate::space::generator::{Form, Generator, Member, Strategies};
 use crate::space::layout::drawing;
+use crate::space::spelling::Spelt;
+use crate::space::spelling::{hash_of, is_bare_record};
 use crate::text::brief;
 
 /// Why a text is no case of a space.
@@ -28,19 +28,19 @@ impl From<String> for Misfit {
     }
 }
 
-pub(super) struct Reader<'a> {
-    pub(super) given: Vec<&'a Rc<GivenValue>>,
+pub(crate) struct Reader<'a> {
+    pub(crate) given: Vec<&'a Rc<GivenValue>>,
     /// Whether the text is of this very plan.
-    pub(super) is_same_plan: bool,
+    pub(crate) is_same_plan: bool,
     /// For the parents of a dependent space.
-    pub(super) source: Source,
+    pub(crate) source: Source,
     /// What is not as it was saved.
-    pub(super) changes: Vec<String>,
+    pub(crate) changes: Vec<String>,
 }
 
 /// Where `saved` is among `labels`, or else the only one that may be another spelling of it. A label
 /// that is source text changes its spacing when the source is formatted.
-pub(super) fn position(labels: &[&str], saved: &str) -> Option<usize> {
+pub(crate) fn position(labels: &[&str], saved: &str) -> Option<usize> {
     let tight = |text: &str| comparable(&one_line(text)).split_whitespace().join("");
     let only = |spell: &dyn Fn(&str) -> String, wanted: String| {
         labels.iter().positions(|label| spell(label) == wanted).exactly_one().ok()
@@ -51,20 +51,20 @@ pub(super) fn position(labels: &[&str], saved: &str) -> Option<usize> {
         .or_else(|| only(&tight, tight(saved)))
 }
 
-pub(super) fn level_in(labels: &[&str], saved: &str, name: &str) -> Result<usize, Misfit> {
+pub(crate) fn level_in(labels: &[&str], saved: &str, name: &str) -> Result<usize, Misfit> {
     position(labels, saved).ok_or_else(|| Misfit {
         why: format!("`{name}` has no level `{}` any more", brief(saved)),
         lost_level: Some((name.to_owned(), saved.to_owned())),
     })
 }
 
-pub(super) fn is_same_value(text: &str, saved: &str) -> bool {
+pub(crate) fn is_same_value(text: &str, saved: &str) -> bool {
     comparable(&one_line(text)) == comparable(saved)
 }
 
 impl Reader<'_> {
     /// What the text leaves out is as in `known`. Messages call the value `name`.
-    pub(super) fn read(
+    pub(crate) fn read(
         &mut self,
         generator: &Generator,
         spelt: &Spelt,
@@ -183,7 +183,7 @@ impl Reader<'_> {
     }
 
     /// Another value from the same recipe still runs, since only its text may have changed.
-    pub(super) fn checked(
+    pub(crate) fn checked(
         &mut self,
         strategies: &Strategies,
         recipe: Recipe,

@@ -4,23 +4,21 @@ use std::rc::Rc;
 
 use covary_engine::{Row, Solver};
 
-use super::format_2;
-use super::reader::{Misfit, Reader};
-use super::syntax::{Spelt, atom};
-use super::writer::{Audience, Writer, is_bare_record};
+use super::format_2::{self, NESTED_PLANS};
 use crate::debug_text::{comparable, fingerprint};
 use crate::space::case::{Case, Trace};
 use crate::space::choice::{Choice, GivenValue, Refusal, Style};
 use crate::space::generator::Form;
 use crate::space::layout::Layout;
+use crate::space::parsing::{Misfit, Reader};
+use crate::space::spelling::{Audience, Writer, is_bare_record};
+use crate::space::spelling::{Spelt, atom};
 use crate::text::cut;
 
 const HEADER: &str = "covary saved case, format 3";
 /// Both are read alike.
 const EARLIER_HEADERS: [&str; 2] = ["covary saved case, format 1", "covary saved case, format 2"];
-/// In place of a name: the seed of the plans inside the body.
-pub(super) const NESTED_PLANS: &str = "(nested plans)";
-/// The same for the draws of the body.
+/// In place of a name: the draws of the body.
 const DRAWS: &str = "(drawn)";
 /// The same for the milliseconds after which the case was ended, which only the runner reads.
 pub(crate) const TIMEOUT: &str = "(timeout in ms)";

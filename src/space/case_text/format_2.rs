@@ -13,8 +13,6 @@ use covary_engine::{LevelId, Random, Row};
 use itertools::Itertools;
 use proptest::prelude::Rng;
 
-use super::cases::NESTED_PLANS;
-use super::reader::{Misfit, Reader, is_same_value, level_in, position};
 use crate::debug_text::{comparable, fingerprint};
 use crate::output::one_line;
 use crate::space::choice::{
@@ -22,8 +20,11 @@ use crate::space::choice::{
 };
 use crate::space::generator::{Form, Generator, Strategies};
 use crate::space::layout::{Layout, Mode, Site, drawing, place_whole};
+use crate::space::parsing::{Misfit, Reader, is_same_value, level_in, position};
 use crate::space::shrink::TreeWalk;
 
+/// In place of a name: the seed of the plans inside the body.
+pub(super) const NESTED_PLANS: &str = "(nested plans)";
 /// What the ends of a range were called. They were in either order.
 const RANGE_ENDS: [(&str, &str); 2] = [("one_end", "start"), ("other_end", "end")];
 /// In a row: no line has said.

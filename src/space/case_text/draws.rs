@@ -7,12 +7,12 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use super::reader::{Misfit, Reader, position};
-use super::syntax::{Spelt, atom};
-use super::writer::{Audience, Writer};
 use crate::space::case::{Draw, Note, Trace};
 use crate::space::choice::{Choice, Erased, Source, Style, Whole};
 use crate::space::generator::{Form, Generator, Integers, Levels, Scalar, Scalars, Texts};
+use crate::space::parsing::{Misfit, Reader, position};
+use crate::space::spelling::{Audience, Writer};
+use crate::space::spelling::{Spelt, atom};
 
 /// Beside a level, for where live data has other labels in the next run.
 const PLACE: &str = "at-index";

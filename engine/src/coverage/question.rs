@@ -1,0 +1,31 @@
+//! What the verifier is asked, and what it answers.
+
+use crate::model::Cell;
+use crate::watch::Watch;
+
+/// What [`measure_partial`] is to find out besides the counts.
+#[derive(Debug, Clone, Default)]
+pub struct Survey {
+    /// At most this many of the missing tuples are listed.
+    pub max_listed: usize,
+    /// Whether to count what each row adds, which takes several times as long.
+    pub wants_curve: bool,
+    /// Who is told how much is done. It cannot stop the count.
+    pub watch: Watch,
+}
+
+/// Tuples are counted as users see them: none holds an absent level, one inside a longer required
+/// tuple is not counted again, and a short one counts if no longer one holds it.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Measured {
+    /// The required tuples that some valid row holds.
+    pub feasible: u64,
+    /// Those that the measured rows hold.
+    pub covered: u64,
+    /// The first of the feasible tuples that are not covered.
+    pub missing: Vec<Vec<Cell>>,
+    /// The positions of the rows that are not valid. They cover nothing.
+    pub invalid: Vec<usize>,
+    /// The tuples covered after each row, if the [`Survey`] wants them.
+    pub curve: Vec<u64>,
+}

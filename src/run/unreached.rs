@@ -1,0 +1,38 @@
+//! Runs further cases for the marks and the runs of operations that none has reached.
+
+use super::case_runner::CaseRunner;
+use super::random_cases::run_one_more;
+use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
+
+/// Before a test fails for what it has not reached, it has run at least so many cases. Else luck
+/// would decide, and most of all in a small part of a run.
+const FEWEST_CASES: usize = 2_000;
+
+/// Comes back to each state in which a new run began, and goes on while anything is not reached.
+pub(super) fn run_unreached(
+    runner: &mut CaseRunner<'_>,
+    record: &mut RunRecord,
+) -> Result<(), EarlyEnd> {
+    let plan = runner.plan;
+    let is_random = runner.has_drawn || plan.layout.sites.iter().any(|site| site.is_random);
+    while record.failures.is_empty() {
+        if !plan.settings.rows_only
+            && let Some((case, draws)) = record.reach.next_return()
+        {
+            let case = case.branch(draws, runner.random.bits());
+            record.attempt(runner, &case, Origin::Random)?;
+            continue;
+        }
+        let lacks = record.reach.lacks(&plan.settings.must_reach);
+        if lacks.is_empty() {
+            break;
+        } else if plan.settings.rows_only
+            || !(is_random || record.is_part)
+            || record.cases_run >= FEWEST_CASES
+        {
+            return Err(EarlyEnd::Short(Shortfall::Unreached(lacks)));
+        }
+        run_one_more(runner, record)?;
+    }
+    Ok(())
+}

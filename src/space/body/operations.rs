@@ -1,0 +1,88 @@
+//! The operations of a model: which runs of them have passed, and which one case favours.
+
+use crate::space::choice::{Choice, Source};
+use crate::space::generator::Generator;
+use covary_engine::LevelId;
+use std::any::TypeId;
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::rc::Rc;
+
+/// What the cases of one plan have done.
+pub(crate) struct Steps {
+    pub(super) strength: usize,
+    pub(super) types: RefCell<Vec<(TypeId, Rc<Operations>)>>,
+}
+
+pub(super) struct Operations {
+    pub(super) name: Rc<str>,
+    pub(super) generator: Generator,
+    pub(super) kinds: Vec<Kind>,
+    /// Those of the cases that passed.
+    pub(super) runs: RefCell<HashSet<Vec<LevelId>>>,
+}
+
+/// One variant.
+pub(super) struct Kind {
+    pub(super) level: Option<usize>,
+    pub(super) draft: Choice,
+    pub(super) weight: usize,
+    pub(super) has_fields: bool,
+}
+
+/// The steps that one case takes with one type.
+pub(super) struct Walk {
+    pub(super) operations: Rc<Operations>,
+    /// The last operations, one fewer than a run has.
+    pub(super) recent: Vec<LevelId>,
+    pub(super) new_runs: HashSet<Vec<LevelId>>,
+    /// Until its steps end.
+    pub(super) left: Option<usize>,
+    pub(super) weights: Vec<usize>,
+    /// In percent, that an operation is the one before.
+    pub(super) persistence: usize,
+}
+
+impl Steps {
+    pub(crate) fn new(strength: usize) -> Rc<Self> {
+        Rc::new(Self { strength: strength.max(2), types: RefCell::default() })
+    }
+}
+
+impl Walk {
+    pub(super) fn count_as_run(&self) {
+        self.operations.runs.borrow_mut().extend(self.new_runs.iter().cloned());
+    }
+
+    /// The operations that would make a new run.
+    pub(super) fn novel(&self) -> Vec<usize> {
+        let (known, mut run) = (self.operations.runs.borrow(), [&self.recent[..], &[0]].concat());
+        let is_new = |&kind: &usize| {
+            run[self.recent.len()] = kind as LevelId;
+            !known.contains(&run) && !self.new_runs.contains(&run)
+        };
+        (0..self.operations.kinds.len()).filter(is_new).collect()
+    }
+
+    /// A stretch of few operations builds a state that a mix of all keeps undoing (Groce and others,
+    /// "Swarm testing", 2012).
+    pub(super) fn change_favour(&mut self, source: &mut Source) {
+        let shares: &[usize] = if source.percent(25) { &[8] } else { &[1, 1, 16, 16, 48, 200] };
+        self.weights =
+            self.operations.kinds.iter().map(|kind| kind.weight * source.pick(shares)).collect();
+        self.persistence = source.pick(&[0, 0, 0, 50, 85]);
+    }
+
+    /// Takes one out of `kinds`, by its weight.
+    pub(super) fn pick(&self, kinds: &mut Vec<usize>, source: &mut Source) -> Option<usize> {
+        let same = kinds.iter().position(|&kind| self.recent.last() == Some(&(kind as LevelId)));
+        let mut ticket = source.below(kinds.iter().map(|&kind| self.weights[kind]).sum());
+        let is_hit = |&kind: &usize| {
+            ticket.checked_sub(self.weights[kind]).map(|rest| ticket = rest).is_none()
+        };
+        let place = same
+            .filter(|_| source.percent(self.persistence))
+            .or_else(|| kinds.iter().position(is_hit));
+        Some(kinds.swap_remove(place?))
+    }
+}

@@ -1,0 +1,8 @@
+//! From the text of a record back to a draft.
+
+mod printed;
+mod reader;
+
+pub(super) use printed::read_printed;
+pub(crate) use reader::Misfit;
+pub(super) use reader::{Reader, is_same_value, level_in, position};
