@@ -102,7 +102,8 @@ fn is_address(number: u64) -> bool {
     const NEAR: u64 = 1 << 41;
     let on_heap = Box::new(0_u8);
     let known = [std::ptr::from_ref(&*on_heap).addr(), std::ptr::from_ref(&on_heap).addr()];
-    let is_data = number > NEAR && known.iter().any(|&own| number.abs_diff(own as u64) < NEAR);
+    let is_data =
+        number > NEAR && known.iter().any(|&address| number.abs_diff(address as u64) < NEAR);
     is_data || code_offset(number).is_some()
 }
 

@@ -90,11 +90,11 @@ impl Fault {
     /// For two errors with no place: how many words they share, and how many the shorter and the
     /// longer has.
     fn words(&self, other: &Self) -> Option<(usize, usize, usize)> {
-        let (own, others) = (self.site.split_once(UNPLACED)?, other.site.split_once(UNPLACED)?);
+        let (mine, others) = (self.site.split_once(UNPLACED)?, other.site.split_once(UNPLACED)?);
         let [first, second] =
-            [own.1, others.1].map(|text| text.split_whitespace().skip(1).into_set());
+            [mine.1, others.1].map(|text| text.split_whitespace().skip(1).into_set());
         let (fewest, most) = (first.len().min(second.len()), first.len().max(second.len()));
         let shared = first.iter().filter(|word| second.contains(word)).count();
-        (own.0 == others.0).then_some((shared, fewest, most))
+        (mine.0 == others.0).then_some((shared, fewest, most))
     }
 }

@@ -37,7 +37,7 @@ impl<'a> OutputFile<'a> {
 
     /// A pipe or a terminal, which keeps nothing of an earlier run and can be written only once.
     pub(crate) fn is_stream(&self) -> bool {
-        self.path.metadata().is_ok_and(|own| !own.is_file() && !own.is_dir())
+        self.path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
     }
 
     pub(crate) fn write(&self, text: &str) -> Result<(), String> {

@@ -31,7 +31,8 @@ pub(crate) fn exit_on_interrupt(last_words: &'static str) -> io::Result<()> {
         let mut groups = GROUPS.lock().unwrap_or_else(PoisonError::into_inner);
         let start = Instant::now();
         wait_while(|| {
-            let lingering = groups.values_mut().map(ProcessGroup::lingers).filter(|&own| own);
+            let lingering =
+                groups.values_mut().map(ProcessGroup::lingers).filter(|&lingers| lingers);
             lingering.count() > 0 && start.elapsed() < signals::LAST_WORK
         });
         groups.values_mut().for_each(|group| _ = group.leader.start_kill());
@@ -155,7 +156,8 @@ impl Drop for Process {
 
 /// Sleeps until one of `processes` may have ended, or has run out of time.
 pub(crate) fn wait_for_any<'a>(processes: impl IntoIterator<Item = &'a Process>) {
-    let time_left = |own: &Process| Some(own.timeout?.saturating_sub(own.started.elapsed()));
+    let time_left =
+        |process: &Process| Some(process.timeout?.saturating_sub(process.started.elapsed()));
     // Whoever started this command may have blocked the signal that tells of a child's end.
     let longest = Duration::from_secs(1);
     thread::park_timeout(processes.into_iter().filter_map(time_left).fold(longest, Duration::min));

@@ -75,7 +75,9 @@ fn waiter(signals: &[c_int]) -> io::Result<impl FnOnce() + Send + use<>> {
 
     let mut arrivals = signal_hook::iterator::Signals::new(signals.iter().chain(&[SIGCHLD]))?;
     wake_for_children();
-    Ok(move || arrivals.forever().take_while(|&own| own == SIGCHLD).for_each(|_| wake_waiters()))
+    Ok(move || {
+        arrivals.forever().take_while(|&signal| signal == SIGCHLD).for_each(|_| wake_waiters())
+    })
 }
 
 /// No call here blocks until a signal comes, and none tells of a child's end.

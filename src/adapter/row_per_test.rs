@@ -99,7 +99,7 @@ impl RowTests {
             if arguments.exact { name == filter } else { name.contains(filter) }
         };
         self.trials.retain(|trial| {
-            filters.is_empty() || filters.iter().any(|own| matches(trial.name(), own))
+            filters.is_empty() || filters.iter().any(|filter| matches(trial.name(), filter))
         });
         libtest_mimic::run(&arguments, self.trials).exit_code()
     }
@@ -108,18 +108,19 @@ impl RowTests {
     /// would run nothing, and pass. Gives its name here, where the factors may have another order.
     fn require_test(&mut self, name: String) -> String {
         let of_plan = |plan: &String| name.strip_prefix(plan)?.strip_prefix("::");
-        let Some(levels) = self.plan_names.iter().filter_map(of_plan).find(|own| own.contains('='))
+        let Some(levels) =
+            self.plan_names.iter().filter_map(of_plan).find(|terms| terms.contains('='))
         else {
             return name;
         };
         let start = &name[..name.len() - levels.len()];
         let cells = |levels: &str| levels.split(',').map(str::to_owned).sorted().collect_vec();
         let is_reordered =
-            |own: &&str| own.strip_prefix(start).is_some_and(|own| cells(own) == cells(levels));
+            |test: &&str| test.strip_prefix(start).is_some_and(|test| cells(test) == cells(levels));
         let names = self.trials.iter().map(Trial::name);
-        let exact = names.clone().find(|own| *own == name);
-        if let Some(own) = exact.or_else(|| names.filter(is_reordered).exactly_one().ok()) {
-            return own.to_owned();
+        let exact = names.clone().find(|test| *test == name);
+        if let Some(test) = exact.or_else(|| names.filter(is_reordered).exactly_one().ok()) {
+            return test.to_owned();
         }
         let message =
             format!("the plan has no such row in this process; if it was listed, {ADVICE}");
@@ -146,8 +147,10 @@ impl RowTests {
         let rows =
             listing.rows.iter().enumerate().map(|(index, (levels, _))| (&**levels, Some(index)));
         let saved = listing.has_saved_cases.then_some(("saved", None));
-        let tests =
-            saved.into_iter().chain(rows).map(|(own, index)| (format!("{name}::{own}"), index));
+        let tests = saved
+            .into_iter()
+            .chain(rows)
+            .map(|(ending, index)| (format!("{name}::{ending}"), index));
         let (tests, shared) =
             (tests.collect_vec(), Arc::new((name.to_owned(), listing, plan, test)));
         self.trials.extend(tests.into_iter().map(|(test_name, index)| {
@@ -211,8 +214,8 @@ impl Listing {
                 format!("the plan has other levels than when its rows were listed; {ADVICE}");
             return Err(Error::new(ErrorKind::Model, message).into());
         }
-        let row = index.map(|own| {
-            (plan.order.declared_index(own), plan.order.declared_row(&self.rows[own].1))
+        let row = index.map(|number| {
+            (plan.order.declared_index(number), plan.order.declared_row(&self.rows[number].1))
         });
         let duty = if row.is_some() { Duty::OneRow } else { Duty::SavedOnly };
         run_resolved(

@@ -58,7 +58,7 @@ fn section_named(name: &str) -> Option<ActsSection> {
     let key = |name: &str| name.replace(char::is_whitespace, "").to_ascii_lowercase();
     let name = key(name);
     let stem = name.strip_suffix(['s', 'y']).unwrap_or(&name);
-    SECTIONS.iter().find(|(own, _)| key(own) == stem).map(|&(_, section)| section)
+    SECTIONS.iter().find(|(heading, _)| key(heading) == stem).map(|&(_, section)| section)
 }
 
 /// Each section with its lines.

@@ -27,7 +27,8 @@ const SECTIONS: &[&str] = &[
 
 pub(super) fn is_likely(source: &SourceText) -> bool {
     let text = source.text().trim_start();
-    let starts = |own: &&str| text.get(..own.len()).is_some_and(|s| s.eq_ignore_ascii_case(own));
+    let starts =
+        |opening: &&str| text.get(..opening.len()).is_some_and(|s| s.eq_ignore_ascii_case(opening));
     ["<?xml", "<!", "<System"].iter().any(starts)
 }
 
@@ -45,8 +46,8 @@ pub(super) fn read(source: &SourceText) -> Result<Model, Error> {
     }
     let sections = file.children(root, SECTIONS)?;
     let items = |file: &XmlFile, section: &str, item: &str| -> Result<Vec<Node>, Error> {
-        let sections = sections.iter().filter(|&&own| is(own, section));
-        sections.map(|&own| file.children(own, &[item])).flatten_ok().collect()
+        let sections = sections.iter().filter(|&&node| is(node, section));
+        sections.map(|&node| file.children(node, &[item])).flatten_ok().collect()
     };
     for parameter in items(&file, "Parameters", "Parameter")? {
         file.parameter(parameter)?;
@@ -57,7 +58,7 @@ pub(super) fn read(source: &SourceText) -> Result<Model, Error> {
     for constraint in items(&file, "Constraints", "Constraint")? {
         file.constraint(constraint)?;
     }
-    let outputs = sections.iter().filter(|&&own| is(own, "OutputParameters"));
+    let outputs = sections.iter().filter(|&&node| is(node, "OutputParameters"));
     let outputs = outputs.flat_map(Node::children).filter(Node::is_element).collect_vec();
     if let Some(&output) = outputs.first() {
         file.draft.warnings.add(|| file.error(output, "output parameters are ignored"));
@@ -90,7 +91,7 @@ fn is(node: Node, name: &str) -> bool {
 
 /// All the text of an element, which a comment may split.
 fn content(node: Node) -> String {
-    let texts = node.children().filter(Node::is_text).filter_map(|own| own.text());
+    let texts = node.children().filter(Node::is_text).filter_map(|child| child.text());
     texts.collect::<String>().trim().to_owned()
 }
 
@@ -142,7 +143,7 @@ impl XmlFile<'_> {
         node: Node<'d, 't>,
         name: &str,
     ) -> Result<Attribute<'d, 't>, Error> {
-        let found = node.attributes().find(|own| own.name().eq_ignore_ascii_case(name));
+        let found = node.attributes().find(|attribute| attribute.name().eq_ignore_ascii_case(name));
         let owner = node.tag_name().name();
         found.ok_or_else(|| {
             self.error(node, format!("`{owner}` lacks the attribute `{name}`; add it"))

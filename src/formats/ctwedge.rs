@@ -30,7 +30,7 @@ fn is_constraint(line: &str) -> bool {
 
 /// To PICT, this is a parameter with odd values. A sub-model has no colon before its braces.
 fn has_domain(line: &str) -> bool {
-    let domain = line.split_once(':').map_or("", |(_, own)| own.trim().trim_end_matches(';'));
+    let domain = line.split_once(':').map_or("", |(_, rest)| rest.trim().trim_end_matches(';'));
     let is_list = domain.starts_with('{') && domain.ends_with('}');
     let is_range = domain.starts_with('[') && domain.contains("..");
     !line.starts_with('#') && (domain == "Boolean" || is_list || is_range)
@@ -44,7 +44,7 @@ fn skip_name(lexer: &mut Lexer) -> bool {
             return true;
         }
         if !is_keyword
-            && lexer.next_if(|own| !own.is_end() && !own.is(":") && !own.is("#")).is_none()
+            && lexer.next_if(|token| !token.is_end() && !token.is(":") && !token.is("#")).is_none()
         {
             return false;
         }
@@ -120,7 +120,7 @@ impl CtWedgeFile<'_> {
         while !self.lexer.eat("}") {
             let value = match self.lexer.peek() {
                 sign if sign.is("-") => self.integer()?.to_string(),
-                _ => match self.lexer.next_if(|own| own.is_word() || own.is_text()) {
+                _ => match self.lexer.next_if(|token| token.is_word() || token.is_text()) {
                     Some(value) => value.content().to_owned(),
                     None => return Err(self.expected("a value or `}`")),
                 },
@@ -174,9 +174,9 @@ impl CtWedgeFile<'_> {
     fn constraint(&mut self) -> Result<(), Error> {
         let (source, opening) = (self.source, self.lexer.peek().written);
         self.require("#", "a constraint between two `#`")?;
-        while self.lexer.next_if(|own| !own.is_end() && !own.is("#")).is_some() {}
+        while self.lexer.next_if(|token| !token.is_end() && !token.is("#")).is_some() {}
         let closing = self.lexer.advance();
-        let [start, end] = [opening, closing.written].map(|own| offset_in(source.text(), own));
+        let [start, end] = [opening, closing.written].map(|mark| offset_in(source.text(), mark));
         let text = &source.text()[start + 1..end];
         let excerpt =
             Excerpt { text, language: Language::CtWedge, place: &|part| source.place(part) };

@@ -20,7 +20,9 @@ pub(super) fn is_likely(source: &SourceText) -> bool {
 
 fn is_header(line: &str) -> bool {
     let mut words = line.split_whitespace();
-    ["p", "cnf"].iter().all(|own| words.next().is_some_and(|word| word.eq_ignore_ascii_case(own)))
+    ["p", "cnf"]
+        .iter()
+        .all(|expected| words.next().is_some_and(|word| word.eq_ignore_ascii_case(expected)))
 }
 
 pub(super) fn read(source: &SourceText) -> Result<Model, Error> {
@@ -33,7 +35,8 @@ pub(super) fn read(source: &SourceText) -> Result<Model, Error> {
 
     let mut draft = ModelDraft::default();
     let concrete = concrete(source, &comments, variables)?;
-    let helpers: HashSet<_> = comments.iter().filter_map(|own| helper_number(own)).collect();
+    let helpers: HashSet<_> =
+        comments.iter().filter_map(|comment| helper_number(comment)).collect();
     for name in names(source, &comments, variables, &draft) {
         let id = source.at(header, draft.parameters.add(&name, ["0", "1"], [""; 0]))?;
         draft.parameters.factors[id].needs_coverage = id < concrete && !helpers.contains(&(id + 1));
@@ -79,7 +82,8 @@ fn concrete(source: &SourceText, comments: &[&str], variables: usize) -> Result<
         {
             continue;
         }
-        let Some(number) = count.parse().ok().filter(|own| (1..=variables).contains(own)) else {
+        let Some(number) = count.parse().ok().filter(|variable| (1..=variables).contains(variable))
+        else {
             let most = grouped(variables);
             let message = format!("the number of concrete variables must be from 1 to {most}");
             return Err(source.error(count, message));
@@ -103,7 +107,9 @@ fn names(
     draft: &ModelDraft,
 ) -> Vec<String> {
     let (mut given, mut taken) = (vec![None; variables], HashSet::new());
-    for (number, name) in comments.iter().filter_map(|own| own.split_once(char::is_whitespace)) {
+    for (number, name) in
+        comments.iter().filter_map(|comment| comment.split_once(char::is_whitespace))
+    {
         let number = number.strip_suffix('$').unwrap_or(number);
         let id = number.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
         let Some(slot) = id.and_then(|id| given.get_mut(id)) else { continue };

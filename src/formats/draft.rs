@@ -84,7 +84,7 @@ impl ModelDraft {
         }
         if self.rows.is_empty() {
             self.value_names =
-                factors.iter().map(|own| Names::of_levels(own, NEGATIVE_MARK)).collect();
+                factors.iter().map(|factor| Names::of_levels(factor, NEGATIVE_MARK)).collect();
         }
         self.rows.push(vec![None; factors.len()]);
         Ok(())

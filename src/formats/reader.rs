@@ -89,7 +89,7 @@ impl Reader {
             return read(format);
         }
         let by_name = Format::of_extension(name);
-        let likely = likeness(&source).filter(|&own| Some(own) != by_name);
+        let likely = likeness(&source).filter(|&guess| Some(guess) != by_name);
         match (by_name, likely) {
             (format, None) => read(format.unwrap_or(Format::Pict)),
             // Any lines with a colon each are PICT, to which CTWedge's constraints are comments. So
@@ -127,8 +127,9 @@ impl Format {
 
     fn of_extension(file: &str) -> Option<Self> {
         let extension = Path::new(file).extension()?;
-        let has_it =
-            |own: &Self| own.extensions().iter().any(|own| extension.eq_ignore_ascii_case(own));
+        let has_it = |format: &Self| {
+            format.extensions().iter().any(|format| extension.eq_ignore_ascii_case(format))
+        };
         Self::ALL.into_iter().find(has_it)
     }
 

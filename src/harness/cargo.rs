@@ -82,7 +82,7 @@ fn find_note(fingerprints: &Path, program: &str) -> Option<PathBuf> {
     let is_own = |path: &PathBuf| {
         let target = name_of(path)
             .and_then(|name| name.strip_prefix("example-").or(name.strip_prefix("bin-")));
-        path.extension().is_some_and(|own| own == "json")
+        path.extension().is_some_and(|extension| extension == "json")
             && (hash.is_some() || target == Some(program))
     };
     let mut newest = None;

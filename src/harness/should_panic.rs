@@ -29,8 +29,11 @@ fn should_panic(test: &str) -> bool {
             .args(options)
             .args(["--", test])
             .env("RUSTC_BOOTSTRAP", "1");
-        let output =
-            command.stdin(Stdio::null()).output().ok().filter(|own| own.status.success())?;
+        let output = command
+            .stdin(Stdio::null())
+            .output()
+            .ok()
+            .filter(|listing| listing.status.success())?;
         Some(String::from_utf8_lossy(&output.stdout).contains(": test"))
     };
     is_listed(&["-Zunstable-options", "--exclude-should-panic"]) == Some(false)

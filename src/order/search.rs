@@ -119,7 +119,7 @@ impl<'a> OrderSearch<'a> {
         let mut best: Option<((i64, u64), ItemMove)> = None;
         for (index, order) in self.orders.iter().enumerate() {
             self.counts.work += (order.len() + sequence.len() * sequence.len()) as u64;
-            let place = |item: &usize| order.iter().position(|own| own == item);
+            let place = |item: &usize| order.iter().position(|other| other == item);
             let places = sequence.iter().filter_map(place).collect_vec();
             for (moved, &from) in places.iter().enumerate() {
                 let (before, after) = (&places[..moved], &places[moved + 1..]);
@@ -137,7 +137,7 @@ impl<'a> OrderSearch<'a> {
                 let worth = self.counts.worth(order, from);
                 for to in first..=last {
                     let score = (worth[to] - worth[from], self.random.bits());
-                    if best.is_none_or(|(own, _)| score > own) {
+                    if best.is_none_or(|(most, _)| score > most) {
                         best = Some((score, ItemMove { order: index, from, to }));
                     }
                 }

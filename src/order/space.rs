@@ -91,13 +91,14 @@ impl<T> Orders<T> {
     where
         T: PartialEq + Debug,
     {
-        let places = |item: &T| match self.items.iter().positions(|own| own == item).collect_vec() {
-            none if none.is_empty() => {
-                let message = format!("`before` names {item:?}, which is not among the items");
-                Err(Error::new(ErrorKind::Constraint, message))
-            }
-            places => Ok(places),
-        };
+        let places =
+            |item: &T| match self.items.iter().positions(|other| other == item).collect_vec() {
+                none if none.is_empty() => {
+                    let message = format!("`before` names {item:?}, which is not among the items");
+                    Err(Error::new(ErrorKind::Constraint, message))
+                }
+                places => Ok(places),
+            };
         self.rules = self.rules.and_then(|mut rules| {
             rules.extend(places(&first)?.into_iter().cartesian_product(places(&then)?));
             Ok(rules)

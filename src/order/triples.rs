@@ -15,10 +15,10 @@ use super::precedence::Order;
 
 pub(super) fn orders(items: usize) -> Vec<Order> {
     let halves = |marks: usize| (0..marks).combinations(marks / 2).take(items).collect_vec();
-    let enough = (2..).map(|marks| (marks, halves(marks))).find(|(_, own)| own.len() == items);
-    let (marks, own) = enough.expect("the number of halves grows without bound");
+    let enough = (2..).map(|marks| (marks, halves(marks))).find(|(_, all)| all.len() == items);
+    let (marks, all) = enough.expect("the number of halves grows without bound");
     let pair = |mark: usize| {
-        let (with, without): (Order, Order) = (0..items).partition(|&i| own[i].contains(&mark));
+        let (with, without): (Order, Order) = (0..items).partition(|&i| all[i].contains(&mark));
         [
             with.iter().chain(without.iter().rev()).copied().collect(),
             with.iter().rev().chain(&without).copied().collect(),

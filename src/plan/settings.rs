@@ -27,11 +27,12 @@ impl<T> Plan<T> {
     /// assert_eq!(plan.try_run(|_| ()).unwrap().cases(), 20);
     /// ```
     pub fn config(mut self, config: Config) -> Self {
-        let [own, of_env] = [&config, &Config::default()].map(|own| (own.fork(), own.timeout()));
-        self.settings.has_own_fork = own != of_env;
+        let [written, of_env] =
+            [&config, &Config::default()].map(|written| (written.fork(), written.timeout()));
+        self.settings.has_own_fork = written != of_env;
         // `fork()` also holds where there is only a timeout.
         self.settings.of_proptest =
-            ProptestFork { fork: Some(own.0 && own.1 == 0), timeout: Some(own.1) };
+            ProptestFork { fork: Some(written.0 && written.1 == 0), timeout: Some(written.1) };
         self.settings.config = proptest::test_runner::contextualize_config(config);
         self.settings.has_config = true;
         self

@@ -41,8 +41,9 @@ impl StableOrder {
         let levels = factors.iter().zip(&layout.origins).map(sorted_levels).collect_vec();
         let is_unsure = |origin: &LevelOrigin| matches!(origin, LevelOrigin::Derived { inputs, .. } if !inputs.is_sorted_by(|a, b| natural_order(a, b).is_le()));
         let numbered = layout.origins.iter().position(is_unsure);
-        let labelled =
-            levels.iter().position(|own| own.as_ref().is_some_and(|own| own.doubt.is_some()));
+        let labelled = levels
+            .iter()
+            .position(|order| order.as_ref().is_some_and(|order| order.doubt.is_some()));
         let sorted = sorted_factors(layout);
         let doubt = numbered
             .or(labelled)
@@ -130,20 +131,21 @@ impl StableOrder {
 
     pub(crate) fn stable_model(&self, model: &Model) -> Model {
         let factor = |&id: &FactorId| {
-            let own = &model.factors[id];
-            let level = |place| own.levels[usize::from(self.declared_level(id, place))].clone();
-            let guard = own.guard.as_ref().map(|Guard { factor, levels }| Guard {
+            let stable = &model.factors[id];
+            let level = |place| stable.levels[usize::from(self.declared_level(id, place))].clone();
+            let guard = stable.guard.as_ref().map(|Guard { factor, levels }| Guard {
                 factor: self.factors.stable[*factor],
                 levels: self.stable_set(*factor, levels),
             });
-            let levels = (0..own.levels.len() as LevelId).map(level).collect();
-            Factor { name: own.name.clone(), levels, guard, ..*own }
+            let levels = (0..stable.levels.len() as LevelId).map(level).collect();
+            Factor { name: stable.name.clone(), levels, guard, ..*stable }
         };
-        let constraint = |own: &NamedFormula| NamedFormula {
-            name: own.name.clone(),
-            formula: self.stable_formula(&own.formula),
+        let constraint = |named: &NamedFormula| NamedFormula {
+            name: named.name.clone(),
+            formula: self.stable_formula(&named.formula),
         };
-        let group = |own: &Group| Group { factors: self.stable_factors(&own.factors), ..*own };
+        let group =
+            |grouped: &Group| Group { factors: self.stable_factors(&grouped.factors), ..*grouped };
         Model {
             factors: self.factors.declared.iter().map(factor).collect(),
             constraints: model.constraints.iter().map(constraint).collect(),
@@ -163,7 +165,8 @@ impl StableOrder {
     }
 
     fn stable_families(&self, families: &[Family]) -> Vec<Family> {
-        let family = |own: &Family| Family::new(self.stable_factors(&own.factors), own.strength);
+        let family =
+            |covered: &Family| Family::new(self.stable_factors(&covered.factors), covered.strength);
         families.iter().map(family).collect()
     }
 
@@ -190,13 +193,14 @@ impl StableOrder {
     // The absent level comes after the others in both orders.
 
     fn stable_level(&self, factor: FactorId, level: LevelId) -> LevelId {
-        let place = self.levels[factor].as_ref().and_then(|own| own.stable.get(usize::from(level)));
+        let place =
+            self.levels[factor].as_ref().and_then(|order| order.stable.get(usize::from(level)));
         place.map_or(level, |&place| place as LevelId)
     }
 
     fn declared_level(&self, factor: FactorId, level: LevelId) -> LevelId {
         let place =
-            self.levels[factor].as_ref().and_then(|own| own.declared.get(usize::from(level)));
+            self.levels[factor].as_ref().and_then(|order| order.declared.get(usize::from(level)));
         place.map_or(level, |&place| place as LevelId)
     }
 }

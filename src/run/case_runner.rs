@@ -63,8 +63,9 @@ impl<'a> CaseRunner<'a> {
 
     pub(super) fn test(&mut self, case: &Case) -> Result<Outcome, Error> {
         let mut outcome = None;
-        self.tester
-            .test_batch(std::slice::from_ref(case), &mut |_, own| outcome.replace(own).is_none())?;
+        self.tester.test_batch(std::slice::from_ref(case), &mut |_, result| {
+            outcome.replace(result).is_none()
+        })?;
         let at_the_end = if self.is_isolating { self.tester.start_afresh()? } else { None };
         Ok(match (outcome.expect("a batch of one has one outcome"), at_the_end) {
             (Outcome::Pass | Outcome::Reject(_), Some(fault)) => Outcome::Fail(fault),

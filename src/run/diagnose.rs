@@ -58,8 +58,9 @@ fn diagnose_once(runner: &mut CaseRunner<'_>, record: &mut RunRecord) -> Result<
             Diagnosis::Unsteady(Some(other))
                 if rounds.next().is_some() && varies(runner, &failed, &other)? =>
             {
-                let all = record.failures.iter_mut().map(|(_, own)| own).chain([&mut failed]);
-                all.for_each(|own| own.fault.unify(&runner.varying_sites));
+                let all =
+                    record.failures.iter_mut().map(|(_, failure)| failure).chain([&mut failed]);
+                all.for_each(|failure| failure.fault.unify(&runner.varying_sites));
             }
             diagnosis => return Ok(diagnosis),
         }
@@ -78,7 +79,7 @@ fn varies(runner: &mut CaseRunner<'_>, failed: &FailedCase, other: &Fault) -> Re
             Outcome::Fail(fault) => {
                 runner
                     .varying_sites
-                    .extend([&failed.fault, other, &fault].map(|own| own.site.clone()));
+                    .extend([&failed.fault, other, &fault].map(|varying| varying.site.clone()));
                 return Ok(true);
             }
             Outcome::Pass | Outcome::Reject(_) => break,

@@ -82,8 +82,10 @@ fn run_one(
     owed: Rc<Owed>,
 ) -> Result<Attempt, EarlyEnd> {
     let layout = runner.layout;
-    let guard =
-        layout.sites[owed.site].guard.as_ref().map(|own| (own.factor, own.levels.levels()[0]));
+    let guard = layout.sites[owed.site]
+        .guard
+        .as_ref()
+        .map(|guard| (guard.factor, guard.levels.levels()[0]));
     let near = layout.model.random_levels(&mut runner.random);
     let Some(row) = layout.complete_cleanly(&mut runner.solver, guard.as_slice(), &near) else {
         return Ok(Attempt::Taken);

@@ -32,7 +32,7 @@ pub(super) fn keep_plain_share(
 }
 
 fn plain_counts(record: &RunRecord) -> (usize, usize) {
-    record.random.as_ref().map_or((0, 0), |own| (own.plain_passed, own.plain_rejected))
+    record.random.as_ref().map_or((0, 0), |cases| (cases.plain_passed, cases.plain_rejected))
 }
 
 fn lacks_plain(record: &RunRecord, cases: usize) -> bool {
@@ -114,8 +114,8 @@ fn attempt(
     wants_plain: bool,
 ) -> Result<(), EarlyEnd> {
     let (layout, order) = (runner.layout, &runner.plan.order);
-    let mut own = match record.random.take() {
-        Some(own) => own,
+    let mut cases = match record.random.take() {
+        Some(cases) => cases,
         None => {
             let model = order.stable_model(&layout.model);
             Box::new(RandomCases {
@@ -129,15 +129,15 @@ fn attempt(
     };
     let is_row_fixed = row.is_some();
     let row = row.unwrap_or_else(|| {
-        let near = own.model.random_levels(&mut runner.random);
-        order.declared_row(&own.solver.complete(&[], &near).expect("the model has a valid row"))
+        let near = cases.model.random_levels(&mut runner.random);
+        order.declared_row(&cases.solver.complete(&[], &near).expect("the model has a valid row"))
     });
-    let case = own.fresh.draw(layout, row, is_row_fixed, wants_plain, &mut runner.random);
+    let case = cases.fresh.draw(layout, row, is_row_fixed, wants_plain, &mut runner.random);
     let is_taken = record.attempt(runner, &case, Origin::Random)?;
-    own.fresh.note(layout, &case, is_taken);
-    *if is_taken { &mut own.plain_passed } else { &mut own.plain_rejected } +=
+    cases.fresh.note(layout, &case, is_taken);
+    *if is_taken { &mut cases.plain_passed } else { &mut cases.plain_rejected } +=
         usize::from(wants_plain || case.is_plain());
-    record.random = Some(own);
+    record.random = Some(cases);
     // Nothing tells in which inferred class a random value lies.
     if is_taken
         && layout.has_own_classes()

@@ -34,10 +34,10 @@ impl Reach {
                     self.operations.entry(name).or_default().labels = labels
                 }
                 Note::NewRun(name, run, draws) => {
-                    let own = self.operations.entry(name.clone()).or_default();
+                    let seen = self.operations.entry(name.clone()).or_default();
                     if !has_passed {
-                        own.rejected.insert(run);
-                    } else if own.passed.insert(run.clone()) {
+                        seen.rejected.insert(run);
+                    } else if seen.passed.insert(run.clone()) {
                         self.returns.push((
                             case.clone(),
                             draws,
@@ -69,18 +69,18 @@ impl Reach {
             let hint = (!self.marks.is_empty()).then(|| format!("; {}", suggestion(label, others)));
             lines.push(format!("never reached `{label}`{}", hint.unwrap_or_default()));
         }
-        for (name, own) in &self.operations {
-            let taken = own.passed.iter().chain(&own.rejected).flatten().collect::<BTreeSet<_>>();
-            let never = (0..own.labels.len() as LevelId).filter(|kind| !taken.contains(kind));
-            let never = listed(never.map(|kind| format!("`{}`", own.text(&[kind]))));
+        for (name, seen) in &self.operations {
+            let taken = seen.passed.iter().chain(&seen.rejected).flatten().collect::<BTreeSet<_>>();
+            let never = (0..seen.labels.len() as LevelId).filter(|kind| !taken.contains(kind));
+            let never = listed(never.map(|kind| format!("`{}`", seen.text(&[kind]))));
             lines.extend((!never.is_empty()).then(|| {
                 format!("never took {never} of `{name}`: the precondition refused each try")
             }));
-            let refused = own.rejected.difference(&own.passed).next();
+            let refused = seen.rejected.difference(&seen.passed).next();
             lines.extend(refused.map(|run| {
                 format!(
                     "rejected every case with the steps {}; say so in the precondition",
-                    own.text(run)
+                    seen.text(run)
                 )
             }));
         }
@@ -89,10 +89,10 @@ impl Reach {
 
     /// For the summary.
     pub(super) fn remarks(&self) -> impl Iterator<Item = String> {
-        self.operations.iter().filter_map(|(name, own)| {
-            let length = own.passed.iter().map(Vec::len).max()?;
-            let count = own.passed.iter().filter(|run| run.len() == length).count();
-            let all = (own.labels.len() as u64).saturating_pow(length as u32);
+        self.operations.iter().filter_map(|(name, seen)| {
+            let length = seen.passed.iter().map(Vec::len).max()?;
+            let count = seen.passed.iter().filter(|run| run.len() == length).count();
+            let all = (seen.labels.len() as u64).saturating_pow(length as u32);
             Some(format!(
                 "steps of `{name}`: {count} of {} of {length} were possible, and ran",
                 counted(all, "run")

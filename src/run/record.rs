@@ -185,7 +185,7 @@ impl RunRecord {
                 self.unseen.note(runner.layout, case);
                 if self.kinds_passed.len() < FEWEST_KINDS {
                     let digest = runner.layout.digest_of_draws(case);
-                    let is_new = self.kinds_passed.iter().all(|(own, _)| *own != digest);
+                    let is_new = self.kinds_passed.iter().all(|(known, _)| *known != digest);
                     self.kinds_passed.extend(is_new.then(|| (digest, case.clone())));
                 }
             }

@@ -29,7 +29,7 @@ const LONGEST: usize = 120;
 /// If this thread is not running a test's body.
 #[track_caller]
 pub fn row_label() -> String {
-    let label = Bodies::of_thread().0.iter().flat_map(|own| own.row.terms()).join(",");
+    let label = Bodies::of_thread().0.iter().flat_map(|body| body.row.terms()).join(",");
     assert!(!label.is_empty(), "`row_label` is for the body of a covary test, on its own thread");
     if label.len() <= LONGEST {
         return label;

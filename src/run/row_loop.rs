@@ -48,11 +48,11 @@ impl RowLoop<'_, '_> {
             (folder.load(self.runner.plan)?, self.runner.invocation);
         for SavedCase { path, case } in cases {
             if !self.record.attempt(self.runner, &case, Origin::Saved(path.clone()))? {
-                stale.retain(|own| own.path != path);
+                stale.retain(|file| file.path != path);
                 let why = format!("the test rejects it: {}", self.record.last_rejection);
                 stale.push(StaleFile { path, why, update: None });
             } else if let Some(why) = case.trace.misfit() {
-                stale.retain(|own| own.path != path);
+                stale.retain(|file| file.path != path);
                 let text = self.runner.layout.file_text(&case, case.nested_seed != 0);
                 stale.push(StaleFile { path, why, update: Some(text) });
             }

@@ -19,19 +19,19 @@ thread_local!(static BODIES: RefCell<Bodies> = RefCell::default());
 
 impl Bodies {
     pub(super) fn of_thread() -> Self {
-        BODIES.try_with(|own| own.borrow().clone()).unwrap_or_default()
+        BODIES.try_with(|bodies| bodies.borrow().clone()).unwrap_or_default()
     }
 
     /// Runs `body`, which must not unwind.
     pub(super) fn with(running: &Rc<Running>, body: &mut dyn FnMut()) {
-        BODIES.with_borrow_mut(|own| own.0.push(Rc::clone(running)));
+        BODIES.with_borrow_mut(|bodies| bodies.0.push(Rc::clone(running)));
         body();
-        BODIES.with_borrow_mut(|own| own.0.pop());
+        BODIES.with_borrow_mut(|bodies| bodies.0.pop());
     }
 
     /// Trades places with the thread's.
     #[cfg(feature = "async")]
     pub(super) fn swap(&mut self) {
-        BODIES.with_borrow_mut(|own| std::mem::swap(own, self));
+        BODIES.with_borrow_mut(|bodies| std::mem::swap(bodies, self));
     }
 }

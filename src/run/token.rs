@@ -159,7 +159,7 @@ fn row(plan: &ResolvedPlan, levels: &str) -> Option<Row> {
         levels.split_terminator('.').map(|level| level.parse().ok()).collect::<Option<_>>()?;
     let row = (row.len() == model.factors.len()).then(|| plan.order.declared_row(&row))?;
     let is_in_range =
-        model.factors.iter().zip(&row).all(|(own, &level)| usize::from(level) < own.width());
+        model.factors.iter().zip(&row).all(|(factor, &level)| usize::from(level) < factor.width());
     (is_in_range && model.allows(&row)).then_some(row)
 }
 

@@ -191,21 +191,23 @@ impl Limits {
 
     fn narrow(&mut self, start: Bound<OwnChoice>, end: Bound<OwnChoice>) {
         match &mut self.kind {
-            LimitsOf::Integers(own, _) => {
+            LimitsOf::Integers(integers, _) => {
                 let inward = |bound: Bound<OwnChoice>, by| match bound {
-                    Bound::Included(own) => own.0.whole(),
-                    Bound::Excluded(own) => own.0.whole().map(|own| own.offset(by)),
+                    Bound::Included(bound) => bound.0.whole(),
+                    Bound::Excluded(bound) => bound.0.whole().map(|bound| bound.offset(by)),
                     Bound::Unbounded => None,
                 };
-                own.least = inward(start, 1).map_or(own.least, |least| least.max(own.least));
-                own.greatest = inward(end, -1).map_or(own.greatest, |most| most.min(own.greatest));
+                integers.least =
+                    inward(start, 1).map_or(integers.least, |least| least.max(integers.least));
+                integers.greatest =
+                    inward(end, -1).map_or(integers.greatest, |most| most.min(integers.greatest));
             }
-            LimitsOf::Floats(own, _) => {
+            LimitsOf::Floats(floats, _) => {
                 let inward = |bound, known: f64, is_start: bool| {
                     let end = match bound {
                         Bound::Included(OwnChoice(Choice::Float(value))) => value,
                         Bound::Excluded(OwnChoice(Choice::Float(value))) => {
-                            own.beside(value, is_start)
+                            floats.beside(value, is_start)
                         }
                         _ => known,
                     };
@@ -213,8 +215,8 @@ impl Limits {
                     let is_wider = if is_start { end < known } else { end > known };
                     if is_wider || known.is_nan() { known } else { end }
                 };
-                let (low, high) = own.bounds.unwrap_or((f64::NEG_INFINITY, f64::INFINITY));
-                own.bounds = Some((inward(start, low, true), inward(end, high, false)));
+                let (low, high) = floats.bounds.unwrap_or((f64::NEG_INFINITY, f64::INFINITY));
+                floats.bounds = Some((inward(start, low, true), inward(end, high, false)));
             }
             LimitsOf::Texts(..) | LimitsOf::Lists(_) => {}
         }

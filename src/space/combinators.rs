@@ -105,8 +105,9 @@ pub trait Space: Sized {
         self,
         make: impl Fn(Self::Value) -> S + 'static,
     ) -> BoxedSpace<S::Value> {
-        let make =
-            Box::new(move |mut own: Members| make(own.next_erased().take()).into_space().generator);
+        let make = Box::new(move |mut members: Members| {
+            make(members.next_erased().take()).into_space().generator
+        });
         let dependent =
             Dependent { parents: &[(0, "0")], source: None, intent: Intent::Either, make };
         let child = BoxedSpace::<S::Value>::of(Form::Dependent(dependent)).generator;
@@ -180,7 +181,9 @@ pub trait Space: Sized {
     fn weights(self, weights: impl IntoIterator<Item = u32>) -> BoxedSpace<Self::Value> {
         let mut weights = Some(weights.into_iter().collect());
         BoxedSpace::new(
-            self.into_space().generator.changed(&mut |own| own.marks.weights = weights.take()),
+            self.into_space()
+                .generator
+                .changed(&mut |definition| definition.marks.weights = weights.take()),
         )
     }
 
@@ -201,7 +204,9 @@ pub trait Space: Sized {
     fn negative(self, levels: impl IntoIterator<Item: Debug>) -> BoxedSpace<Self::Value> {
         let mut texts = levels.into_iter().map(|level| format!("{level:?}")).collect();
         BoxedSpace::new(
-            self.into_space().generator.changed(&mut |own| own.marks.negative.append(&mut texts)),
+            self.into_space()
+                .generator
+                .changed(&mut |definition| definition.marks.negative.append(&mut texts)),
         )
     }
 

@@ -19,7 +19,7 @@ macro_rules! tuples {
             type Value = ($($member::Value,)+);
 
             fn into_space(self) -> BoxedSpace<Self::Value> {
-                let make = |mut own: Members| Erased::new(($(own.next_as(PhantomData::<$member::Value>),)+));
+                let make = |mut members: Members| Erased::new(($(members.next_as(PhantomData::<$member::Value>),)+));
                 BoxedSpace::of(tuple(vec![$(self.$index.into_space().generator),+], make))
             }
         }

@@ -66,7 +66,7 @@ pub fn derived_enum<T: 'static>(variants: &[Variant], has_skipped: bool) -> Boxe
     fn marked(choice: Generator, variants: &[Variant], has_skipped: bool) -> Generator {
         choice.changed(&mut |definition| {
             let (mut weights, marks) = (Vec::new(), &mut definition.marks);
-            for variant in variants.iter().filter(|own| !own.generator.is_uninhabited) {
+            for variant in variants.iter().filter(|variant| !variant.generator.is_uninhabited) {
                 weights.push(variant.weight);
                 let label = variant.generator.name.as_deref().unwrap_or(variant.label);
                 marks.negative.extend(variant.is_negative.then(|| format!("{label:?}")));
@@ -77,7 +77,9 @@ pub fn derived_enum<T: 'static>(variants: &[Variant], has_skipped: bool) -> Boxe
         })
     }
     fn form(variants: &[Variant]) -> Form {
-        Form::variants(variants.iter().map(|own| (own.label, own.generator.clone())).collect())
+        Form::variants(
+            variants.iter().map(|variant| (variant.label, variant.generator.clone())).collect(),
+        )
     }
     BoxedSpace::new(marked(BoxedSpace::<T>::of(form(variants)).generator, variants, has_skipped))
 }

@@ -41,7 +41,7 @@ pub(crate) fn shrinking_levels<S: Strategy + 'static>(
         Ok(levels) => {
             let (labels, all) = levels
                 .into_iter()
-                .map(|(label, own)| (label, Box::new(own) as Box<dyn AnyStrategy>))
+                .map(|(label, strategy)| (label, Box::new(strategy) as Box<dyn AnyStrategy>))
                 .unzip();
             Form::Strategies(Strategies::new(labels, all, Some(origin)))
         }

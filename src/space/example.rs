@@ -220,7 +220,11 @@ impl ExampleEntry {
                 generator.type_name
             )),
             // Its value cannot be built without its parents, but its labels are known.
-            _ if layout.dependencies.iter().any(|own| own.dependent == part.place.footprint) => {
+            _ if layout
+                .dependencies
+                .iter()
+                .any(|dependency| dependency.dependent == part.place.footprint) =>
+            {
                 level_of(&given.text)
             }
             _ => LevelSearch::new(layout, part, &given.text, is_equal.as_deref()).run(),

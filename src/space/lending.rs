@@ -103,7 +103,7 @@ impl<S: Strategy> Trees for LentStrategy<S> {
 
     fn grow(&self, handle: &Handle, runner: &mut TestRunner) -> Result<(), Reason> {
         let (tree, mut trees) = (self.strategy.new_tree(runner)?, self.trees.borrow_mut());
-        trees.retain(|(own, _)| own.strong_count() > 0);
+        trees.retain(|(kept, _)| kept.strong_count() > 0);
         trees.push((Rc::downgrade(&handle.0), tree));
         Ok(())
     }

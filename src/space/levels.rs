@@ -117,7 +117,7 @@ pub fn boundaries<T: Integer>(range: impl RangeBounds<T>) -> BoxedSpace<T> {
         (Vec::<T>::new(), |value: T| (value.distance(T::ZERO), value < T::ZERO));
     for value in ends.into_iter().chain(near_zero).flatten() {
         if range.contains(&value) && !levels.contains(&value) {
-            levels.insert(levels.partition_point(|&own| rank(own) < rank(value)), value);
+            levels.insert(levels.partition_point(|&other| rank(other) < rank(value)), value);
         }
     }
     one_factor(levels, LevelOrigin::Written)

@@ -26,7 +26,7 @@ impl Table {
         let (mut records, titles) = self.records(model, &names)?;
         let header = records.nth(titles).unwrap_or_default();
         let find = |name: &str| names.find(name, self.dialect.is_case_sensitive);
-        extras.retain(|own| header.iter().any(|field| find(&field.text) == find(&own.name)));
+        extras.retain(|extra| header.iter().any(|field| find(&field.text) == find(&extra.name)));
         if extras.is_empty() {
             return Ok(None);
         }
@@ -41,7 +41,9 @@ impl Table {
                 return Err(matched.fault(row));
             }
             let mut cells = model.factors.iter().zip(&row.cells);
-            if let Some((open, _)) = cells.find(|(own, cell)| cell.is_none() && !own.is_result) {
+            if let Some((open, _)) =
+                cells.find(|(factor, cell)| cell.is_none() && !factor.is_result)
+            {
                 let message = format!("the row has no {}", quoted(&open.name));
                 return Err(matched.error(row.offset, message));
             }
@@ -49,7 +51,8 @@ impl Table {
             let mut whole = solver.complete(&fixed_cells(&row.cells), &near).expect("it is valid");
             whole.truncate(model.factors.len());
             let cells = extras.iter().zip(&row.cells[model.factors.len()..]);
-            let filled = cells.filter_map(|(own, &level)| Some((&*own.name, level?))).collect_vec();
+            let filled =
+                cells.filter_map(|(factor, &level)| Some((&*factor.name, level?))).collect_vec();
             take(whole, &filled).map_err(|problem| matched.error(row.offset, problem))?;
         }
         Ok(Some(matched.warnings.into_list()))

@@ -223,7 +223,8 @@ impl<'a> MatchedTable<'a> {
 
     pub(super) fn clash(&self, row: &MatchedRow) -> String {
         let (Model { factors, constraints, .. }, cells) = (self.model, fixed_cells(&row.cells));
-        let broken = |full: Row| constraints.iter().find(|own| !own.formula.holds(&full));
+        let broken =
+            |full: Row| constraints.iter().find(|constraint| !constraint.formula.holds(&full));
         // In a large model, it takes far longer to search all the constraints for the reason.
         let Some(broken) = row.in_full().and_then(broken) else {
             return why_infeasible(self.model, &cells);

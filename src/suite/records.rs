@@ -36,9 +36,9 @@ pub(super) fn read(
                 ReadFieldResult::Field { record_end } => {
                     if record.len() < MAX_FIELDS {
                         // Only a quoted field differs from the file's own text.
-                        let own = text.get(offset..offset + bytes.len());
-                        let text = match own.filter(|own| own.as_bytes() == bytes) {
-                            Some(own) => Cow::Borrowed(own),
+                        let written = text.get(offset..offset + bytes.len());
+                        let text = match written.filter(|written| written.as_bytes() == bytes) {
+                            Some(written) => Cow::Borrowed(written),
                             None => String::from_utf8_lossy(&bytes).into_owned().into(),
                         };
                         record.push(RecordField { text, offset });

@@ -50,9 +50,9 @@ pub(super) fn undecided_results(model: &Model) -> Result<Vec<FactorId>, Error> {
         let levels = vec![LevelSpec::new(""); model.factors[result].levels.len()];
         doubled.factors.push(Factor::new("", levels));
     }
-    for NamedFormula { name, formula: own } in &model.constraints {
-        let twin = NamedFormula { name: name.clone(), formula: renumbered(own, &twins) };
-        doubled.constraints.extend((twin.formula != *own).then_some(twin));
+    for NamedFormula { name, formula: broken } in &model.constraints {
+        let twin = NamedFormula { name: name.clone(), formula: renumbered(broken, &twins) };
+        doubled.constraints.extend((twin.formula != *broken).then_some(twin));
     }
     let mut solver = Solver::new(&doubled)?;
     results.retain(|&result| {

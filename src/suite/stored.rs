@@ -96,7 +96,8 @@ fn verified(
         )));
     }
     // One cell of text may stand for several levels, and a run needs a row for each.
-    let is_literal = !model.factors.iter().any(|own| own.is_result || own.repeats_a_label());
+    let is_literal =
+        !model.factors.iter().any(|factor| factor.is_result || factor.repeats_a_label());
     if is_literal || Share::of(&measure(model, goal, &rows, 0)?).is_complete() {
         return Ok(rows);
     }

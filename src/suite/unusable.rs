@@ -13,10 +13,11 @@ pub(super) fn unusable_levels(model: &Model, rows: &[Row]) -> Result<Vec<String>
     }
     let mut is_used = model.factors.iter().map(|factor| vec![false; factor.width()]).collect_vec();
     for row in rows {
-        is_used.iter_mut().zip(row).for_each(|(own, &level)| own[usize::from(level)] = true);
+        is_used.iter_mut().zip(row).for_each(|(used, &level)| used[usize::from(level)] = true);
     }
     let mut unused = Vec::new();
-    for (id, factor) in model.factors.iter().enumerate().filter(|(_, own)| own.needs_coverage) {
+    for (id, factor) in model.factors.iter().enumerate().filter(|(_, factor)| factor.needs_coverage)
+    {
         // A repeated value is usable if its first level is.
         let levels = factor.first_of_label().into_iter().unique();
         unused.extend(levels.filter(|&l| !is_used[id][usize::from(l)]).map(|level| (id, level)));

@@ -12,6 +12,6 @@ pub(crate) enum Outcome {
 
 impl Outcome {
     pub(crate) fn fails_like(&self, fault: &Fault) -> bool {
-        matches!(self, Self::Fail(own) if own.is_like(fault))
+        matches!(self, Self::Fail(other) if other.is_like(fault))
     }
 }

@@ -149,7 +149,7 @@ pub(super) fn print(text: &str) {
 pub(super) fn crash() -> Option<Crash> {
     let signal =
         Some(SIGNAL.load(SeqCst)).filter(|&signal| signal != 0 && !IS_REPORTED.load(SeqCst))?;
-    let how = SIGNALS.iter().find(|own| own.0 == signal).map_or("by `exit`", |own| own.1);
+    let how = SIGNALS.iter().find(|known| known.0 == signal).map_or("by `exit`", |known| known.1);
     Some(Crash { how, thread: CRASHED_THREAD.load(SeqCst) })
 }
 
@@ -173,11 +173,11 @@ pub(super) fn fail_at_exit(message: String) {
 pub(super) fn install(watchdog: Thread) {
     let earlier = SIGNALS.map(|(signal, _)| action(signal));
     HOOKS.get_or_init(|| Hooks { watchdog, process: process::id(), earlier });
-    for ((signal, _), mut own) in SIGNALS.into_iter().zip(earlier) {
-        own.sa_sigaction = on_signal as Handler as usize;
-        own.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
+    for ((signal, _), mut handler) in SIGNALS.into_iter().zip(earlier) {
+        handler.sa_sigaction = on_signal as Handler as usize;
+        handler.sa_flags = libc::SA_SIGINFO | libc::SA_ONSTACK;
         // SAFETY: the handler has the type that its flags call for.
-        unsafe { libc::sigaction(signal, &own, ptr::null_mut()) };
+        unsafe { libc::sigaction(signal, &handler, ptr::null_mut()) };
     }
     // SAFETY: the hook does not unwind.
     unsafe { libc::atexit(on_exit) };
@@ -197,7 +197,7 @@ type Handler = extern "C" fn(c_int, *mut libc::siginfo_t, *mut c_void);
 /// An earlier handler goes first. It may mend the fault, as a virtual machine's does. The standard
 /// library's aborts after a stack overflow, and else restores the default.
 extern "C" fn on_signal(signal: c_int, info: *mut libc::siginfo_t, context: *mut c_void) {
-    let place = SIGNALS.iter().position(|own| own.0 == signal);
+    let place = SIGNALS.iter().position(|known| known.0 == signal);
     let Some(earlier) = HOOKS.get().zip(place).map(|(hooks, place)| &hooks.earlier[place]) else {
         return;
     };

@@ -34,7 +34,7 @@ pub(crate) fn run() -> Result<ExitCode, CommandError> {
     let mut words = Vec::from_iter(std::env::args_os());
     if let Some(result) = [launch::stand_in, order::stand_in, explore::stand_in]
         .iter()
-        .find_map(|own| own(&words[1..]))
+        .find_map(|command| command(&words[1..]))
     {
         return result;
     }

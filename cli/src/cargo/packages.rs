@@ -126,7 +126,7 @@ fn read_manifest(path: &Path) -> Result<toml::Table, CommandError> {
 
 /// Where the root manifest names none, the edition of its package decides, if it has one.
 fn has_resolver_1(manifest: &toml::Table, package: Option<&Package>) -> bool {
-    match ["workspace", "package"].iter().find_map(|&own| manifest.get(own)?.get("resolver")) {
+    match ["workspace", "package"].iter().find_map(|&table| manifest.get(table)?.get("resolver")) {
         Some(resolver) => resolver.as_str() == Some("1"),
         None => package.is_none_or(|package| package.edition < Edition::E2021),
     }
@@ -136,14 +136,14 @@ fn has_resolver_1(manifest: &toml::Table, package: Option<&Package>) -> bool {
 fn is_named_by(package: &Package, spec: &str) -> bool {
     let version = package.version.to_string();
     // A version may leave out its last numbers.
-    let is_version = |own: &str| {
+    let is_version = |text: &str| {
         version
-            .strip_prefix(own)
+            .strip_prefix(text)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '+']))
     };
-    let is_name = |own: &str| match own.split_once(['@', ':']) {
+    let is_name = |text: &str| match text.split_once(['@', ':']) {
         Some((name, version)) => *package.name == name && is_version(version),
-        None => matches_glob(own, &package.name),
+        None => matches_glob(text, &package.name),
     };
     if !spec.contains("://") {
         return is_name(spec);
@@ -152,7 +152,7 @@ fn is_named_by(package: &Package, spec: &str) -> bool {
     let (url, own_url) =
         (url.unwrap_or(spec), package.id.repr.split('#').next().unwrap_or_default());
     (own_url == url || own_url.strip_prefix("path+") == Some(url))
-        && fragment.is_none_or(|own| is_name(own) || is_version(own))
+        && fragment.is_none_or(|text| is_name(text) || is_version(text))
 }
 
 /// As cargo matches the names of packages and targets.

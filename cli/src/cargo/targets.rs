@@ -38,7 +38,7 @@ pub(super) fn build<'a>(
     let mut command = cargo();
     command.arg("test").args(args.packages.selection(members));
     command.args(args.target_options()).args(args.feature_options());
-    command.args(platform.map(|own| format!("--target={own}")));
+    command.args(platform.map(|triple| format!("--target={triple}")));
     adjust(&mut command);
     let runners = stand_in_as_runner(&mut command, platform)?;
     command.args(["--message-format=json-render-diagnostics", "--target-dir"]);
@@ -50,13 +50,14 @@ pub(super) fn build<'a>(
     let (mut targets, mut launches, mut was_built) = (Vec::new(), HashMap::new(), None);
     for message in Message::parse_stream(stdout.as_bytes()).flatten() {
         match message {
-            Message::CompilerArtifact(own) if own.profile.test => {
-                let program = own.executable.map(PathBuf::from);
-                targets.extend(program.map(|path| (own.package_id, own.target, path)));
+            Message::CompilerArtifact(artifact) if artifact.profile.test => {
+                let program = artifact.executable.map(PathBuf::from);
+                targets.extend(program.map(|path| (artifact.package_id, artifact.target, path)));
             }
-            Message::BuildFinished(own) => was_built = Some(own.success),
-            Message::TextLine(line) => launches
-                .extend(serde_json::from_str(&line).map(|own: Launch| (own.program.clone(), own))),
+            Message::BuildFinished(finished) => was_built = Some(finished.success),
+            Message::TextLine(line) => launches.extend(
+                serde_json::from_str(&line).map(|launch: Launch| (launch.program.clone(), launch)),
+            ),
             _ => {}
         }
     }
@@ -85,7 +86,7 @@ pub(super) fn build<'a>(
         launch.runner.clone_from(&runners[launch.platform]);
         tests.push(TestTarget { member, selection, launch });
     }
-    tests.sort_by_key(|own| (own.member.package.name.clone(), own.selection.clone()));
+    tests.sort_by_key(|test| (test.member.package.name.clone(), test.selection.clone()));
     Ok(tests)
 }
 
@@ -146,6 +147,6 @@ fn has_libtest(member: &Member, kind: &str, name: &str) -> bool {
     let table = member
         .manifest
         .get(kind)
-        .and_then(|own| own.as_array().map_or(Some(own), |all| all.iter().find(is_named)));
+        .and_then(|entry| entry.as_array().map_or(Some(entry), |all| all.iter().find(is_named)));
     table.and_then(|table| table.get("harness")?.as_bool()).unwrap_or(true)
 }

@@ -21,7 +21,7 @@ pub(super) fn narrow<E>(
     let mut line = whole
         .difference(base)
         .copied()
-        .sorted_by_key(|&own| rules.implied[own].len())
+        .sorted_by_key(|&feature| rules.implied[feature].len())
         .collect_vec();
     let (mut needed, mut best) = (base.clone(), whole.clone());
     while !line.is_empty() {

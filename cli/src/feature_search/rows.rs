@@ -39,7 +39,8 @@ impl Stage {
         let passed = passed.iter().filter(|set| model.allows(&rules.row(set))).collect_vec();
         let sets = match self {
             Self::Alone => {
-                let seeds = chain!([none], (0..rules.count()).map(|own| FeatureSet::from([own])));
+                let seeds =
+                    chain!([none], (0..rules.count()).map(|feature| FeatureSet::from([feature])));
                 seeds.filter_map(|seed| valid.least(&seed)).chain([all]).collect()
             }
             Self::SparsePairs => {

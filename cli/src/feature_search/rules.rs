@@ -39,7 +39,7 @@ impl FeatureRules {
     pub(super) fn one_fewer(&self, base: &FeatureSet, set: &FeatureSet) -> Vec<FeatureSet> {
         // Features that imply each other go together.
         let without = |feature: usize| -> FeatureSet {
-            set.iter().copied().filter(|&own| !self.implied[own].contains(&feature)).collect()
+            set.iter().copied().filter(|&other| !self.implied[other].contains(&feature)).collect()
         };
         let is_valid = |set: &FeatureSet| {
             base.is_subset(set) && self.choices.iter().all(|choice| !choice.is_disjoint(set))
@@ -60,13 +60,13 @@ impl FeatureRules {
             self.conflicts.iter().map(|pair| !all_on(pair)),
             self.choices
                 .iter()
-                .map(|set| Formula::Any(set.iter().map(|own| all_on([own])).collect())),
+                .map(|set| Formula::Any(set.iter().map(|feature| all_on([feature])).collect())),
             more,
         );
         let levels = ["off", "on"].map(|label| LevelSpec::new(label.to_owned()));
         Model {
             factors: (0..self.count())
-                .map(|own| Factor::new(own.to_string(), levels.to_vec()))
+                .map(|feature| Factor::new(feature.to_string(), levels.to_vec()))
                 .collect(),
             constraints: formulas
                 .map(|formula| NamedFormula { name: String::new(), formula })
@@ -86,7 +86,10 @@ pub(super) fn set_of(row: &[LevelId]) -> FeatureSet {
 
 pub(super) fn all_on<'a>(features: impl IntoIterator<Item = &'a usize>) -> Formula {
     Formula::All(
-        features.into_iter().map(|&own| Formula::In(own, [ON].into_iter().collect())).collect(),
+        features
+            .into_iter()
+            .map(|&feature| Formula::In(feature, [ON].into_iter().collect()))
+            .collect(),
     )
 }
 

@@ -170,7 +170,7 @@ impl SearchState<'_> {
     fn lacks(&self, set: &FeatureSet, error: &String) -> bool {
         let with_it = self.errors.values().filter(|errors| errors.contains(error));
         let is_seen_beside =
-            |own| own != error && with_it.clone().any(|errors| errors.contains(own));
+            |other| other != error && with_it.clone().any(|errors| errors.contains(other));
         self.errors[set].iter().all(is_seen_beside)
     }
 
@@ -220,13 +220,16 @@ impl SearchState<'_> {
         let mut own_cure = on.clone();
         for fewer in self.rules.one_fewer(&on, &cured) {
             if self.probe(&fewer)?.contains(&error) {
-                own_cure.extend((&cured - &fewer).iter().flat_map(|&own| &self.rules.implied[own]));
+                own_cure.extend(
+                    (&cured - &fewer).iter().flat_map(|&feature| &self.rules.implied[feature]),
+                );
             }
         }
         let cured = if self.probe(&own_cure)?.contains(&error) { cured } else { own_cure };
         self.causes[at].unless.push(&cured - &on);
         // The causes that kept clear of this one have more room now.
-        let kept_clear = self.causes.iter_mut().filter(|own| hides_others || own.error == error);
+        let kept_clear =
+            self.causes.iter_mut().filter(|cause| hides_others || cause.error == error);
         kept_clear.for_each(|other| other.widest = None);
         Ok(())
     }

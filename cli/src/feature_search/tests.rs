@@ -29,8 +29,8 @@ fn random_rules(count: usize, random: &mut Random) -> FeatureRules {
 
 fn valid_sets(rules: &FeatureRules) -> Vec<FeatureSet> {
     let is_valid = |set: &FeatureSet| {
-        set.iter().all(|&own| rules.implied[own].is_subset(set))
-            && !rules.conflicts.iter().any(|pair| pair.iter().all(|own| set.contains(own)))
+        set.iter().all(|&feature| rules.implied[feature].is_subset(set))
+            && !rules.conflicts.iter().any(|pair| pair.iter().all(|feature| set.contains(feature)))
             && rules.choices.iter().all(|choice| !choice.is_disjoint(set))
     };
     (0..rules.count()).powerset().map(FeatureSet::from_iter).filter(is_valid).collect()
@@ -48,7 +48,7 @@ fn a_plan_is_valid_and_holds_every_triple_and_each_feature_alone() {
         assert!(plan.iter().all(|set| valid.contains(set)) && plan.iter().all_unique());
         for triple in (0..8).array_combinations::<3>() {
             let kinds = |sets: &[FeatureSet]| {
-                sets.iter().map(|set| triple.map(|own| set.contains(&own))).unique().count()
+                sets.iter().map(|set| triple.map(|feature| set.contains(&feature))).unique().count()
             };
             assert_eq!(kinds(&plan), kinds(&valid), "seed {seed}");
         }
@@ -66,7 +66,7 @@ fn planted_failures_are_found_and_no_set_is_built_twice() {
         let plant = |_| Planted { on: some_of(9, 2, &mut random), off: some_of(9, 3, &mut random) };
         let planted = (0..1 + seed % 3).map(plant).collect_vec();
         let error_of = |set: &FeatureSet| {
-            planted.iter().position(|own| own.on.is_subset(set) && own.off.is_disjoint(set))
+            planted.iter().position(|fault| fault.on.is_subset(set) && fault.off.is_disjoint(set))
         };
         let mut built = Vec::new();
         let findings = search.run(&mut |set| {
@@ -106,8 +106,9 @@ fn no_cause_holds_a_set_that_passes_however_errors_hide_or_mimic_each_other() {
         let plant = |_| Planted { on: some_of(7, 2, &mut random), off: some_of(7, 2, &mut random) };
         let planted = (0..2 + seed % 2).map(plant).collect_vec();
         let faults_of = |set: &FeatureSet| {
-            let faults =
-                planted.iter().positions(|own| own.on.is_subset(set) && own.off.is_disjoint(set));
+            let faults = planted
+                .iter()
+                .positions(|fault| fault.on.is_subset(set) && fault.off.is_disjoint(set));
             faults.map(|fault| fault.to_string()).collect_vec()
         };
         for shown in [1, planted.len()] {
@@ -128,10 +129,10 @@ fn no_cause_holds_a_set_that_passes_however_errors_hide_or_mimic_each_other() {
 
 /// The causes that a search names among four free features.
 fn causes(errors_of: impl Fn([bool; 4]) -> &'static [&'static str]) -> Vec<String> {
-    let implied = (0..4).map(|own| [own].into()).collect();
+    let implied = (0..4).map(|feature| [feature].into()).collect();
     let search = search(FeatureRules { implied, ..FeatureRules::default() });
     let findings = search.run(&mut |set| {
-        let errors = errors_of([0, 1, 2, 3].map(|own| set.contains(&own)));
+        let errors = errors_of([0, 1, 2, 3].map(|feature| set.contains(&feature)));
         Ok(errors.iter().map(ToString::to_string).collect())
     });
     let causes = findings.unwrap().failures.into_iter().flat_map(|failure| failure.causes);
@@ -158,7 +159,7 @@ fn a_gap_between_the_edges_of_a_cause_is_found() {
 #[test]
 fn a_search_with_no_budget_still_names_each_error() {
     let rules = FeatureRules {
-        implied: (0..6).map(|own| [own].into()).collect(),
+        implied: (0..6).map(|feature| [feature].into()).collect(),
         ..FeatureRules::default()
     };
     let search = FeatureSearch { explain_builds: 0, ..search(rules) };

@@ -75,8 +75,9 @@ impl Journal {
         let part = part
             .or(args.replay.as_ref().map(|token| format!("-replay-{:08x}", fingerprint(token))));
         let name = format!("{name}{}", part.unwrap_or_default());
-        let folder =
-            args.output.join(name.replace(|own: char| !own.is_alphanumeric() && own != '-', "_"));
+        let folder = args
+            .output
+            .join(name.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "_"));
         let path = folder.join(JOURNAL);
         let earlier = match fs::read(&path) {
             Ok(bytes) => String::from_utf8_lossy(&bytes).into_owned(),
@@ -104,7 +105,7 @@ impl Journal {
             file: None,
             opening: lines.map(|line| format!("{line}\n")).collect(),
             stale_logs,
-            last_log: kept.iter().filter_map(|own| log_number(&own.log)).max().unwrap_or(0),
+            last_log: kept.iter().filter_map(|entry| log_number(&entry.log)).max().unwrap_or(0),
             entries: kept.into_iter().into_group_map_by(|entry| entry.row.clone()),
         })
     }
@@ -213,7 +214,7 @@ fn unfinished(journal: &str, header: &Value) -> Result<Vec<Entry>, &'static str>
 
 fn is_header(line: &str) -> bool {
     let has_keys =
-        |own: Value| ["version", "command", "timeout"].iter().all(|key| own.get(key).is_some());
+        |line: Value| ["version", "command", "timeout"].iter().all(|key| line.get(key).is_some());
     serde_json::from_str(line).is_ok_and(has_keys)
 }
 
@@ -224,7 +225,7 @@ fn entries(journal: &str) -> impl Iterator<Item = Entry> {
 
 /// A row that was ended has a log and no entry. Only in a folder of covary's is that sure to be its.
 fn logs_of(journal: &str, folder: &Path) -> Vec<String> {
-    let is_own = fs::read_to_string(folder.join(".gitignore")).is_ok_and(|own| own == IGNORE_ALL);
+    let is_own = fs::read_to_string(folder.join(".gitignore")).is_ok_and(|text| text == IGNORE_ALL);
     match fs::read_dir(folder) {
         Ok(files) if is_own && !journal.is_empty() => {
             files.filter_map(|file| file.ok()?.file_name().into_string().ok()).collect()

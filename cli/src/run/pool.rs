@@ -56,7 +56,7 @@ impl<'a> Pool<'a> {
 
     /// Ends what still runs, and gives the plan's rows.
     pub(super) fn close(self) -> (Vec<Row>, Journal) {
-        self.running.iter().for_each(|own| own.process.ask_to_end());
+        self.running.iter().for_each(|job| job.process.ask_to_end());
         (self.planned, self.journal)
     }
 
@@ -74,7 +74,7 @@ impl<'a> Pool<'a> {
                 .or_else(|| self.unstarted.pop_front())
         {
             let row = key(&next);
-            if !self.is_answered(&row) && self.running.iter().all(|own| own.row != row) {
+            if !self.is_answered(&row) && self.running.iter().all(|job| job.row != row) {
                 let (draft, mut command) =
                     (self.journal.draft()?, template::command(&self.args.command, &next));
                 let output = || draft.as_file().try_clone().map_err(|cause| cause.to_string());
@@ -96,7 +96,7 @@ impl<'a> Pool<'a> {
             ended.push((running.process.started.elapsed().as_secs_f64(), running, end));
         }
         if ended.is_empty() {
-            wait_for_any(self.running.iter().map(|own| &own.process));
+            wait_for_any(self.running.iter().map(|job| &job.process));
         }
         for (seconds, Running { row, process, log }, end) in ended {
             drop(process);
@@ -124,7 +124,10 @@ impl<'a> Pool<'a> {
             let pattern = self.args.failure_pattern.as_ref()?;
             let printed = self.journal.read(log, SEARCHED_BYTES);
             let groups = pattern.captures(&printed)?;
-            Some(format!("{end}, with {:?}", groups.get(1).map_or(&groups[0], |own| own.as_str())))
+            Some(format!(
+                "{end}, with {:?}",
+                groups.get(1).map_or(&groups[0], |group| group.as_str())
+            ))
         };
         match end.code() {
             Some(0) => (Verdict::Passed, end.to_string()),

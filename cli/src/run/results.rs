@@ -76,17 +76,18 @@ pub(super) fn judge(args: &RunArgs, table: &Path) -> Result<ExitCode, CommandErr
 impl Results {
     /// `column` names the one with the results, in place of all that have a usual name.
     fn read(model: &Model, table: &Table, column: Option<&str>) -> Result<Self, Error> {
-        let words = WORDS
-            .iter()
-            .flat_map(|&(words, result)| words.split(' ').map(move |own| (own.to_owned(), result)));
+        let words = WORDS.iter().flat_map(|&(words, result)| {
+            words.split(' ').map(move |word| (word.to_owned(), result))
+        });
         let codes = (1..=255).map(|code| (code.to_string(), Some(RowResult::Failed)));
         let (levels, meanings): (Vec<_>, Vec<_>) = chain(words, codes)
             .unique_by(|(word, _)| word.clone())
             .map(|(word, result)| (LevelSpec::new(word), result))
             .unzip();
-        let names = column.map_or(COLUMNS.to_vec(), |own| vec![own]);
-        let is_free =
-            |name: &&&str| !model.factors.iter().any(|own| own.name.eq_ignore_ascii_case(name));
+        let names = column.map_or(COLUMNS.to_vec(), |name| vec![name]);
+        let is_free = |name: &&&str| {
+            !model.factors.iter().any(|factor| factor.name.eq_ignore_ascii_case(name))
+        };
         let columns = names.iter().filter(is_free).map(|&name| Factor::new(name, levels.clone()));
 
         let mut results = Self::default();

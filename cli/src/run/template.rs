@@ -58,12 +58,14 @@ pub(super) fn check(words: &[OsString], row: &Row) -> Result<Vec<String>, String
 /// How many letters `text` is from `name`, if it nearly spells that. Braces also hold code and
 /// counts, as in `{print $1}`, `{{.Os}}` and `a{2}`, which must pass.
 fn slips(text: &str, name: &str) -> Option<usize> {
-    let is_part = |own: char| own.is_alphanumeric() || own == '_' || name.contains(own);
+    let is_part = |letter: char| letter.is_alphanumeric() || letter == '_' || name.contains(letter);
     let is_like_a_name = text.trim().starts_with(is_part)
         && text.contains(char::is_alphabetic)
-        && text.chars().all(|own| is_part(own) || own.is_whitespace() || "-.".contains(own));
-    let [text, name] =
-        [text, name].map(|own| own.to_lowercase().replace(|own: char| !own.is_alphanumeric(), ""));
+        && text
+            .chars()
+            .all(|letter| is_part(letter) || letter.is_whitespace() || "-.".contains(letter));
+    let [text, name] = [text, name]
+        .map(|word| word.to_lowercase().replace(|word: char| !word.is_alphanumeric(), ""));
     let length = text.chars().count().max(name.chars().count());
     let distance = is_like_a_name.then(|| strsim::osa_distance(&text, &name))?;
     (distance < length && distance <= (length / 3).max(1)).then_some(distance)

@@ -184,7 +184,7 @@ impl Meanings<'_> {
         let (start, mut programs) = (left.start, [self.number(left)?, self.number(right)?]);
         let steps = programs[0].len() + programs[1].len() + 1;
         let mut named = (programs.iter_mut().flatten())
-            .filter_map(|own| if let Instruction::Parameter(id) = own { Some(id) } else { None })
+            .filter_map(|step| if let Instruction::Parameter(id) = step { Some(id) } else { None })
             .collect_vec();
         let axes = self.axes(start, named.iter().map(|id| **id), steps)?;
         // From here on, the programs name a parameter by its axis.

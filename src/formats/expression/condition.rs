@@ -52,19 +52,19 @@ impl Condition {
 
     pub(super) fn differs_from(self, other: Self) -> Self {
         let is_negated = self.is_negated != other.is_negated;
-        let [left, right] = [self, other].map(|own| Self { is_negated: false, ..own });
+        let [left, right] = [self, other].map(|side| Self { is_negated: false, ..side });
         Self { is_negated, ..left.joined(Junction::Odd, right) }
     }
 
     fn joined(self, junction: Junction, other: Self) -> Self {
         let [(mut parts, depth), (mut more, other_depth)] =
-            [self, other].map(|own| match own.node {
-                ConditionNode::Joined(inner, parts) if inner == junction && !own.is_negated => {
-                    (parts, own.depth)
+            [self, other].map(|side| match side.node {
+                ConditionNode::Joined(inner, parts) if inner == junction && !side.is_negated => {
+                    (parts, side.depth)
                 }
                 _ => {
-                    let depth = own.depth + 1;
-                    (vec![own], depth)
+                    let depth = side.depth + 1;
+                    (vec![side], depth)
                 }
             });
         // Moving the shorter list keeps `a && (b && (c && ..))` linear.

@@ -87,8 +87,11 @@ impl<'a> ExpressionParser<'a> {
         let mut operand = self.operand()?;
         loop {
             let next = self.lexer.advance();
-            let is_spelled = |spellings: &[&str]| spellings.iter().any(|own| next.is(own));
-            if let Some(&(_, rank, operator)) = OPERATORS.iter().find(|own| is_spelled(own.0)) {
+            let is_spelled =
+                |spellings: &[&str]| spellings.iter().any(|spelling| next.is(spelling));
+            if let Some(&(_, rank, operator)) =
+                OPERATORS.iter().find(|operator| is_spelled(operator.0))
+            {
                 if rank == 0 {
                     operand = self.reduce(operand, 1)?;
                     self.check_chain(next, operator)?;

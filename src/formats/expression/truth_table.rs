@@ -62,7 +62,7 @@ fn clauses(
     allowance: &Allowance,
 ) -> Result<Formula, String> {
     let term = |factor, is_in: &[bool], wanted: bool| {
-        let levels = is_in.iter().positions(|&own| own == wanted).map(|level| level as LevelId);
+        let levels = is_in.iter().positions(|&holds| holds == wanted).map(|level| level as LevelId);
         let levels: LevelSet = levels.collect();
         allowance.spend_terms(1 + levels.levels().len() / LEVELS_PER_TERM)?;
         Ok::<_, String>(Formula::In(factor, levels))
@@ -79,7 +79,7 @@ fn clauses(
     for (level, rest) in answers.chunks(answers.len() / width).enumerate() {
         cases.entry(rest).or_default().push(level);
     }
-    let allowed = |rest: &[bool]| rest.iter().filter(|&&own| own == wanted).count();
+    let allowed = |rest: &[bool]| rest.iter().filter(|&&holds| holds == wanted).count();
     let strictest_first =
         cases.into_iter().sorted_by_cached_key(|(rest, levels)| (allowed(rest), levels[0]));
     let (mut parts, mut is_bound, mut last): (_, _, &[bool]) =

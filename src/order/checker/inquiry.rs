@@ -125,7 +125,8 @@ impl<'a> Inquiry<'a> {
         let mut found = Vec::new();
         if fails_alone == Some(true) && !causes.is_empty() {
             let needs = causes.iter().map(|cause| self.undeclared(cause));
-            let needs = needs.sorted_by_key(|own| (own.len(), own.clone())).dedup().collect();
+            let needs =
+                needs.sorted_by_key(|needed| (needed.len(), needed.clone())).dedup().collect();
             found.push(self.diagnosis(Role::Brittle { needs }, &[]));
         } else {
             for cause in causes {
@@ -192,7 +193,7 @@ impl<'a> Inquiry<'a> {
         let victim = self.test;
         let schedule = self.schedule;
         let is_free = |&other: &usize| {
-            let is_between = cause.iter().all(|&own| own < other) && other < victim;
+            let is_between = cause.iter().all(|&test| test < other) && other < victim;
             (is_between || !schedule.is_fixed)
                 && other != victim
                 && !known.contains(&other)
@@ -296,8 +297,9 @@ impl<'a> Inquiry<'a> {
         let before = self.with_needs(tests);
         let failures =
             self.seen.iter().filter_map(|seen| Some((&seen.before, seen.error.as_ref()?)));
-        let (before, error) =
-            failures.find_or_first(|(own, _)| **own == before).expect("the test has failed");
+        let (before, error) = failures
+            .find_or_first(|(earlier, _)| **earlier == before)
+            .expect("the test has failed");
         let order = [before.as_slice(), &[self.test]].concat();
         TestDiagnosis { test: self.test, role, order, error: error.clone() }
     }

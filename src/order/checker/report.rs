@@ -138,7 +138,8 @@ impl Failure {
                 ));
             }
         }
-        let findings = diagnoses.iter().map(|own| finding(own, &schedule.names)).collect_vec();
+        let findings =
+            diagnoses.iter().map(|diagnosis| finding(diagnosis, &schedule.names)).collect_vec();
         let is_unexplained =
             |found: &Finding| matches!(found, Finding::Flaky { .. } | Finding::Broken { .. });
         if !has_forked && findings.iter().any(is_unexplained) {
@@ -197,7 +198,7 @@ fn finding(diagnosis: &TestDiagnosis, names: &[String]) -> Finding {
             Finding::Victim { test, polluters: owned(polluters), cleaners: owned(cleaners) }
         }
         Role::Brittle { needs } => {
-            let alternatives = needs[1..].iter().map(|own| owned(own)).collect();
+            let alternatives = needs[1..].iter().map(|tests| owned(tests)).collect();
             Finding::Brittle { test, needs: owned(&needs[0]), alternatives }
         }
         Role::Stateful { by, .. } => Finding::Stateful { test, changed_by: owned(by) },
@@ -219,7 +220,7 @@ fn describe(group: &[&TestDiagnosis], names: &[String]) -> String {
     match &group[0].role {
         Role::Victim { polluters, cleaners } => {
             let cleans_for_all = |cleaner: &usize| {
-                group.iter().all(|own| matches!(&own.role, Role::Victim { cleaners, .. } if cleaners.contains(cleaner)))
+                group.iter().all(|diagnosis| matches!(&diagnosis.role, Role::Victim { cleaners, .. } if cleaners.contains(cleaner)))
             };
             let text = format!("victim: {tests} passes alone, and fails {}", after(polluters));
             match cleaners.iter().copied().filter(cleans_for_all).collect_vec() {
@@ -232,17 +233,17 @@ fn describe(group: &[&TestDiagnosis], names: &[String]) -> String {
         Role::Brittle { needs } => {
             let mends_all = |other: &&Vec<usize>| {
                 group.iter().all(
-                    |own| matches!(&own.role, Role::Brittle { needs } if needs.contains(other)),
+                    |diagnosis| matches!(&diagnosis.role, Role::Brittle { needs } if needs.contains(other)),
                 )
             };
             let text = format!("brittle: {tests} fails alone, and passes {}", after(&needs[0]));
             let (single, joint): (Vec<_>, Vec<_>) =
-                needs[1..].iter().filter(mends_all).cloned().partition(|own| own.len() == 1);
+                needs[1..].iter().filter(mends_all).cloned().partition(|tests| tests.len() == 1);
             let others = chain(
                 (!single.is_empty()).then(|| each(&single.concat())),
-                joint.iter().map(|own| format!("{} together", quoted(own))),
+                joint.iter().map(|tests| format!("{} together", quoted(tests))),
             );
-            chain([text], others.map(|own| format!("  it also passes after {own}"))).join("\n")
+            chain([text], others.map(|line| format!("  it also passes after {line}"))).join("\n")
         }
         Role::Stateful { by, then_fails } => {
             let (old, new) = if *then_fails { ("passes", "fails") } else { ("fails", "passes") };

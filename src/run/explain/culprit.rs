@@ -44,7 +44,9 @@ impl Culprit {
     }
 
     pub(in crate::run) fn is_related(&self, site: usize) -> bool {
-        self.relations.iter().any(|(own, _)| own.target == site || own.source == site)
+        self.relations
+            .iter()
+            .any(|(relation, _)| relation.target == site || relation.source == site)
     }
 
     /// Whether it holds for no other case than its lead's.
@@ -54,9 +56,9 @@ impl Culprit {
             let is_open = factor.levels.len() > 1 && factor.level(row[id]).is_some();
             !is_open
                 || layout.follows_a_value(id)
-                || self.region.0.get(&id).is_some_and(|own| own.len() == 1)
+                || self.region.0.get(&id).is_some_and(|chosen| chosen.len() == 1)
         };
-        let is_pinned = |site: &usize| self.values.iter().any(|(own, _)| own == site);
+        let is_pinned = |site: &usize| self.values.iter().any(|(pinned, _)| pinned == site);
         self.relations.is_empty()
             && self.patterns.is_empty()
             && layout.model.factors.iter().enumerate().all(is_fixed)

@@ -92,7 +92,7 @@ impl<'r, 'a> Experiments<'r, 'a> {
     }
 
     pub(super) fn is_told_apart(&self, fault: &Fault) -> bool {
-        self.told_apart.iter().any(|own| own.is_like(fault))
+        self.told_apart.iter().any(|known| known.is_like(fault))
     }
 
     /// Runs `cases` in any order, whatever is known of their rows, until one `is_enough`. Gives
@@ -118,7 +118,7 @@ impl<'r, 'a> Experiments<'r, 'a> {
             }
         }
         let is_complete =
-            outcomes.len() == cases.len() || outcomes.iter().any(|(_, own)| is_enough(own));
+            outcomes.len() == cases.len() || outcomes.iter().any(|(_, result)| is_enough(result));
         if is_complete { Ok(outcomes) } else { Err(ExplainEnd::BudgetIsSpent) }
     }
 
@@ -162,7 +162,7 @@ impl<'r, 'a> Experiments<'r, 'a> {
         }
         let is_told_apart = self.is_told_apart(&lead.fault);
         for (index, outcome) in
-            self.run_batch(&cases, |own| refutes(own, &lead.fault, is_told_apart))?
+            self.run_batch(&cases, |result| refutes(result, &lead.fault, is_told_apart))?
         {
             let row = &cases[index].row;
             self.memory(row).record(row, outcome.clone());
@@ -179,7 +179,9 @@ impl<'r, 'a> Experiments<'r, 'a> {
             .map(|row| self.runner.layout.case(row, Aim::Row, &mut self.runner.random))
             .collect_vec();
         let mut left = cases.iter().map(|case| Some(case.row.clone())).collect_vec();
-        for (index, outcome) in self.run_batch(&cases, |own| matches!(own, Outcome::Fail(_)))? {
+        for (index, outcome) in
+            self.run_batch(&cases, |result| matches!(result, Outcome::Fail(_)))?
+        {
             if let Some(row) = left[index].take().filter(|row| self.is_plain(row)) {
                 self.plain.record(&row, outcome);
             }
@@ -200,6 +202,6 @@ fn refutes(outcome: &Outcome, fault: &Fault, is_told_apart: bool) -> bool {
     match outcome {
         Outcome::Pass => true,
         Outcome::Reject(_) => false,
-        Outcome::Fail(own) => is_told_apart && !own.is_like(fault),
+        Outcome::Fail(other) => is_told_apart && !other.is_like(fault),
     }
 }

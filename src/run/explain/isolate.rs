@@ -93,7 +93,7 @@ impl Experiments<'_, '_> {
         }
         let sites = &self.runner.layout.sites;
         let needed = |&(site, _): &(usize, _)| {
-            let parents = sites[site].parents.iter().flat_map(|own| own.factors.clone());
+            let parents = sites[site].parents.iter().flat_map(|parent| parent.factors.clone());
             parents.chain(sites[site].factors.clone())
         };
         let pinned = culprit.values.iter().flat_map(needed).collect_vec();
@@ -134,10 +134,10 @@ impl Experiments<'_, '_> {
     fn pin(&self, culprit: &mut Culprit, region: &mut Region, index: usize) {
         let (layout, row) = (self.runner.layout, culprit.lead.case.row.clone());
         let site = &layout.sites[index];
-        if culprit.values.iter().all(|(own, _)| *own != index) {
+        if culprit.values.iter().all(|(pinned, _)| *pinned != index) {
             culprit.values.push((index, layout.text(&culprit.lead.case, index)));
         }
-        culprit.free_sites.retain(|(own, _)| *own != index);
+        culprit.free_sites.retain(|(pinned, _)| *pinned != index);
         culprit
             .shrunk
             .extend(site.factors.clone().filter(|_| site.leads_its_levels || !site.is_random));
@@ -265,7 +265,7 @@ impl Experiments<'_, '_> {
                 return Ok(Challenge::RefutedBy(row));
             } else if outcome.fails_like(&lead.fault) {
                 check.has_other_wording |=
-                    matches!(outcome, Outcome::Fail(own) if own.site != lead.fault.site);
+                    matches!(outcome, Outcome::Fail(other) if other.site != lead.fault.site);
                 check.failed.push(row);
             } else {
                 check.undecided += 1;

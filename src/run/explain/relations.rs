@@ -30,7 +30,7 @@ impl Experiments<'_, '_> {
         let (layout, lead) = (self.runner.layout, &culprit.lead);
         let mut sites = layout.active_sites(&lead.case.row);
         sites.retain(|&site| layout.sites[site].leads_its_levels);
-        let is_pinned = |site: usize| culprit.values.iter().any(|(own, _)| *own == site);
+        let is_pinned = |site: usize| culprit.values.iter().any(|(pinned, _)| *pinned == site);
         let pairs = iproduct!(sites.clone(), sites)
             .filter(|&(target, source)| target != source && !is_pinned(target));
         let relations =

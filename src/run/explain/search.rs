@@ -110,14 +110,16 @@ impl CauseSearch<'_, '_> {
                 experiments.budget.spend(shrunk.runs);
                 let found = std::mem::replace(&mut lead, shrunk.minimal);
                 // Values leave their classes as they shrink, and may end in a cause that is known.
-                if let Some(known) = self.culprits.iter_mut().find(|own| own.accounts_for(&lead)) {
+                if let Some(known) =
+                    self.culprits.iter_mut().find(|known| known.accounts_for(&lead))
+                {
                     let rows = found.case.row.iter().zip(&lead.case.row);
                     known.shrunk.extend(rows.positions(|(before, after)| before != after));
                     continue;
                 }
             }
             let isolated = experiments.isolate(lead, &mut culprit);
-            let is_example = culprit.as_ref().is_some_and(|own| self.fold_example(own));
+            let is_example = culprit.as_ref().is_some_and(|found| self.fold_example(found));
             self.culprits.extend(culprit.filter(|_| !is_example));
             isolated?;
             if is_example {
@@ -135,8 +137,9 @@ impl CauseSearch<'_, '_> {
     fn fold_example(&mut self, culprit: &Culprit) -> bool {
         let layout = self.experiments.runner.layout;
         let follows_a_value = |factor: &FactorId| layout.follows_a_value(*factor);
-        let sites = |own: &Culprit| {
-            own.region
+        let sites = |found: &Culprit| {
+            found
+                .region
                 .0
                 .keys()
                 .filter(|factor| follows_a_value(factor))
@@ -145,9 +148,10 @@ impl CauseSearch<'_, '_> {
         };
         let blames_the_same = |known: &&mut Culprit| {
             let is_kept = |(factor, levels): (_, &Vec<_>)| {
-                let own = culprit.region.0.get(factor);
+                let allowed = culprit.region.0.get(factor);
                 follows_a_value(factor)
-                    || own.is_some_and(|own| own.iter().all(|level| levels.contains(level)))
+                    || allowed
+                        .is_some_and(|allowed| allowed.iter().all(|level| levels.contains(level)))
             };
             known.lead.fault.is_like(&culprit.lead.fault)
                 && known.region.0.iter().all(is_kept)
@@ -159,7 +163,8 @@ impl CauseSearch<'_, '_> {
     }
 
     fn next_lead(&mut self) -> Option<usize> {
-        let is_open = |lead: &FailedCase| !self.culprits.iter().any(|own| own.accounts_for(lead));
+        let is_open =
+            |lead: &FailedCase| !self.culprits.iter().any(|known| known.accounts_for(lead));
         let leads = &self.experiments.leads;
         let index = (self.followed..leads.len()).find(|&index| is_open(&leads[index]));
         self.followed = index.map_or(leads.len(), |index| index + 1);

@@ -71,7 +71,7 @@ impl Cause {
                 let is_inside = layout.sites[site].name != layout.model.factors[factor].name
                     || layout.inferred.contains(&factor);
                 culprit.is_related(site)
-                    || is_inside && culprit.values.iter().any(|(own, _)| *own == site)
+                    || is_inside && culprit.values.iter().any(|(pinned, _)| *pinned == site)
             })
         };
         let region = culprit.region.0.iter().filter(|(id, _)| !is_said(**id));
@@ -79,8 +79,10 @@ impl Cause {
             (region.clone().map(|(&id, _)| id).collect_vec(), region.map(labelled).collect_vec());
         let named =
             |(site, text): &(usize, String)| (layout.sites[*site].name.clone(), text.clone());
-        let related =
-            culprit.relations.iter().map(|(own, _)| named(&(own.target, own.right_side(layout))));
+        let related = culprit
+            .relations
+            .iter()
+            .map(|(relation, _)| named(&(relation.target, relation.right_side(layout))));
         let unrelated = culprit.values.iter().filter(|(site, _)| !culprit.is_related(*site));
         let drawn = lead.trace.text().map(|text| (DRAWN.to_owned(), text));
         let values = unrelated.map(named).chain(related).chain(drawn).collect_vec();
@@ -110,9 +112,9 @@ impl Cause {
             let mut factors = layout.sites[site].factors.clone();
             count > 1
                 && !culprit.is_related(site)
-                && factors.all(|own| layout.only_value(lead, own, lead.row[own]).is_none())
+                && factors.all(|factor| layout.only_value(lead, factor, lead.row[factor]).is_none())
         };
-        let sources = culprit.relations.iter().map(|&(own, count)| (own.source, count));
+        let sources = culprit.relations.iter().map(|&(relation, count)| (relation.source, count));
         for (site, count) in culprit.free_sites.iter().copied().filter(is_free).chain(sources) {
             let name = &layout.sites[site].name;
             lines.push(format!("fails for a sample of {} of {name}", counted(count, "value")));
@@ -172,7 +174,7 @@ fn condition(
     is_class: impl Fn(&usize) -> bool,
 ) -> String {
     let of_levels = factors.iter().zip(levels).map(|(&factor, (name, labels))| {
-        match (values.iter().find(|(own, _)| own == name), &labels[..]) {
+        match (values.iter().find(|(pinned, _)| pinned == name), &labels[..]) {
             (Some((_, value)), _) if layout.follows_a_value(factor) => {
                 format!("{name} = {}", brief(value))
             }
@@ -182,11 +184,11 @@ fn condition(
             (None, [label]) if is_class(&factor) => format!("{name} in {}", brief(label)),
             (None, [label]) => format!("{name} = {}", brief(label)),
             (None, _) => {
-                format!("{name} in {{{}}}", labels.iter().map(|own| brief(own)).join(", "))
+                format!("{name} in {{{}}}", labels.iter().map(|label| brief(label)).join(", "))
             }
         }
     });
-    let sampled = values.iter().filter(|(name, _)| levels.iter().all(|(own, _)| own != name));
+    let sampled = values.iter().filter(|(name, _)| levels.iter().all(|(named, _)| named != name));
     let of_samples = sampled.map(|(name, value)| format!("{name} = {}", brief(value)));
     of_levels.chain(of_samples).join(", ").replace('\n', r"\n")
 }

@@ -40,17 +40,19 @@ pub(super) fn folded<'a>(
 
 /// With the blamed positions, as `(0, 2)`.
 fn pattern<'a>(layout: &Layout, culprit: &'a Culprit) -> (Pattern<'a>, String) {
-    let mut levels = culprit.region.0.iter().map(|(&factor, own)| (factor, &own[..])).collect_vec();
+    let mut levels =
+        culprit.region.0.iter().map(|(&factor, allowed)| (factor, &allowed[..])).collect_vec();
     let mut places = Vec::new();
     for sequence in &layout.sequences {
-        let position_of =
-            |factor: usize| sequence.elements.iter().position(|own| own.factors.contains(&factor));
+        let position_of = |factor: usize| {
+            sequence.elements.iter().position(|element| element.factors.contains(&factor))
+        };
         let blamed =
             levels.iter().filter_map(|&(factor, _)| position_of(factor)).dedup().collect_vec();
         levels.retain(|&(factor, _)| blamed.is_empty() || factor != sequence.length);
         for (factor, _) in &mut levels {
             if let Some(position) = position_of(*factor) {
-                let rank = blamed.partition_point(|&own| own < position);
+                let rank = blamed.partition_point(|&earlier| earlier < position);
                 *factor -= sequence.elements[position].factors.start
                     - sequence.elements[rank].factors.start;
             }

@@ -103,7 +103,7 @@ impl fmt::Display for Summary {
         }
         write!(f, " ({}); {} passed", self.depth, counted(self.cases, "case"))?;
         let (steered, plain): (Vec<_>, Vec<_>) =
-            self.sampled.iter().partition(|own| !self.unsteered.contains(own));
+            self.sampled.iter().partition(|name| !self.unsteered.contains(name));
         for (heading, names) in [
             ("covered", self.covered.iter().collect()),
             ("steered", steered),

@@ -142,16 +142,16 @@ impl SavedFolder {
         }
         let mut text = plan.layout.file_text(&failed.case, failed.fault.is_after_nested());
         text.extend(
-            failed.fault.timeout().map(|own| format!("`{TIMEOUT}` = {}\n", own.as_millis())),
+            failed.fault.timeout().map(|limit| format!("`{TIMEOUT}` = {}\n", limit.as_millis())),
         );
         // Two seeds that shrink to one value are one case. But two values may print alike, so a
         // file of this name counts only if it fails too.
         let name = format!("{:08x}", plan.layout.fingerprint(&failed.case));
         let is_namesake = |path: &PathBuf| {
-            path.file_name().is_some_and(|own| own.to_string_lossy().starts_with(&name))
+            path.file_name().is_some_and(|stem| stem.to_string_lossy().starts_with(&name))
         };
         for path in files.into_iter().filter(is_namesake) {
-            let is_same_text = fs::read_to_string(&path).is_ok_and(|own| own == text);
+            let is_same_text = fs::read_to_string(&path).is_ok_and(|stored| stored == text);
             let is_the_same = match read(&path, plan) {
                 _ if is_same_text => true,
                 Ok(ReadCase { case, .. }) => fails_too(&case)?,
@@ -205,7 +205,7 @@ impl SavedFolder {
             let path =
                 self.path.join(format!("{START}{:08x}.{EXTENSION}", plan.layout.fingerprint(case)));
             write_whole(&path, &plan.layout.file_text(case, false)).map_err(failed)?;
-            earlier.retain(|own| *own != path);
+            earlier.retain(|other| *other != path);
         }
         earlier.iter().try_for_each(fs::remove_file).map_err(failed)?;
         Ok(format!("{} in {}", crate::text::counted(cases.len(), "case"), shown(&self.path)))
@@ -216,7 +216,7 @@ impl SavedFolder {
         let mut files = Vec::new();
         for folder in std::iter::once(&self.path).chain(&self.former_path) {
             let list =
-                |entries: fs::ReadDir| entries.map_ok(|own| files.push(own.path())).collect();
+                |entries: fs::ReadDir| entries.map_ok(|entry| files.push(entry.path())).collect();
             match fs::read_dir(folder).and_then(list) {
                 Ok(()) => {}
                 Err(error)
@@ -231,7 +231,7 @@ impl SavedFolder {
                 }
             }
         }
-        files.retain(|path| path.extension().is_some_and(|own| own == EXTENSION));
+        files.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
         sort_by(&mut files, &Ord::cmp);
         Ok(files)
     }

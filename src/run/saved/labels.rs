@@ -29,7 +29,7 @@ pub(super) fn fickle_factor<'a>(
     row: &[LevelId],
 ) -> Option<&'a str> {
     let shape =
-        |label: &str| label.split(char::is_alphanumeric).filter(|own| !own.is_empty()).join(" ");
+        |label: &str| label.split(char::is_alphanumeric).filter(|word| !word.is_empty()).join(" ");
     let (name, lost) = earlier.lost_level.as_ref().filter(|(_, lost)| may_vary_as_built(lost))?;
     layout.model.factors.iter().zip(row).find_map(|(factor, &level)| {
         let label = one_line(&factor.level(level)?.label);

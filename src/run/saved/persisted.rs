@@ -25,6 +25,6 @@ pub(in crate::run) fn persisted_seeds(
         .as_ref()
         .filter(|_| may_exist && invocation.command_line.is_none());
     let seeds =
-        persistence.map(|own| own.load_persisted_failures2(config.source_file.or(Some(file))));
+        persistence.map(|store| store.load_persisted_failures2(config.source_file.or(Some(file))));
     seeds.into_iter().flatten().map(|seed| seed.to_string()).collect()
 }

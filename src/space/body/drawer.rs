@@ -141,7 +141,7 @@ impl Drawer {
             });
         }
         let earlier = &self.names
-            [..self.names.iter().position(|own| own == name).unwrap_or(self.names.len())];
+            [..self.names.iter().position(|known| known == name).unwrap_or(self.names.len())];
         let ends_the_search = |draft: &&Draw| draft.name == *name || earlier.contains(&draft.name);
         let (skipped, draft) = self.drafts[self.used..].iter().find_position(ends_the_search)?;
         let draft = (draft.name == *name).then(|| draft.clone())?;
@@ -152,7 +152,7 @@ impl Drawer {
 
     fn pass_over(&mut self, end: usize) {
         if let Some(draft) =
-            self.drafts[self.used..end].iter().find(|own| own.choice != Choice::Absent)
+            self.drafts[self.used..end].iter().find(|draft| draft.choice != Choice::Absent)
         {
             self.note(Note::Misfit(format!("the body no longer draws its `{}`", draft.name)));
         }
@@ -161,9 +161,11 @@ impl Drawer {
 
     /// The record that `draft` stands for, if `generator` has it.
     pub(super) fn follow(&mut self, draft: &Draw, generator: &Generator) -> Option<Choice> {
-        let choice =
-            draft.draft_for(generator, &self.source).map_err(|misfit| misfit.why).and_then(|own| {
-                let choice = self.complete(&draft.name, generator, &own, Style::SIMPLEST);
+        let choice = draft
+            .draft_for(generator, &self.source)
+            .map_err(|misfit| misfit.why)
+            .and_then(|read| {
+                let choice = self.complete(&draft.name, generator, &read, Style::SIMPLEST);
                 choice.map_err(|refusal| refusal.into_error().to_string())
             });
         choice.map_err(|why| self.note(Note::Misfit(why))).ok()
@@ -230,7 +232,7 @@ fn remember(choice: &Choice, source: &mut Source) {
 
 /// Its own, or else that of its type without any path.
 pub(super) fn name_of(generator: &Generator) -> Rc<str> {
-    let paths = generator.type_name.split_inclusive(|own: char| "<>()[],;& ".contains(own));
+    let paths = generator.type_name.split_inclusive(|mark: char| "<>()[],;& ".contains(mark));
     let short = || paths.filter_map(|path| path.rsplit("::").next()).collect::<String>().into();
     generator.name.clone().unwrap_or_else(short)
 }
@@ -246,5 +248,5 @@ pub(super) fn refuse_negative_levels(name: &str, parts: &[Generator]) -> Result<
 }
 
 fn may_hold_live_data(generator: &Generator) -> bool {
-    matches!(&*generator.form, Form::Levels(own) if matches!(own.origin, LevelOrigin::Collected { is_literal: false, .. }))
+    matches!(&*generator.form, Form::Levels(levels) if matches!(levels.origin, LevelOrigin::Collected { is_literal: false, .. }))
 }

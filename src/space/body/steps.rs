@@ -65,8 +65,8 @@ impl Drawer {
             .types
             .borrow()
             .iter()
-            .find(|own| own.0 == type_id)
-            .map(|own| Rc::clone(&own.1));
+            .find(|known| known.0 == type_id)
+            .map(|known| Rc::clone(&known.1));
         let operations = match known {
             Some(known) => known,
             None => {
@@ -76,7 +76,7 @@ impl Drawer {
             }
         };
         if let Some(index) =
-            self.walks.iter().position(|own| Rc::ptr_eq(&own.operations, &operations))
+            self.walks.iter().position(|walk| Rc::ptr_eq(&walk.operations, &operations))
         {
             return Ok(index);
         }
@@ -94,8 +94,10 @@ impl Drawer {
         let (mut kinds, mut labels) = (Vec::new(), Vec::new());
         for (index, level) in levels.iter().enumerate() {
             if simplest(&generator, &shaping.pick(index), &self.source.config).is_some() {
-                let has_fields =
-                    shaping.parts().get(index).map_or(shaping.is_drawn(), |own| own.width() > 0);
+                let has_fields = shaping
+                    .parts()
+                    .get(index)
+                    .map_or(shaping.is_drawn(), |payload| payload.width() > 0);
                 kinds.push(Kind {
                     level: Some(index),
                     draft: shaping.pick(index),

@@ -38,7 +38,8 @@ impl Layout {
             _ => return None,
         };
         let whole = case.record.as_ref().ok()?.with_at(&self.sites[site].path, &draft)?;
-        Some(self.adopt(&whole, Some(case), solver, source)).filter(|own| own.record.is_ok())
+        Some(self.adopt(&whole, Some(case), solver, source))
+            .filter(|adopted| adopted.record.is_ok())
     }
 }
 
@@ -50,10 +51,10 @@ fn with_subtree(
     source: &mut Source,
 ) -> Option<Choice> {
     let mut places = generator.inside(tree).into_iter().enumerate().collect::<Vec<_>>();
-    places.retain(|(_, (own, inner))| own.nodes_in(inner) > 0);
-    let (place, (own, inner)) = places.get(source.below(places.len()))?;
-    let fits = own.recursive().is_some() && own.form_type == subtree.0.form_type;
+    places.retain(|(_, (part, inner))| part.nodes_in(inner) > 0);
+    let (place, (part, inner)) = places.get(source.below(places.len()))?;
+    let fits = part.recursive().is_some() && part.form_type == subtree.0.form_type;
     let deeper =
-        if fits && source.percent(50) { None } else { with_subtree(own, inner, subtree, source) };
+        if fits && source.percent(50) { None } else { with_subtree(part, inner, subtree, source) };
     tree.with_at(&[*place], &deeper.or_else(|| fits.then(|| subtree.1.clone()))?)
 }

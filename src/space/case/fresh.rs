@@ -66,7 +66,7 @@ impl FreshCases {
     /// Takes note of whether the body took a case from [`draw`](Self::draw).
     pub(crate) fn note(&mut self, layout: &Layout, case: &Case, is_taken: bool) {
         let Ok(record) = &case.record else { return };
-        if case.seeding.as_ref().is_some_and(|own| matches!(own.aim, Aim::Style(_))) {
+        if case.seeding.as_ref().is_some_and(|seeding| matches!(seeding.aim, Aim::Style(_))) {
             self.rejected_lead += if is_taken { -1 } else { 1 };
         }
         if is_taken && self.rejected_lead > 0 && layout.is_random(&case.row) {

@@ -64,9 +64,9 @@ pub(crate) struct Owed {
 
 impl Case {
     pub(crate) fn is_plain(&self) -> bool {
-        self.seeding
-            .as_ref()
-            .is_some_and(|own| matches!(own.aim, Aim::Style(turn) if turn % 4 == PLAIN_TURN))
+        self.seeding.as_ref().is_some_and(
+            |seeding| matches!(seeding.aim, Aim::Style(turn) if turn % 4 == PLAIN_TURN),
+        )
     }
 
     /// `other`, whose body is to draw as this one's does.
@@ -160,11 +160,11 @@ impl Layout {
     pub(crate) fn persisted(&self, line: &str, row: Row) -> Option<Case> {
         let (mut start, mut drafts) = (Start::of_persisted(line)?, vec![None; self.sites.len()]);
         for site in self.active_sites(&row) {
-            if let Form::Strategies(own) = &*self.sites[site].generator.form
-                && own.labels.is_empty()
+            if let Form::Strategies(strategies) = &*self.sites[site].generator.form
+                && strategies.labels.is_empty()
             {
                 drafts[site] = Some(Choice::Recipe(Rc::new(Recipe::new(0, start, &self.config))));
-                start = own.start_after(start, &self.config);
+                start = strategies.start_after(start, &self.config);
             }
         }
         let has_samples = drafts.iter().any(Option::is_some);

@@ -30,17 +30,18 @@ impl Layout {
                 for (site, given) in given {
                     let generator = &self.sites[*site].generator;
                     let value = read_printed(generator, &given.text);
-                    all.extend(value.map(|own| Seed::new(*site, generator, own, Some(example))));
+                    all.extend(value.map(|read| Seed::new(*site, generator, read, Some(example))));
                 }
             }
-            for (site, own) in self.sites.iter().enumerate() {
-                for (_, value) in own.generator.special() {
-                    all.push(Seed::new(site, &own.generator, value.clone(), None));
+            for (site, place) in self.sites.iter().enumerate() {
+                for (_, value) in place.generator.special() {
+                    all.push(Seed::new(site, &place.generator, value.clone(), None));
                 }
             }
             sort_by_key(&mut all, |Seed { site, value, example, .. }| {
                 let (site, given) = (&self.sites[*site], example.map(|at| &self.given[at]));
-                let company = Vec::from_iter(given.into_iter().flatten().map(|own| &own.1.text));
+                let company =
+                    Vec::from_iter(given.into_iter().flatten().map(|entry| &entry.1.text));
                 (&site.name, spell_draft(&site.generator, value), company)
             });
             all
@@ -51,7 +52,7 @@ impl Layout {
     pub(super) fn sow(&self, source: &mut Source) {
         for Seed { site, value, example, near_misses } in self.seeds() {
             // A dependent value brings its own space along, which another site need not share.
-            let is_bound = || value.any(|own| matches!(own, Choice::Dependent(_)));
+            let is_bound = || value.any(|choice| matches!(choice, Choice::Dependent(_)));
             if example.is_some() && *near_misses > 0 && !is_bound() {
                 source.seeds.push((self.sites[*site].generator.form_type, value.clone()));
             }
@@ -77,7 +78,7 @@ impl Layout {
     pub(crate) fn near_miss(&self, number: usize) -> Option<NearMiss> {
         let (seed, _) = self.seed_of(number)?;
         let guard = self.sites[seed.site].guard.as_ref();
-        let guard = guard.map(|own| (own.factor, own.levels.levels()[0]));
+        let guard = guard.map(|guard| (guard.factor, guard.levels.levels()[0]));
         Some(NearMiss { example: seed.example, guard, size: size(&seed.value) })
     }
 
@@ -93,8 +94,8 @@ impl Layout {
         let value = drawing(source, None).near_miss(&site.generator, &seed.value, number);
         let value = value.ok_or_else(lack)?;
         for (site, given) in seed.example.into_iter().flat_map(|at| &self.given[at]) {
-            let is_read = |own: &&Seed| (own.site, own.example) == (*site, seed.example);
-            let read = self.seeds().iter().find(is_read).map(|own| own.value.clone());
+            let is_read = |other: &&Seed| (other.site, other.example) == (*site, seed.example);
+            let read = self.seeds().iter().find(is_read).map(|other| other.value.clone());
             drafts[*site] = read.or_else(|| Some(Choice::Given(Rc::clone(given))));
         }
         drafts[seed.site] = Some(value.clone());

@@ -109,14 +109,14 @@ impl Layout {
             let generator = generator.shaping();
             let level = match &*generator.form {
                 Form::Scalar(..) | Form::List(..) => {
-                    generator.special().iter().position(|(_, own)| own == choice)
+                    generator.special().iter().position(|(_, special)| special == choice)
                 }
-                Form::Strategies(own) if own.labels.is_empty() => None,
+                Form::Strategies(strategies) if strategies.labels.is_empty() => None,
                 Form::Negativity => None,
                 _ => generator.picked(choice),
             };
             level.into_iter().for_each(|level| note(Rc::as_ptr(&generator.form).addr(), level));
-            generator.inside(choice).iter().for_each(|(own, inner)| walk(own, inner, note));
+            generator.inside(choice).iter().for_each(|(part, inner)| walk(part, inner, note));
         }
         let site = &self.sites[site];
         walk(&site.generator, choice, &mut |form, level| note((site.outermost, form, level)));
@@ -131,7 +131,7 @@ impl Layout {
             let site = &self.sites[index];
             if outermost.replace(site.outermost) != Some(site.outermost) {
                 // The rows cover the fields of a root.
-                let root = Some(&self.sites[site.outermost]).filter(|own| own.is_root);
+                let root = Some(&self.sites[site.outermost]).filter(|outermost| outermost.is_root);
                 entered = Vec::from_iter(
                     root.and_then(|root| root.generator.recursive()).map(|node| node.type_id),
                 );

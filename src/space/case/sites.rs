@@ -51,7 +51,7 @@ impl Layout {
         let is_large =
             |choice: &Choice| choice.whole().is_some_and(|whole| whole.magnitude >= 1 << 24);
         let site = (0..self.sites.len())
-            .rfind(|&site| self.choice_at(case, site).is_some_and(|own| own.any(is_large)))?;
+            .rfind(|&site| self.choice_at(case, site).is_some_and(|drawn| drawn.any(is_large)))?;
         Some(&self.sites[site].name)
     }
 
@@ -86,8 +86,9 @@ impl Layout {
         let generator = self.sites[site].generator.unmapped();
         let is_built = self
             .choice_at(&simplest, site)
-            .is_none_or(|own| panic::catch(|| generator.value(own)).is_ok());
-        Some(simplest).filter(|own| is_built && !matches!(own.refusal(), Some(Refusal::Mistake(_))))
+            .is_none_or(|drawn| panic::catch(|| generator.value(drawn)).is_ok());
+        Some(simplest)
+            .filter(|redrawn| is_built && !matches!(redrawn.refusal(), Some(Refusal::Mistake(_))))
     }
 
     fn with_site_from(

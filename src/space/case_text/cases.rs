@@ -66,8 +66,9 @@ impl Layout {
             writer.text.push('\n');
         };
         match &*whole.form {
-            Form::Record(own) if self.has_a_line_for_each_member() => {
-                own.members
+            Form::Record(fields) if self.has_a_line_for_each_member() => {
+                fields
+                    .members
                     .iter()
                     .zip(record.inner())
                     .for_each(|(member, choice)| line(&member.name, &member.generator, choice));

@@ -45,15 +45,16 @@ impl Draw {
 
     /// The same draw, which no longer holds on to what its space was made from.
     pub(in crate::space) fn detached(self) -> Self {
-        let own = self.with_its_text();
-        match (&*own.generator.form, Spelt::parse(&format!("[{}]", own.spelt(Audience::File)))) {
+        let shown = self.with_its_text();
+        match (&*shown.generator.form, Spelt::parse(&format!("[{}]", shown.spelt(Audience::File))))
+        {
             (Form::Levels(levels), _) => {
                 let labels = Form::Levels(Levels::of_labels(levels.labels().to_vec()));
-                Self { generator: Generator::without_values(labels), is_spelt: true, ..own }
+                Self { generator: Generator::without_values(labels), is_spelt: true, ..shown }
             }
             (_, Ok(list)) => Self::of_spelt(&list.items[0])
-                .map_or(own.clone(), |spelt| Self { shown: own.shown, ..spelt }),
-            (_, Err(_)) => own,
+                .map_or(shown.clone(), |spelt| Self { shown: shown.shown, ..spelt }),
+            (_, Err(_)) => shown,
         }
     }
 
@@ -139,7 +140,8 @@ fn outline(spelt: &Spelt) -> (Generator, Choice) {
         choices.push(choice);
     }
     if spelt.head.is_none() && members.iter().all(|member| member.name.is_none()) {
-        let elements = members.iter().zip(choices).map(|(own, choice)| own.made(None, choice));
+        let elements =
+            members.iter().zip(choices).map(|(member, choice)| member.made(None, choice));
         let list = if spelt.is_blank { Choice::Absent } else { Choice::span(elements.collect()) };
         return (Generator::list_of_any(), list);
     }
@@ -199,7 +201,7 @@ impl Trace {
             }
             "run" => {
                 let (draws, run) = others.split_once('\n')?;
-                let run = run.split(' ').map(|own| own.parse().ok()).collect::<Option<_>>()?;
+                let run = run.split(' ').map(|level| level.parse().ok()).collect::<Option<_>>()?;
                 Note::NewRun(first.to_owned(), run, draws.parse().ok()?)
             }
             "reached" => Note::Reached(rest.to_owned()),

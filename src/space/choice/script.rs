@@ -17,7 +17,7 @@ pub(crate) struct Script {
 
 impl Script {
     pub(crate) fn target_of(&mut self, drawn: i128, new: &mut dyn FnMut() -> i128) -> i128 {
-        if let Some(&(_, target)) = self.targets.iter().find(|own| own.0 == drawn) {
+        if let Some(&(_, target)) = self.targets.iter().find(|pair| pair.0 == drawn) {
             return target;
         }
         let target = new();

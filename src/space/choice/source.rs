@@ -247,7 +247,9 @@ impl Source {
         }
         let at = self.one_of(self.earlier.wholes.len())?;
         let Whole { is_negative, magnitude } = self.earlier.wholes[at];
-        i128::try_from(magnitude).ok().map(|own| if is_negative { -own } else { own })
+        i128::try_from(magnitude)
+            .ok()
+            .map(|magnitude| if is_negative { -magnitude } else { magnitude })
     }
 
     /// In a planned list, a number that says which value the next field is to have.

@@ -27,7 +27,7 @@ impl Whole {
         match (self.is_negative, other.is_negative) {
             (false, false) => self.magnitude <= other.magnitude,
             (true, true) => self.magnitude >= other.magnitude,
-            (own, _) => own,
+            (is_negative, _) => is_negative,
         }
     }
 
@@ -75,7 +75,7 @@ impl Ord for Whole {
         match (self.is_negative, other.is_negative) {
             (false, false) => self.magnitude.cmp(&other.magnitude),
             (true, true) => other.magnitude.cmp(&self.magnitude),
-            (own, others) => others.cmp(&own),
+            (mine, others) => others.cmp(&mine),
         }
     }
 }

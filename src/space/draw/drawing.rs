@@ -248,7 +248,7 @@ impl<'a> Drawing<'a> {
                 _ => 16,
             };
             totals.push(
-                totals[level] + share * levels.get(level).map_or(1, |own| own.weight as usize),
+                totals[level] + share * levels.get(level).map_or(1, |spec| spec.weight as usize),
             );
         }
         let ticket = self.source.below(totals[count]);

@@ -258,7 +258,7 @@ fn length(List { element, collection, class }: List<'_>, source: &mut Source) ->
     let related = related.filter(|_| source.depth == 0 && source.wants_relation());
     let related =
         related.map(|length| length.saturating_add_signed(source.pick(&[-1, 0, 0, 0, 1, 1])));
-    let threshold = if let Theme::Threshold(own @ ..=256) = source.theme() { own } else { 0 };
+    let threshold = if let Theme::Threshold(near @ ..=256) = source.theme() { near } else { 0 };
     let length = match (class, related, source.depth, source.below(100)) {
         (None, ..) if collection.is_sequence => source.below(collection.longest + 1),
         (Some(ListKind::Lengths(least, most)), Some(length), ..)
@@ -325,7 +325,7 @@ fn text_as_bytes(element: &Generator, length: usize, source: &mut Source) -> Opt
     let mut bytes = Vec::new();
     while bytes.len() < length.min(64) {
         if let Choice::Text(text) = TEXTS.with(|texts| texts.draw(None, source)) {
-            bytes.extend(text.bytes().map(|own| byte(own.into())));
+            bytes.extend(text.bytes().map(|code| byte(code.into())));
             source.earlier.texts.push(text);
         }
     }

@@ -101,7 +101,7 @@ fn bytes(generator: &Generator, choice: &Choice) -> Option<Vec<u8>> {
     let (Form::List(element, _), Choice::Span(elements)) = (&*generator.form, choice) else {
         return None;
     };
-    let byte = |own: &Choice| u8::try_from(own.whole()?.magnitude).ok();
+    let byte = |element: &Choice| u8::try_from(element.whole()?.magnitude).ok();
     element.is_byte().then(|| elements.iter().map(byte).collect())?
 }
 
@@ -144,7 +144,9 @@ pub(super) fn flawed(
         return Some(Choice::Text(flaw.in_text(text, place, source)?.into()));
     } else if let Some(bytes) = bytes(&generator, choice) {
         let bytes = flaw.in_bytes(&bytes, place, false, source)?.into_iter();
-        return Some(Choice::Span(bytes.map(|own| Choice::Whole(Whole::of(own.into()))).collect()));
+        return Some(Choice::Span(
+            bytes.map(|byte| Choice::Whole(Whole::of(byte.into()))).collect(),
+        ));
     }
     let token = |at: usize| at..elements.len().min(at + 1);
     Some(Choice::span(match flaw {

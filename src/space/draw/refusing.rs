@@ -80,7 +80,7 @@ impl Drawing<'_> {
             if !keeps.map_err(|fault| Refusal::of_rule(&filter.name, &fault.message))? {
                 // A row's classes say which is which.
                 let may_swap =
-                    filter.is_an_order && !draft.any(|own| matches!(own, Choice::Open(Some(_))));
+                    filter.is_an_order && !draft.any(|part| matches!(part, Choice::Open(Some(_))));
                 let swapped =
                     may_swap.then(|| Choice::Span(choice.inner().iter().rev().cloned().collect()));
                 return Ok(Verdict::Refused(filter.name.clone(), swapped));

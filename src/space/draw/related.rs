@@ -49,7 +49,7 @@ fn from_a_text(element: &Generator, source: &mut Source) -> Option<Vec<Choice>> 
         return None;
     }
     let at = source.one_of(source.earlier.texts.len())?;
-    let bytes = source.earlier.texts[at].bytes().map(|own| Choice::Whole(Whole::of(own.into())));
+    let bytes = source.earlier.texts[at].bytes().map(|byte| Choice::Whole(Whole::of(byte.into())));
     let bytes = Vec::from_iter(bytes);
     Some(if source.percent(50) { bytes } else { among_others(&bytes, source) })
 }

@@ -120,9 +120,9 @@ impl Shaper<'_> {
             return Ok(Vec::from_iter((nodes == 0).then(|| Choice::span(Vec::new()))));
         };
         let mut all = Vec::new();
-        for own in least..=if first.holds_nodes() { nodes } else { 0 } {
-            let ends = self.side_by_side(rest, least, nodes - own)?;
-            for start in if ends.is_empty() { Vec::new() } else { self.shapes(first, own)? } {
+        for taken in least..=if first.holds_nodes() { nodes } else { 0 } {
+            let ends = self.side_by_side(rest, least, nodes - taken)?;
+            for start in if ends.is_empty() { Vec::new() } else { self.shapes(first, taken)? } {
                 let joined = |end: &Choice| {
                     Choice::span([std::slice::from_ref(&start), end.inner()].concat())
                 };

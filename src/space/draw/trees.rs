@@ -55,7 +55,7 @@ impl Drawing<'_> {
         for (place, Member { generator, .. }) in members.iter().enumerate() {
             shares.push(generator.least_nodes().unwrap_or(0));
             children.extend(generator.holds_nodes().then_some(place));
-            let is_alike = generator.recursive().is_some_and(|own| own.type_id == tree.node.0);
+            let is_alike = generator.recursive().is_some_and(|node| node.type_id == tree.node.0);
             takers.extend(is_alike.then_some(place));
         }
         if takers.is_empty() || tree.growth == Growth::Even {
@@ -80,7 +80,7 @@ impl Drawing<'_> {
         // Annotations that are all the smallest are all equal, and then none can be mixed up.
         for (place, Member { generator, .. }) in members.iter().enumerate() {
             if let Growth::Lean(extra) = tree.growth
-                && let Some(node) = generator.recursive().filter(|own| own.type_id != tree.node.0)
+                && let Some(node) = generator.recursive().filter(|node| node.type_id != tree.node.0)
                 && shares[place] == 1
                 && least_branch(node.body()) <= extra
                 && self.source.percent(40)

@@ -200,8 +200,8 @@ impl Form {
     /// One of a type with no values is left out. One that has a name goes by that.
     pub(crate) fn variants(options: Vec<(&str, Generator)>) -> Self {
         let mut payloads = Vec::new();
-        for (label, own) in options.iter().filter(|(_, own)| !own.is_uninhabited) {
-            payloads.push(own.named(Some(own.name.as_deref().unwrap_or(label))));
+        for (label, payload) in options.iter().filter(|(_, payload)| !payload.is_uninhabited) {
+            payloads.push(payload.named(Some(payload.name.as_deref().unwrap_or(label))));
         }
         Self::Variants(payloads)
     }
@@ -211,7 +211,9 @@ impl Generator {
     pub(crate) fn new(form: Form, type_id: TypeId, type_name: &'static str) -> Self {
         let is_uninhabited = match &form {
             Form::Variants(payloads) => payloads.is_empty(),
-            Form::Record(record) => record.members.iter().any(|own| own.generator.is_uninhabited),
+            Form::Record(record) => {
+                record.members.iter().any(|member| member.generator.is_uninhabited)
+            }
             Form::List(element, collection) => collection.is_array() && element.is_uninhabited,
             _ => false,
         };
@@ -266,8 +268,8 @@ impl Generator {
 
     /// The same, where its last filter only asks that its two members be in order.
     pub(crate) fn ordered_by_its_filter(&self) -> Self {
-        self.changed(&mut |own| {
-            own.filters.last_mut().into_iter().for_each(|last| last.is_an_order = true)
+        self.changed(&mut |definition| {
+            definition.filters.last_mut().into_iter().for_each(|last| last.is_an_order = true)
         })
     }
 

@@ -58,7 +58,7 @@ impl Collection {
     }
 
     pub(crate) fn kind(&self, label: &str) -> Option<ListKind> {
-        self.kinds().into_iter().find(|(_, own)| *own == label).map(|(kind, _)| kind)
+        self.kinds().into_iter().find(|(_, kind_label)| *kind_label == label).map(|(kind, _)| kind)
     }
 
     pub(crate) fn is_array(&self) -> bool {

@@ -52,7 +52,7 @@ impl Generator {
     /// The generators that its form names, apart from the body of a node.
     pub(crate) fn parts(&self) -> Vec<&Self> {
         match &*self.form {
-            Form::Record(record) => record.members.iter().map(|own| &own.generator).collect(),
+            Form::Record(record) => record.members.iter().map(|member| &member.generator).collect(),
             Form::Variants(payloads) => payloads.iter().collect(),
             Form::List(element, _) => vec![element],
             _ => Vec::new(),

@@ -35,7 +35,7 @@ impl Generator {
     /// The place among its [`levels`](Self::levels) that `choice` has picked.
     pub(crate) fn picked(&self, choice: &Choice) -> Option<usize> {
         match choice {
-            Choice::Open(Some(label)) => self.labels().iter().position(|own| *own == **label),
+            Choice::Open(Some(label)) => self.labels().iter().position(|known| *known == **label),
             Choice::Level(index) => usize::try_from(*index).ok(),
             Choice::Variant(index, _) => Some(*index),
             Choice::Recipe(recipe) => Some(recipe.class),
@@ -47,14 +47,16 @@ impl Generator {
     pub(crate) fn pick(&self, index: usize) -> Choice {
         match &*self.form {
             Form::Variants(_) => Choice::variant(index, Choice::OPEN),
-            Form::Strategies(own) => Choice::Open(Some(own.labels[index].as_str().into())),
+            Form::Strategies(strategies) => {
+                Choice::Open(Some(strategies.labels[index].as_str().into()))
+            }
             _ => Choice::Level(index as u128),
         }
     }
 
     pub(crate) fn is_negative(&self, index: usize) -> bool {
         !self.marks.negative.is_empty()
-            && self.levels().is_ok_and(|all| all.get(index).is_some_and(|own| own.is_negative))
+            && self.levels().is_ok_and(|all| all.get(index).is_some_and(|level| level.is_negative))
     }
 
     /// How many levels that are marked negative were picked in `choice`.

@@ -9,7 +9,7 @@ use crate::space::choice::Choice;
 impl Generator {
     /// Whether it is just a strategy.
     pub(crate) fn is_sample(&self) -> bool {
-        matches!(&*self.form, Form::Strategies(own) if own.labels.is_empty())
+        matches!(&*self.form, Form::Strategies(strategies) if strategies.labels.is_empty())
             && self.map.is_none()
             && self.filters.is_empty()
     }
@@ -79,7 +79,7 @@ impl Generator {
     pub(crate) fn nodes_in(&self, choice: &Choice) -> usize {
         match self.recursive() {
             Some(node) => 1 + node.body().nodes_in(choice),
-            None => self.inside(choice).iter().map(|(own, inner)| own.nodes_in(inner)).sum(),
+            None => self.inside(choice).iter().map(|(part, inner)| part.nodes_in(inner)).sum(),
         }
     }
 

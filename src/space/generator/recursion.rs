@@ -61,7 +61,7 @@ pub(crate) fn of_named_type(
 impl Types {
     /// Gives the place of a type that is new, and else its generator.
     fn open(&mut self, type_id: TypeId, type_name: &'static str) -> Result<usize, Generator> {
-        let Some(place) = self.met.iter().position(|own| own.recursive.type_id == type_id) else {
+        let Some(place) = self.met.iter().position(|met| met.recursive.type_id == type_id) else {
             let (body, least_nodes) = (OnceCell::new(), Cell::new(None));
             let recursive = Rc::new(Recursive { type_id, type_name, body, least_nodes });
             self.open.push(self.met.len());
@@ -108,10 +108,10 @@ fn close_cycle(types: &mut [NamedType]) {
     }
     let mut has_fallen = true;
     while std::mem::take(&mut has_fallen) {
-        for NamedType { recursive, .. } in types.iter().filter(|own| own.leads_back_to.is_some()) {
+        for NamedType { recursive, .. } in types.iter().filter(|met| met.leads_back_to.is_some()) {
             let least = least_so_far(recursive.body()).map(|inside| inside + 1);
             has_fallen |= recursive.least_nodes.replace(least) != least;
         }
     }
-    types.iter_mut().for_each(|own| own.leads_back_to = None);
+    types.iter_mut().for_each(|met| met.leads_back_to = None);
 }

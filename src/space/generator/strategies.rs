@@ -160,7 +160,7 @@ impl Strategies {
     }
 
     pub(crate) fn value(&self, recipe: &Recipe) -> Erased {
-        if let Some((_, value)) = self.built.take().filter(|(own, _)| own == recipe) {
+        if let Some((_, value)) = self.built.take().filter(|(built, _)| built == recipe) {
             return value;
         }
         let grown = or_panic(self.grow(recipe));

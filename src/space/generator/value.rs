@@ -24,7 +24,7 @@ impl Generator {
                     && matches!(*element.form, Form::Scalar(..)) =>
             {
                 Erased::new(Vec::from_iter(
-                    bytes.iter().map(|byte| byte.whole().map_or(0, |own| own.magnitude as u8)),
+                    bytes.iter().map(|byte| byte.whole().map_or(0, |whole| whole.magnitude as u8)),
                 ))
             }
             (Form::List(_, collection), _) => (collection.make)(self.inner_values(choice)),

@@ -93,7 +93,7 @@ impl LayoutBuilder {
         for probe in probes {
             match &*probe.form {
                 Form::Levels(levels) if !levels.is_range => all.push(levels.labels()),
-                Form::Levels(levels) if probes.iter().all(|other| matches!(&*other.form, Form::Levels(own) if own.last == levels.last && own.last < Some(MOST_PLACES as u128))) => all.push(levels.labels()),
+                Form::Levels(levels) if probes.iter().all(|other| matches!(&*other.form, Form::Levels(probed) if probed.last == levels.last && probed.last < Some(MOST_PLACES as u128))) => all.push(levels.labels()),
                 _ => {}
             }
         }

@@ -253,7 +253,7 @@ impl Layout {
 
     /// The names of the samples that are only ever drawn plainly.
     pub(crate) fn unsteered(&self) -> Vec<String> {
-        let is_plain = |site: &&Site| matches!(&*site.generator.form, Form::Strategies(own) if !own.may_steer || !is_steerable());
+        let is_plain = |site: &&Site| matches!(&*site.generator.form, Form::Strategies(strategies) if !strategies.may_steer || !is_steerable());
         self.sites.iter().filter(is_plain).map(|site| site.name.clone()).collect()
     }
 

@@ -47,12 +47,12 @@ impl LayoutBuilder {
     /// What the closure would call the scalar in hand: by a parameter, or as a field inside one.
     fn name_in<'a>(&'a self, requirement: &'a Requirement) -> Option<&'a str> {
         let last = self.name.rsplit('.').next()?;
-        let own = requirement
+        let parameter = requirement
             .parameters
             .iter()
-            .find(|own| self.name.split('.').any(|part| part == own.member))?;
+            .find(|parameter| self.name.split('.').any(|part| part == parameter.member))?;
         // A variant's payload is reached by a pattern, under any name.
-        Some(if last == own.member || self.guard.is_some() { own.name } else { last })
+        Some(if last == parameter.member || self.guard.is_some() { parameter.name } else { last })
     }
 }
 
@@ -63,14 +63,15 @@ fn literals(tokens: &[&str], scalars: &Scalars) -> Vec<Choice> {
         let (before, after) = (tokens[..at].last().copied(), tokens.get(at + 1).copied());
         if token.starts_with(['"', '\'']) {
             values.extend(scalars.scalar.read(token));
-        } else if token.starts_with(|own: char| own.is_ascii_digit()) && before != Some(".") {
+        } else if token.starts_with(|letter: char| letter.is_ascii_digit()) && before != Some(".") {
             let sign = if before == Some("-") { "-" } else { "" };
             let Some(value) = scalars.scalar.read(&format!("{sign}{}", decimal(token))) else {
                 continue;
             };
-            if let (Some(whole), true) =
-                (value.whole(), [before, after].iter().any(|own| matches!(own, Some("<" | ">"))))
-            {
+            if let (Some(whole), true) = (
+                value.whole(),
+                [before, after].iter().any(|neighbour| matches!(neighbour, Some("<" | ">"))),
+            ) {
                 values.extend([-1, 1].map(|by| Choice::Whole(whole.offset(by))));
             }
             values.push(value);
@@ -94,7 +95,7 @@ fn decimal(number: &str) -> String {
 /// A constant or a captured variable that the value called `name` is to equal.
 fn unseen_equal(tokens: &[&str], name: &str, requirement: &Requirement) -> Option<String> {
     let is_in_path = |token: &&&str| {
-        **token == "::" || token.starts_with(|own: char| own.is_alphabetic() || own == '_')
+        **token == "::" || token.starts_with(|letter: char| letter.is_alphabetic() || letter == '_')
     };
     for at in (1..tokens.len() - 1).filter(|&at| tokens[at] == "==") {
         let path = match (tokens[at - 1] == name, tokens[at + 1] == name) {
@@ -105,12 +106,13 @@ fn unseen_equal(tokens: &[&str], name: &str, requirement: &Requirement) -> Optio
         let is_whole = tokens[..path.start].last() != Some(&".")
             && !matches!(tokens.get(path.end), Some(&("." | "(" | "[" | "!")));
         let is_known = |last: &&str| {
-            ENDS.contains(last) || requirement.parameters.iter().any(|own| own.name == *last)
+            ENDS.contains(last)
+                || requirement.parameters.iter().any(|parameter| parameter.name == *last)
         };
         // A pattern or a `let` may have bound a name in lower case.
         let is_bound = |last: &&str| {
             last.contains(char::is_lowercase)
-                && tokens.iter().filter(|own| *own == last).count() > 1
+                && tokens.iter().filter(|other| *other == last).count() > 1
         };
         if tokens[path.clone()]
             .last()

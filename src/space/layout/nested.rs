@@ -69,8 +69,8 @@ pub(super) fn check_inside(generator: &Generator, config: &Rc<Config>) -> Result
         let source = &mut Source::new(0, Style::Simplest(0), Rc::clone(config));
         let checked = layout_of(&inner, config)
             .and_then(|_| drawing(source, None).complete(&inner, &Choice::OPEN));
-        let is_unclear = |own: &Generator| {
-            !(own.marks.negative.is_empty() || own.levels().is_ok_and(|all| !all.is_empty()))
+        let is_unclear = |part: &Generator| {
+            !(part.marks.negative.is_empty() || part.levels().is_ok_and(|all| !all.is_empty()))
         };
         let error = match checked {
             Err(refusal) => refusal.into_error(),

@@ -103,8 +103,9 @@ impl Place {
                     None => forms.places[form].draft(row, filling),
                     Some(shared) => {
                         let cells = shared.iter().zip(&row[self.footprint.factors.clone()]);
-                        let row = cells
-                            .map(|(own, level)| own.get(level).copied().unwrap_or(LevelId::MAX));
+                        let row = cells.map(|(places, level)| {
+                            places.get(level).copied().unwrap_or(LevelId::MAX)
+                        });
                         forms.places[form].draft(&row.collect::<Row>(), filling)
                     }
                 };

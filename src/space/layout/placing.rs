@@ -183,7 +183,7 @@ impl LayoutBuilder {
             inferred
                 .iter()
                 .filter(|_| (2..=most).contains(&inferred.len()))
-                .map(|own| own.label[..].into()),
+                .map(|class| class.label[..].into()),
         );
         self.site(generator, !classes.is_empty());
         if classes.is_empty() || matches!(strategies.survey(0, &config).outline, Outline::Union(_))
@@ -373,9 +373,9 @@ impl LayoutBuilder {
     fn mark(&mut self, place: &Place) -> Result<(), Error> {
         let (marks, factors) = (&place.generator.marks, place.footprint.factors.clone());
         let all = &mut self.layout.model.factors[factors.clone()];
-        let free = all
-            .iter()
-            .filter(|own| own.guard.as_ref().is_none_or(|guard| guard.factor < factors.start));
+        let free = all.iter().filter(|factor| {
+            factor.guard.as_ref().is_none_or(|guard| guard.factor < factors.start)
+        });
         let marked = match free.count() {
             1 => marks.apply_to(&mut all[0].levels),
             count => {

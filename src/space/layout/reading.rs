@@ -133,7 +133,7 @@ impl Reader<'_> {
         {
             self.set(
                 factor,
-                self.model.factors[factor].levels.iter().position(|own| own.label == label),
+                self.model.factors[factor].levels.iter().position(|level| level.label == label),
             );
         }
         for (generator, inner) in generator.inside(choice) {
@@ -159,8 +159,8 @@ fn class_of(
     classes: &[Rc<str>],
     near: usize,
 ) -> Option<usize> {
-    if let (Form::Strategies(own), Choice::Recipe(recipe)) = (&*generator.form, choice)
-        && own.labels.is_empty()
+    if let (Form::Strategies(strategies), Choice::Recipe(recipe)) = (&*generator.form, choice)
+        && strategies.labels.is_empty()
     {
         return recipe.aim.or(Some(near));
     }
@@ -182,8 +182,8 @@ fn class_of(
         (Form::List(..), ..) if generator.special_of(class).is_some() => {
             generator.special_of(class) == Some(choice)
         }
-        (Form::Strategies(own), Choice::Recipe(recipe), _) => {
-            own.labels.get(recipe.class).is_some_and(|label| *label == **class)
+        (Form::Strategies(strategies), Choice::Recipe(recipe), _) => {
+            strategies.labels.get(recipe.class).is_some_and(|label| *label == **class)
         }
         (Form::Levels(_), &Choice::Level(index), "first") => index == 0,
         (Form::Levels(levels), &Choice::Level(index), "last") => Some(index) == levels.last,

@@ -42,7 +42,8 @@ pub(super) fn with_constraints(mut layout: Layout) -> Result<Layout, Error> {
     for index in 0..layout.rules.len() {
         doubts.push(add_constraint(&layout, index, &mut model)?);
     }
-    layout.formulas = model.constraints[first..].iter().map(|own| own.formula.clone()).collect();
+    layout.formulas =
+        model.constraints[first..].iter().map(|constraint| constraint.formula.clone()).collect();
     for (index, (rule, doubted)) in layout.rules.iter().zip(doubts).enumerate() {
         if let Some(tie) = &rule.tie {
             check_tie(&model, first + index, tie)?;
@@ -186,9 +187,9 @@ fn ask_all(
 /// row in hand are arbitrary, and must not excuse `rule` from being asked.
 fn is_decided_within(model: &Model, earlier: &Rule, rule: &Rule) -> bool {
     let is_known = |guard: &Guard| {
-        let implies = |own: &Guard| {
-            own.factor == guard.factor
-                && own.levels.levels().iter().all(|&level| guard.levels.contains(level))
+        let implies = |stricter: &Guard| {
+            stricter.factor == guard.factor
+                && stricter.levels.levels().iter().all(|&level| guard.levels.contains(level))
         };
         rule.built.factors.contains(&guard.factor)
             || guards(model, rule.guard.as_ref()).any(implies)

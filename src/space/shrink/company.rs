@@ -78,8 +78,10 @@ pub(super) fn lowered_numbers(
 
 /// The other spots that have the same value as the one at `index`. Numbers of any type are alike.
 pub(super) fn equals(spots: &Spots, index: usize) -> Vec<usize> {
-    let own = &spots.0[index];
+    let spot = &spots.0[index];
     spots.find(&|at, other| {
-        at != index && other.choice == own.choice && (own.choice.is_scalar() || other.is_like(own))
+        at != index
+            && other.choice == spot.choice
+            && (spot.choice.is_scalar() || other.is_like(spot))
     })
 }

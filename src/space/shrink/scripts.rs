@@ -76,7 +76,7 @@ impl Search<'_> {
                 .into_vec()
         };
         let targets = scripts(self).iter().map(|(_, script)| script.targets.clone()).concatenated();
-        let shared = targets.iter().map(|own| own.1).into_set();
+        let shared = targets.iter().map(|target| target.1).into_set();
         for (reach, &value) in [0, 1]
             .into_iter()
             .map(|reach| shared.iter().rev().map(move |value| (reach, value)))
@@ -89,8 +89,8 @@ impl Search<'_> {
                     script
                         .targets
                         .iter()
-                        .filter(|own| own.1.abs_diff(value) <= reach)
-                        .map(|own| own.0)
+                        .filter(|target| target.1.abs_diff(value) <= reach)
+                        .map(|target| target.0)
                 })
                 .concatenated();
             if group.len() > 1 {
@@ -100,7 +100,7 @@ impl Search<'_> {
         for (drawn, _) in targets {
             let known = scripts(self);
             let target = known.iter().find_map(|(_, script)| {
-                script.targets.iter().find(|own| own.0 == drawn).map(|own| own.1)
+                script.targets.iter().find(|target| target.0 == drawn).map(|target| target.1)
             });
             self.lower_group(known, &[drawn], target.unwrap_or(0)).await;
         }
@@ -109,14 +109,14 @@ impl Search<'_> {
     /// Those that have one, and those that need one for their equal numbers to fall together.
     fn spots_with_scripts(&self) -> Vec<usize> {
         let numbers = |spot: &Spot| {
-            let is_open = matches!(&spot.choice, Choice::Recipe(own) if own.path.is_empty() || own.script.is_some());
+            let is_open = matches!(&spot.choice, Choice::Recipe(recipe) if recipe.path.is_empty() || recipe.script.is_some());
             let text =
                 spot.text(&spot.choice).filter(|text| is_open && text.len() <= LONGEST_TO_SCRIPT);
             text.map_or(Vec::new(), |text| Numbers::of(&text).wholes)
         };
         let all = self.spots.0.iter().filter(|spot| !spot.is_nested).map(numbers).concatenated();
-        let is_shared = |own: &i128| {
-            own.unsigned_abs() > LARGE && all.iter().filter(|other| *other == own).count() > 1
+        let is_shared = |number: &i128| {
+            number.unsigned_abs() > LARGE && all.iter().filter(|other| *other == number).count() > 1
         };
         self.spots.find(&|_, spot| {
             spot.script().is_some() || !spot.is_nested && numbers(spot).iter().any(is_shared)
@@ -132,8 +132,8 @@ impl Search<'_> {
                 script
                     .targets
                     .iter_mut()
-                    .filter(|own| drawn.contains(&own.0))
-                    .for_each(|own| own.1 += next - value);
+                    .filter(|target| drawn.contains(&target.0))
+                    .for_each(|target| target.1 += next - value);
             }
             // Below its strategy's own end, a number no longer changes.
             *if self.attempt_scripts(moved).await == Some(false) {

@@ -99,7 +99,10 @@ impl<'a> Search<'a> {
             };
             if self.is_worth_a_run(&case, is_walk) && self.still_fails(&case).await {
                 let is_kept = !case.trace.has_draws()
-                    || self.cases.record(&case).is_some_and(|own| self.is_simpler(&own, is_walk));
+                    || self
+                        .cases
+                        .record(&case)
+                        .is_some_and(|record| self.is_simpler(&record, is_walk));
                 self.exchange.was_no_simpler.set(!is_kept);
                 if is_kept {
                     self.move_to(case);
@@ -126,7 +129,9 @@ impl<'a> Search<'a> {
             self.exchange.mistake.set(self.exchange.mistake.take().or_else(|| Some(error.clone())));
         }
         let record = self.cases.record(case);
-        record.is_some_and(|own| self.is_simpler(&own, is_walk) && self.tried.insert(own.digest()))
+        record.is_some_and(|record| {
+            self.is_simpler(&record, is_walk) && self.tried.insert(record.digest())
+        })
     }
 
     async fn still_fails(&self, case: &Case) -> bool {

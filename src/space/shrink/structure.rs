@@ -33,9 +33,9 @@ fn other_picks(Spot { choice, generator, is_node, .. }: &Spot) -> Vec<Choice> {
             picks.extend((0..index).map(Choice::Level));
         }
         // A later constructor may have fewer children.
-        (Form::Variants(payloads), Choice::Variant(own, payload)) => {
-            for index in
-                (0..if *is_node { payloads.len() } else { *own }).filter(|index| index != own)
+        (Form::Variants(payloads), Choice::Variant(variant, payload)) => {
+            for index in (0..if *is_node { payloads.len() } else { *variant })
+                .filter(|index| index != variant)
             {
                 picks.extend([Choice::Variant(index, payload.clone()), generator.pick(index)]);
             }

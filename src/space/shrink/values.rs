@@ -70,10 +70,10 @@ impl Search<'_> {
         let Some(spot) = self.spot(index).filter(Spot::can_fall) else { return };
         let equals = equals(&self.spots, index);
         let neighbours = self.spots.find(&|at, other| match (&spot.choice, &other.choice) {
-            (Choice::Whole(own), Choice::Whole(other)) => {
-                at != index && own.minus(*other).magnitude <= NEAR
+            (Choice::Whole(mine), Choice::Whole(other)) => {
+                at != index && mine.minus(*other).magnitude <= NEAR
             }
-            (Choice::Text(own), Choice::Text(other)) => at != index && other.contains(&**own),
+            (Choice::Text(mine), Choice::Text(other)) => at != index && other.contains(&**mine),
             _ => false,
         });
         if equals.first().is_none_or(|&first| first > index) {

@@ -50,7 +50,7 @@ impl Spelt {
 
     /// The atom of the item called `name`.
     pub(crate) fn note(&self, name: &str) -> Option<&str> {
-        self.items.iter().find(|(own, _)| own.as_deref() == Some(name))?.1.head.as_deref()
+        self.items.iter().find(|(item, _)| item.as_deref() == Some(name))?.1.head.as_deref()
     }
 }
 

@@ -56,7 +56,8 @@ impl Writer<'_> {
             _ if known == Some(choice) => self.text.push('_'),
             (_, Choice::Open(Some(class))) => self.label(class),
             (_, Choice::Given(given)) => {
-                let index = self.given.iter().position(|own| Rc::ptr_eq(own, given)).unwrap_or(0);
+                let index =
+                    self.given.iter().position(|known| Rc::ptr_eq(known, given)).unwrap_or(0);
                 self.label(&if self.audience == Audience::Process {
                     hash_of(given)
                 } else {

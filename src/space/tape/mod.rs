@@ -126,7 +126,7 @@ mod tests {
                 assert!(
                     (-300..=7).contains(&small) && (5..700).contains(&place) && low < high.into()
                 );
-                assert!(text.len() <= 3 && text.chars().all(|own| "ab".contains(own)));
+                assert!(text.len() <= 3 && text.chars().all(|letter| "ab".contains(letter)));
                 taken += 1;
             }
         }

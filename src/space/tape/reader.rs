@@ -36,11 +36,11 @@ pub(crate) struct Decoder<'a> {
 
 impl<'a> Decoder<'a> {
     pub(crate) fn new(layout: &'a Layout, mut solver: Solver) -> Self {
-        let is_ruled = |own: &Generator| {
-            !(own.filters.is_empty()
-                && own.requirements.is_empty()
-                && own.marks.negative.is_empty())
-                || matches!(*own.form, Form::Dependent(_) | Form::Negativity)
+        let is_ruled = |generator: &Generator| {
+            !(generator.filters.is_empty()
+                && generator.requirements.is_empty()
+                && generator.marks.negative.is_empty())
+                || matches!(*generator.form, Form::Dependent(_) | Form::Negativity)
         };
         let is_free = layout.model.constraints.is_empty()
             && !layout.root().generator.reachable().iter().any(is_ruled);
@@ -200,7 +200,7 @@ impl TapeReader {
         }
         if let Choice::Text(all) = &choice {
             let mut kept =
-                Vec::from_iter(all.chars().filter(|&own| scalars.admits(&text(own.into()))));
+                Vec::from_iter(all.chars().filter(|&letter| scalars.admits(&text(letter.into()))));
             while !kept.is_empty() {
                 let shorter = text(kept.iter().collect());
                 if scalars.admits(&shorter) {

@@ -71,7 +71,8 @@ impl TapeWriter {
             (Form::List(element, list), Choice::Span(elements))
                 if is_byte(element) && !list.is_array() =>
             {
-                for byte in elements.iter().filter_map(Choice::whole).map(|own| own.magnitude as u8)
+                for byte in
+                    elements.iter().filter_map(Choice::whole).map(|whole| whole.magnitude as u8)
                 {
                     self.bytes.push(byte);
                     self.bytes.extend((byte == ESCAPE).then_some(ESCAPED));
@@ -83,14 +84,14 @@ impl TapeWriter {
                     if place >= list.shortest {
                         self.goes_on(place < elements.len());
                     }
-                    elements.get(place).into_iter().for_each(|own| self.write(element, own));
+                    elements.get(place).into_iter().for_each(|first| self.write(element, first));
                 }
             }
             (form, _) => {
                 if let (Form::Variants(payloads), Choice::Variant(index, _)) = (form, choice) {
                     self.index(*index as u128, payloads.len() as u128 - 1);
                 }
-                generator.inside(choice).iter().for_each(|(own, inner)| self.write(own, inner));
+                generator.inside(choice).iter().for_each(|(part, inner)| self.write(part, inner));
             }
         }
     }

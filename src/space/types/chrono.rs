@@ -20,10 +20,10 @@ cover! {
     for NaiveDate: days(day_of(Self::MIN)..=day_of(Self::MAX)) => |days| EPOCH + TimeDelta::days(days.into());
     for NaiveTime: (seconds(), nanos()) => |(secs, nanos)| Self::from_num_seconds_from_midnight_opt(secs, nanos).expect(IN_RANGE);
     for NaiveDateTime: (each().named("date"), each().named("time")) => |(date, time)| Self::new(date, time);
-    for DateTime<Utc>: each::<NaiveDateTime>() => |own| own.and_utc();
+    for DateTime<Utc>: each::<NaiveDateTime>() => |time| time.and_utc();
     for FixedOffset: offsets(86_399) => |secs| Self::east_opt(secs).expect(IN_RANGE);
     for DateTime<FixedOffset>: (each().named("utc"), each().named("offset")) => |(utc, offset)| Self::from_naive_utc_and_offset(utc, offset);
     for TimeDelta: bounded().range(-i64::MAX..).classes([("a second", 1_000), ("a day", 86_400_000)]) => Self::milliseconds;
-    for Weekday: 0..7_u8 => |own| Self::try_from(own).expect(IN_RANGE);
-    for Month: 1..=12_u8 => |own| Self::try_from(own).expect(IN_RANGE);
+    for Weekday: 0..7_u8 => |day| Self::try_from(day).expect(IN_RANGE);
+    for Month: 1..=12_u8 => |month| Self::try_from(month).expect(IN_RANGE);
 }

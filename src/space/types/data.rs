@@ -46,8 +46,8 @@ cover! {
     [T: Cover] for RefCell<T>: each() => RefCell::new;
     [T: Cover] for Mutex<T>: each() => Mutex::new;
     [T: Cover] for RwLock<T>: each() => RwLock::new;
-    [T: Cover] for OnceCell<T>: each::<Option<T>>() => |own| own.map_or_else(Self::new, Self::from);
-    [T: Cover] for OnceLock<T>: each::<Option<T>>() => |own| own.map_or_else(Self::new, Self::from);
+    [T: Cover] for OnceCell<T>: each::<Option<T>>() => |inner| inner.map_or_else(Self::new, Self::from);
+    [T: Cover] for OnceLock<T>: each::<Option<T>>() => |inner| inner.map_or_else(Self::new, Self::from);
     for RangeFull: each::<()>() => |()| ..;
     for Index: sample(any::<Index>()) => |index| index;
     for Duration: (each::<u64>().named("secs"), nanos()) => |(secs, nanos)| Self::new(secs, nanos);
@@ -70,10 +70,10 @@ cover! {
         ("multicast", 0xff02 << 112 | 1),
         ("two runs of zeros", 0x2001_0db8_0000_0000_0001_0000_0000_0001),
     ]) => Self::from_bits;
-    for IpAddr: either(Self::V4, Self::V6) => |own| own;
+    for IpAddr: either(Self::V4, Self::V6) => |address| address;
     for SocketAddrV4: (each().named("ip"), each().named("port")) => |(ip, port)| Self::new(ip, port);
     for SocketAddrV6: (each().named("ip"), each().named("port")) => |(ip, port)| Self::new(ip, port, 0, 0);
-    for SocketAddr: either(Self::V4, Self::V6) => |own| own;
+    for SocketAddr: either(Self::V4, Self::V6) => |address| address;
 
     #[cfg(feature = "bytes")]
     for bytes::Bytes: each::<Vec<u8>>() => Self::from;

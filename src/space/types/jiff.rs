@@ -26,5 +26,5 @@ cover! {
     for SignedDuration: (each::<i64>().named("secs"), nanos()) => |(secs, nanos)| Self::new(secs, if secs < 0 { -(nanos as i32) } else { nanos as i32 });
     for Offset: offsets(Self::MAX.seconds()) => |secs| Self::from_seconds(secs).expect(IN_RANGE);
     for ZonedDateTime: (each().named("time"), each().named("offset")) => |(time, offset)| Self::new(time, TimeZone::fixed(offset));
-    for Weekday: 0..7_i8 => |own| Self::from_monday_zero_offset(own).expect(IN_RANGE);
+    for Weekday: 0..7_i8 => |day| Self::from_monday_zero_offset(day).expect(IN_RANGE);
 }

@@ -48,8 +48,8 @@ fn cover(mut sets: Vec<HashSet<&str>>) -> Vec<usize> {
     let mut chosen = Vec::new();
     while let Some(best) = (0..sets.len())
         .rev()
-        .max_by_key(|&own| sets[own].len())
-        .filter(|&own| !sets[own].is_empty())
+        .max_by_key(|&input| sets[input].len())
+        .filter(|&input| !sets[input].is_empty())
     {
         let taken = std::mem::take(&mut sets[best]);
         sets.iter_mut().for_each(|set| set.retain(|edge| !taken.contains(edge)));

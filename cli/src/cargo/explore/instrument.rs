@@ -50,7 +50,7 @@ pub(super) fn build<'a>(
     let config = cargo_config2::Config::load()?;
     let host = config.host_triple()?;
     if !host.contains("-linux-gnu")
-        || !["x86_64", "aarch64"].iter().any(|own| host.starts_with(own))
+        || !["x86_64", "aarch64"].iter().any(|processor| host.starts_with(processor))
     {
         return Err(format!("explore needs Linux with glibc on x86-64 or ARM64, and this is {host}; for a longer random run, set COVARY_CASES_FOR_MS").into());
     }
@@ -84,8 +84,10 @@ fn libfuzzer(folder: &Path) -> Result<PathBuf, CommandError> {
     let Finished { end, stdout, stderr } = process::run(command, None)?;
     let objects =
         Message::parse_stream(stdout.as_bytes()).flatten().find_map(|message| match message {
-            Message::BuildScriptExecuted(own) if own.package_id.repr.contains("libfuzzer-sys") => {
-                Some(own.out_dir.into())
+            Message::BuildScriptExecuted(script)
+                if script.package_id.repr.contains("libfuzzer-sys") =>
+            {
+                Some(script.out_dir.into())
             }
             _ => None,
         });

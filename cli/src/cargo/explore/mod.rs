@@ -87,9 +87,9 @@ pub(super) fn run(args: &ExploreArgs) -> Result<bool, CommandError> {
     all.extend(in_parallel(&subjects, jobs, |subject| explore(subject, args, workers)));
     all.sort_by(|first, second| first.name.cmp(&second.name));
     print(|out| writeln!(out, "{}", table(&all)))?;
-    let has_failed = all.iter().any(|own| matches!(own.end, End::Failed(_)));
-    match all.iter().find(|own| matches!(own.end, End::Error(_))) {
-        Some(own) if !has_failed => Err(format!("{} could not be explored", own.name).into()),
+    let has_failed = all.iter().any(|result| matches!(result.end, End::Failed(_)));
+    match all.iter().find(|result| matches!(result.end, End::Error(_))) {
+        Some(failed) if !has_failed => Err(format!("{} could not be explored", failed.name).into()),
         _ => Ok(has_failed),
     }
 }
@@ -185,7 +185,7 @@ fn table(all: &[Explored]) -> String {
             End::Error(_) => "ERROR".to_owned(),
         };
         let [cases, edges, new] = [figures.cases, figures.edges, figures.new_edges]
-            .map(|own| HumanCount(own).to_string());
+            .map(|count| HumanCount(count).to_string());
         [
             name.clone(),
             format!("{:.1}", figures.time.as_secs_f64()),
@@ -212,11 +212,11 @@ fn table(all: &[Explored]) -> String {
 fn take_in(other: &Path, corpus: &Path) -> Result<(), String> {
     fs::create_dir_all(corpus).map_err(trouble(corpus))?;
     for path in entries(other) {
-        let own = corpus.join(path.file_name().unwrap_or_default());
+        let kept = corpus.join(path.file_name().unwrap_or_default());
         if path.is_dir() {
-            take_in(&path, &own)?;
-        } else if !own.exists() {
-            fs::copy(&path, own).map_err(trouble(&path))?;
+            take_in(&path, &kept)?;
+        } else if !kept.exists() {
+            fs::copy(&path, kept).map_err(trouble(&path))?;
         }
     }
     Ok(())

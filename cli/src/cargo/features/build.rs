@@ -35,9 +35,10 @@ pub(super) fn always_leaks(member: &Member) -> bool {
 
 /// Whether `command` may turn on more than a dependent crate would get.
 pub(super) fn may_leak(member: &Member, command: &CargoCommand) -> bool {
-    let mut kinds = member.package.dependencies.iter().map(|own| own.kind);
+    let mut kinds = member.package.dependencies.iter().map(|dependency| dependency.kind);
     always_leaks(member)
-        || (command.uses_dev_dependencies() && kinds.any(|own| own == DependencyKind::Development))
+        || (command.uses_dev_dependencies()
+            && kinds.any(|kind| kind == DependencyKind::Development))
 }
 
 impl<'a> Builder<'a> {
@@ -96,8 +97,8 @@ impl<'a> Builder<'a> {
     pub(super) fn simplify(&self, features: &str, failure: &mut BuildFailure) -> bool {
         let is_tried = failure.is_through_dependent;
         if is_tried
-            && let Ok(BuildEnd::Failed(own)) = self.in_place.build(features)
-            && own.identities[0] == failure.errors.identities[0]
+            && let Ok(BuildEnd::Failed(errors)) = self.in_place.build(features)
+            && errors.identities[0] == failure.errors.identities[0]
         {
             let line = self.in_place.text(features);
             *failure = BuildFailure { errors: own, line, is_through_dependent: false };

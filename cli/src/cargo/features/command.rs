@@ -43,13 +43,13 @@ impl CargoCommand {
     pub(super) fn new(words: &[String]) -> Result<Self, String> {
         let mut words = words.strip_prefix(&["cargo".to_owned()]).unwrap_or(words).to_vec();
         let toolchain =
-            words.first().is_some_and(|own| own.starts_with('+')).then(|| words.remove(0));
+            words.first().is_some_and(|word| word.starts_with('+')).then(|| words.remove(0));
         if words.first().is_none_or(|word| word.starts_with('-')) {
             words.insert(0, "check".to_owned());
         }
         expand_aliases(&mut words);
         let after =
-            words.split_off(words.iter().position(|own| own == "--").unwrap_or(words.len()));
+            words.split_off(words.iter().position(|word| word == "--").unwrap_or(words.len()));
         let mut words = words.into_iter().peekable();
         let (subcommand, mut options) = (words.next().unwrap_or_default(), Vec::new());
         while let Some(word) = words.next() {
@@ -57,11 +57,11 @@ impl CargoCommand {
                 words.next_if(|next| is_among(WITH_VALUES, &word) && !next.starts_with('-'));
             options.push(CargoOption(chain([word], value).collect()));
         }
-        if let Some(own) = options.iter().find(|own| is_among(OWN_OPTIONS, own.name())) {
+        if let Some(option) = options.iter().find(|option| is_among(OWN_OPTIONS, option.name())) {
             return Err(format!(
                 "covary chooses the package and the features, so leave `{}` out of the cargo \
                  command; see `cargo covary features --help`",
-                own.name()
+                option.name()
             ));
         }
         Ok(Self { toolchain, subcommand, options, after })
@@ -69,28 +69,32 @@ impl CargoCommand {
 
     /// Up to any `--`.
     pub(super) fn words(&self) -> impl Iterator<Item = &String> {
-        chain!(&self.toolchain, [&self.subcommand], self.options.iter().flat_map(|own| &own.0))
+        chain!(
+            &self.toolchain,
+            [&self.subcommand],
+            self.options.iter().flat_map(|option| &option.0)
+        )
     }
 
     /// The same with messages in JSON, if it can give them.
     pub(super) fn with_json(&self) -> Option<Self> {
         let mut command = self.clone();
-        command.options.retain(|own| own.name() != "--message-format");
+        command.options.retain(|option| option.name() != "--message-format");
         command.options.push(CargoOption::of("--message-format=json"));
         is_among(SPEAK_JSON, &self.subcommand).then_some(command)
     }
 
     /// The same for a manifest whose lock file is only a start.
     pub(super) fn unlocked(mut self) -> Self {
-        self.options.retain(|own| own.name() != "--locked");
-        let frozen = self.options.iter_mut().filter(|own| own.name() == "--frozen");
-        frozen.for_each(|own| *own = CargoOption::of("--offline"));
+        self.options.retain(|option| option.name() != "--locked");
+        let frozen = self.options.iter_mut().filter(|option| option.name() == "--frozen");
+        frozen.for_each(|option| *option = CargoOption::of("--offline"));
         self
     }
 
     pub(super) fn uses_dev_dependencies(&self) -> bool {
-        let is_dev = |own: &CargoOption| match own.name() {
-            "--profile" => matches!(own.value(), "test" | "bench"),
+        let is_dev = |option: &CargoOption| match option.name() {
+            "--profile" => matches!(option.value(), "test" | "bench"),
             name => is_among(DEV_TARGETS, name),
         };
         !is_among(BUILD_FOR_USERS, &self.subcommand) || self.options.iter().any(is_dev)
@@ -119,7 +123,7 @@ impl CargoCommand {
     }
 
     fn sibling(&self, name: &str, own: impl IntoIterator<Item = CargoOption>, kept: &str) -> Self {
-        let kept = self.options.iter().filter(|own| is_among(kept, own.name())).cloned();
+        let kept = self.options.iter().filter(|option| is_among(kept, option.name())).cloned();
         let (toolchain, options) = (self.toolchain.clone(), chain(own, kept).collect());
         Self { toolchain, subcommand: name.to_owned(), options, after: Vec::new() }
     }
@@ -134,7 +138,7 @@ impl CargoCommand {
         let mut narrowed = self.clone();
         narrowed
             .options
-            .retain(|own| own.fits(package) || !all.iter().any(|other| own.fits(other)));
+            .retain(|option| option.fits(package) || !all.iter().any(|other| option.fits(other)));
         (has_targets(&narrowed) == has_targets(self)).then_some(narrowed)
     }
 }
@@ -168,8 +172,9 @@ impl CargoOption {
             "--bench" => TargetKind::Bench,
             _ => return true,
         };
-        let is_named =
-            |own: &Target| own.kind.contains(&kind) && matches_glob(self.value(), &own.name);
+        let is_named = |target: &Target| {
+            target.kind.contains(&kind) && matches_glob(self.value(), &target.name)
+        };
         package.targets.iter().any(is_named)
     }
 }
@@ -182,7 +187,7 @@ pub(super) fn is_library(target: &Target) -> bool {
 /// An alias may hold any option, such as `--all-features`.
 fn expand_aliases(words: &mut Vec<String>) {
     // What is wrong with a configuration is for cargo to say.
-    let mut aliases = cargo_config2::Config::load().map(|own| own.alias).unwrap_or_default();
+    let mut aliases = cargo_config2::Config::load().map(|config| config.alias).unwrap_or_default();
     // One that runs a program hands the features on to that, and cargo's own commands have none.
     aliases.retain(|name, alias| {
         let is_built_in = name.len() > 1 && name != "clippy" && is_among(SPEAK_JSON, name);

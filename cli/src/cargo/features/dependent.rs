@@ -53,15 +53,16 @@ impl DependentCrate {
 
 fn manifest(Member { package, workspace, .. }: &Member, forced: &[String]) -> Value {
     let (mut dependencies, mut optional) = (Map::new(), Vec::new());
-    for own in &package.dependencies {
-        let key = key(own);
+    for dependency in &package.dependencies {
+        let key = key(dependency);
         let is_named =
             |mark: &str| forced.iter().any(|name| name.starts_with(&format!("{key}{mark}")));
         if is_named("/") || is_named("?/") {
-            dependencies.insert(key.to_owned(), same_dependency(own));
+            dependencies.insert(key.to_owned(), same_dependency(dependency));
         }
         optional.extend(
-            (is_named("/") && own.optional && package.features.contains_key(key)).then_some(key),
+            (is_named("/") && dependency.optional && package.features.contains_key(key))
+                .then_some(key),
         );
     }
     let folder = package.manifest_path.parent();
@@ -92,10 +93,10 @@ fn manifest(Member { package, workspace, .. }: &Member, forced: &[String]) -> Va
 }
 
 /// One that cargo resolves to the same package, and that turns nothing on.
-fn same_dependency(own: &Dependency) -> Value {
-    let mut entry = json!({ "package": own.name, "default-features": false });
-    let git = own.source.as_ref().and_then(|source| source.repr.strip_prefix("git+"));
-    if let Some(path) = &own.path {
+fn same_dependency(dependency: &Dependency) -> Value {
+    let mut entry = json!({ "package": dependency.name, "default-features": false });
+    let git = dependency.source.as_ref().and_then(|source| source.repr.strip_prefix("git+"));
+    if let Some(path) = &dependency.path {
         entry["path"] = json!(path);
     } else if let Some(git) = git {
         // As in `URL?branch=main`.
@@ -103,8 +104,8 @@ fn same_dependency(own: &Dependency) -> Value {
         entry["git"] = json!(url);
         reference.split_once('=').into_iter().for_each(|(key, name)| entry[key] = json!(name));
     } else {
-        entry["version"] = json!(own.req.to_string());
-        own.registry.iter().for_each(|index| entry["registry-index"] = json!(index));
+        entry["version"] = json!(dependency.req.to_string());
+        dependency.registry.iter().for_each(|index| entry["registry-index"] = json!(index));
     }
     entry
 }

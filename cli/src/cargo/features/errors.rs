@@ -48,16 +48,20 @@ pub(super) struct BuildErrors {
 pub(super) fn refusal(finished: &Finished, messages: Option<&[Message]>) -> Option<String> {
     let Finished { end, stderr, .. } = finished;
     let said = own_errors(stderr);
-    let starts_as = |starts: &[&str], text: &str| starts.iter().any(|own| text.starts_with(own));
+    let starts_as =
+        |starts: &[&str], text: &str| starts.iter().any(|start| text.starts_with(start));
     let of_compiler = messages.into_iter().flatten().filter_map(compiler_error);
-    let mut inner = of_compiler.filter_map(|own| own.rendered.as_deref()).chain([said]);
-    let is_of_usage = |own: &&str| starts_as(&OF_INNER_USAGE, own) || own.contains(NO_TARGET);
+    let mut inner =
+        of_compiler.filter_map(|diagnostic| diagnostic.rendered.as_deref()).chain([said]);
+    let is_of_usage = |line: &&str| starts_as(&OF_INNER_USAGE, line) || line.contains(NO_TARGET);
     if let Some(inner) = inner.find(is_of_usage) {
         return Some(tail(inner));
     }
     let is_refused = match messages {
         _ if end.code().is_none() => return Some(format!("it was ended by {end}")),
-        Some(messages) => !messages.iter().any(|own| matches!(own, Message::BuildFinished(_))),
+        Some(messages) => {
+            !messages.iter().any(|message| matches!(message, Message::BuildFinished(_)))
+        }
         None => starts_as(&OF_USAGE, said),
     };
     is_refused.then(|| tail(said))
@@ -68,7 +72,7 @@ impl BuildErrors {
     pub(super) fn new(finished: &Finished, messages: Vec<Message>, root: &Path) -> Self {
         let errors = messages.iter().filter_map(compiler_error).collect_vec();
         if let Some(first) = errors.first() {
-            let identities = errors.iter().map(|own| identity(own, root)).unique().collect();
+            let identities = errors.iter().map(|error| identity(error, root)).unique().collect();
             return Self {
                 identities,
                 text: first.rendered.clone().unwrap_or(first.message.clone()),
@@ -107,9 +111,9 @@ fn headed(head: &str, printed: &str) -> String {
 }
 
 fn compiler_error(message: &Message) -> Option<&Diagnostic> {
-    let Message::CompilerMessage(own) = message else { return None };
-    matches!(own.message.level, DiagnosticLevel::Error | DiagnosticLevel::Ice)
-        .then_some(&own.message)
+    let Message::CompilerMessage(compiled) = message else { return None };
+    matches!(compiled.message.level, DiagnosticLevel::Error | DiagnosticLevel::Ice)
+        .then_some(&compiled.message)
 }
 
 /// A message may list names that depend on the features, so its place counts where it has one.

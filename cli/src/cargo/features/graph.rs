@@ -32,8 +32,9 @@ impl<'a> FeatureGraph<'a> {
         let always_on = turned_on_by(&forced);
 
         let wanted = options.wanted();
-        let is_declared =
-            |name: &str| member.manifest.get("features").is_some_and(|own| own.get(name).is_some());
+        let is_declared = |name: &str| {
+            member.manifest.get("features").is_some_and(|table| table.get(name).is_some())
+        };
         let is_varied = |name: &&String| {
             let is_chosen = options.include_features.is_empty()
                 && (is_declared(name) || options.optional_deps.as_ref().is_none_or(Vec::is_empty));
@@ -56,7 +57,7 @@ impl<'a> FeatureGraph<'a> {
         let on = Vec::from_iter(switches.iter().map(|switch| turned_on_by(switch)));
         let rules = rules(&switches, &on, &always_on, options, features);
         let clashes = |implied: &FeatureSet| {
-            rules.conflicts.iter().any(|pair| pair.iter().all(|own| implied.contains(own)))
+            rules.conflicts.iter().any(|pair| pair.iter().all(|feature| implied.contains(feature)))
         };
         let unusable = switches.iter().zip(&rules.implied).filter(|(_, implied)| clashes(implied));
         let names = Vec::from_iter(unusable.map(|(switch, _)| switch.join(","))).join(", ");
@@ -106,12 +107,11 @@ fn rules(
     options: &FeatureOptions,
     features: &Features,
 ) -> FeatureRules {
-    let having =
-        |name: &String| {
-            FeatureSet::from_iter((0..on.len()).filter(|&own| {
-                on[own].contains(name.as_str()) || always_on.contains(name.as_str())
-            }))
-        };
+    let having = |name: &String| {
+        FeatureSet::from_iter((0..on.len()).filter(|&other| {
+            on[other].contains(name.as_str()) || always_on.contains(name.as_str())
+        }))
+    };
     let implied = |on: &BTreeSet<&str>| {
         (0..switches.len())
             .filter(|&other| switches[other].iter().all(|name| on.contains(name.as_str())))

@@ -17,16 +17,17 @@ impl<'a> Implications<'a> {
     /// `line` is asked about the dependencies that only some platforms have.
     pub(super) fn new(package: &'a Package, line: &CargoLine<'_>) -> Result<Self, String> {
         let features = &package.features;
-        let optional = || package.dependencies.iter().filter(|own| own.optional);
-        let everywhere = optional().filter(|own| own.target.is_none());
+        let optional = || package.dependencies.iter().filter(|dependency| dependency.optional);
+        let everywhere = optional().filter(|dependency| dependency.target.is_none());
         let mut on_this_platform = BTreeSet::from_iter(everywhere.map(key));
         for name in BTreeSet::from_iter(optional().map(key)) {
             if on_this_platform.contains(name) || !features.contains_key(name) {
                 continue;
             }
             let start = format!("{name}/");
-            let users =
-                features.iter().filter(|(_, all)| all.iter().any(|own| own.starts_with(&start)));
+            let users = features
+                .iter()
+                .filter(|(_, all)| all.iter().any(|entry| entry.starts_with(&start)));
             // One of them may turn it on in another way too.
             let turns_on =
                 |(user, _): (&String, _)| Ok(line.resolved_features(user)?.contains(name));

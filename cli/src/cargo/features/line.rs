@@ -38,7 +38,7 @@ impl<'a> CargoLine<'a> {
         let place =
             if path == "Cargo.toml" { Vec::new() } else { vec!["--manifest-path".into(), path] };
         let workspace = member.manifest.get("workspace");
-        let names_package = workspace.is_some_and(|own| own.get("default-members").is_some());
+        let names_package = workspace.is_some_and(|table| table.get("default-members").is_some());
         Self { member, command, place, names_package, is_through_dependent: false }
     }
 
@@ -59,10 +59,10 @@ impl<'a> CargoLine<'a> {
     /// For a shell, also in another checkout.
     pub(super) fn text(&self, features: &str) -> String {
         let package = &self.member.package;
-        let has_twin = package.dependencies.iter().any(|own| {
-            own.name == *package.name
-                && own.req.matches(&package.version)
-                && own.path.as_deref() != package.manifest_path.parent()
+        let has_twin = package.dependencies.iter().any(|dependency| {
+            dependency.name == *package.name
+                && dependency.req.matches(&package.version)
+                && dependency.path.as_deref() != package.manifest_path.parent()
         });
         let name = match has_twin {
             true => package.id.to_string(),

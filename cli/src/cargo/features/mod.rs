@@ -145,7 +145,7 @@ impl<'a> FeatureCheck<'a> {
             let failure = builder.build(&features, |copies| {
                 compiles = !copies.is_empty();
                 // A build script or a macro may need a further copy, with features of its own.
-                let differences = copies.iter().map(|own| graph.differences(&features, own));
+                let differences = copies.iter().map(|copy| graph.differences(&features, copy));
                 not_as_asked.extend(differences.min_by_key(FeatureNames::len).unwrap_or_default());
             })?;
             builds += 1;
@@ -154,8 +154,8 @@ impl<'a> FeatureCheck<'a> {
                 let end = if failure.is_some() { "FAILED" } else { "passed" };
                 say(format_args!("{name}: build {builds} {end}: [{features}]"));
             }
-            let identities = failure.as_ref().map(|own| own.errors.identities.clone());
-            failures.extend(failure.map(|own| (set.clone(), own)));
+            let identities = failure.as_ref().map(|failure| failure.errors.identities.clone());
+            failures.extend(failure.map(|failure| (set.clone(), failure)));
             Ok(identities.unwrap_or_default())
         });
         let mut findings = findings.map_err(|error| format!("{name}: {error}"))?;
@@ -165,7 +165,7 @@ impl<'a> FeatureCheck<'a> {
         }
 
         let report = FeatureReport { name, graph, search, not_as_asked };
-        for set in findings.failures.iter().flat_map(|own| report.replayed(own)).unique() {
+        for set in findings.failures.iter().flat_map(|failure| report.replayed(failure)).unique() {
             let failure = failures.get_mut(set).expect("it has failed");
             findings.explain_builds += usize::from(builder.simplify(&self.features(set), failure));
         }

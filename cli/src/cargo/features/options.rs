@@ -135,7 +135,10 @@ impl FeatureOptions {
 fn local_name(name: &str, package: &Package) -> Option<String> {
     let own = match name.split_once('/') {
         Some((owner, _))
-            if package.dependencies.iter().any(|own| key(own) == owner.trim_end_matches('?')) =>
+            if package
+                .dependencies
+                .iter()
+                .any(|dependency| key(dependency) == owner.trim_end_matches('?')) =>
         {
             return Some(name.to_owned());
         }

@@ -36,7 +36,8 @@ impl FeatureReport<'_> {
         for failure in &findings.failures {
             lines.push(shown(&failures[&failure.smallest].errors.text));
             if let Some(rivals) = self.rivals(&failure.causes) {
-                let names = Vec::from_iter(rivals.into_iter().map(|own| self.graph.name(own)));
+                let names =
+                    Vec::from_iter(rivals.into_iter().map(|feature| self.graph.name(feature)));
                 lines.push(format!("cause: any two of {} on", listed(&quoted(&names))));
                 lines.push(format!(
                     "  if that is meant, set `mutually-exclusive-features` to {}",
@@ -118,7 +119,7 @@ impl FeatureReport<'_> {
     fn condition(&self, FeatureCause { on, unless, .. }: &FeatureCause) -> String {
         let names = |set: &FeatureSet| {
             let generators = self.search.rules.generators(set);
-            quoted(&Vec::from_iter(generators.into_iter().map(|own| self.graph.name(own))))
+            quoted(&Vec::from_iter(generators.into_iter().map(|feature| self.graph.name(feature))))
         };
         let (single, joint): (Vec<_>, Vec<_>) =
             unless.iter().map(names).partition(|names| names.len() == 1);

@@ -166,13 +166,14 @@ fn last_words(stderr: &str) -> String {
 
 /// A failed test's part of libtest's report: from its panic on, if it has one.
 fn printed_by(name: &str, report: &str) -> String {
-    let own = report
+    let section = report
         .split_once(&format!("---- {name} stdout ----\n"))
         .map_or("it failed", |(_, rest)| rest);
-    let own = &own[..first_of(own, &["\n---- ", "\nfailures:\n"]).unwrap_or(own.len())];
-    let own = &own[own.rfind(&format!("\nthread '{name}'")).unwrap_or(0)..];
-    let end = first_of(own, &["\nnote: run with `RUST_BACKTRACE", "\nstack backtrace:"]);
-    tail(own[..end.unwrap_or(own.len())].trim())
+    let section =
+        &section[..first_of(section, &["\n---- ", "\nfailures:\n"]).unwrap_or(section.len())];
+    let section = &section[section.rfind(&format!("\nthread '{name}'")).unwrap_or(0)..];
+    let end = first_of(section, &["\nnote: run with `RUST_BACKTRACE", "\nstack backtrace:"]);
+    tail(section[..end.unwrap_or(section.len())].trim())
 }
 
 fn first_of(text: &str, marks: &[&str]) -> Option<usize> {

@@ -92,7 +92,7 @@ fn job(
     // A rule is for the target that has its dependent test.
     let rules = args.before.chunks(2).filter(|pair| tests.contains(&pair[1]));
     let start = ["cargo", "covary", "order"].map(str::to_owned).into();
-    let timeout = args.timeout.iter().map(|own| format!("--timeout={}", own.as_secs_f64()));
+    let timeout = args.timeout.iter().map(|limit| format!("--timeout={}", limit.as_secs_f64()));
     let options = args.stable.then(|| "--stable".to_owned()).into_iter().chain(timeout).collect();
     let runs_ignored = args.filters.iter().any(|word| word.ends_with("-ignored"));
     Ok(OrderJob {

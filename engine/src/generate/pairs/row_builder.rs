@@ -54,7 +54,8 @@ pub(in crate::generate) fn build(
         left: vec![0; layout.columns.len()],
         gains: vec![0; atoms],
     };
-    let open_pairs = |open: &OpenPairs| open.degrees.iter().map(|&own| f64::from(own)).sum::<f64>();
+    let open_pairs =
+        |open: &OpenPairs| open.degrees.iter().map(|&degree| f64::from(degree)).sum::<f64>();
     let (mut rows, at_first) = (Vec::new(), open_pairs(&builder.open));
     loop {
         // Each row covers about the same share of the pairs that are left.

@@ -59,9 +59,9 @@ pub(crate) fn tokens(bytes: &[u8]) -> Vec<Range<usize>> {
     while let Some(first) = bytes.get(start) {
         let rest = &bytes[start..];
         let length = match first {
-            b'0'..=b'9' => rest.iter().take_while(|own| own.is_ascii_digit()).count(),
+            b'0'..=b'9' => rest.iter().take_while(|byte| byte.is_ascii_digit()).count(),
             b'a'..=b'z' | b'A'..=b'Z' => {
-                rest.iter().take_while(|own| own.is_ascii_alphabetic()).count()
+                rest.iter().take_while(|byte| byte.is_ascii_alphabetic()).count()
             }
             ..0xc2 => 1,
             _ => (2..=rest.len().min(4)).find(|&n| str::from_utf8(&rest[..n]).is_ok()).unwrap_or(1),
@@ -83,17 +83,17 @@ impl Flaw {
         room: usize,
         source: &mut Source,
     ) -> Option<Vec<T>> {
-        let (own, later) = tokens.split_first().filter(|(own, _)| !own.is_empty())?;
+        let (token, later) = tokens.split_first().filter(|(token, _)| !token.is_empty())?;
         let reach = source.pick(&[3, 6, later.len()]).min(later.len());
-        let run = own.start..later[source.below(reach)].end;
+        let run = token.start..later[source.below(reach)].end;
         let repeated = |range: &Range<usize>, times: usize| {
             let added = (range.len() * (times - 1)).min(room);
             Vec::from_iter(items[range.clone()].iter().cycle().take(range.len() + added).cloned())
         };
         let (old, new) = match self {
-            Self::Dropped => (own.clone(), Vec::new()),
-            Self::Doubled => (own.clone(), repeated(own, 2)),
-            Self::RunDropped(Some(count)) => (own.start..later.get(count - 1)?.end, Vec::new()),
+            Self::Dropped => (token.clone(), Vec::new()),
+            Self::Doubled => (token.clone(), repeated(token, 2)),
+            Self::RunDropped(Some(count)) => (token.start..later.get(count - 1)?.end, Vec::new()),
             Self::RunDropped(None) => (run, Vec::new()),
             Self::RunRepeated => {
                 let many = past_a_threshold(8, source);
@@ -101,19 +101,19 @@ impl Flaw {
             }
             Self::Swapped => {
                 let next = later[0].clone();
-                (own.start..next.end, [&items[next], &items[own.clone()]].concat())
+                (token.start..next.end, [&items[next], &items[token.clone()]].concat())
             }
-            Self::Cut if own.len() > 1 => {
-                let at = own.start + 1 + source.below(own.len() - 1);
-                (if source.percent(70) { at..own.end } else { own.start..at }, Vec::new())
+            Self::Cut if token.len() > 1 => {
+                let at = token.start + 1 + source.below(token.len() - 1);
+                (if source.percent(70) { at..token.end } else { token.start..at }, Vec::new())
             }
-            Self::Ended => (own.start + source.below(own.len())..items.len(), Vec::new()),
+            Self::Ended => (token.start + source.below(token.len())..items.len(), Vec::new()),
             Self::Stretched => {
                 let lengths = [3 + source.below(40), past_a_threshold(16, source)];
-                let length = source.pick(&lengths).max(own.len() + 1);
-                let mut new = repeated(own, length.div_ceil(own.len()));
+                let length = source.pick(&lengths).max(token.len() + 1);
+                let mut new = repeated(token, length.div_ceil(token.len()));
                 new.truncate(length);
-                (own.clone(), new)
+                (token.clone(), new)
             }
             _ => return None,
         };
@@ -137,7 +137,9 @@ impl Flaw {
             (Self::Nudged, Some(first)) => {
                 let (mut new, at) = (token.to_vec(), source.below(token.len()));
                 match source.below(4) {
-                    0 if first.is_ascii_alphabetic() => new.iter_mut().for_each(|own| *own ^= 0x20),
+                    0 if first.is_ascii_alphabetic() => {
+                        new.iter_mut().for_each(|byte| *byte ^= 0x20)
+                    }
                     1 if first.is_ascii_alphabetic() => new[at] ^= 0x20,
                     0 | 1 => new[at] ^= 1 << source.below(8),
                     _ => new[at] = new[at].wrapping_add_signed(source.pick(&[-1, 1])),

@@ -88,20 +88,20 @@ impl Floats {
     }
 
     fn is_of(&self, kind: FloatKind, choice: &Choice) -> bool {
-        let (&Choice::Float(own), [_, _, tiny, huge, _]) = (choice, self.landmarks()) else {
+        let (&Choice::Float(float), [_, _, tiny, huge, _]) = (choice, self.landmarks()) else {
             return false;
         };
         match kind {
-            FloatKind::Zero => own.to_bits() == 0,
-            FloatKind::NegativeZero => own == 0.0 && own.is_sign_negative(),
-            FloatKind::Least => own == self.range().0,
-            FloatKind::Greatest => own == self.range().1,
-            FloatKind::NotANumber => own.is_nan(),
-            FloatKind::Tiny => own != 0.0 && own.abs() <= tiny,
-            FloatKind::Huge => own.is_finite() && own.abs() >= huge,
-            FloatKind::Negative => own.is_finite() && own < 0.0,
-            FloatKind::Whole => own > 0.0 && own.fract() == 0.0,
-            FloatKind::Fraction => own > 0.0 && own.fract() > 0.0,
+            FloatKind::Zero => float.to_bits() == 0,
+            FloatKind::NegativeZero => float == 0.0 && float.is_sign_negative(),
+            FloatKind::Least => float == self.range().0,
+            FloatKind::Greatest => float == self.range().1,
+            FloatKind::NotANumber => float.is_nan(),
+            FloatKind::Tiny => float != 0.0 && float.abs() <= tiny,
+            FloatKind::Huge => float.is_finite() && float.abs() >= huge,
+            FloatKind::Negative => float.is_finite() && float < 0.0,
+            FloatKind::Whole => float > 0.0 && float.fract() == 0.0,
+            FloatKind::Fraction => float > 0.0 && float.fract() > 0.0,
         }
     }
 
@@ -178,27 +178,29 @@ impl Scalar for Floats {
     }
 
     fn admits(&self, choice: &Choice) -> bool {
-        let &Choice::Float(own) = choice else { return false };
-        let is_within = |(low, high): (f64, f64)| low.total_cmp(&own).is_le() && own <= high;
-        (own.is_nan() || self.rounded(own) == *choice) && self.bounds.is_none_or(is_within)
+        let &Choice::Float(float) = choice else { return false };
+        let is_within = |(low, high): (f64, f64)| low.total_cmp(&float).is_le() && float <= high;
+        (float.is_nan() || self.rounded(float) == *choice) && self.bounds.is_none_or(is_within)
     }
 
     /// Zero and one, no sign, fewer digits, and then ever shorter steps toward zero.
     fn simpler(&self, choice: &Choice, number: usize) -> Simpler {
-        let &Choice::Float(own) = choice else { return Simpler::End };
+        let &Choice::Float(float) = choice else { return Simpler::End };
         let origin = 0.0_f64.clamp(self.range().0, self.range().1);
         let simpler = match number {
-            _ if own.to_bits() == origin.to_bits() => return Simpler::End,
+            _ if float.to_bits() == origin.to_bits() => return Simpler::End,
             0 => origin,
-            1 if own.abs() != 1.0 && own != 0.0 => 1.0_f64.copysign(own),
-            2 => own.abs(),
-            _ if !own.is_finite() => return Simpler::End,
-            3 => own.trunc(),
-            4..10 => format!("{own:.*e}", number - 4).parse().unwrap_or(own),
-            10..20 if own.abs() > 1.0 => (own / 2_f64.powi(1 << (19 - number))).trunc(),
-            20..64 if own.fract() == 0.0 => own - (own / 2_f64.powi(number as i32 - 18)).trunc(),
+            1 if float.abs() != 1.0 && float != 0.0 => 1.0_f64.copysign(float),
+            2 => float.abs(),
+            _ if !float.is_finite() => return Simpler::End,
+            3 => float.trunc(),
+            4..10 => format!("{float:.*e}", number - 4).parse().unwrap_or(float),
+            10..20 if float.abs() > 1.0 => (float / 2_f64.powi(1 << (19 - number))).trunc(),
+            20..64 if float.fract() == 0.0 => {
+                float - (float / 2_f64.powi(number as i32 - 18)).trunc()
+            }
             64.. => return Simpler::End,
-            _ => own,
+            _ => float,
         };
         let simpler = self.rounded(simpler);
         if self.simplicity(&simpler, choice).is_lt() { Simpler::Is(simpler) } else { Simpler::Skip }
@@ -252,9 +254,16 @@ impl Scalar for Floats {
 
     fn related(&self, source: &mut Source) -> Option<Choice> {
         let at = source.one_of(source.earlier.floats.len())?;
-        let own = source.earlier.floats[at];
-        let choices =
-            [own, own, own, -own, self.beside(own, true), self.beside(own, false), own + 1.0];
+        let earlier = source.earlier.floats[at];
+        let choices = [
+            earlier,
+            earlier,
+            earlier,
+            -earlier,
+            self.beside(earlier, true),
+            self.beside(earlier, false),
+            earlier + 1.0,
+        ];
         Some(self.rounded(source.pick(&choices)))
     }
 

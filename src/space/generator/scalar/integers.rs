@@ -112,7 +112,7 @@ impl Integers {
             IntegerKind::Greatest => whole == self.greatest,
             IntegerKind::NearAPower => {
                 let near = [magnitude.wrapping_sub(1), magnitude, magnitude.wrapping_add(1)];
-                magnitude > SMALL && near.iter().any(|own| own.is_power_of_two())
+                magnitude > SMALL && near.iter().any(|beside| beside.is_power_of_two())
             }
             // So that a constraint can refuse one of these without cutting through this class.
             IntegerKind::Any => {
@@ -165,10 +165,10 @@ impl Scalar for Integers {
     }
 
     fn admits(&self, choice: &Choice) -> bool {
-        let Choice::Whole(own) = choice else { return false };
-        self.least.is_at_most(own)
-            && own.is_at_most(&self.greatest)
-            && (self.has_zero || own.magnitude > 0)
+        let Choice::Whole(whole) = choice else { return false };
+        self.least.is_at_most(whole)
+            && whole.is_at_most(&self.greatest)
+            && (self.has_zero || whole.magnitude > 0)
     }
 
     /// The origin, no sign, the nearest four, each width of an integer type, and then steps toward

@@ -55,7 +55,7 @@ impl Texts {
     /// Its place among the plain letters, which all others follow.
     fn rank(&self, letter: char) -> usize {
         let plain = self.plain_letters();
-        plain.iter().position(|&own| own == letter).unwrap_or(plain.len())
+        plain.iter().position(|&known| known == letter).unwrap_or(plain.len())
     }
 
     fn is_of(&self, kind: TextKind, choice: &Choice) -> bool {
@@ -65,12 +65,12 @@ impl Texts {
             TextKind::Empty => text.is_empty(),
             TextKind::Long => kinds.count() >= LONG,
             TextKind::Number => {
-                text.contains(|own: char| own.is_ascii_digit()) && text.parse::<f64>().is_ok()
+                text.contains(|letter: char| letter.is_ascii_digit()) && text.parse::<f64>().is_ok()
             }
             TextKind::Word => {
                 text.len() < LONG
                     && kinds.clone().contains(&kind)
-                    && kinds.all(|own| own == kind || own == TextKind::Number)
+                    && kinds.all(|found| found == kind || found == TextKind::Number)
             }
             _ => kinds.contains(&kind),
         }
@@ -112,7 +112,7 @@ impl Scalar for Texts {
             && self
                 .alphabet
                 .as_ref()
-                .is_none_or(|own| text.chars().all(|letter| own.contains(&letter)))
+                .is_none_or(|allowed| text.chars().all(|letter| allowed.contains(&letter)))
     }
 
     /// Runs of characters go, from long to short. Then all, and then each, become plainer.
@@ -122,7 +122,7 @@ impl Scalar for Texts {
         let is_short = (2..=3).contains(&letters.len());
         match run_to_remove(letters.len(), number) {
             Ok(run) => drop(letters.drain(run)),
-            Err(0) if letters.iter().any(|&own| self.rank(own) > 0) => letters.fill(plain[0]),
+            Err(0) if letters.iter().any(|&letter| self.rank(letter) > 0) => letters.fill(plain[0]),
             Err(0) if is_short => return Simpler::Skip,
             Err(0) => return Simpler::End,
             // A key may only have to differ from the others, and `"aa"` has no other way to `"b"`.
@@ -170,7 +170,9 @@ impl Scalar for Texts {
                     let (code, rest) = rest.strip_prefix('{')?.split_once('}')?;
                     (char::from_u32(u32::from_str_radix(code, 16).ok()?)?, rest)
                 }
-                (mark, rest) => (mark.chars().next().filter(|&own| "\\\"'".contains(own))?, rest),
+                (mark, rest) => {
+                    (mark.chars().next().filter(|&escaped| "\\\"'".contains(escaped))?, rest)
+                }
             };
             read += plain;
             read.push(letter);
@@ -179,9 +181,9 @@ impl Scalar for Texts {
     }
 
     fn plain_letters(&self) -> &[char] {
-        self.alphabet
-            .as_ref()
-            .map_or(&['a', 'b', 'A', '0', '1', ' ', '\n', 'é'], |own| &own[..own.len().min(4)])
+        self.alphabet.as_ref().map_or(&['a', 'b', 'A', '0', '1', ' ', '\n', 'é'], |alphabet| {
+            &alphabet[..alphabet.len().min(4)]
+        })
     }
 
     fn in_style(&self, source: &mut Source) -> Option<Choice> {

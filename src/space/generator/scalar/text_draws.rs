@@ -52,7 +52,7 @@ const BLOCKS: [(u32, usize); 7] = [
 ];
 
 pub(super) fn piece_of(kind: TextKind, source: &mut Source) -> &'static str {
-    source.pick(PIECES.iter().find(|(own, _)| *own == kind).unwrap_or(&PIECES[0]).1)
+    source.pick(PIECES.iter().find(|(listed, _)| *listed == kind).unwrap_or(&PIECES[0]).1)
 }
 
 /// The greatest value of an integer type, or one more.
@@ -70,8 +70,12 @@ impl Texts {
             TextKind::Word => (0..count).map(|_| self.piece(kind, source)).collect(),
             TextKind::Long => {
                 let least = source.pick(&[LONG, LONG, 1_000]);
-                let earlier =
-                    source.earlier.texts.iter().map(|own| own.len()).rfind(|&own| own >= LONG);
+                let earlier = source
+                    .earlier
+                    .texts
+                    .iter()
+                    .map(|earlier| earlier.len())
+                    .rfind(|&earlier| earlier >= LONG);
                 let length = earlier
                     .filter(|_| source.percent(50))
                     .unwrap_or_else(|| past_a_threshold(least, source));
@@ -208,9 +212,10 @@ impl Texts {
                 let block @ (start, count) = source.pick(blocks);
                 let mut letters =
                     std::iter::repeat_with(|| char::from_u32(start + source.below(count) as u32));
-                let is_fit =
-                    |own: &char| block != ALPHABETS || own.is_lowercase() || own.is_uppercase();
-                letters.find_map(|own| own.filter(is_fit)).unwrap_or('a')
+                let is_fit = |letter: &char| {
+                    block != ALPHABETS || letter.is_lowercase() || letter.is_uppercase()
+                };
+                letters.find_map(|drawn| drawn.filter(is_fit)).unwrap_or('a')
             }
         };
         (0..length).map(letter).collect()

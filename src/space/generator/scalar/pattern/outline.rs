@@ -54,27 +54,29 @@ pub(super) struct Outline {
 
 impl Outline {
     pub(super) fn new(hir: &Hir) -> Self {
-        let mut own =
+        let mut outline =
             Self { root: Part::All(Vec::new()), picks: Vec::new(), model: Model::default() };
-        own.root = own.part(hir, &None);
-        own
+        outline.root = outline.part(hir, &None);
+        outline
     }
 
     fn part(&mut self, hir: &Hir, guard: &Option<Guard>) -> Part {
         match hir.kind() {
             HirKind::Empty | HirKind::Look(_) => Part::All(Vec::new()),
-            HirKind::Literal(own) => Part::Literal(String::from_utf8_lossy(&own.0).into_owned()),
-            HirKind::Capture(own) => self.part(&own.sub, guard),
+            HirKind::Literal(literal) => {
+                Part::Literal(String::from_utf8_lossy(&literal.0).into_owned())
+            }
+            HirKind::Capture(group) => self.part(&group.sub, guard),
             HirKind::Concat(all) => {
-                Part::All(all.iter().map(|own| self.part(own, guard)).collect())
+                Part::All(all.iter().map(|part| self.part(part, guard)).collect())
             }
             HirKind::Class(class) => {
                 let ranges: Vec<(u32, u32)> = match class {
-                    Class::Unicode(own) => {
-                        own.iter().map(|own| (own.start().into(), own.end().into())).collect()
+                    Class::Unicode(letters) => {
+                        letters.iter().map(|run| (run.start().into(), run.end().into())).collect()
                     }
-                    Class::Bytes(own) => {
-                        own.iter().map(|own| (own.start().into(), own.end().into())).collect()
+                    Class::Bytes(bytes) => {
+                        bytes.iter().map(|run| (run.start().into(), run.end().into())).collect()
                     }
                 };
                 let mut ends = ranges.iter().flat_map(|&(first, last)| [first, last]).collect_vec();
@@ -91,17 +93,21 @@ impl Outline {
                 let only = |level| Some(Guard { factor, levels: [level].into_iter().collect() });
                 Part::Either(
                     factor,
-                    all.iter().zip(0..).map(|(own, at)| self.part(own, &only(at))).collect(),
+                    all.iter().zip(0..).map(|(arm, at)| self.part(arm, &only(at))).collect(),
                 )
             }
-            HirKind::Repetition(own) => {
-                let (least, most) = (own.min, own.max.unwrap_or(u32::MAX));
-                let counts = vec![least, most.min(least + 1), own.max.unwrap_or(2.max(least + 1))];
+            HirKind::Repetition(repeat) => {
+                let (least, most) = (repeat.min, repeat.max.unwrap_or(u32::MAX));
+                let counts =
+                    vec![least, most.min(least + 1), repeat.max.unwrap_or(2.max(least + 1))];
                 let factor = self.pick(PickKind::Count, vec![(least, most)], counts, guard);
                 let levels = (LevelId::from(least == 0)
                     ..self.picks[factor].levels.len() as LevelId)
                     .collect();
-                Part::Repeat(factor, Box::new(self.part(&own.sub, &Some(Guard { factor, levels }))))
+                Part::Repeat(
+                    factor,
+                    Box::new(self.part(&repeat.sub, &Some(Guard { factor, levels }))),
+                )
             }
         }
     }
@@ -139,7 +145,7 @@ impl Outline {
             // A repeat with one too many may reach a pick that the row has left out.
             let levels = &self.picks[factor].levels;
             let level = *levels.get(usize::from(row[factor])).unwrap_or(&levels[0]);
-            slip.take_if(|(own, _)| *own == factor).map_or(level, |(_, number)| number)
+            slip.take_if(|(slipped, _)| *slipped == factor).map_or(level, |(_, number)| number)
         });
         text
     }
@@ -157,7 +163,7 @@ impl Outline {
             let below = levels
                 .iter()
                 .filter_map(|level| level.checked_sub(1))
-                .map(|own| (Slip::TooFew, own));
+                .map(|fewer| (Slip::TooFew, fewer));
             for (slip, number) in below.chain(levels.iter().map(|level| (Slip::TooMany, level + 1)))
             {
                 match kind {
@@ -177,7 +183,7 @@ impl Outline {
 impl Part {
     fn write(&self, text: &mut String, number: &mut dyn FnMut(FactorId) -> u32) {
         match self {
-            Self::Literal(own) => text.push_str(own),
+            Self::Literal(literal) => text.push_str(literal),
             // A range may span the surrogates, and then holds the character before them.
             Self::Letter(factor) => {
                 text.push(char::from_u32(number(*factor)).unwrap_or('\u{d7ff}'))

@@ -37,37 +37,37 @@ fn prepare(pattern: &str, ast: &mut Ast, at_ends: [bool; 2]) -> Result<(), Strin
         hir.is_ok_and(|hir| hir.properties().minimum_len().is_none())
     };
     match ast {
-        Ast::Assertion(own) => match (&own.kind, at_ends) {
+        Ast::Assertion(assertion) => match (&assertion.kind, at_ends) {
             (StartLine | StartText, [true, _]) | (EndLine | EndText, [_, true]) => Ok(()),
             _ => {
                 let why = "the only assertions are `^` at the start and `$` at the end";
-                Err(refusal(pattern, &own.span, why))
+                Err(refusal(pattern, &assertion.span, why))
             }
         },
         Ast::ClassBracketed(_) | Ast::ClassUnicode(_) => match is_empty(ast) {
             true => Err(refusal(pattern, ast.span(), "the class has no character")),
             false => Ok(()),
         },
-        Ast::Repetition(own) => prepare(pattern, &mut own.ast, [false; 2]),
-        Ast::Group(own) => prepare(pattern, &mut own.ast, at_ends),
-        Ast::Concat(own) => {
-            let first = own.asts.iter().take_while(|own| matches!(own, Ast::Flags(_))).count();
-            let count = own.asts.len();
-            own.asts.iter_mut().enumerate().try_for_each(|(place, own)| {
+        Ast::Repetition(repeat) => prepare(pattern, &mut repeat.ast, [false; 2]),
+        Ast::Group(group) => prepare(pattern, &mut group.ast, at_ends),
+        Ast::Concat(parts) => {
+            let first = parts.asts.iter().take_while(|part| matches!(part, Ast::Flags(_))).count();
+            let count = parts.asts.len();
+            parts.asts.iter_mut().enumerate().try_for_each(|(place, part)| {
                 prepare(
                     pattern,
-                    own,
+                    part,
                     [at_ends[0] && place <= first, at_ends[1] && place + 1 == count],
                 )
             })
         }
-        Ast::Alternation(own) => own.asts.iter_mut().try_for_each(|own| {
-            prepare(pattern, own, at_ends)?;
+        Ast::Alternation(arms) => arms.asts.iter_mut().try_for_each(|arm| {
+            prepare(pattern, arm, at_ends)?;
             // `a|b|c` would become `[a-c]`, of which only the ends are covered. An empty group
             // after each keeps them apart.
-            let (span, kind) = (*own.span(), ast::GroupKind::CaptureIndex(1));
+            let (span, kind) = (*arm.span(), ast::GroupKind::CaptureIndex(1));
             let empty = Ast::group(ast::Group { span, kind, ast: Box::new(Ast::empty(span)) });
-            *own = Ast::concat(ast::Concat { span, asts: vec![own.clone(), empty] });
+            *arm = Ast::concat(ast::Concat { span, asts: vec![arm.clone(), empty] });
             Ok(())
         }),
         _ => Ok(()),

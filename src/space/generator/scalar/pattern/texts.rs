@@ -74,12 +74,13 @@ impl Pattern {
 
 impl PatternTexts {
     fn is_of(&self, slip: Option<Slip>, choice: &Choice) -> bool {
-        slip.is_none() || self.planned.iter().any(|own| own.0 == slip && own.1 == *choice)
+        slip.is_none()
+            || self.planned.iter().any(|planned| planned.0 == slip && planned.1 == *choice)
     }
 
     fn of_kind(&self, slip: Option<Slip>, source: &mut Source) -> Choice {
         if slip.is_some() {
-            let all = self.planned.iter().filter(|own| own.0 == slip).collect_vec();
+            let all = self.planned.iter().filter(|planned| planned.0 == slip).collect_vec();
             return source.one_of(all.len()).map_or(Choice::Absent, |at| all[at].1.clone());
         }
         let text = self.pattern.outline.random_text(source);
