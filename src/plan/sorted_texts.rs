@@ -1,8 +1,14 @@
-//! Sorts texts that another process may have in another order, or may not have at all.
+//! Puts a factor's labels in an order on which several processes agree.
 //!
-//! Levels from a hash set keep their labels and change their order. Ports and temporary paths keep
-//! their order and change their labels. One process cannot see which it has. So a text that looks
-//! as if it could change counts only where both ways agree: if such texts came in sorted order.
+//! Two things differ between processes, and each needs the opposite cure:
+//!
+//! | Labels | In another process | Cure |
+//! |---|---|---|
+//! | `red`, `green`, from a hash set | The same texts in another order | Sort them |
+//! | `port 50113`, `port 41022` | Other texts in the same order | Leave them as they are |
+//!
+//! One process cannot see which it has. Both cures agree if the texts that look changeable came in
+//! sorted order. Otherwise the result has a `doubt`, and the plan is not split between processes.
 
 use itertools::Itertools;
 
@@ -39,16 +45,16 @@ impl SortedTexts {
         let keys = (forms.into_iter().map(|form| texts.clone().map(form).collect_vec()))
             .find_or_last(|keys| keys.iter().all_unique())
             .unwrap_or_default();
-        let classes =
-            keys.iter().enumerate().map(|(at, key)| (rank(at), may_vary(key))).collect_vec();
+        let varies = keys.iter().map(|key| may_vary(key)).collect_vec();
+        let groups = (0..keys.len()).map(|at| (rank(at), varies[at])).collect_vec();
         let declared = (0..keys.len())
             .sorted_by(|&a, &b| {
-                classes[a].cmp(&classes[b]).then_with(|| natural_order(&keys[a], &keys[b]))
+                groups[a].cmp(&groups[b]).then_with(|| natural_order(&keys[a], &keys[b]))
             })
             .collect_vec();
         let stable = (0..keys.len()).sorted_unstable_by_key(|&place| declared[place]).collect();
         let is_unsure = |&(a, b): &(usize, usize)| {
-            classes[a].1 && classes[a] == classes[b] && (is_shuffled || a > b)
+            varies[a] && groups[a] == groups[b] && (is_shuffled || a > b)
         };
         let doubt = declared.iter().copied().tuple_windows().find(is_unsure).map(|(a, _)| a);
         Self { keys, declared, stable, doubt }

@@ -2,11 +2,20 @@
 //!
 //! A space and its values must be `'static`. So what borrows stays on the stack, in a lender, and
 //! the space deals in handles. While [`lend`] runs, those reach their lender through the thread.
+//!
+//! For `covertest!(|(n in &strategy)| ..)`, the macro:
+//!
+//! 1. puts the strategy in a [`LentStrategy`], which keeps each value tree that it grows;
+//! 2. plans over [`Lent`], a `'static` strategy whose trees and values are mere [`Handle`]s;
+//! 3. has the body trade each handle for its value, by `take`.
+//!
+//! Lists and plain spaces have the same `space` and `take`, so the macro need not know which it has.
 
 use std::cell::RefCell;
 use std::fmt::{self, Debug};
 use std::rc::{Rc, Weak};
 
+use covary_engine::MAX_LEVELS;
 use proptest::strategy::{NewTree, Strategy, ValueTree};
 use proptest::test_runner::{Reason, TestRunner};
 use scoped_tls_hkt::scoped_thread_local;
@@ -16,7 +25,6 @@ use super::drawn::sample;
 use super::generator::LevelOrigin;
 use super::labelled::Labelled;
 use super::levels::{collected_origin, one_factor};
-use covary_engine::MAX_LEVELS;
 
 scoped_thread_local!(static LENDERS: for<'a> &'a [&'a (dyn Lender + 'a)]);
 
@@ -85,8 +93,8 @@ impl<S: Strategy> LentStrategy<S> {
 
     fn with_tree<R>(&self, handle: &Handle, act: impl FnOnce(&mut S::Tree) -> R) -> R {
         let mut trees = self.trees.borrow_mut();
-        let own = trees.iter_mut().rfind(|(own, _)| own.as_ptr() == Rc::as_ptr(&handle.0));
-        act(&mut own.expect("a tree lasts as long as its handle").1)
+        let found = trees.iter_mut().rfind(|(kept, _)| kept.as_ptr() == Rc::as_ptr(&handle.0));
+        act(&mut found.expect("a tree lasts as long as its handle").1)
     }
 }
 

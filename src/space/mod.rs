@@ -50,10 +50,7 @@ mod spelling;
 mod steering;
 mod strategy;
 #[cfg(any(covary_explore, test))]
-#[cfg_attr(
-    not(covary_explore),
-    expect(dead_code, unused_imports, reason = "only its tests are built")
-)]
+#[cfg_attr(not(covary_explore), expect(dead_code, reason = "only its tests are built"))]
 mod tape;
 mod types;
 

@@ -1,4 +1,12 @@
 //! The rows that might take a lost tuple, each with the weight that this would gain at best.
+//!
+//! One step of the search picks a tuple that no row holds, and asks which row should change to hold
+//! it. A row's *offer* is the weight of the lost tuples that it would then hold, less that of the
+//! tuples which only its old cells held. The cheap kinds of change are asked first: one cell, then
+//! several, then all that the constraints drag along.
+//!
+//! A *line* has a bit for each row, and `holders` has one for each atom. So the rows that hold a
+//! tuple are the AND of its atoms' lines. The loops index by hand, as a debug build runs them.
 
 use super::contributions::Contributions;
 use super::layout::{ANCHOR, ColumnLayout};
@@ -102,6 +110,7 @@ impl<'a> Offers<'a> {
     fn add_rows_that_lack(&mut self, atom: usize, suite: &Contributions, frozen: Frozen) {
         let (holders, words) = (&*suite.grid.holders, self.rows.stride);
         let (near, gains) = (&mut *self.rows, &mut *self.gains);
+        // The anchor's line, which comes first, has every row.
         near.copy_from_slice(&holders[..words]);
         for &other in self.wanted.iter().filter(|&&other| other != atom) {
             let mut word = 0;
@@ -111,6 +120,7 @@ impl<'a> Offers<'a> {
             }
         }
 
+        // Each lost tuple with this atom is won by the near rows that hold the rest of it.
         let (atoms, weights) = (&suite.lost.atoms[..], &suite.lost.weights[..]);
         let (stride, line_work) = (suite.lost.stride, line_work(gains.len()));
         self.work += 10 + atoms.len() as u64 / 2 + 4 * line_work;
@@ -179,6 +189,7 @@ impl<'a> Offers<'a> {
         let Self { layout, effects, ruled_out, ruled_out_counts, rows, gains, work, .. } = self;
         let (holders, words, gains) = (&*suite.grid.holders, rows.stride, &mut **gains);
         rows.copy_from_slice(&holders[..words]);
+        // A row loses each cell that is ruled out, and drops out if one of those is frozen.
         solver.each_struck(sketch, 0, |cell| {
             let Some(atom) = layout.atom_of(cell) else { return };
             let column = layout.column_of[atom];
@@ -202,6 +213,7 @@ impl<'a> Offers<'a> {
             });
         });
 
+        // It wins a lost tuple of which it holds all that is not forced anyway.
         *work += (2 * suite.lost.atoms.len() + 2 * gains.len()) as u64;
         for (index, &weight) in suite.lost.weights.iter().enumerate() {
             let tuple = suite.lost.tuple(index);

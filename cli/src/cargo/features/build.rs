@@ -101,7 +101,7 @@ impl<'a> Builder<'a> {
             && errors.identities[0] == failure.errors.identities[0]
         {
             let line = self.in_place.text(features);
-            *failure = BuildFailure { errors: own, line, is_through_dependent: false };
+            *failure = BuildFailure { errors, line, is_through_dependent: false };
         }
         is_tried
     }

@@ -1,11 +1,14 @@
 //! Completes a hash family's array that lacks a few tuples.
 //!
-//! Scaling all levels maps such an array to itself, and so does shifting them if it is affine. The
-//! lacking tuples therefore come in classes, and the images of one starter cover each class that
-//! it meets. The starters are found as in [`super::starters`], but against a short list of wants
-//! instead of a table of all tuples. Trying a change costs one look-up for each want in its column.
+//! Multiplying all levels by one number maps such an array to itself, and so does adding one if it is
+//! affine. So the tuples that it lacks come in *classes*, each the images of one tuple under those
+//! maps. A *want* is one such class in one set of columns. A *starter* is a new row that is added
+//! with all its images, and so meets every want of which it holds one tuple.
 //!
-//! Invariant: `numbers` and each want's `count` follow from `starters`.
+//! The search changes one cell of a starter at a time, as in [`super::starters`], but scores it
+//! against the short list of wants in its column instead of a table of all tuples.
+//!
+//! Invariant: `held` and each want's `count` follow from `starters`.
 
 use itertools::{Itertools, iproduct};
 
@@ -16,7 +19,7 @@ use crate::lists::{Lists, PushAll};
 use crate::random::Random;
 
 /// The most starters times wants, which take a word each.
-const MAX_NUMBERS: usize = 1 << 23;
+const MOST_HELD: usize = 1 << 23;
 
 pub(super) struct Patch<'a> {
     shape: Shape,
@@ -25,10 +28,10 @@ pub(super) struct Patch<'a> {
     classes: Vec<usize>,
     wants: Vec<Want<'a>>,
     /// For each column, the wants that hold it, and the value of its digit there.
-    holding: Vec<Vec<(usize, usize)>>,
+    wants_by_column: Vec<Vec<(usize, usize)>>,
     starters: Vec<Vec<usize>>,
-    /// The tuple that each starter has in the columns of each want.
-    numbers: Vec<Vec<usize>>,
+    /// The tuple that each starter has in the columns of each want, as its number.
+    held: Vec<Vec<usize>>,
     /// The wants whose count is zero.
     missed: Vec<usize>,
 }
@@ -71,7 +74,7 @@ impl<'a> Patch<'a> {
             }
         }
         let mut wants = Vec::new();
-        let mut holding = vec![Vec::new(); shape.factors];
+        let mut wants_by_column = vec![Vec::new(); shape.factors];
         for columns in sets {
             let mut is_seen = vec![false; classes.len()];
             for row in array {
@@ -80,7 +83,7 @@ impl<'a> Patch<'a> {
             }
             for class in (0..classes.len()).filter(|&n| classes[n] == n && !is_seen[n]) {
                 for (position, &column) in columns.iter().enumerate() {
-                    holding[column].push((wants.len(), power(shape.levels, position)));
+                    wants_by_column[column].push((wants.len(), power(shape.levels, position)));
                 }
                 wants.push(Want { columns, class, count: 0, weight: 1 });
             }
@@ -92,9 +95,9 @@ impl<'a> Patch<'a> {
             maps,
             classes,
             wants,
-            holding,
+            wants_by_column,
             starters: Vec::new(),
-            numbers: Vec::new(),
+            held: Vec::new(),
             missed,
         }
     }
@@ -108,7 +111,7 @@ impl<'a> Patch<'a> {
         random: &mut Random,
         until: u64,
     ) -> (Option<Vec<Vec<usize>>>, usize) {
-        let starters = starters.min(MAX_NUMBERS / self.wants.len().max(1));
+        let starters = starters.min(MOST_HELD / self.wants.len().max(1));
         while self.starters.len() < starters && !self.missed.is_empty() && !budget.is_cut_short() {
             self.push_starter(budget, random);
         }
@@ -150,14 +153,14 @@ impl<'a> Patch<'a> {
             want.count += u32::from(self.classes[number] == want.class);
             number
         };
-        self.numbers.push(self.wants.iter_mut().map(meet).into_vec());
+        self.held.push(self.wants.iter_mut().map(meet).into_vec());
         self.starters.push(starter);
         self.missed.retain(|&want| self.wants[want].count == 0);
         budget.spend(self.wants.len() * shape.strength);
     }
 
     fn pop_starter(&mut self) -> bool {
-        for (want, number) in self.wants.iter_mut().zip(self.numbers.pop().unwrap_or_default()) {
+        for (want, number) in self.wants.iter_mut().zip(self.held.pop().unwrap_or_default()) {
             want.count -= u32::from(self.classes[number] == want.class);
         }
         self.missed = self.wants.iter().positions(|want| want.count == 0).into_vec();
@@ -172,7 +175,7 @@ impl<'a> Patch<'a> {
             let want = self.missed[random.below(self.missed.len())];
             let changes = self.changes(want, budget, random).into_iter();
             let mut scored = |change: CellChange| {
-                budget.spend(10 + 2 * self.holding[change.1].len());
+                budget.spend(10 + 2 * self.wants_by_column[change.1].len());
                 (self.loss(change), random.bits(), change)
             };
             let allowed = changes.filter(|change| Some((change.0, change.1)) != last);
@@ -199,7 +202,7 @@ impl<'a> Patch<'a> {
         for (index, starter) in self.starters.iter().enumerate() {
             let mut digit = 1;
             for &column in columns {
-                let others = self.numbers[index][want] - starter[column] * digit;
+                let others = self.held[index][want] - starter[column] * digit;
                 let meeting =
                     (0..levels).filter(|level| self.classes[others + level * digit] == class);
                 changes.push_all(meeting.map(|level| (index, column, level)));
@@ -220,12 +223,13 @@ impl<'a> Patch<'a> {
 
     /// The weight that would be missed after `change`, less the weight missed now.
     fn loss(&self, (starter, column, level): CellChange) -> i64 {
-        let (old, numbers) = (self.starters[starter][column], &self.numbers[starter]);
+        let (old, held) = (self.starters[starter][column], &self.held[starter]);
         let mut loss = 0;
-        for &(index, digit) in &self.holding[column] {
+        for &(index, digit) in &self.wants_by_column[column] {
             let want = &self.wants[index];
-            let met = self.classes[numbers[index]] == want.class;
-            let meets = self.classes[numbers[index] + level * digit - old * digit] == want.class;
+            let met = self.classes[held[index]] == want.class;
+            let meets = self.classes[held[index] + level * digit - old * digit] == want.class;
+            // A want is lost only by its last starter, and won only by its first.
             loss += want.weight * (want.count == met as u32) as i64 * (met as i64 - meets as i64);
         }
         loss
@@ -233,8 +237,8 @@ impl<'a> Patch<'a> {
 
     fn apply(&mut self, (starter, column, level): CellChange) {
         let old = std::mem::replace(&mut self.starters[starter][column], level);
-        for &(index, digit) in &self.holding[column] {
-            let (want, number) = (&mut self.wants[index], &mut self.numbers[starter][index]);
+        for &(index, digit) in &self.wants_by_column[column] {
+            let (want, number) = (&mut self.wants[index], &mut self.held[starter][index]);
             let met = self.classes[*number] == want.class;
             *number = *number + level * digit - old * digit;
             want.count =
