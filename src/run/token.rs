@@ -9,17 +9,21 @@
 //! | `VALUES` | The text of its values, in marks that a shell leaves alone |
 //! | `seed:SEED.AIM` | What it was drawn from, on that row |
 //! | `file:NAME` | Its saved file |
+//! | `temp:HASH` | A temporary file with its values, where nothing else is short |
 //!
 //! The seed of the plans inside the body, where it matters, follows the row after a `+`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use covary_engine::{LevelId, Row, Solver};
 use itertools::Itertools;
 
 use super::case_runner::FailedCase;
 use super::saved::SavedFolder;
+use crate::debug_text::fingerprint;
 use crate::harness::ReplayToken;
+use crate::output::write_whole;
 use crate::plan::ResolvedPlan;
 use crate::space::{Aim, Case, Seeding};
 
@@ -66,11 +70,17 @@ pub(super) fn for_replay(
             return parts;
         } else if let Some(name) = file.and_then(Path::file_stem) {
             rest = format!("file:{}", name.to_string_lossy());
+        } else if write_whole(&temporary_path(fingerprint(&rest)), &rest).is_ok() {
+            rest = format!("temp:{:x}", fingerprint(&rest));
         }
     }
     let nested =
         minimal.fault.is_after_nested().then(|| format!("+{:x}", minimal.case.nested_seed));
     [levels(plan, &minimal.case.row) + &nested.unwrap_or_default(), rest]
+}
+
+fn temporary_path(hash: u32) -> PathBuf {
+    env::temp_dir().join(format!("covary-replay-{hash:x}"))
 }
 
 fn of_seeding(plan: &ResolvedPlan, Seeding { row, aim, seed }: &Seeding) -> Option<[String; 2]> {
@@ -111,12 +121,15 @@ pub(super) fn replayed(
         };
         return Some(layout.seeded(Seeding { row, aim, seed: hexadecimal(seed)? }).0);
     }
-    layout.read_beside_row(
-        row,
-        &unescaped(token.second)?,
-        hexadecimal(nested_seed)?,
-        &mut plan.solver(),
-    )
+    let values = match token.second.strip_prefix("temp:") {
+        Some(hash) => {
+            let hash = u32::from_str_radix(hash, 16).ok()?;
+            let text = fs::read_to_string(temporary_path(hash)).ok();
+            unescaped(&text.filter(|text| fingerprint(text) == hash)?)?
+        }
+        None => unescaped(token.second)?,
+    };
+    layout.read_beside_row(row, &values, hexadecimal(nested_seed)?, &mut plan.solver())
 }
 
 fn escaped(text: &str) -> String {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use covary::prelude::*;
 use itertools::Itertools;
 use proptest::prelude::*;
+use tempfile::TempDir;
 
 use crate::{causes, failure_of, lines_with, run_ignored, unsaved};
 
@@ -127,6 +128,26 @@ fn subject_that_aborts() {
 #[ignore = "run by the test below"]
 fn subject_that_panics(flag: bool) {
     assert!(!flag || draw(each::<(i8, Option<char>)>()).0 > -5);
+}
+
+#[covary::test(config = unsaved(), explain = false)]
+#[ignore = "run by the test below"]
+fn subject_that_aborts_after_long_draws() {
+    let long = bounded::<String>().also(["\u{10ffff}".repeat(20_000)]);
+    if draw(long).len() > 70_000 {
+        std::process::abort();
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_crash_after_long_draws_has_a_short_replay_line() {
+    let (name, folder) = ("draws::subject_that_aborts_after_long_draws", TempDir::new().unwrap());
+    let settings =
+        [("TMPDIR", folder.path().to_str().unwrap()), ("PROPTEST_MAX_SHRINK_ITERS", "1")];
+    let crash = run_ignored(name, &[], &settings).stderr;
+    assert!(crash.contains("minimal case: drawn = "), "{crash}");
+    assert!(crash.lines().all(|line| line.len() < 2_000), "{crash}");
 }
 
 #[test]

@@ -159,7 +159,7 @@ fn the_summary_counts_only_those_that_ran() {
     });
     let line = lines_with(&summary.unwrap().to_string(), "  near misses: ").concat();
     assert!(count(&line, "passed") + count(&line, "rejected") <= 32 && cases < 100, "{line}");
-    assert!(line.ends_with(", 280 not tried within `cases`"), "{line}");
+    assert!(line.ends_with(", 358 not tried within `cases`"), "{line}");
     assert_eq!(run(times().rows_only(true)).1, "");
 }
 
@@ -217,11 +217,11 @@ fn a_strict_precondition_is_led_on_by_what_it_took_and_no_bound_is_left() {
     plan.run(|(sum, _)| {
         let digits = sum.digits();
         assert!(digits.len() <= 5 && digits.iter().all(|digit| *digit < 10), "{sum:?}");
-        prop_assume!(
-            digits.len() > 1 && digits.iter().map(|&own| u32::from(own)).sum::<u32>() % 9 == 2
-        );
+        prop_assume!(digits.iter().all(|digit| [4, 9].contains(digit)));
         passed.insert(digits);
         Ok(())
     });
-    assert!(passed.len() > 40, "{}", passed.len());
+    // Of independent draws of four digits, one in 700 would be such a mix.
+    let mixes = passed.iter().filter(|all| all.len() >= 4 && !all.iter().all_equal());
+    assert!(mixes.count() >= 10, "{passed:?}");
 }

@@ -191,12 +191,17 @@ impl Layout {
         owed: &Owed,
         source: &mut Source,
     ) -> Result<(Row, Choice), Refusal> {
-        let style = source.style;
-        source.style = owed.keys.map_or(style, Style::Keys);
-        let value =
-            drawing(source, None).complete(&self.sites[owed.site].generator, &owed.draft)?;
-        source.style = style;
-        source.earlier.lengths.push(value.inner().len());
+        let (style, site) = (source.style, &self.sites[owed.site]);
+        // A subtree is drawn with the rest of its tree, so that they share its size.
+        let value = if self.sites[site.outermost].is_root && owed.keys.is_none() {
+            owed.draft.clone()
+        } else {
+            source.style = owed.keys.map_or(style, Style::Keys);
+            let value = drawing(source, None).complete(&site.generator, &owed.draft)?;
+            source.style = style;
+            source.earlier.lengths.push(value.inner().len());
+            value
+        };
         let mut drafts = self.opened(false);
         drafts[owed.site] = Some(value.clone());
         self.near_row(row, drafts, source).or_else(|_| {

@@ -36,7 +36,8 @@ impl Drawing<'_> {
             // The lone field of another variant.
             _ => std::slice::from_ref(draft),
         };
-        let (order, shares, tree) = (self.order(members), self.shares(members), self.source.tree);
+        let (order, shares, tree) =
+            (self.order(members), self.shares(members, drafts), self.source.tree);
         let (mut done, mut turn) = (vec![Choice::Absent; members.len()], 0);
         while turn < members.len() {
             let place = if order.is_empty() { turn } else { order[turn] };

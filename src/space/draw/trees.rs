@@ -49,11 +49,11 @@ impl Drawing<'_> {
     }
 
     /// Inside a tree, how many of its nodes each member gets.
-    pub(super) fn shares(&mut self, members: &[Member]) -> Vec<usize> {
+    pub(super) fn shares(&mut self, members: &[Member], drafts: &[Choice]) -> Vec<usize> {
         let Some(tree) = self.source.tree else { return Vec::new() };
         let (mut shares, mut children, mut takers) = (Vec::new(), Vec::new(), Vec::new());
         for (place, Member { generator, .. }) in members.iter().enumerate() {
-            shares.push(generator.least_nodes().unwrap_or(0));
+            shares.push(least_nodes(generator, drafts.get(place).unwrap_or(&Choice::OPEN)));
             children.extend(generator.holds_nodes().then_some(place));
             let is_alike = generator.recursive().is_some_and(|node| node.type_id == tree.node.0);
             takers.extend(is_alike.then_some(place));
@@ -90,6 +90,15 @@ impl Drawing<'_> {
         }
         shares
     }
+}
+
+/// The fewest nodes of any value that completes `draft`. A complete one takes no share.
+fn least_nodes(generator: &Generator, draft: &Choice) -> usize {
+    if matches!(draft, Choice::Open(_)) || !generator.holds_nodes() || !draft.is_draft() {
+        return generator.least_nodes().unwrap_or(0);
+    }
+    let inside = generator.inside(draft).into_iter().map(|(part, inner)| least_nodes(&part, inner));
+    usize::from(generator.recursive().is_some()) + inside.sum::<usize>()
 }
 
 /// The fewest nodes below any branch of a type.
