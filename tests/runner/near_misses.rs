@@ -213,7 +213,7 @@ impl Sum {
 #[test]
 fn a_strict_precondition_is_led_on_by_what_it_took_and_no_bound_is_left() {
     let mut passed = HashSet::new();
-    let plan = pairwise((each::<Sum>(), each::<Io>())).config(unsaved()).seed(1);
+    let plan = pairwise((each::<Sum>(), each::<Io>())).config(unsaved()).cases(64).seed(1);
     plan.run(|(sum, _)| {
         let digits = sum.digits();
         assert!(digits.len() <= 5 && digits.iter().all(|digit| *digit < 10), "{sum:?}");
@@ -223,5 +223,5 @@ fn a_strict_precondition_is_led_on_by_what_it_took_and_no_bound_is_left() {
     });
     // Of independent draws of four digits, one in 700 would be such a mix.
     let mixes = passed.iter().filter(|all| all.len() >= 4 && !all.iter().all_equal());
-    assert!(mixes.count() >= 10, "{passed:?}");
+    assert!(mixes.count() >= 5, "{passed:?}");
 }

@@ -155,3 +155,24 @@ async fn two_async_bodies_on_one_thread_each_have_their_own_steps() {
     assert_eq!(ends.0.unwrap_err().minimal_case(), Some("drawn = [C, 4]"));
     assert_eq!(ends.1.unwrap_err().minimal_case(), Some("drawn = [E, 4]"));
 }
+
+#[test]
+fn steps_with_no_fields_are_shrunk_in_a_child_too() {
+    #[derive(Debug, Clone, Copy, Cover)]
+    #[rustfmt::skip]
+    enum Key { A, B, C, D, E, F }
+    let is_the_code = |last: &[Key]| matches!(last, [.., Key::F, Key::C, Key::A, Key::E]);
+    let plan = pairwise(()).seed(1).fork(true).explain(false);
+    let failure = failure_of(plan.clone().name("steps"), |()| {
+        let mut pressed = Vec::new();
+        while let Some(key) = step(|_| true) {
+            pressed.push(key);
+            assert!(!is_the_code(&pressed));
+        }
+    });
+    assert_eq!(failure.minimal_case(), Some("drawn = [F, C, A, E]"));
+    let failure = failure_of(plan.name("list"), |()| {
+        assert!(!draw(each::<Vec<Key>>()).windows(4).any(is_the_code));
+    });
+    assert_eq!(failure.minimal_case(), Some("drawn = [[F, C, A, E]]"));
+}

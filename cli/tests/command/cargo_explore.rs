@@ -50,7 +50,7 @@ fn planted_faults_are_found_and_saved_and_a_sound_test_keeps_what_it_learns() {
         "drawn = [1831565813]",
         "drawn = [H, C, L, A, J, E]",
         "key = 2250242632957706589, is_armed = true",
-        "line = \"transaction rollback\"",
+        "line = \"rollback to\"",
         "word = 1831565813",
     ];
     assert_eq!(cases, expected, "{found:?}");

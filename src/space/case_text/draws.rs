@@ -141,7 +141,7 @@ fn outline(spelt: &Spelt) -> (Generator, Choice) {
     }
     if spelt.head.is_none() && members.iter().all(|member| member.name.is_none()) {
         let elements =
-            members.iter().zip(choices).map(|(member, choice)| member.made(None, choice));
+            members.iter().zip(choices).map(|(member, choice)| member.made_as("", None, choice));
         let list = if spelt.is_blank { Choice::Absent } else { Choice::span(elements.collect()) };
         return (Generator::list_of_any(), list);
     }

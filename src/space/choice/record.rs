@@ -40,6 +40,8 @@ pub(crate) struct Made {
     /// What it was made from. `None` where a row has picked it.
     pub(crate) parents: Option<Rc<[Choice]>>,
     pub(crate) choice: Choice,
+    /// Tells generators apart that give equal choices different values. Mostly it is 0.
+    pub(crate) kind: u32,
 }
 
 impl Choice {
@@ -106,7 +108,8 @@ impl Choice {
     fn is_alike_on_top(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Open(first), Self::Open(second)) => first == second,
-            (Self::Absent, Self::Absent) | (Self::Dependent(_), Self::Dependent(_)) => true,
+            (Self::Absent, Self::Absent) => true,
+            (Self::Dependent(first), Self::Dependent(second)) => first.kind == second.kind,
             (Self::Level(first), Self::Level(second)) => first == second,
             (Self::Whole(first), Self::Whole(second)) => first == second,
             (Self::Float(first), Self::Float(second)) => first.to_bits() == second.to_bits(),
@@ -154,7 +157,8 @@ impl Choice {
 
     fn feed(&self, hasher: &mut DefaultHasher) {
         match self {
-            Self::Open(_) | Self::Absent | Self::Dependent(_) => {}
+            Self::Open(_) | Self::Absent => {}
+            Self::Dependent(made) => hasher.write_u32(made.kind),
             Self::Level(index) => hasher.write_u128(*index),
             Self::Whole(whole) => whole.hash(hasher),
             Self::Float(float) => hasher.write_u64(float.to_bits()),

@@ -26,7 +26,7 @@ impl Drawing<'_> {
         let outermost = all.first()?.1.type_id;
         let takes_any = self.source.percent(25);
         all.retain(|(_, node)| takes_any || node.type_id == outermost);
-        let (path, node) = all.swap_remove(self.source.below(all.len()));
+        let (path, node) = all[self.source.below(all.len())].clone();
         let (source, type_id) = (&mut *self.source, node.recursive()?.type_id);
         let style = Style::Small(source.pick(&[1, 2, 3]));
         let size = source.pick(&[1, 3, 3, 3, 4, 5]);
@@ -39,8 +39,13 @@ impl Drawing<'_> {
         let mut new = new.ok()?;
         let mut below = nodes(&node, &new).split_off(1);
         below.retain(|(_, inner)| inner.type_id == node.type_id);
-        if !below.is_empty() && self.source.percent(80) {
-            new = new.with_at(&below[self.source.below(below.len())].0, old.at(&path)?)?;
+        // Another part of the old tree is likelier to suit than a new one.
+        let alike = all[self.source.below(all.len())].clone();
+        for (chance, (from, part)) in [(35, &alike), (80, &(path.clone(), node.clone()))] {
+            if part.type_id == node.type_id && !below.is_empty() && self.source.percent(chance) {
+                let (to, _) = below.swap_remove(self.source.below(below.len()));
+                new = new.with_at(&to, old.at(from)?)?;
+            }
         }
         let grown = old.with_at(&path, &new)?;
         let fits = |(path, node): &(Vec<usize>, Generator)| {

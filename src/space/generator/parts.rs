@@ -3,7 +3,10 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
+use itertools::Itertools;
+
 use super::definition::{Form, Generator, Recursive};
+use crate::debug_text::fingerprint;
 use crate::space::choice::{Choice, Made};
 
 impl Generator {
@@ -29,7 +32,21 @@ impl Generator {
 
     /// `choice` of this generator, which was made from `parents`.
     pub(crate) fn made(&self, parents: Option<Rc<[Choice]>>, choice: Choice) -> Choice {
-        Choice::Dependent(Rc::new(Made { generator: self.0.clone(), parents, choice }))
+        Choice::Dependent(Rc::new(Made { generator: self.0.clone(), parents, choice, kind: 0 }))
+    }
+
+    /// The same for an element of a [`list_of_any`](Self::list_of_any), which messages call `name`.
+    /// A value from a child process has a generator of just its own variant, so every variant is the
+    /// first, and only the labels tell two apart.
+    pub(crate) fn made_as(
+        &self,
+        name: &str,
+        parents: Option<Rc<[Choice]>>,
+        choice: Choice,
+    ) -> Choice {
+        let labels = self.reachable().iter().map(Self::label).chain([name]).join(" ");
+        let (generator, kind) = (self.0.clone(), fingerprint(&labels));
+        Choice::Dependent(Rc::new(Made { generator, parents, choice, kind }))
     }
 
     pub(crate) fn of_made(made: &Made) -> Self {

@@ -35,10 +35,12 @@ impl WholeCases {
             return Some(arguments);
         }
         let mut draws = Vec::new();
-        for Draw { generator, choice, .. } in case.trace.draws().iter() {
-            draws.push(
-                generator.made(Some([Choice::Level(draws.len() as u128)].into()), choice.clone()),
-            );
+        for Draw { name, generator, choice, is_spelt, .. } in case.trace.draws().iter() {
+            let place = Some([Choice::Level(draws.len() as u128)].into());
+            draws.push(match is_spelt {
+                true => generator.made_as(name, place, choice.clone()),
+                false => generator.made(place, choice.clone()),
+            });
         }
         Some(Choice::span(vec![arguments, Choice::span(draws)]))
     }
