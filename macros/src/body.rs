@@ -107,7 +107,7 @@ impl VisitMut for Exits<'_> {
                 let span = exit.question_token.span();
                 // As a bare argument, the user's own brackets would be called needless.
                 let result = match &*exit.expr {
-                    Expr::Paren(own) => own.expr.to_token_stream(),
+                    Expr::Paren(inner) => inner.expr.to_token_stream(),
                     block @ Expr::Block(_) => quote!((#block,).0),
                     other => other.to_token_stream(),
                 };
@@ -169,15 +169,15 @@ impl VisitMut for Exits<'_> {
 /// Marks each `Err(..)` that `value` may come to.
 fn trace_value(value: &mut Expr) {
     match value {
-        Expr::Block(own) => trace_tail(&mut own.block),
-        Expr::If(own) => {
-            trace_tail(&mut own.then_branch);
-            own.else_branch.iter_mut().for_each(|(_, other)| trace_value(other));
+        Expr::Block(block) => trace_tail(&mut block.block),
+        Expr::If(branches) => {
+            trace_tail(&mut branches.then_branch);
+            branches.else_branch.iter_mut().for_each(|(_, other)| trace_value(other));
         }
-        Expr::Match(own) => own.arms.iter_mut().for_each(|arm| trace_value(&mut arm.body)),
+        Expr::Match(cases) => cases.arms.iter_mut().for_each(|arm| trace_value(&mut arm.body)),
         Expr::Call(call)
             if call.attrs.is_empty()
-                && matches!(&*call.func, Expr::Path(own) if own.path.is_ident("Err")) =>
+                && matches!(&*call.func, Expr::Path(function) if function.path.is_ident("Err")) =>
         {
             *value = parse_quote_spanned!(call.span()=> ::covary::__private::leaving(#call));
         }
@@ -192,7 +192,7 @@ fn trace_tail(block: &mut Block) {
 }
 
 fn name_of(call: &Macro) -> String {
-    call.path.segments.last().map(|own| own.ident.to_string()).unwrap_or_default()
+    call.path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default()
 }
 
 /// Those of a call that may leave, if they can be rewritten.

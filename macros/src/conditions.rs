@@ -57,7 +57,7 @@ impl Conditional {
         let [TokenTree::Ident(name), TokenTree::Group(list)] = &inside[..] else { return None };
         let list = Vec::from_iter(list.stream());
         let is_comma =
-            |token: &TokenTree| matches!(token, TokenTree::Punct(own) if own.as_char() == ',');
+            |token: &TokenTree| matches!(token, TokenTree::Punct(punct) if punct.as_char() == ',');
         let parts = list.split(is_comma).filter(|part| !part.is_empty());
         let mut parts = parts.map(|part| TokenStream::from_iter(part.to_vec()));
         let condition = parts.next().filter(|_| pound.as_char() == '#')?;
@@ -85,7 +85,7 @@ fn first_condition(input: TokenStream, delimiters: &[Delimiter]) -> Option<Token
         TokenTree::Group(group) if delimiters.contains(&group.delimiter()) => {
             first_condition(group.stream(), delimiters)
         }
-        _ => Conditional::parse(&tokens[at..]).map(|own| own.condition),
+        _ => Conditional::parse(&tokens[at..]).map(|found| found.condition),
     })
 }
 

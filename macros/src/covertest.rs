@@ -68,7 +68,7 @@ fn functions(input: ParseStream<'_>) -> Result<TokenStream> {
 /// `&helper()` and `format!(..).as_str()` borrow a temporary, which a space cannot.
 fn keep_temporary(source: &mut Expr) {
     let owner = match source {
-        Expr::Reference(own) => &mut *own.expr,
+        Expr::Reference(reference) => &mut *reference.expr,
         Expr::MethodCall(own) if own.method == "as_str" => &mut *own.receiver,
         _ => return,
     };
@@ -86,7 +86,7 @@ fn quickcheck_property(
     if !input
         .fork()
         .parse::<Signature>()
-        .is_ok_and(|own| matches!(own.output, ReturnType::Type(..)))
+        .is_ok_and(|signature| matches!(signature.output, ReturnType::Type(..)))
     {
         return Ok(None);
     }
@@ -158,7 +158,7 @@ fn arguments(input: ParseStream<'_>) -> Result<(Vec<Member>, Vec<Pat>)> {
     let argument = |input: ParseStream<'_>| {
         let (attributes, pattern) =
             (input.call(Attribute::parse_outer)?, Pat::parse_single(input)?);
-        if let Some(other) = attributes.iter().find(|own| !own.path().is_ident("cfg")) {
+        if let Some(other) = attributes.iter().find(|attribute| !attribute.path().is_ident("cfg")) {
             return Err(Error::new_spanned(
                 other,
                 "expected `name in source`, with no attribute but `cfg`",

@@ -80,15 +80,18 @@ impl Derive<'_> {
         let parameters = self
             .generics
             .type_params()
-            .map(|own| &own.ident)
-            .filter(|own| names(&|name| name == *own))
+            .map(|parameter| &parameter.ident)
+            .filter(|parameter| names(&|name| name == *parameter))
             .collect::<Vec<_>>();
         // An associated type may have levels where its parameter has none.
-        let has_projection = parameters
-            .iter()
-            .any(|own| [" ::", " as "].iter().any(|after| text.contains(&format!("{own}{after}"))));
+        let has_projection = parameters.iter().any(|parameter| {
+            [" ::", " as "].iter().any(|after| text.contains(&format!("{parameter}{after}")))
+        });
         match is_indirect && !has_projection {
-            true => parameters.iter().map(|own| parse_quote!(#own: ::covary::Cover)).collect(),
+            true => parameters
+                .iter()
+                .map(|parameter| parse_quote!(#parameter: ::covary::Cover))
+                .collect(),
             false => vec![parse_quote!(#ty: ::covary::Cover)],
         }
     }
@@ -130,8 +133,9 @@ impl Derive<'_> {
             )?;
             let (source, ty) = (Source::take(&mut field.attrs.clone())?, &field.ty);
             let is_each = matches!(source, Source::Each(_));
-            let is_parameter =
-                |name: &Ident| self.generics.type_params().any(|own| own.ident == *name);
+            let is_parameter = |name: &Ident| {
+                self.generics.type_params().any(|parameter| parameter.ident == *name)
+            };
             if mentions(ty.to_token_stream(), &is_parameter) {
                 let bounds = if is_each {
                     self.cover_bounds(ty)
@@ -214,7 +218,7 @@ fn size_option(attributes: &[Attribute]) -> Result<Option<Expr>> {
     let mut size = None;
     for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("cover")) {
         let option =
-            attribute.parse_args::<MetaNameValue>().ok().filter(|own| own.path.is_ident("size"));
+            attribute.parse_args::<MetaNameValue>().ok().filter(|pair| pair.path.is_ident("size"));
         let usage = "a type takes only `size = N`; a space goes on a field";
         size = Some(option.ok_or_else(|| Error::new_spanned(attribute, usage))?.value);
     }

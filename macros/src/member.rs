@@ -47,21 +47,22 @@ impl Source {
             ["cover", "sample", "arbitrary"].iter().any(|name| attribute.path().is_ident(name))
                 && !is_for_another_derive(attribute)
         };
-        let own: Vec<Attribute> = attributes.extract_if(.., is_own).collect();
+        let marks: Vec<Attribute> = attributes.extract_if(.., is_own).collect();
         let argument = |attribute: &Attribute, usage: &str| match &attribute.meta {
             Meta::List(list) if !list.tokens.is_empty() => list.parse_args(),
             _ => Err(Error::new_spanned(attribute, usage)),
         };
-        match &own[..] {
+        match &marks[..] {
             [] => Ok(Self::Each(Order::Usual)),
-            [own] if own.path().is_ident("cover") => {
-                argument(own, "expected a space, as in `#[cover(values([1, 2]))]`").map(Self::Cover)
+            [only] if only.path().is_ident("cover") => {
+                argument(only, "expected a space, as in `#[cover(values([1, 2]))]`")
+                    .map(Self::Cover)
             }
-            [own] if own.path().is_ident("sample") => {
-                argument(own, "expected a strategy, as in `#[sample(any::<u8>())]`")
+            [only] if only.path().is_ident("sample") => {
+                argument(only, "expected a strategy, as in `#[sample(any::<u8>())]`")
                     .map(Self::Sample)
             }
-            [own] => Ok(Self::Arbitrary(own.path().span())),
+            [only] => Ok(Self::Arbitrary(only.path().span())),
             [_, second, ..] => Err(Error::new_spanned(
                 second,
                 "give only one of `#[cover]`, `#[sample]` and `#[arbitrary]`",
@@ -157,7 +158,7 @@ impl Member {
 
     /// Whether its space has `Labelled` values, and it has the type inside them.
     fn drops_its_label(&self) -> bool {
-        let is_labelled = |ty: &Type| matches!(ty, Type::Path(own) if own.path.segments.last().is_some_and(|last| last.ident == "Labelled"));
+        let is_labelled = |ty: &Type| matches!(ty, Type::Path(named) if named.path.segments.last().is_some_and(|last| last.ident == "Labelled"));
         self.source.is_labelled() && !self.ty.as_ref().is_some_and(is_labelled)
     }
 
@@ -177,7 +178,8 @@ impl Member {
 
 /// The name and the generator of each of the declared `members`.
 pub(crate) fn generators(members: &[Member]) -> TokenStream {
-    let (names, spaces) = (members.iter().map(|own| &own.name), members.iter().map(Member::space));
+    let (names, spaces) =
+        (members.iter().map(|member| &member.name), members.iter().map(Member::space));
     quote!(&[#((#names, &#spaces.generator)),*])
 }
 

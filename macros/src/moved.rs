@@ -28,14 +28,17 @@ pub(crate) fn translate(
     let mut by_reference = Vec::new();
     for input in &mut signature.inputs {
         let FnArg::Typed(input) = input else { continue };
-        let name =
-            if let Pat::Ident(own) = &*input.pat { own.ident.to_string() } else { String::new() };
+        let name = if let Pat::Ident(binding) = &*input.pat {
+            binding.ident.to_string()
+        } else {
+            String::new()
+        };
         by_reference
             .extend((!take(&mut input.attrs, &["by_ref"]).is_empty()).then(|| name.clone()));
-        let own = take(&mut input.attrs, &["strategy", "any", "map", "filter"]);
-        if !own.is_empty() {
+        let marks = take(&mut input.attrs, &["strategy", "any", "map", "filter"]);
+        if !marks.is_empty() {
             let strategy =
-                Argument { name, ty: &input.ty, by_reference: &by_reference }.strategy(&own)?;
+                Argument { name, ty: &input.ty, by_reference: &by_reference }.strategy(&marks)?;
             input.attrs.push(parse_quote!(#[sample(#strategy)]));
         }
     }
@@ -55,20 +58,23 @@ fn put_in_order(signature: &mut Signature) {
         input
             .attrs
             .iter()
-            .for_each(|own| _ = with_names(own.meta.to_token_stream(), &[], &mut named));
-        matches!(&*other.pat, Pat::Ident(own) if named.contains(&own.ident))
+            .for_each(|mark| _ = with_names(mark.meta.to_token_stream(), &[], &mut named));
+        matches!(&*other.pat, Pat::Ident(binding) if named.contains(&binding.ident))
     };
     let mut left = Vec::from_iter(std::mem::take(&mut signature.inputs));
     while !left.is_empty() {
-        let is_ready =
-            |&at: &usize| (0..left.len()).all(|own| own == at || !needs(&left[at], &left[own]));
+        let is_ready = |&at: &usize| {
+            (0..left.len()).all(|rival| rival == at || !needs(&left[at], &left[rival]))
+        };
         let next = (0..left.len()).find(is_ready).unwrap_or(0);
         signature.inputs.push(left.remove(next));
     }
 }
 
 fn take(attributes: &mut Vec<Attribute>, names: &[&str]) -> Vec<Attribute> {
-    attributes.extract_if(.., |own| names.iter().any(|name| own.path().is_ident(name))).collect()
+    attributes
+        .extract_if(.., |attribute| names.iter().any(|name| attribute.path().is_ident(name)))
+        .collect()
 }
 
 struct Argument<'a> {
@@ -80,12 +86,12 @@ struct Argument<'a> {
 impl Argument<'_> {
     fn strategy(&self, attributes: &[Attribute]) -> Result<TokenStream> {
         let (proptest, mut named) = (quote!(::covary::__private::proptest), Vec::new());
-        let map = attributes.iter().find(|own| own.path().is_ident("map"));
+        let map = attributes.iter().find(|mark| mark.path().is_ident("map"));
         let drawn =
             map.and_then(parameter_type).unwrap_or_else(|| self.ty.clone()).into_token_stream();
         let mut strategy = quote!(#proptest::arbitrary::any::<#drawn>());
         for kind in ["any", "strategy", "map", "filter"] {
-            for attribute in attributes.iter().filter(|own| own.path().is_ident(kind)) {
+            for attribute in attributes.iter().filter(|mark| mark.path().is_ident(kind)) {
                 let tokens = match &attribute.meta {
                     Meta::Path(_) => continue,
                     Meta::List(list) => list.tokens.clone(),
@@ -96,18 +102,19 @@ impl Argument<'_> {
                 let known = named.len();
                 let code = with_names(tokens, self.by_reference, &mut named);
                 // Each closure gets its own copies of the earlier arguments.
-                let copies = Vec::from_iter(named[known..].iter().filter(|own| **own != self.name));
+                let copies =
+                    Vec::from_iter(named[known..].iter().filter(|used| **used != self.name));
                 let copies = quote!(#(let #copies = ::core::clone::Clone::clone(&#copies);)*);
                 let ty = self.ty;
-                strategy = match (kind, named[known..].iter().find(|own| **own == self.name)) {
+                strategy = match (kind, named[known..].iter().find(|used| **used == self.name)) {
                     ("any", _) => any_with(&drawn, code)?,
                     ("strategy", _) => code,
                     ("map", _) => {
                         quote!(#proptest::strategy::Strategy::prop_map(#strategy, { #copies move |drawn| ::covary::__private::call(drawn, #code) }))
                     }
-                    (_, Some(own)) => {
+                    (_, Some(itself)) => {
                         quote!(#proptest::strategy::Strategy::prop_filter(#strategy, #label, {
-                            #copies move |#own: &#ty| { let #own = ::core::clone::Clone::clone(#own); #code }
+                            #copies move |#itself: &#ty| { let #itself = ::core::clone::Clone::clone(#itself); #code }
                         }))
                     }
                     (_, None) => {
@@ -124,7 +131,7 @@ impl Argument<'_> {
 fn parameter_type(map: &Attribute) -> Option<Type> {
     let code = with_names(map.meta.require_list().ok()?.tokens.clone(), &[], &mut Vec::new());
     match syn::parse2::<syn::ExprClosure>(code).ok()?.inputs.into_iter().next()? {
-        Pat::Type(own) => Some(*own.ty),
+        Pat::Type(typed) => Some(*typed.ty),
         _ => None,
     }
 }
@@ -170,7 +177,7 @@ fn with_names(tokens: TokenStream, by_reference: &[String], named: &mut Vec<Iden
         match (token, tokens.peek().cloned()) {
             (TokenTree::Punct(mark), Some(TokenTree::Ident(name))) if mark.as_char() == '#' => {
                 tokens.next();
-                let is_lent = by_reference.iter().any(|own| name == own);
+                let is_lent = by_reference.iter().any(|lent| name == lent);
                 output.extend(if is_lent {
                     quote!((&#name))
                 } else {
@@ -201,6 +208,6 @@ pub(crate) fn has_saved_seeds() -> bool {
         .ancestors()
         .find(is_a_root)
         .and_then(|root| Some(root.parent()?.join(NAME).join(file.strip_prefix(root).ok()?)));
-    parallel.is_some_and(|own| own.with_extension("txt").is_file())
+    parallel.is_some_and(|stem| stem.with_extension("txt").is_file())
         || file.with_extension(NAME).is_file()
 }

@@ -65,8 +65,8 @@ impl Variables {
 impl VisitMut for Variables {
     fn visit_expr_mut(&mut self, expr: &mut Expr) {
         match expr {
-            Expr::Path(own) => {
-                own.path
+            Expr::Path(path) => {
+                path.path
                     .get_ident()
                     .into_iter()
                     .for_each(|name| self.note(name.unraw().to_string()));
@@ -79,14 +79,14 @@ impl VisitMut for Variables {
                 self.visit_expr_mut(&mut call.receiver);
                 call.args.iter_mut().for_each(|argument| self.visit_function(argument));
             }
-            Expr::Let(own) => {
-                self.visit_expr_mut(&mut own.expr);
-                self.visit_pat_mut(&mut own.pat);
+            Expr::Let(binding) => {
+                self.visit_expr_mut(&mut binding.expr);
+                self.visit_pat_mut(&mut binding.pat);
             }
-            Expr::ForLoop(own) => self.in_scope(|this| {
-                this.visit_expr_mut(&mut own.expr);
-                this.visit_pat_mut(&mut own.pat);
-                this.visit_block_mut(&mut own.body);
+            Expr::ForLoop(repeat) => self.in_scope(|this| {
+                this.visit_expr_mut(&mut repeat.expr);
+                this.visit_pat_mut(&mut repeat.pat);
+                this.visit_block_mut(&mut repeat.body);
             }),
             Expr::Closure(_) | Expr::If(_) | Expr::While(_) => {
                 self.in_scope(|this| visit_mut::visit_expr_mut(this, expr));
@@ -135,8 +135,7 @@ fn takes_a_function(method: &Ident) -> bool {
 /// The expressions of a macro's call, where `,`, `;` or `=>` parts them. Else it has none.
 fn arguments(tokens: TokenStream) -> Vec<Expr> {
     let (mut tokens, mut list) = (tokens.into_iter().peekable(), TokenStream::new());
-    let is =
-        |token: &TokenTree, mark| matches!(token, TokenTree::Punct(own) if own.as_char() == mark);
+    let is = |token: &TokenTree, mark| matches!(token, TokenTree::Punct(punct) if punct.as_char() == mark);
     while let Some(token) = tokens.next() {
         let parts =
             is(&token, ';') || (is(&token, '=') && tokens.next_if(|next| is(next, '>')).is_some());

@@ -170,7 +170,7 @@ impl Options {
             start => {
                 let start = start
                     .as_ref()
-                    .map_or(quote!(::core::default::Default::default()), |own| quote!(#own));
+                    .map_or(quote!(::core::default::Default::default()), |given| quote!(#given));
                 Some(
                     quote!({ let mut config: ::covary::__private::proptest::test_runner::Config = #start; #config_fields config }),
                 )

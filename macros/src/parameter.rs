@@ -22,8 +22,10 @@ impl Parameter {
     pub(crate) fn take(parameter: &mut GenericParam) -> Result<Option<Self>> {
         let (attributes, name, ty) = match parameter {
             GenericParam::Lifetime(_) => return Ok(None),
-            GenericParam::Type(own) => (&mut own.attrs, &own.ident, None),
-            GenericParam::Const(own) => (&mut own.attrs, &own.ident, Some(own.ty.clone())),
+            GenericParam::Type(typed) => (&mut typed.attrs, &typed.ident, None),
+            GenericParam::Const(constant) => {
+                (&mut constant.attrs, &constant.ident, Some(constant.ty.clone()))
+            }
         };
         let own: Vec<_> = attributes.extract_if(.., |own| own.path().is_ident("cover")).collect();
         if let [Attribute { meta: Meta::List(list), .. }] = &own[..] {

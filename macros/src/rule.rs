@@ -90,7 +90,7 @@ fn marker(
             of(quote!(bool))
         }
         (None, None) => {
-            member::find(members, &binding.ident).map(|own| own.marker().into_token_stream())
+            member::find(members, &binding.ident).map(|member| member.marker().into_token_stream())
         }
     }
 }

@@ -36,10 +36,10 @@ pub(crate) struct Inputs {
 pub(crate) fn take_inputs(signature: &mut Signature) -> Result<Inputs> {
     let Signature { ident, generics, inputs, .. } = signature;
     generics.params = (std::mem::take(&mut generics.params).into_iter())
-        .filter(|own| match own {
-            GenericParam::Lifetime(own) => is_kept(&own.attrs),
-            GenericParam::Type(own) => is_kept(&own.attrs),
-            GenericParam::Const(own) => is_kept(&own.attrs),
+        .filter(|parameter| match parameter {
+            GenericParam::Lifetime(lifetime) => is_kept(&lifetime.attrs),
+            GenericParam::Type(typed) => is_kept(&typed.attrs),
+            GenericParam::Const(constant) => is_kept(&constant.attrs),
         })
         .collect();
     *inputs = (std::mem::take(inputs).into_iter())
@@ -47,7 +47,8 @@ pub(crate) fn take_inputs(signature: &mut Signature) -> Result<Inputs> {
         .collect();
 
     let (mut members, mut parameters, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
-    let lifetimes: Vec<_> = generics.lifetimes().map(|own| own.lifetime.clone()).collect();
+    let lifetimes: Vec<_> =
+        generics.lifetimes().map(|declared| declared.lifetime.clone()).collect();
     for parameter in &mut generics.params {
         let Some(parameter) = Parameter::take(parameter)? else { continue };
         let name = parameter.name.clone();
@@ -103,19 +104,21 @@ fn refuse_rstest(attributes: &[Attribute]) -> Result<()> {
 fn owner(ty: &Type, source: &Source) -> Option<(Type, TokenStream)> {
     let Type::Reference(reference) = ty else { return None };
     let owner = match (&*reference.elem, source) {
-        _ if reference.lifetime.as_ref().is_some_and(|own| own.ident == "static") => return None,
+        _ if reference.lifetime.as_ref().is_some_and(|lifetime| lifetime.ident == "static") => {
+            return None;
+        }
         // The strategy may give the owner, or a reference that lasts.
         (Type::Slice(_), Source::Sample(_)) => parse_quote!(_),
-        (Type::Path(own), Source::Sample(_)) if own.path.is_ident("str") => parse_quote!(_),
+        (Type::Path(path), Source::Sample(_)) if path.path.is_ident("str") => parse_quote!(_),
         (_, Source::Sample(_) | Source::Cover(_)) => return None,
         (Type::Slice(slice), _) => {
             let element = &slice.elem;
             parse_quote_spanned!(ty.span()=> ::covary::__private::std::vec::Vec<#element>)
         }
-        (Type::Path(own), _) if own.path.is_ident("str") => {
+        (Type::Path(path), _) if path.path.is_ident("str") => {
             parse_quote!(::covary::__private::std::string::String)
         }
-        (own, _) => own.clone(),
+        (other, _) => other.clone(),
     };
     let mutability = reference.mutability;
     Some((owner, quote!(&#mutability)))

@@ -42,9 +42,9 @@ pub(crate) fn expand(
     }
     // A seed means nothing to a type's classes, so it gets a test with the strategies that it had.
     let is_plain = sig.generics.params.is_empty()
-        && !attrs
-            .iter()
-            .any(|own| ["require", "example"].iter().any(|name| own.path().is_ident(name)));
+        && !attrs.iter().any(|attribute| {
+            ["require", "example"].iter().any(|name| attribute.path().is_ident(name))
+        });
     let has_seeds = has_bare_types
         && is_plain
         && framework == Framework::Proptest

@@ -55,9 +55,16 @@ fn planted_faults_are_found_and_saved_and_a_sound_test_keeps_what_it_learns() {
     ];
     assert_eq!(cases, expected, "{found:?}");
     assert_eq!((found.after("saved: ").len(), found.out.matches("  FAILED\n").count()), (5, 5));
-    let plain = run("cargo test --profile dev --lib");
-    assert_eq!(plain.out.matches("failed on the case saved in").count(), 5, "{plain:?}");
-    assert!(plain.out.contains("timed out after 1000 ms") && folder.read("Cargo.lock") == lock);
+    // One by one, since a crash ends its test program.
+    for name in ["number", "keyword", "sequence", "crashes", "hangs"] {
+        let plain = run(&format!("cargo test --profile dev --lib {name}"));
+        let says = if name == "crashes" { "SIGABRT" } else { "failed on the case saved in" };
+        assert!(
+            plain.code == Some(101) && (plain.out.clone() + &plain.err).contains(says),
+            "{plain:?}"
+        );
+    }
+    assert_eq!(folder.read("Cargo.lock"), lock);
 
     // Ctrl-C loses nothing.
     let line = format!("{EXPLORE} sound --time 300 --corpus there");

@@ -74,7 +74,7 @@ impl Drawing<'_> {
         let (config, source) = (Rc::clone(&self.source.config), &mut *self.source);
         if let Choice::Open(Some(label)) = draft
             && let Some(aim) =
-                strategies.inferred(&config).iter().position(|own| *own.label == **label)
+                strategies.inferred(&config).iter().position(|known| *known.label == **label)
         {
             let inferred = &strategies.inferred(&config)[aim];
             let mut recipe = Recipe { aim: Some(aim), ..pinned(class, &inferred.pins, source) };
@@ -94,7 +94,8 @@ impl Drawing<'_> {
         } else {
             strategies.survey(class, &config)
         };
-        let twin = source.earlier.recipes.iter().rfind(|(own, _)| *own == generator.form_type);
+        let twin =
+            source.earlier.recipes.iter().rfind(|(type_id, _)| *type_id == generator.form_type);
         // A seed most likely gives the same value of a like strategy. A path might lead another one
         // out of its values, so only the numbers of a walk are followed.
         if let Some((_, twin)) =
@@ -145,7 +146,10 @@ impl Drawing<'_> {
         };
         // Its numbers are for the later values to follow, also where it took no step.
         let (walked, numbers) = strategies.walked(&recipe, script, policy, budget)?;
-        source.earlier.wholes.extend(numbers.wholes.iter().take(8).map(|&own| Whole::from(own)));
+        source
+            .earlier
+            .wholes
+            .extend(numbers.wholes.iter().take(8).map(|&number| Whole::from(number)));
         source.earlier.lengths.extend((numbers.length > 0).then_some(numbers.length));
         Some(if walked.path.is_empty() { recipe } else { walked })
     }

@@ -49,7 +49,7 @@ pub(crate) fn to_extremes(
         let known = std::mem::replace(&mut aim.place, 0);
         (aim.parts, aim.wish.chance, aim.wish.skipped) = (0, 90, 0);
         for (place, draw) in
-            found[aim.source.below(found.len())].iter().filter(|own| own.0 >= known)
+            found[aim.source.below(found.len())].iter().filter(|place| place.0 >= known)
         {
             aim.place = *place;
             aim.follow(draw);
@@ -95,22 +95,6 @@ pub(crate) fn to_repeats(
         false if survey.has_gaps => across_a_gap(outline, wish, source, measure),
         has_repeated => has_repeated.then(|| aim.seed()),
     }
-}
-
-/// What a strategy does with a seed, if its outline is right.
-pub(super) struct Forecast<'a> {
-    pub(super) seed: u128,
-    /// Its numbers up to the first gap, each with the place from which it reads.
-    pub(super) draws: Vec<(usize, &'a Outline)>,
-    /// How many it reads, unless there is a gap.
-    pub(super) words: Option<usize>,
-}
-
-pub(super) fn forecast<'a>(outline: &'a Outline, source: &mut Source) -> Forecast<'a> {
-    let mut aim = Aim::new(source, Wish { is_a_test: true, ..Wish::default() });
-    let words = aim.follow(outline).then_some(aim.place);
-    aim.pin_chars();
-    Forecast { seed: aim.seed(), words: words.filter(|_| !aim.pins.is_spent()), draws: aim.draws }
 }
 
 /// Follows an outline that has a part which it cannot follow. Where that part ends shows in how

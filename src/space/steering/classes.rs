@@ -22,7 +22,7 @@ pub(crate) struct InferredClass {
 /// Those of a strategy that is one number, pick or union.
 pub(crate) fn inferred_classes(survey: &Survey) -> Vec<InferredClass> {
     let (Survey { outline, words, .. }, mut all) = (survey, Vec::new());
-    let (words, width) = (*words, outline.width().map(|own| own.get()));
+    let (words, width) = (*words, outline.width().map(|cell| cell.get()));
     let mut add = |label: &str, pin: &dyn Fn(&mut Pins)| {
         let mut pins = Pins::NONE;
         pin(&mut pins);
@@ -48,7 +48,7 @@ pub(crate) fn inferred_classes(survey: &Survey) -> Vec<InferredClass> {
             add("any", &|_| ());
             if bits == 128 {
                 (all[0].pins, all[0].is_simplified) = (all[1].pins.clone(), true);
-                all.retain(|own| survey.may_be_walked || !own.is_simplified);
+                all.retain(|made| survey.may_be_walked || !made.is_simplified);
             }
             return all;
         }
@@ -60,10 +60,12 @@ pub(crate) fn inferred_classes(survey: &Survey) -> Vec<InferredClass> {
                 add(label, &|pins| _ = pins.pin_float(at, ends, value, false));
             }
             add("any", &|_| ());
-            if let Some(at) = values.iter().position(|own| own.1 == 0.0) {
+            if let Some(at) = values.iter().position(|value| value.1 == 0.0) {
                 (all[at].pins, all[at].is_simplified) = (Pins::NONE, true);
             }
-            all.retain(|own| !own.pins.is_spent() && (survey.may_be_walked || !own.is_simplified));
+            all.retain(|made| {
+                !made.pins.is_spent() && (survey.may_be_walked || !made.is_simplified)
+            });
             return all;
         }
         (Outline::Union(_), _) => {

@@ -1,8 +1,9 @@
 //! Follows an outline through its arms, lists, flat maps and trees, and pins what decides their shape.
 
+use super::outline::CHILD_SEED;
 use super::outline::{Outline, Width};
 use super::pins::{FARTHEST, Pins};
-use super::shares::{CHILD_SEED, PICK};
+use super::shares::PICK;
 use crate::space::choice::Source;
 
 /// Pins are spent long before this many parts.

@@ -9,6 +9,7 @@ mod classes;
 mod following;
 mod numbers;
 mod outline;
+mod pilot;
 mod pins;
 mod shares;
 mod specials;

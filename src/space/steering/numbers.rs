@@ -76,8 +76,11 @@ impl Numbers {
 
     /// Whether `other` has smaller numbers, or else differs in the rest and has no more parts.
     pub(crate) fn may_shrink_to(&self, other: &Self) -> bool {
-        let size = |own: &Self| {
-            own.wholes.iter().fold(0_u128, |sum, whole| sum.saturating_add(whole.unsigned_abs()))
+        let size = |numbers: &Self| {
+            numbers
+                .wholes
+                .iter()
+                .fold(0_u128, |sum, whole| sum.saturating_add(whole.unsigned_abs()))
         };
         match (self.rest, self.texts) == (other.rest, other.texts) {
             true => size(other) < size(self),

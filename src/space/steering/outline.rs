@@ -7,10 +7,12 @@ use std::fmt::{self, Write};
 
 use proptest::string::string_regex;
 
-use super::shares::CHILD_SEED;
 use super::tree::AnyStrategy;
 use crate::debug_text::entries;
 use crate::space::choice::Whole;
+
+/// Those that seed another stream: for an arm that is passed over, a flat map or a shuffle.
+pub(super) const CHILD_SEED: usize = 16;
 
 /// A longer text is not read.
 const LONGEST_TEXT: usize = 1 << 15;

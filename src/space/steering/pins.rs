@@ -48,7 +48,7 @@ impl Pins {
     /// The same bits of two words are to be equal.
     pub(crate) fn equate(&mut self, place: usize, other: usize, mask: u32) {
         let (mut sources, others) = (sources_of(place), sources_of(other));
-        sources.iter_mut().zip(others).for_each(|(own, other)| *own ^= other);
+        sources.iter_mut().zip(others).for_each(|(mine, other)| *mine ^= other);
         self.require(&sources, mask, 0);
     }
 

@@ -2,14 +2,12 @@
 
 use std::ops::Range;
 
-use super::outline::Outline;
+use super::outline::{CHILD_SEED, Outline};
 use super::pins::Pins;
 use crate::space::choice::Whole;
 
 /// The words that a union reads for its pick.
 pub(super) const PICK: usize = 2;
-/// Those that seed another stream: for an arm that is passed over, a flat map or a shuffle.
-pub(super) const CHILD_SEED: usize = 16;
 
 /// Where a draw reads, and how many words.
 pub(super) type Words = (usize, usize);
@@ -17,7 +15,7 @@ pub(super) type Words = (usize, usize);
 impl Pins {
     /// Gives the place from which that arm reads.
     pub(super) fn pin_arm(&mut self, place: usize, arms: &[(u128, Outline)], arm: usize) -> usize {
-        let weight = |arms: &[(u128, Outline)]| arms.iter().map(|own| own.0).sum();
+        let weight = |arms: &[(u128, Outline)]| arms.iter().map(|arm| arm.0).sum();
         self.pin_share((place, PICK), weight(&arms[..arm])..weight(&arms[..=arm]), weight(arms));
         place + PICK + CHILD_SEED * arm
     }
@@ -71,15 +69,16 @@ impl Pins {
         wanted: f64,
         is_rough: bool,
     ) -> usize {
-        let narrow = |own: f64| if words == 1 { f64::from(own as f32) } else { own };
-        let below =
-            |own: f64| if words == 1 { (own as f32).next_down().into() } else { own.next_down() };
+        let narrow = |float: f64| if words == 1 { f64::from(float as f32) } else { float };
+        let below = |float: f64| {
+            if words == 1 { (float as f32).next_down().into() } else { float.next_down() }
+        };
         let ([mut low, mut high, wanted], bits) =
             ([low, high, wanted].map(narrow), 32 * words as u32);
         for round in 0.. {
             let (far, near) = if low.abs() < high.abs() { (high, low) } else { (low, high) };
             let step = (far.abs() - below(far.abs())).copysign(far);
-            let steps_to = |own: f64| ((far / step) as i128).abs_diff(own as i128);
+            let steps_to = |float: f64| ((far / step) as i128).abs_diff(float as i128);
             let count = steps_to((near / step).floor());
             if count <= 1 || self.is_spent() {
                 break;

@@ -12,7 +12,7 @@ pub(super) const CORNERS: usize = 8;
 
 impl<'a> Aim<'_, 'a> {
     pub(super) fn number(&mut self, draw: &'a Outline) {
-        let width = draw.width().map_or(Width::Bits(64), |own| own.get());
+        let width = draw.width().map_or(Width::Bits(64), |cell| cell.get());
         let bits = match width {
             Width::Bits(bits) => bits,
             Width::OneWord => self.source.pick(&[8, 16, 32, 32, 32]),
@@ -45,7 +45,7 @@ impl<'a> Aim<'_, 'a> {
 
     /// Perhaps gives the number at `place` the bits `mask` of an earlier one of its kind.
     fn repeat(&mut self, place: usize, draw: &Outline, mask: u128) {
-        let like = Vec::from_iter(self.draws.iter().filter(|own| own.1.reads_like(draw)));
+        let like = Vec::from_iter(self.draws.iter().filter(|other| other.1.reads_like(draw)));
         if let Some(at) = self.source.one_of(like.len()).filter(|_| self.source.percent(70)) {
             for word in 0..(self.place - place).min(4) {
                 self.pins.equate(place + word, like[at].0 + word, (mask >> (32 * word)) as u32);
@@ -109,7 +109,7 @@ impl<'a> Aim<'_, 'a> {
             _ => inside.round(),
         };
         // Zero takes more pins than there are. A walk reaches it.
-        let wanted = Some(wanted.clamp(low, high)).filter(|&own| own != 0.0);
+        let wanted = Some(wanted.clamp(low, high)).filter(|&float| float != 0.0);
         let is_rough = !is_special || wanted.is_none();
         self.place = self.pins.pin_float(at, ends, wanted.unwrap_or(inside), is_rough);
         u128::MAX >> (128 - 32 * at.1) | 1 << (32 * (self.place - at.0).min(4) - 1)

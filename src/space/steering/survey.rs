@@ -1,27 +1,19 @@
 //! What can be seen of a strategy from outside: its outline, and what some pilot draws show.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use covary_engine::Random;
-use proptest::prelude::Rng;
 use proptest::test_runner::Config;
 
-use super::numbers::Numbers;
 use super::outline::{Outline, Width};
-use super::pins::{Pins, words_read};
+use super::pilot::Pilot;
+use super::pins::Pins;
 use super::tree::AnyStrategy;
-use super::widths::{learn_widths, width_of_any, width_shown};
+use super::widths::{learn_widths, width_of_any};
 use crate::panic;
-use crate::space::choice::Start;
 
 /// Enough to see how many words a range reads where it need not draw again.
 const PILOTS: usize = 16;
-/// Only a number among at least so many is found in a stream by more than chance.
-const WIDE: u128 = 1 << 12;
-/// Later places seldom come again, so only so many numbers of a pilot are kept, from so many words.
-const FIRST_NUMBERS: usize = 5;
-const FARTHEST_FIND: usize = 160;
 
 pub(crate) struct Survey {
     pub(crate) outline: Outline,
@@ -56,7 +48,9 @@ impl Survey {
         for _ in 0..if survey.has_gaps || is_a_range { PILOTS } else { 1 } {
             let pilot = Pilot::new(strategy, Pins::NONE.seed(&mut random), config, survey.has_gaps);
             counts.push(pilot.count);
-            survey.found.extend(Some(pilot.find(&survey.outline)).filter(|own| !own.is_empty()));
+            survey
+                .found
+                .extend(Some(pilot.find(&survey.outline)).filter(|places| !places.is_empty()));
         }
         survey.words = if is_a_range { counts.into_iter().min() } else { counts.into_iter().max() }
             .unwrap_or(0);
@@ -69,54 +63,5 @@ impl Survey {
             outline => learn_widths(outline, strategy, config),
         }
         survey
-    }
-}
-
-/// One value, drawn to be looked at.
-pub(super) struct Pilot {
-    /// How many words it has read.
-    pub(super) count: usize,
-    /// If it was printed: those words and one more, and the numbers of its text.
-    pub(super) words: Vec<u32>,
-    pub(super) numbers: Vec<i128>,
-}
-
-impl Pilot {
-    pub(super) fn new(
-        strategy: &dyn AnyStrategy,
-        seed: u128,
-        config: &Config,
-        prints: bool,
-    ) -> Self {
-        let mut runner = Start::Pinned(seed).runner(config);
-        let text = panic::catch(|| {
-            let tree = strategy.grow(&mut runner).ok().filter(|_| prints)?;
-            Some(format!("{:?}", tree.value()))
-        });
-        let (count, _) = words_read(seed, &mut runner);
-        let Ok(Some(text)) = text else {
-            return Self { count, words: Vec::new(), numbers: Vec::new() };
-        };
-        let mut runner = Start::Pinned(seed).runner(config);
-        let words = Vec::from_iter((0..=count).map(|_| runner.rng().next_u32()));
-        Self { count, words, numbers: Numbers::of(&text).wholes }
-    }
-
-    /// The places that would give one of its first numbers, as any integer or in a known range.
-    fn find(mut self, outline: &Outline) -> Vec<(usize, Outline)> {
-        self.numbers.truncate(2 * FIRST_NUMBERS);
-        let (any, mut kinds) = (Outline::Any { width: Cell::new(Width::Hidden) }, outline.parts());
-        kinds.retain(|part| matches!(part, Outline::Range { count: WIDE.., .. }));
-        kinds.insert(0, &any);
-        let draw_at = |place| {
-            kinds.iter().find_map(|&kind| {
-                let bits = width_shown(kind, place, &self).filter(|&bits| bits > 8)?;
-                let draw = kind.clone();
-                draw.width()?.set(Width::Bits(bits));
-                Some((place, draw))
-            })
-        };
-        let places = if self.numbers.is_empty() { 0 } else { self.words.len().min(FARTHEST_FIND) };
-        (0..places).filter_map(draw_at).take(FIRST_NUMBERS).collect()
     }
 }

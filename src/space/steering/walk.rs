@@ -59,7 +59,7 @@ pub(crate) fn walk(
             None => {
                 let kind = after.rest.wrapping_sub(before.rest);
                 offered.push(kind);
-                let change = (kind, offered.iter().filter(|&&own| own == kind).count());
+                let change = (kind, offered.iter().filter(|&&offer| offer == kind).count());
                 // A float's first step goes all the way to its simplest.
                 if kind == after.fractions.wrapping_sub(before.fractions)
                     && policy.drops_a_float(script)
@@ -174,7 +174,8 @@ impl Policy<'_> {
     fn target(&mut self, old: i128, new: i128) -> i128 {
         let (simplest, away) = (new.saturating_sub(old - new), (old - new).signum());
         let simplest = if simplest.abs() == 1 { 0 } else { simplest };
-        let is_on_the_way = |own: &i128| (simplest.min(old) - 1..=simplest.max(old)).contains(own);
+        let is_on_the_way =
+            |number: &i128| (simplest.min(old) - 1..=simplest.max(old)).contains(number);
         match self {
             Self::Stay => old,
             Self::Small(bound, source) => {
@@ -189,7 +190,7 @@ impl Policy<'_> {
             Self::Related(source) => {
                 let mut related = (0..4).map_while(|_| source.earlier_number()).find(is_on_the_way);
                 related = related
-                    .map(|own| own + source.pick(&[0, 0, 0, 0, 0, 1, -1]))
+                    .map(|number| number + source.pick(&[0, 0, 0, 0, 0, 1, -1]))
                     .filter(|_| source.percent(75));
                 // The first is best small, so that the later ones can reach it.
                 let target = related.unwrap_or_else(|| {

@@ -8,17 +8,15 @@ use std::rc::Rc;
 
 use proptest::test_runner::Config;
 
-use super::aims::{Forecast, forecast};
+use super::following::{Aim, Wish};
 use super::outline::{Outline, Width};
+use super::pilot::{Pilot, width_shown};
 use super::pins::Pins;
-use super::survey::Pilot;
 use super::tree::AnyStrategy;
 use crate::panic;
 use crate::space::choice::{ShrinkStep, Source, Start, Style};
 
 const MOST_FORECASTS: usize = 40;
-/// A smaller range has a number of the text by chance.
-const TELLING: u128 = 16;
 
 pub(super) fn learn_widths(outline: &Outline, strategy: &dyn AnyStrategy, config: &Rc<Config>) {
     let mut hidden = outline.widths(true);
@@ -34,7 +32,8 @@ pub(super) fn learn_widths(outline: &Outline, strategy: &dyn AnyStrategy, config
         let pilot = Pilot::new(strategy, seed, config, true);
         let (mut unseen, mut has_moved) = (Vec::new(), false);
         for (place, draw) in draws {
-            let is_hidden = |own: &&Cell<Width>| hidden.iter().any(|one| std::ptr::eq(*one, *own));
+            let is_hidden =
+                |cell: &&Cell<Width>| hidden.iter().any(|one| std::ptr::eq(*one, *cell));
             let Some(width) = draw.width().filter(is_hidden) else { continue };
             let words = draw.words_assumed();
             match width_shown(draw, place, &pilot) {
@@ -51,7 +50,7 @@ pub(super) fn learn_widths(outline: &Outline, strategy: &dyn AnyStrategy, config
             _ if has_moved => streak = 0,
             Some(words) if words != pilot.count => {
                 let wanted = if words < pilot.count { 2 } else { 1 };
-                unseen.retain(|&(_, own)| own != wanted);
+                unseen.retain(|&(_, other)| other != wanted);
                 if !unseen.is_empty() {
                     unseen[source.below(unseen.len())].0.set(Width::of_words(wanted));
                     streak = 0;
@@ -74,29 +73,6 @@ pub(super) fn learn_widths(outline: &Outline, strategy: &dyn AnyStrategy, config
     hidden.into_iter().zip(best.1).for_each(|(width, learned)| width.set(learned));
 }
 
-/// The bits with which `draw` would have made a number of the pilot from its words at `place`.
-pub(super) fn width_shown(draw: &Outline, place: usize, pilot: &Pilot) -> Option<u32> {
-    let (&word, &next) = (pilot.words.get(place)?, pilot.words.get(place + 1)?);
-    let read = u128::from(next) << 32 | u128::from(word);
-    let has = |number: i128| pilot.numbers.contains(&number);
-    let low_bits = |bits: u32| read & ((1 << bits) - 1);
-    match *draw {
-        Outline::Any { .. } => [64, 32, 16, 8].into_iter().find(|&bits| {
-            has(low_bits(bits) as i128) || has((read as i128) << (128 - bits) >> (128 - bits))
-        }),
-        Outline::Range { least, count: count @ TELLING.., .. } => {
-            let start = least.magnitude as i128 * if least.is_negative { -1 } else { 1 };
-            let gives = |bits| start.wrapping_add(((low_bits(bits) * count) >> bits) as i128);
-            match [has(gives(32)), has(gives(64))] {
-                [true, false] => Some(32),
-                [false, true] => Some(64),
-                _ => None,
-            }
-        }
-        _ => None,
-    }
-}
-
 /// For a strategy that is just `any` number, and has read so many `words`. Each step of its
 /// shrinking halves that number, so their count shows its bits, also behind a map.
 pub(super) fn width_of_any(strategy: &dyn AnyStrategy, words: usize, config: &Config) -> Width {
@@ -114,4 +90,20 @@ pub(super) fn width_of_any(strategy: &dyn AnyStrategy, words: usize, config: &Co
         (_, Some(steps @ (7 | 8 | 15 | 16 | 31 | 32))) => Width::Bits(steps.next_multiple_of(8)),
         _ => Width::OneWord,
     }
+}
+
+/// What a strategy does with a seed, if its outline is right.
+struct Forecast<'a> {
+    seed: u128,
+    /// Its numbers up to the first gap, each with the place from which it reads.
+    draws: Vec<(usize, &'a Outline)>,
+    /// How many it reads, unless there is a gap.
+    words: Option<usize>,
+}
+
+fn forecast<'a>(outline: &'a Outline, source: &mut Source) -> Forecast<'a> {
+    let mut aim = Aim::new(source, Wish { is_a_test: true, ..Wish::default() });
+    let words = aim.follow(outline).then_some(aim.place);
+    aim.pin_chars();
+    Forecast { seed: aim.seed(), words: words.filter(|_| !aim.pins.is_spent()), draws: aim.draws }
 }
