@@ -142,6 +142,13 @@ fn a_rejected_example_fails_the_test_even_if_its_tuples_are_covered() {
         Ok(())
     });
     assert!(failure.to_string().contains("could not run its given row 1"), "{failure}");
+
+    let plan = pairwise(each::<u8>().named("n")).example(example!(n = 77_u8));
+    let failure = failure_of(plan, |n| {
+        prop_assume!(n != 77);
+        Ok(())
+    });
+    assert!(failure.to_string().contains("tried for:\n  n = 77\n"), "{failure}");
 }
 
 #[test]

@@ -18,7 +18,7 @@ use crate::run::shared_cells::SharedCells;
 use crate::run::shrink::Shrunk;
 use crate::run::token;
 use crate::space::describe;
-use crate::text::{counted, cut, grouped, indented, listed};
+use crate::text::{brief, counted, cut, grouped, indented, listed};
 
 const SHARED_STATE: &str = "note: a case that had passed now fails too, so the cases share state and \
     this one may be innocent. It is not shrunk or saved, and the replay line runs it alone. If each \
@@ -111,6 +111,7 @@ pub(in crate::run) fn of_shortfall(
 ) -> Failure {
     let (name, reason) = (&invocation.name, cut(&record.last_rejection, 2_000));
     let uncovered = |count: usize, noun| format!("left {} uncovered", counted(count, noun));
+    let mut given = Vec::new();
     let (what, named, count) = match shortfall {
         Shortfall::Tuples { named, .. } if named.iter().any(Vec::is_empty) => {
             return Failure::short(format!(
@@ -120,6 +121,9 @@ pub(in crate::run) fn of_shortfall(
         Shortfall::Tuples { named, count } => (uncovered(count, "tuple"), named, count),
         Shortfall::Rows { named, count } => (uncovered(count, "row"), named, count),
         Shortfall::KeptRow { index, cells } => {
+            for (site, value) in plan.layout.given.get(index).into_iter().flatten() {
+                given.push(format!("{} = {}", plan.layout.sites[*site].name, brief(&value.text)));
+            }
             (format!("could not run its given row {}", index + 1), vec![cells], 1)
         }
         Shortfall::RandomCases { wanted } => {
@@ -175,7 +179,10 @@ pub(in crate::run) fn of_shortfall(
     };
     let (depth, more) = (plan.depth_text(), count - named.len());
     let mut lines = vec![format!("{name} {what} ({depth}); it rejected every case tried for:")];
-    lines.extend(named.into_iter().map(|cells| format!("  {}", plan.layout.model.describe(cells))));
+    for cells in named {
+        let levels = (!cells.is_empty()).then(|| plan.layout.model.describe(cells));
+        lines.push(format!("  {}", levels.iter().chain(&given).join(", ")));
+    }
     lines.extend((more > 0).then(|| format!("  and perhaps {} more", grouped(more))));
     lines.push(format!("last rejection: {reason}"));
     lines.push(
