@@ -6,7 +6,7 @@
 //! For `covertest!(|(n in &strategy)| ..)`, the macro:
 //!
 //! 1. puts the strategy in a [`LentStrategy`], which keeps each value tree that it grows;
-//! 2. plans over [`Lent`], a `'static` strategy whose trees and values are mere [`Handle`]s;
+//! 2. plans over `Lent`, a `'static` strategy whose trees and values are mere [`Handle`]s;
 //! 3. has the body trade each handle for its value, by `take`.
 //!
 //! Lists and plain spaces have the same `space` and `take`, so the macro need not know which it has.

@@ -3,7 +3,7 @@
 use crate::model::Cell;
 use crate::watch::Watch;
 
-/// What [`measure_partial`] is to find out besides the counts.
+/// What [`measure_partial`](crate::measure_partial) is to find out besides the counts.
 #[derive(Debug, Clone, Default)]
 pub struct Survey {
     /// At most this many of the missing tuples are listed.

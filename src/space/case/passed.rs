@@ -15,8 +15,11 @@ const MOST_TRAITS: usize = 256;
 /// The variant above and the place in it, and a variant or the digits of a length.
 type Trait = [usize; 3];
 
+/// A size, and the case that has it.
+type WithSize = (usize, Row, Choice);
+
 #[derive(Default)]
-pub(super) struct PassedCases(Vec<(Trait, Vec<(usize, Row, Choice)>)>);
+pub(super) struct PassedCases(Vec<(Trait, Vec<WithSize>)>);
 
 impl PassedCases {
     pub(super) fn add(&mut self, row: &Row, record: &Choice) {

@@ -114,7 +114,8 @@ mod tests {
                     || describe_in_full(layout, &back) == describe_in_full(layout, &case)
             );
             let noise = Vec::from_iter(
-                (0..random.below(400)).map(|_| random.bits() as u8 | random.below(2) as u8 * 0xf0),
+                (0..random.below(400))
+                    .map(|_| random.bits() as u8 | (random.below(2) as u8 * 0xf0)),
             );
             let (case, _) = decoder.case(&noise);
             if case.refusal().is_none() {
