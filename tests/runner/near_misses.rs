@@ -164,7 +164,7 @@ fn the_summary_counts_only_those_that_ran() {
 }
 
 /// Too long for its value to be the replay token.
-#[covary::test(config = unsaved(), seed = 1)]
+#[covary::test(config = unsaved(), seed = 2)]
 #[example(text = "word ".repeat(50))]
 #[ignore = "run by the test below"]
 fn planted(text: String) {
