@@ -13,6 +13,7 @@
 //!
 //! The seed of the plans inside the body, where it matters, follows the row after a `+`.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
@@ -23,7 +24,6 @@ use super::case_runner::FailedCase;
 use super::saved::SavedFolder;
 use crate::debug_text::fingerprint;
 use crate::harness::ReplayToken;
-use crate::output::write_whole;
 use crate::plan::ResolvedPlan;
 use crate::space::{Aim, Case, Seeding};
 
@@ -70,13 +70,20 @@ pub(super) fn for_replay(
             return parts;
         } else if let Some(name) = file.and_then(Path::file_stem) {
             rest = format!("file:{}", name.to_string_lossy());
-        } else if write_whole(&temporary_path(fingerprint(&rest)), &rest).is_ok() {
+        } else if write_temporary(&rest).is_ok() {
             rest = format!("temp:{:x}", fingerprint(&rest));
         }
     }
     let nested =
         minimal.fault.is_after_nested().then(|| format!("+{:x}", minimal.case.nested_seed));
     [levels(plan, &minimal.case.row) + &nested.unwrap_or_default(), rest]
+}
+
+/// Only its owner can read the file, since other users share the folder.
+fn write_temporary(values: &str) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new()?;
+    file.write_all(values.as_bytes())?;
+    Ok(file.into_temp_path().persist(temporary_path(fingerprint(values)))?)
 }
 
 fn temporary_path(hash: u32) -> PathBuf {

@@ -148,6 +148,12 @@ fn a_crash_after_long_draws_has_a_short_replay_line() {
     let crash = run_ignored(name, &[], &settings).stderr;
     assert!(crash.contains("minimal case: drawn = "), "{crash}");
     assert!(crash.lines().all(|line| line.len() < 2_000), "{crash}");
+
+    use std::os::unix::fs::PermissionsExt;
+    let files = std::fs::read_dir(folder.path()).unwrap().flatten();
+    let replays = files.filter(|file| file.file_name().to_string_lossy().contains("covary-replay"));
+    let modes = Vec::from_iter(replays.map(|file| file.metadata().unwrap().permissions().mode()));
+    assert!(!modes.is_empty() && modes.iter().all(|mode| mode & 0o077 == 0), "{modes:?}");
 }
 
 #[test]
