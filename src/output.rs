@@ -16,7 +16,6 @@ pub(crate) fn write_whole(path: &Path, text: &str) -> io::Result<()> {
     Ok(draft.into_temp_path().persist(path)?)
 }
 
-#[cfg(any(feature = "learn", feature = "suite"))]
 pub(crate) fn unwritable(path: &Path, cause: &io::Error) -> covary_engine::Error {
     use covary_engine::{Error, ErrorKind};
 

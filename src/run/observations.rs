@@ -5,10 +5,11 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use covary_engine::{Error, ErrorKind};
+use covary_engine::Error;
 use itertools::Itertools;
 
 use crate::harness::Invocation;
+use crate::output::unwritable;
 use crate::space::{Case, DRAWN, Layout, argument_texts, describe};
 use crate::tester::Outcome;
 
@@ -82,9 +83,7 @@ impl Observations {
             "{{{}}}\n",
             fields.iter().map(|(name, value)| format!("\"{name}\":{value}")).join(",")
         );
-        self.append(&line).map_err(|cause| {
-            Error::new(ErrorKind::Io, format!("cannot write {}: {cause}", self.path.display()))
-        })
+        self.append(&line).map_err(|cause| unwritable(&self.path, &cause))
     }
 
     /// In one write, since other tests add to the same file.

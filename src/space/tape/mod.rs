@@ -23,7 +23,7 @@ pub(crate) use writer::TapeWriter;
 use std::any::TypeId;
 
 use super::choice::{Choice, Whole};
-use super::generator::{Form, Generator, Scalars};
+use super::generator::{Generator, Scalars};
 
 const END_OF_TEXT: u8 = 0xff;
 const ESCAPE: u8 = 0xfe;
@@ -68,10 +68,6 @@ fn width(least: Whole, greatest: Whole) -> usize {
     let most = greatest.magnitude.max(least.magnitude.saturating_sub(1));
     let bits = 128 - most.leading_zeros() + u32::from(least.is_negative);
     (bits.div_ceil(8).next_power_of_two() as usize).min(16)
-}
-
-fn is_byte(generator: &Generator) -> bool {
-    matches!(*generator.form, Form::Scalar(..)) && generator.form_type == TypeId::of::<u8>()
 }
 
 #[cfg(test)]

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use covary_engine::{Row, Solver};
 
-use super::{END_OF_BYTES, END_OF_TEXT, ESCAPE, ESCAPED, GOES_ON, ScalarKind, is_byte, width};
+use super::{END_OF_BYTES, END_OF_TEXT, ESCAPE, ESCAPED, GOES_ON, ScalarKind, width};
 use crate::debug_text::fingerprint;
 use crate::space::case::Case;
 use crate::space::choice::{Choice, Recipe, Source, Start, Style, Whole};
@@ -105,7 +105,7 @@ impl TapeReader {
                 let index = self.index(payloads.len() as u128 - 1) as usize;
                 Choice::variant(index, self.read(&payloads[index], source))
             }
-            Form::List(element, list) if is_byte(element) && !list.is_array() => {
+            Form::List(element, list) if element.is_byte() && !list.is_array() => {
                 self.needs_a_check |= list.distinct.is_some();
                 let Form::Scalar(scalars, _) = &*element.form else { return self.left_open() };
                 let ScalarKind::Whole(least, greatest) = ScalarKind::of(element, scalars) else {

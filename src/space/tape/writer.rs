@@ -3,7 +3,7 @@
 
 use proptest::prelude::Rng;
 
-use super::{END_OF_BYTES, END_OF_TEXT, ESCAPE, ESCAPED, ScalarKind, is_byte, width};
+use super::{END_OF_BYTES, END_OF_TEXT, ESCAPE, ESCAPED, ScalarKind, width};
 use crate::space::case::Case;
 use crate::space::case_text::read_text;
 use crate::space::choice::{Choice, Source, Style, Whole};
@@ -69,7 +69,7 @@ impl TapeWriter {
                 }
             }
             (Form::List(element, list), Choice::Span(elements))
-                if is_byte(element) && !list.is_array() =>
+                if element.is_byte() && !list.is_array() =>
             {
                 for byte in
                     elements.iter().filter_map(Choice::whole).map(|whole| whole.magnitude as u8)
