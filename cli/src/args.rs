@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser};
 
-use crate::formats::Format;
+use crate::formats::OutputFormat;
 use crate::model_args::{JobsArg, ModelArgs, SearchArgs};
 use crate::run::RunArgs;
 
@@ -51,7 +51,7 @@ pub(crate) struct GenerateArgs {
     pub(crate) max_rows: Option<usize>,
     /// How to print the suite
     #[arg(short, long, value_enum, default_value_t, ignore_case = true)]
-    pub(crate) format: Format,
+    pub(crate) format: OutputFormat,
     /// Name all the values that no valid row can hold, not the first 8
     #[arg(long)]
     pub(crate) all: bool,

@@ -35,7 +35,7 @@ pub(crate) fn generate(args: &GenerateArgs) -> Result<ExitCode, CommandError> {
 
     let spinner = Spinner::start("generating", !args.quiet);
     let (show, on_suite) = (spinner.follower(hint), Arc::clone(&has_suite));
-    let plan = plan.on_share_done(spinner.gauge()).on_progress(move |progress| {
+    let plan = plan.__on_share_done(spinner.gauge()).on_progress(move |progress| {
         on_suite.store(true, Ordering::Relaxed);
         show(progress);
     });
@@ -57,7 +57,7 @@ pub(crate) fn coverage(args: &CoverageArgs) -> Result<ExitCode, CommandError> {
     let rows = args.target.table(&args.rows)?;
     let plan = args.target.plan()?;
     let spinner = Spinner::start("measuring", true);
-    let coverage = plan.on_share_done(spinner.gauge()).coverage(&rows)?;
+    let coverage = plan.__on_share_done(spinner.gauge()).coverage(&rows)?;
     drop(spinner);
 
     warn(coverage.warnings());

@@ -13,7 +13,7 @@ use crate::json::{self, JsonArray};
 use crate::output::warn;
 
 #[derive(Clone, Copy, Default, ValueEnum)]
-pub(crate) enum Format {
+pub(crate) enum OutputFormat {
     /// Tab-separated, under a header
     #[default]
     Tsv,
@@ -28,7 +28,7 @@ pub(crate) enum Format {
     Github,
 }
 
-impl Format {
+impl OutputFormat {
     /// Objects, before anything is printed, to what the format's usual reader cannot take.
     pub(crate) fn check(self, suite: &Suite) -> Result<(), CommandError> {
         match self {

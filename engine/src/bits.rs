@@ -8,13 +8,13 @@ use std::ops::{Deref, DerefMut, Range};
 use bitvec::prelude::*;
 
 /// bitvec has no `u64` on 32-bit targets. No result may depend on this type's size.
-pub(crate) type Word = usize;
-pub(crate) const WORD: usize = Word::BITS as usize;
+pub(crate) type BitWord = usize;
+pub(crate) const WORD: usize = BitWord::BITS as usize;
 
 /// Lines of one length, each a whole number of words. It derefs to all the words, line by line.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
 pub(crate) struct BitMatrix {
-    words: Vec<Word>,
+    words: Vec<BitWord>,
     /// The words in each line.
     pub(crate) stride: usize,
 }
@@ -27,20 +27,20 @@ impl BitMatrix {
     }
 
     #[inline(always)]
-    pub(crate) fn line(&self, line: usize) -> &[Word] {
+    pub(crate) fn line(&self, line: usize) -> &[BitWord] {
         &self.words[line * self.stride..(line + 1) * self.stride]
     }
 
     #[inline(always)]
-    pub(crate) fn line_mut(&mut self, line: usize) -> &mut [Word] {
+    pub(crate) fn line_mut(&mut self, line: usize) -> &mut [BitWord] {
         &mut self.words[line * self.stride..(line + 1) * self.stride]
     }
 
-    pub(crate) fn bits(&self, line: usize) -> &BitSlice<Word> {
+    pub(crate) fn bits(&self, line: usize) -> &BitSlice<BitWord> {
         self.line(line).view_bits()
     }
 
-    pub(crate) fn bits_mut(&mut self, line: usize) -> &mut BitSlice<Word> {
+    pub(crate) fn bits_mut(&mut self, line: usize) -> &mut BitSlice<BitWord> {
         self.line_mut(line).view_bits_mut()
     }
 
@@ -68,35 +68,35 @@ impl BitMatrix {
         let (words, mut bit) = (self.line_mut(line), bits.start);
         while bit < bits.end {
             let count = (WORD - bit % WORD).min(bits.end - bit);
-            words[bit / WORD] |= Word::MAX >> (WORD - count) << (bit % WORD);
+            words[bit / WORD] |= BitWord::MAX >> (WORD - count) << (bit % WORD);
             bit += count;
         }
     }
 }
 
 impl Deref for BitMatrix {
-    type Target = [Word];
+    type Target = [BitWord];
 
     #[inline(always)]
-    fn deref(&self) -> &[Word] {
+    fn deref(&self) -> &[BitWord] {
         &self.words
     }
 }
 
 impl DerefMut for BitMatrix {
     #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [Word] {
+    fn deref_mut(&mut self) -> &mut [BitWord] {
         &mut self.words
     }
 }
 
 #[inline(always)]
-pub(crate) fn has(line: &[Word], bit: usize) -> bool {
+pub(crate) fn has(line: &[BitWord], bit: usize) -> bool {
     line[bit / WORD] >> (bit % WORD) & 1 == 1
 }
 
 /// The positions of a word's set bits, lowest first.
-pub(crate) fn word_ones(mut word: Word) -> impl Iterator<Item = usize> {
+pub(crate) fn word_ones(mut word: BitWord) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then_some(word.trailing_zeros() as usize);
         word &= word.wrapping_sub(1);
@@ -106,7 +106,7 @@ pub(crate) fn word_ones(mut word: Word) -> impl Iterator<Item = usize> {
 
 /// Calls `visit` with each bit that is set in both lines, lowest first.
 #[inline(always)]
-pub(crate) fn each_in_both(one: &[Word], other: &[Word], mut visit: impl FnMut(usize)) {
+pub(crate) fn each_in_both(one: &[BitWord], other: &[BitWord], mut visit: impl FnMut(usize)) {
     let mut word = 0;
     while word < one.len() {
         let mut bits = one[word] & other[word];
@@ -120,12 +120,12 @@ pub(crate) fn each_in_both(one: &[Word], other: &[Word], mut visit: impl FnMut(u
 
 /// Calls `visit` with each set bit, lowest first.
 #[inline(always)]
-pub(crate) fn each_one(line: &[Word], visit: impl FnMut(usize)) {
+pub(crate) fn each_one(line: &[BitWord], visit: impl FnMut(usize)) {
     each_in_both(line, line, visit);
 }
 
 #[inline]
-pub(crate) fn count_ones(line: &[Word]) -> usize {
+pub(crate) fn count_ones(line: &[BitWord]) -> usize {
     let (mut word, mut count) = (0, 0);
     while word < line.len() {
         count += line[word].count_ones() as usize;
@@ -136,7 +136,7 @@ pub(crate) fn count_ones(line: &[Word]) -> usize {
 
 /// Sets each bit of `other` in `line`.
 #[inline]
-pub(crate) fn insert_all(line: &mut [Word], other: &[Word]) {
+pub(crate) fn insert_all(line: &mut [BitWord], other: &[BitWord]) {
     let (mut word, other) = (0, &other[..line.len()]);
     while word < line.len() {
         line[word] |= other[word];
@@ -146,7 +146,7 @@ pub(crate) fn insert_all(line: &mut [Word], other: &[Word]) {
 
 /// Clears each bit of `other` in `line`.
 #[inline]
-pub(crate) fn remove_all(line: &mut [Word], other: &[Word]) {
+pub(crate) fn remove_all(line: &mut [BitWord], other: &[BitWord]) {
     let (mut word, other) = (0, &other[..line.len()]);
     while word < line.len() {
         line[word] &= !other[word];

@@ -17,7 +17,7 @@ pub struct Error(Box<Details>);
 struct Details {
     kind: ErrorKind,
     message: String,
-    place: Option<Place>,
+    place: Option<FilePlace>,
 }
 
 /// What an [`Error`] is about.
@@ -43,7 +43,7 @@ pub enum ErrorKind {
 /// A position in a file. Lines and columns count from 1, columns in characters.
 #[doc(hidden)]
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Place {
+pub struct FilePlace {
     pub file: String,
     pub line: usize,
     pub column: usize,
@@ -56,7 +56,7 @@ impl Error {
     }
 
     #[doc(hidden)]
-    pub fn at(mut self, place: Place) -> Self {
+    pub fn at(mut self, place: FilePlace) -> Self {
         self.0.place = Some(place);
         self
     }
@@ -72,7 +72,7 @@ impl Error {
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for FilePlace {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}:{}", self.file, self.line, self.column)
     }

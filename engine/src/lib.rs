@@ -24,7 +24,6 @@
 //! |---|---|
 //! | list every valid row | [`Exhaustive`], [`count_rows`] |
 //! | complete a partial row, or learn why none holds it | [`Solver`], [`why_infeasible`] |
-//! | write a search that gives the same result everywhere | [`Random`], [`Budget`] |
 //!
 //! One model, seed and version give the same rows on every platform, unless the [`Request`] has a
 //! time. An index that its model does not have is a caller's mistake, and may panic.
@@ -45,22 +44,24 @@ mod watch;
 #[doc(hidden)]
 pub mod wording;
 
-pub use budget::{Budget, deadline_in};
 pub use cores::limit_threads;
-pub use coverage::{Measured, Survey, measure, measure_partial};
-pub use error::{Error, ErrorKind, Place};
-pub use generate::{
-    Effort, Exhaustive, Generated, LowerBound, Request, check_long_list, check_measurable,
-    count_rows, generate,
-};
+pub use coverage::{MeasureRequest, Measured, measure, measure_partial};
+pub use error::{Error, ErrorKind};
+pub use generate::{Effort, Exhaustive, Generated, LowerBound, Request, count_rows, generate};
 pub use model::{
     Cell, Factor, FactorId, Family, Formula, Goal, Group, Guard, LevelId, LevelSet, LevelSpec,
-    MAX_LEVELS, Model, NamedFormula, PartialRow, Row, fixed_cells,
+    MAX_LEVELS, Model, NamedFormula, PartialRow, Row,
 };
-pub use random::Random;
-pub use solve::{Partial, RowCount, Solver, why_infeasible};
+pub use solve::{RowCount, Solver, why_infeasible};
 pub use watch::{Progress, Watch};
 
-pub(crate) fn knob(n: &str, d: u64) -> u64 {
-    std::env::var(n).map_or(d, |s| s.parse().unwrap())
-} // KNOB
+// Hidden names serve covary alone, which pins this crate's version.
+#[doc(hidden)]
+pub use {
+    budget::{Budget, deadline_in},
+    error::FilePlace,
+    generate::{check_long_list, check_measurable},
+    model::fixed_cells,
+    random::Random,
+    solve::Partial,
+};

@@ -17,6 +17,7 @@ pub struct Progress {
 
 /// Lets a caller follow a search and end it.
 #[derive(Clone, Default)]
+#[non_exhaustive]
 pub struct Watch {
     /// Called, from any thread, whenever the suite gets smaller.
     pub on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,

@@ -98,10 +98,11 @@ fn settled(
     let (tokens, mut output) = (Vec::from_iter(input), TokenStream::new());
     let mut rest = &tokens[..];
     while let Some((token, later)) = rest.split_first() {
-        let own = Conditional::parse(rest).filter(|own| own.condition.to_string() == condition);
-        rest = if own.is_some() { &later[1..] } else { later };
-        match (own, token) {
-            (Some(own), _) => output.extend(own.settled(holds)),
+        let entry =
+            Conditional::parse(rest).filter(|entry| entry.condition.to_string() == condition);
+        rest = if entry.is_some() { &later[1..] } else { later };
+        match (entry, token) {
+            (Some(entry), _) => output.extend(entry.settled(holds)),
             (None, TokenTree::Group(group)) if delimiters.contains(&group.delimiter()) => {
                 let inside = settled(group.stream(), delimiters, condition, holds);
                 let mut settled = Group::new(group.delimiter(), inside);

@@ -9,7 +9,7 @@ use syn::{
 };
 
 use crate::conditions::{Versions, is_kept};
-use crate::member::{self, Member, Source};
+use crate::member::{self, ValueSource, WrittenMember};
 use crate::names::mentions;
 use crate::options::Options;
 use crate::{body, declare, plan, should_panic};
@@ -45,7 +45,7 @@ fn functions(input: ParseStream<'_>) -> Result<TokenStream> {
         let name: Ident = input.parse()?;
         let (mut members, patterns) = arguments(input)?;
         for member in &mut members {
-            if let Source::Either(source) = &mut member.source {
+            if let ValueSource::Either(source) = &mut member.source {
                 keep_temporary(source);
             }
         }
@@ -69,7 +69,7 @@ fn functions(input: ParseStream<'_>) -> Result<TokenStream> {
 fn keep_temporary(source: &mut Expr) {
     let owner = match source {
         Expr::Reference(reference) => &mut *reference.expr,
-        Expr::MethodCall(own) if own.method == "as_str" => &mut *own.receiver,
+        Expr::MethodCall(call) if call.method == "as_str" => &mut *call.receiver,
         _ => return,
     };
     if let Expr::Call(_) | Expr::MethodCall(_) | Expr::Macro(_) = owner {
@@ -115,12 +115,14 @@ fn closure(input: ParseStream<'_>) -> Result<TokenStream> {
 
     let (mut lenders, mut locals, mut values) = (Vec::new(), quote!(), Vec::new());
     let mut borrowers = Vec::new();
-    for (index, mut member) in members.into_iter().map(Member::unseen_by_later_ones).enumerate() {
+    for (index, mut member) in
+        members.into_iter().map(WrittenMember::unseen_by_later_ones).enumerate()
+    {
         let (lender, value) = (member.local("lender"), member.value());
         let source = lender_of(member.source.expr().expect("an argument has one"), &lender);
         locals.extend(quote!(let #lender = &#source;));
         values.push(member.plain(&quote!(#lender.take(#value))));
-        member.source = Source::Cover(parse_quote!(#lender.space(#index)));
+        member.source = ValueSource::Cover(parse_quote!(#lender.space(#index)));
         lenders.push(lender);
         borrowers.push(member);
     }
@@ -152,7 +154,7 @@ fn lender_of(source: &Expr, local: &Ident) -> TokenStream {
 }
 
 /// `(pattern in source, pattern: Type)`
-fn arguments(input: ParseStream<'_>) -> Result<(Vec<Member>, Vec<Pat>)> {
+fn arguments(input: ParseStream<'_>) -> Result<(Vec<WrittenMember>, Vec<Pat>)> {
     let content;
     syn::parenthesized!(content in input);
     let argument = |input: ParseStream<'_>| {
@@ -167,16 +169,16 @@ fn arguments(input: ParseStream<'_>) -> Result<(Vec<Member>, Vec<Pat>)> {
         if input.parse::<Option<Token![:]>>()?.is_some() {
             let ty: Type = input.parse()?;
             let any = parse_quote!(::covary::__private::proptest::arbitrary::any::<#ty>());
-            return Ok((attributes, pattern, Source::Sample(any)));
+            return Ok((attributes, pattern, ValueSource::Sample(any)));
         }
         input.parse::<Token![in]>()?;
-        Ok((attributes, pattern, Source::Either(input.parse()?)))
+        Ok((attributes, pattern, ValueSource::Either(input.parse()?)))
     };
     let parsed = content.parse_terminated(argument, Token![,])?.into_iter();
     let kept = parsed.filter(|(attributes, ..)| is_kept(attributes)).enumerate();
     Ok(kept
         .map(|(index, (_, pattern, source))| {
-            (Member::of_pattern(index, &pattern, None, source), pattern)
+            (WrittenMember::of_pattern(index, &pattern, None, source), pattern)
         })
         .unzip())
 }
@@ -185,7 +187,7 @@ fn configure(config: Option<&Expr>) -> TokenStream {
     config.map(|config| quote!(.config((#config).clone()))).unwrap_or_default()
 }
 
-fn take_options(attributes: &mut Vec<Attribute>, members: &[Member]) -> Result<Options> {
+fn take_options(attributes: &mut Vec<Attribute>, members: &[WrittenMember]) -> Result<Options> {
     let mut options = Vec::new();
     for attribute in attributes.extract_if(.., |attribute| attribute.path().is_ident("covary")) {
         options.push(attribute.meta.require_list()?.tokens.clone());
@@ -199,7 +201,12 @@ fn take_options(attributes: &mut Vec<Attribute>, members: &[Member]) -> Result<O
 }
 
 /// The closure that binds `patterns` to `values`, and runs `body`.
-fn test(members: &[Member], patterns: &[Pat], values: Vec<TokenStream>, body: Expr) -> TokenStream {
+fn test(
+    members: &[WrittenMember],
+    patterns: &[Pat],
+    values: Vec<TokenStream>,
+    body: Expr,
+) -> TokenStream {
     let ((arguments, taken), result, body) =
         (member::taken(members), body::case_result(), body::fallible(body, None));
     quote!(|#arguments| -> #result {

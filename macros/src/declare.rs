@@ -6,12 +6,12 @@ use syn::spanned::Spanned;
 use syn::{Expr, Ident, parse_quote_spanned};
 
 use crate::instances;
-use crate::member::{self, Member, Order, Source};
+use crate::member::{self, Preference, ValueSource, WrittenMember};
 use crate::names::{free_variables, mentions};
 
 /// Declares the [space](Member::space) and the [marker](Member::marker) of each.
-pub(crate) fn all(members: &[Member]) -> TokenStream {
-    let declare = |(index, member): (usize, &Member)| {
+pub(crate) fn all(members: &[WrittenMember]) -> TokenStream {
+    let declare = |(index, member): (usize, &WrittenMember)| {
         let space = match &parents(member, &members[..index])[..] {
             [] => own_space(member),
             parents => dependent(member, parents),
@@ -26,7 +26,10 @@ pub(crate) fn all(members: &[Member]) -> TokenStream {
 }
 
 /// The earlier members that its space is made from, with their places.
-fn parents<'a>(member: &Member, earlier: &'a [Member]) -> Vec<(usize, &'a Member)> {
+fn parents<'a>(
+    member: &WrittenMember,
+    earlier: &'a [WrittenMember],
+) -> Vec<(usize, &'a WrittenMember)> {
     if member.parameter().is_some() {
         return Vec::new();
     }
@@ -49,17 +52,17 @@ fn parents<'a>(member: &Member, earlier: &'a [Member]) -> Vec<(usize, &'a Member
     parents
 }
 
-fn dependent(member: &Member, parents: &[(usize, &Member)]) -> TokenStream {
-    let places = parents.iter().map(|(place, Member { name, .. })| quote!((#place, #name)));
+fn dependent(member: &WrittenMember, parents: &[(usize, &WrittenMember)]) -> TokenStream {
+    let places = parents.iter().map(|(place, WrittenMember { name, .. })| quote!((#place, #name)));
     let (parents, mut bindings) = (parents.iter().map(|&(_, parent)| parent), quote!());
     for parent in parents.clone().filter(|parent| parent.parameter().is_none()) {
         let (binding, plain) = (&parent.binding, parent.plain(&parent.value().into_token_stream()));
         bindings.extend(quote!(let #binding = #plain;));
     }
     let intent = match member.source {
-        Source::Sample(_) | Source::Arbitrary(_) => quote!(Sample),
-        Source::Either(_) => quote!(Either),
-        Source::Each(_) | Source::Cover(_) | Source::Generic(_) => quote!(Cover),
+        ValueSource::Sample(_) | ValueSource::Arbitrary(_) => quote!(Sample),
+        ValueSource::Either(_) => quote!(Either),
+        ValueSource::Each(_) | ValueSource::Cover(_) | ValueSource::Generic(_) => quote!(Cover),
     };
     let (source, space) = (member.source.expr(), own_space(member));
     let space = instances::dispatch(parents.clone(), &quote!({ #bindings #space }));
@@ -76,24 +79,24 @@ fn dependent(member: &Member, parents: &[(usize, &Member)]) -> TokenStream {
     }
 }
 
-fn own_space(member: &Member) -> TokenStream {
+fn own_space(member: &WrittenMember) -> TokenStream {
     let (ty, local) = (member.held_type(), Ident::new("space", Span::mixed_site()));
     let space = match &member.source {
-        Source::Each(_) if member.ty.is_none() => quote!(::covary::each()),
-        Source::Each(order) => of_type(&ty, *order),
-        Source::Cover(expr) => {
+        ValueSource::Each(_) if member.ty.is_none() => quote!(::covary::each()),
+        ValueSource::Each(order) => of_type(&ty, *order),
+        ValueSource::Cover(expr) => {
             let mut typed = expr.clone();
             if member.source.is_labelled() {
                 give_type(&mut typed, &ty);
             }
             quote_spanned!(expr.span()=> ::covary::__private::space(#typed))
         }
-        Source::Sample(expr) => {
+        ValueSource::Sample(expr) => {
             quote_spanned!(expr.span()=> ::covary::sample(::covary::__strategy!(#expr)))
         }
-        Source::Arbitrary(span) => quote_spanned!(*span=> ::covary::arbitrary::<#ty>()),
-        Source::Either(expr) => by_kind(expr, &local, "space"),
-        Source::Generic(parameter) => parameter.space(),
+        ValueSource::Arbitrary(span) => quote_spanned!(*span=> ::covary::arbitrary::<#ty>()),
+        ValueSource::Either(expr) => by_kind(expr, &local, "space"),
+        ValueSource::Generic(parameter) => parameter.space(),
     };
     let result =
         if member.is_erased { quote!(::covary::__private::erased(#local)) } else { quote!(#local) };
@@ -103,11 +106,11 @@ fn own_space(member: &Member) -> TokenStream {
     })
 }
 
-fn of_type(ty: &TokenStream, order: Order) -> TokenStream {
+fn of_type(ty: &TokenStream, order: Preference) -> TokenStream {
     let traits = match order {
-        Order::Usual => quote!(usual::*),
-        Order::QuickcheckFirst => quote!(*),
-        Order::ProptestAlone => quote!({ByProptest as _, ByNothing as _}),
+        Preference::Usual => quote!(usual::*),
+        Preference::QuickcheckFirst => quote!(*),
+        Preference::ProptestAlone => quote!({ByProptest as _, ByNothing as _}),
     };
     let of_type = quote!(::covary::__private::of_type);
     let space = quote_spanned!(ty.span()=> (&&&&#of_type::OfType::<#ty>(::core::marker::PhantomData)).covary_source().space::<#ty>());

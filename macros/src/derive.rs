@@ -8,7 +8,7 @@ use syn::{
     Result, Type, WherePredicate, parse_quote,
 };
 
-use crate::member::{self, Member, Source, is_for_another_derive};
+use crate::member::{self, ValueSource, WrittenMember, is_for_another_derive};
 use crate::names::mentions;
 use crate::{declare, rule};
 
@@ -100,7 +100,8 @@ impl Derive<'_> {
         let mut variants = Vec::new();
         for variant in &data.variants {
             refuse(&variant.attrs, &["sample", "arbitrary"], "this goes on a field")?;
-            let Marks { weight, is_negative, is_skipped } = Marks::parse(&variant.attrs)?;
+            let VariantMarks { weight, is_negative, is_skipped } =
+                VariantMarks::parse(&variant.attrs)?;
             if is_skipped {
                 continue;
             }
@@ -131,8 +132,8 @@ impl Derive<'_> {
                 &["require"],
                 "this goes on the struct or variant, above its fields",
             )?;
-            let (source, ty) = (Source::take(&mut field.attrs.clone())?, &field.ty);
-            let is_each = matches!(source, Source::Each(_));
+            let (source, ty) = (ValueSource::take(&mut field.attrs.clone())?, &field.ty);
+            let is_each = matches!(source, ValueSource::Each(_));
             let is_parameter = |name: &Ident| {
                 self.generics.type_params().any(|parameter| parameter.ident == *name)
             };
@@ -144,7 +145,7 @@ impl Derive<'_> {
                 };
                 self.generics.make_where_clause().predicates.extend(bounds);
             }
-            members.push(Member::new(index, field.ident.as_ref(), Some(ty.clone()), source));
+            members.push(WrittenMember::new(index, field.ident.as_ref(), Some(ty.clone()), source));
         }
         let constraints =
             (attributes.iter().filter(|attribute| attribute.path().is_ident("require")))
@@ -157,7 +158,7 @@ impl Derive<'_> {
 /// The space of a struct or variant. A lone unnamed field adds nothing to its factors' names.
 pub(crate) fn constructed(
     path: &TokenStream,
-    members: &[Member],
+    members: &[WrittenMember],
     fields: &[syn::Member],
     constraints: &[TokenStream],
 ) -> TokenStream {
@@ -185,13 +186,13 @@ pub(crate) fn constructed(
 
 /// A variant's `#[cover(..)]`.
 #[derive(Default)]
-struct Marks {
+struct VariantMarks {
     weight: Option<Expr>,
     is_negative: bool,
     is_skipped: bool,
 }
 
-impl Marks {
+impl VariantMarks {
     fn parse(attributes: &[Attribute]) -> Result<Self> {
         let mut marks = Self::default();
         for attribute in attributes.iter().filter(|attribute| attribute.path().is_ident("cover")) {

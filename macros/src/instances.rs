@@ -7,15 +7,15 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Error, Result};
 
-use crate::member::Member;
-use crate::parameter::{Level, Parameter};
+use crate::member::WrittenMember;
+use crate::parameter::{Parameter, ParameterLevel};
 
 /// The most combinations of levels, each of which is compiled.
 const MOST_INSTANCES: usize = 1024;
 
-pub(crate) fn check_count(members: &[Member]) -> Result<()> {
+pub(crate) fn check_count(members: &[WrittenMember]) -> Result<()> {
     let mut count = 1_usize;
-    for parameter in members.iter().filter_map(Member::parameter) {
+    for parameter in members.iter().filter_map(WrittenMember::parameter) {
         count = count.saturating_mul(parameter.levels.len());
         if count > MOST_INSTANCES {
             let message = format!(
@@ -31,7 +31,7 @@ pub(crate) fn check_count(members: &[Member]) -> Result<()> {
 
 /// `code`, for the levels in the locals of those of `members` that are generic parameters.
 pub(crate) fn dispatch<'a>(
-    members: impl IntoIterator<Item = &'a Member>,
+    members: impl IntoIterator<Item = &'a WrittenMember>,
     code: &TokenStream,
 ) -> TokenStream {
     // Each arm's attributes, conditions and aliases.
@@ -42,7 +42,7 @@ pub(crate) fn dispatch<'a>(
         let (value, earlier) = (member.value(), std::mem::take(&mut arms));
         is_generic = true;
         for [cfgs, conditions, aliases] in earlier {
-            arms.extend(levels.iter().map(|level @ Level { attributes, source }| {
+            arms.extend(levels.iter().map(|level @ ParameterLevel { attributes, source }| {
                 let label = level.label();
                 let (condition, alias) = match ty {
                     Some(ty) => (

@@ -8,21 +8,21 @@ use syn::{Attribute, Error, Expr, Ident, Meta, Pat, Result, Type};
 
 use crate::parameter::Parameter;
 
-pub(crate) struct Member {
+pub(crate) struct WrittenMember {
     pub(crate) name: String,
     /// What the spaces of later members call it, if they may.
     pub(crate) binding: Option<Ident>,
     /// `covertest!` and `variants!` do not spell it.
     pub(crate) ty: Option<Type>,
-    pub(crate) source: Source,
+    pub(crate) source: ValueSource,
     /// Whether its type differs from row to row, so that its space holds it in a box.
     pub(crate) is_erased: bool,
     index: usize,
 }
 
-pub(crate) enum Source {
+pub(crate) enum ValueSource {
     /// Every value of its type, or else its `Arbitrary`.
-    Each(Order),
+    Each(Preference),
     Cover(Expr),
     Sample(Expr),
     /// quickcheck's.
@@ -34,13 +34,13 @@ pub(crate) enum Source {
 
 /// Which source of a type's values is taken, where it has several.
 #[derive(Clone, Copy)]
-pub(crate) enum Order {
+pub(crate) enum Preference {
     Usual,
     QuickcheckFirst,
     ProptestAlone,
 }
 
-impl Source {
+impl ValueSource {
     /// Takes the attribute that gives the source out of `attributes`.
     pub(crate) fn take(attributes: &mut Vec<Attribute>) -> Result<Self> {
         let is_own = |attribute: &mut Attribute| {
@@ -53,7 +53,7 @@ impl Source {
             _ => Err(Error::new_spanned(attribute, usage)),
         };
         match &marks[..] {
-            [] => Ok(Self::Each(Order::Usual)),
+            [] => Ok(Self::Each(Preference::Usual)),
             [only] if only.path().is_ident("cover") => {
                 argument(only, "expected a space, as in `#[cover(values([1, 2]))]`")
                     .map(Self::Cover)
@@ -104,13 +104,13 @@ pub(crate) fn is_for_another_derive(attribute: &Attribute) -> bool {
     matches!(&attribute.meta, Meta::List(list) if list.path.is_ident("arbitrary"))
 }
 
-impl Member {
+impl WrittenMember {
     /// Without a `name`, it is called by its position.
     pub(crate) fn new(
         index: usize,
         name: Option<&Ident>,
         ty: Option<Type>,
-        source: Source,
+        source: ValueSource,
     ) -> Self {
         let binding = name.cloned();
         let name = name.map_or(index.to_string(), |name| name.unraw().to_string());
@@ -121,7 +121,7 @@ impl Member {
         index: usize,
         pattern: &Pat,
         ty: Option<Type>,
-        source: Source,
+        source: ValueSource,
     ) -> Self {
         let name = if let Pat::Ident(binding) = pattern { Some(&binding.ident) } else { None };
         Self::new(index, name, ty, source)
@@ -134,7 +134,7 @@ impl Member {
     }
 
     pub(crate) fn parameter(&self) -> Option<&Parameter> {
-        if let Source::Generic(parameter) = &self.source { Some(parameter) } else { None }
+        if let ValueSource::Generic(parameter) = &self.source { Some(parameter) } else { None }
     }
 
     pub(crate) fn local(&self, role: &str) -> Ident {
@@ -177,14 +177,14 @@ impl Member {
 }
 
 /// The name and the generator of each of the declared `members`.
-pub(crate) fn generators(members: &[Member]) -> TokenStream {
+pub(crate) fn generators(members: &[WrittenMember]) -> TokenStream {
     let (names, spaces) =
-        (members.iter().map(|member| &member.name), members.iter().map(Member::space));
+        (members.iter().map(|member| &member.name), members.iter().map(WrittenMember::space));
     quote!(&[#((#names, &#spaces.generator)),*])
 }
 
 /// The space of declared `members` as a test's arguments.
-pub(crate) fn arguments(members: &[Member]) -> TokenStream {
+pub(crate) fn arguments(members: &[WrittenMember]) -> TokenStream {
     let generators = generators(members);
     quote!(::covary::__private::arguments(#generators))
 }
@@ -192,10 +192,10 @@ pub(crate) fn arguments(members: &[Member]) -> TokenStream {
 /// A closure's parameter for the values of `members`, and the statements that give each its
 /// [`value`](Member::value) from that.
 pub(crate) fn taken<'a>(
-    members: impl IntoIterator<Item = &'a Member>,
+    members: impl IntoIterator<Item = &'a WrittenMember>,
 ) -> (TokenStream, TokenStream) {
     let all = Ident::new("_members", Span::mixed_site());
-    let take = |member: &Member| {
+    let take = |member: &WrittenMember| {
         let (value, marker) = (member.value(), member.marker());
         quote!(let #value = #all.next_as(#marker);)
     };
@@ -205,7 +205,7 @@ pub(crate) fn taken<'a>(
 }
 
 /// The member that a constraint, an example or an option names.
-pub(crate) fn find<'a>(members: &'a [Member], name: &Ident) -> Result<&'a Member> {
+pub(crate) fn find<'a>(members: &'a [WrittenMember], name: &Ident) -> Result<&'a WrittenMember> {
     members.iter().find(|member| name.unraw() == member.name).ok_or_else(|| {
         let names: Vec<String> =
             members.iter().map(|member| format!("`{}`", member.name)).collect();

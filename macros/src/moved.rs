@@ -37,8 +37,8 @@ pub(crate) fn translate(
             .extend((!take(&mut input.attrs, &["by_ref"]).is_empty()).then(|| name.clone()));
         let marks = take(&mut input.attrs, &["strategy", "any", "map", "filter"]);
         if !marks.is_empty() {
-            let strategy =
-                Argument { name, ty: &input.ty, by_reference: &by_reference }.strategy(&marks)?;
+            let strategy = MovedArgument { name, ty: &input.ty, by_reference: &by_reference }
+                .strategy(&marks)?;
             input.attrs.push(parse_quote!(#[sample(#strategy)]));
         }
     }
@@ -77,13 +77,13 @@ fn take(attributes: &mut Vec<Attribute>, names: &[&str]) -> Vec<Attribute> {
         .collect()
 }
 
-struct Argument<'a> {
+struct MovedArgument<'a> {
     name: String,
     ty: &'a Type,
     by_reference: &'a [String],
 }
 
-impl Argument<'_> {
+impl MovedArgument<'_> {
     fn strategy(&self, attributes: &[Attribute]) -> Result<TokenStream> {
         let (proptest, mut named) = (quote!(::covary::__private::proptest), Vec::new());
         let map = attributes.iter().find(|mark| mark.path().is_ident("map"));

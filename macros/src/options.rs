@@ -7,7 +7,7 @@ use syn::meta::ParseNestedMeta;
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, Expr, ExprArray, Ident, LitInt, Result, Token, parse_quote, token};
 
-use crate::member::{self, Member};
+use crate::member::{self, WrittenMember};
 use crate::moved::CONFIG_FIELDS;
 
 /// `name = value` calls `.name(value)`.
@@ -55,7 +55,7 @@ enum DepthOption {
 }
 
 impl Options {
-    pub(crate) fn parse(tokens: TokenStream, members: &[Member]) -> Result<Self> {
+    pub(crate) fn parse(tokens: TokenStream, members: &[WrittenMember]) -> Result<Self> {
         let mut options = Self::default();
         let mut seen = Vec::new();
         let parser = syn::meta::parser(|option| {
@@ -89,7 +89,7 @@ impl Options {
         &mut self,
         name: &Ident,
         option: &ParseNestedMeta<'_>,
-        members: &[Member],
+        members: &[WrittenMember],
     ) -> Result<()> {
         let value = || {
             let usage = |_| option.error(format!("expected `{name} = ..`"));
@@ -187,7 +187,7 @@ fn is_a_call(input: ParseStream<'_>) -> bool {
     input.peek2(token::Paren) && !input.cursor().ident().is_some_and(is_ours)
 }
 
-fn subset(option: &ParseNestedMeta<'_>, members: &[Member]) -> Result<TokenStream> {
+fn subset(option: &ParseNestedMeta<'_>, members: &[WrittenMember]) -> Result<TokenStream> {
     let content;
     syn::parenthesized!(content in option.input);
     let names: ExprArray = content.parse()?;

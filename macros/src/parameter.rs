@@ -9,10 +9,10 @@ pub(crate) struct Parameter {
     pub(crate) name: Ident,
     /// That of a constant.
     pub(crate) ty: Option<Type>,
-    pub(crate) levels: Vec<Level>,
+    pub(crate) levels: Vec<ParameterLevel>,
 }
 
-pub(crate) struct Level {
+pub(crate) struct ParameterLevel {
     pub(crate) attributes: Vec<Attribute>,
     pub(crate) source: TokenStream,
 }
@@ -27,8 +27,9 @@ impl Parameter {
                 (&mut constant.attrs, &constant.ident, Some(constant.ty.clone()))
             }
         };
-        let own: Vec<_> = attributes.extract_if(.., |own| own.path().is_ident("cover")).collect();
-        if let [Attribute { meta: Meta::List(list), .. }] = &own[..] {
+        let marks: Vec<_> =
+            attributes.extract_if(.., |mark| mark.path().is_ident("cover")).collect();
+        if let [Attribute { meta: Meta::List(list), .. }] = &marks[..] {
             return list
                 .parse_args_with(|input: ParseStream<'_>| Self::parse(name, ty, input))
                 .map(Some);
@@ -48,7 +49,7 @@ impl Parameter {
                 Some(_) => input.parse::<Expr>()?.into_token_stream(),
                 None => input.parse::<Type>()?.into_token_stream(),
             };
-            levels.push(Level { attributes, source });
+            levels.push(ParameterLevel { attributes, source });
             if input.is_empty() || input.parse::<Token![,]>().map(|_| input.is_empty())? {
                 return Ok(Self { name: name.clone(), ty, levels });
             }
@@ -57,13 +58,14 @@ impl Parameter {
 
     /// A constant's values, or the names of the types.
     pub(crate) fn space(&self) -> TokenStream {
-        let levels = self.levels.iter().map(|level @ Level { attributes, source }| match self.ty {
-            Some(_) => quote!(#(#attributes)* (#source)),
-            None => {
-                let label = level.label();
-                quote!(#(#attributes)* #label)
-            }
-        });
+        let levels =
+            self.levels.iter().map(|level @ ParameterLevel { attributes, source }| match self.ty {
+                Some(_) => quote!(#(#attributes)* (#source)),
+                None => {
+                    let label = level.label();
+                    quote!(#(#attributes)* #label)
+                }
+            });
         match &self.ty {
             Some(ty) => quote!(::covary::values::<#ty>([#(#levels),*])),
             None => {
@@ -79,7 +81,7 @@ impl Parameter {
     }
 }
 
-impl Level {
+impl ParameterLevel {
     /// Spaced as rustfmt would, since saved failures must not depend on how a compiler prints tokens.
     pub(crate) fn label(&self) -> String {
         let in_word = |letter: char| letter.is_alphanumeric() || "_'".contains(letter);

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Attribute, Result};
 
-use crate::member::{self, Member};
+use crate::member::{self, WrittenMember};
 use crate::options::Options;
 use crate::{declare, rule};
 
@@ -17,7 +17,7 @@ pub(crate) enum Framework {
 /// The statements that declare the members, and the plan over them. Takes the rules out of
 /// `attributes`.
 pub(crate) fn plan(
-    members: &[Member],
+    members: &[WrittenMember],
     attributes: &mut Vec<Attribute>,
     options: &Options,
     defaults: &TokenStream,

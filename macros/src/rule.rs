@@ -9,11 +9,11 @@ use syn::{
     Attribute, Error, Expr, ExprClosure, Ident, Lit, Pat, PatIdent, PatLit, Result, Token, Type,
 };
 
-use crate::member::{self, Member};
+use crate::member::{self, WrittenMember};
 use crate::names::spells;
 
 /// A `covary::Constraint`.
-pub(crate) fn constraint(attribute: &Attribute, members: &[Member]) -> Result<TokenStream> {
+pub(crate) fn constraint(attribute: &Attribute, members: &[WrittenMember]) -> Result<TokenStream> {
     let usage = "expected a closure whose parameters name what it rules on, as in \
                  `#[require(|a, b| a <= b)]`";
     let closure: ExprClosure = attribute.parse_args().map_err(|e| Error::new(e.span(), usage))?;
@@ -66,11 +66,11 @@ fn marker(
     binding: &PatIdent,
     name: &str,
     ty: Option<&Type>,
-    members: &[Member],
+    members: &[WrittenMember],
 ) -> Result<TokenStream> {
     let of = |ty: TokenStream| Ok(quote!(::core::marker::PhantomData::<#ty>));
     let refusal = |why: &str| Err(Error::new_spanned(binding, format!("`{name}` {why}")));
-    let has_subsets = |member: &Member| spells(&member.source.expr(), "subsets");
+    let has_subsets = |member: &WrittenMember| spells(&member.source.expr(), "subsets");
     match (members.iter().find(|member| member.name == name), ty) {
         (Some(member), _) if member.source.is_random() => refusal(
             "is only sampled, and constraints rule on levels; use `prop_assume!` or a discard in \
@@ -96,7 +96,7 @@ fn marker(
 }
 
 /// A `covary::Example`.
-pub(crate) fn example(attribute: &Attribute, members: &[Member]) -> Result<TokenStream> {
+pub(crate) fn example(attribute: &Attribute, members: &[WrittenMember]) -> Result<TokenStream> {
     let entry = |input: ParseStream<'_>| -> Result<TokenStream> {
         let usage = "expected `name = value` or `name in \"label\"`";
         let first: Ident = input.parse().map_err(|error| Error::new(error.span(), usage))?;

@@ -10,7 +10,7 @@ use syn::{
 
 use crate::conditions::is_kept;
 use crate::instances;
-use crate::member::{Member, Source};
+use crate::member::{ValueSource, WrittenMember};
 use crate::names::mentions;
 use crate::parameter::Parameter;
 
@@ -26,7 +26,7 @@ const OF_RSTEST: [(&str, &str); 3] = [
 
 pub(crate) struct Inputs {
     /// The generic parameters come first.
-    pub(crate) members: Vec<Member>,
+    pub(crate) members: Vec<WrittenMember>,
     /// A call of the function with the members' [values](Member::value), for a
     /// [dispatch](instances::dispatch).
     pub(crate) call: TokenStream,
@@ -43,7 +43,7 @@ pub(crate) fn take_inputs(signature: &mut Signature) -> Result<Inputs> {
         })
         .collect();
     *inputs = (std::mem::take(inputs).into_iter())
-        .filter(|own| !matches!(own, FnArg::Typed(own) if !is_kept(&own.attrs)))
+        .filter(|input| !matches!(input, FnArg::Typed(input) if !is_kept(&input.attrs)))
         .collect();
 
     let (mut members, mut parameters, mut arguments) = (Vec::new(), Vec::new(), Vec::new());
@@ -52,7 +52,12 @@ pub(crate) fn take_inputs(signature: &mut Signature) -> Result<Inputs> {
     for parameter in &mut generics.params {
         let Some(parameter) = Parameter::take(parameter)? else { continue };
         let name = parameter.name.clone();
-        members.push(Member::new(members.len(), Some(&name), None, Source::Generic(parameter)));
+        members.push(WrittenMember::new(
+            members.len(),
+            Some(&name),
+            None,
+            ValueSource::Generic(parameter),
+        ));
         parameters.push(name);
     }
     instances::check_count(&members)?;
@@ -73,13 +78,13 @@ fn argument(
     input: &mut PatType,
     parameters: &[Ident],
     lifetimes: &[Lifetime],
-) -> Result<(Member, TokenStream)> {
+) -> Result<(WrittenMember, TokenStream)> {
     refuse_rstest(&input.attrs)?;
-    let source = Source::take(&mut input.attrs)?;
+    let source = ValueSource::take(&mut input.attrs)?;
     let (mut ty, borrow) = owner(&input.ty, &source).unwrap_or(((*input.ty).clone(), quote!()));
     Outside { lifetimes }.visit_type_mut(&mut ty);
     let is_erased = mentions(ty.to_token_stream(), &|name| parameters.contains(name));
-    let mut member = Member::of_pattern(index, &input.pat, Some(ty), source);
+    let mut member = WrittenMember::of_pattern(index, &input.pat, Some(ty), source);
     member.is_erased = is_erased;
     let value = member.plain(&member.value().into_token_stream());
     // The block moves the value, whose local is not `mut`.
@@ -101,16 +106,16 @@ fn refuse_rstest(attributes: &[Attribute]) -> Result<()> {
 }
 
 /// For a reference to a value that is drawn: the type that is, and the operator that borrows it.
-fn owner(ty: &Type, source: &Source) -> Option<(Type, TokenStream)> {
+fn owner(ty: &Type, source: &ValueSource) -> Option<(Type, TokenStream)> {
     let Type::Reference(reference) = ty else { return None };
     let owner = match (&*reference.elem, source) {
         _ if reference.lifetime.as_ref().is_some_and(|lifetime| lifetime.ident == "static") => {
             return None;
         }
         // The strategy may give the owner, or a reference that lasts.
-        (Type::Slice(_), Source::Sample(_)) => parse_quote!(_),
-        (Type::Path(path), Source::Sample(_)) if path.path.is_ident("str") => parse_quote!(_),
-        (_, Source::Sample(_) | Source::Cover(_)) => return None,
+        (Type::Slice(_), ValueSource::Sample(_)) => parse_quote!(_),
+        (Type::Path(path), ValueSource::Sample(_)) if path.path.is_ident("str") => parse_quote!(_),
+        (_, ValueSource::Sample(_) | ValueSource::Cover(_)) => return None,
         (Type::Slice(slice), _) => {
             let element = &slice.elem;
             parse_quote_spanned!(ty.span()=> ::covary::__private::std::vec::Vec<#element>)

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{Attribute, Block, Error, ItemFn, Result, ReturnType, Signature, parse_quote};
 
 use crate::conditions::Versions;
-use crate::member::{Order, Source};
+use crate::member::{Preference, ValueSource};
 use crate::names::spells;
 use crate::options::Options;
 use crate::plan::{self, Framework};
@@ -31,12 +31,12 @@ pub(crate) fn expand(
     let (written, options) = (options.clone(), Options::parse(options, &members)?);
     let mut has_bare_types = false;
     for member in &mut members {
-        if let Source::Each(order) = &mut member.source {
+        if let ValueSource::Each(order) = &mut member.source {
             has_bare_types = true;
             *order = match framework {
-                Framework::Quickcheck => Order::QuickcheckFirst,
-                Framework::Proptest if options.runs_only_seeds => Order::ProptestAlone,
-                Framework::Proptest => Order::Usual,
+                Framework::Quickcheck => Preference::QuickcheckFirst,
+                Framework::Proptest if options.runs_only_seeds => Preference::ProptestAlone,
+                Framework::Proptest => Preference::Usual,
             };
         }
     }

@@ -6,7 +6,7 @@ use syn::parse::ParseStream;
 use syn::{Attribute, Expr, Result, Token};
 
 use crate::instances::{check_count, dispatch};
-use crate::member::{self, Member, Source};
+use crate::member::{self, ValueSource, WrittenMember};
 use crate::parameter::Parameter;
 use crate::{conditions, declare};
 
@@ -23,9 +23,9 @@ pub(crate) fn expand(input: ParseStream<'_>) -> Result<TokenStream> {
         input.parse::<Token![in]>()?;
         let levels;
         syn::bracketed!(levels in input);
-        let source = Source::Generic(Parameter::parse(&name, ty, &levels)?);
+        let source = ValueSource::Generic(Parameter::parse(&name, ty, &levels)?);
         if conditions::is_kept(&attributes) {
-            members.push(Member::new(members.len(), Some(&name), None, source));
+            members.push(WrittenMember::new(members.len(), Some(&name), None, source));
         }
         if input.parse::<Option<Token![,]>>()?.is_none() {
             break;
@@ -36,7 +36,7 @@ pub(crate) fn expand(input: ParseStream<'_>) -> Result<TokenStream> {
     let value = dispatch(&members, &input.parse::<Expr>()?.into_token_stream());
     input.parse::<Option<Token![,]>>()?;
 
-    let (declarations, values) = (declare::all(&members), members.iter().map(Member::value));
+    let (declarations, values) = (declare::all(&members), members.iter().map(WrittenMember::value));
     let (space, (parameter, taken)) = (member::arguments(&members), member::taken(&members));
     Ok(quote!({
         #declarations

@@ -8,7 +8,7 @@ use syn::{Attribute, Expr, Ident, Path, Result, Token, token};
 
 use crate::conditions::is_kept;
 use crate::derive::constructed;
-use crate::member::{Member, Order, Source};
+use crate::member::{Preference, ValueSource, WrittenMember};
 
 pub(crate) fn expand(input: ParseStream<'_>) -> Result<TokenStream> {
     let (mut options, mut arms) = (Vec::new(), Vec::new());
@@ -41,14 +41,14 @@ pub(crate) fn expand(input: ParseStream<'_>) -> Result<TokenStream> {
 }
 
 /// `{ name: space, name }`, `(space, _)`, or nothing. A field with no space takes every value.
-fn payload(input: ParseStream<'_>) -> Result<Vec<(syn::Member, Member)>> {
+fn payload(input: ParseStream<'_>) -> Result<Vec<(syn::Member, WrittenMember)>> {
     let content;
-    let fields: Vec<(Vec<Attribute>, Option<Ident>, Source)> = if input.peek(token::Brace) {
+    let fields: Vec<(Vec<Attribute>, Option<Ident>, ValueSource)> = if input.peek(token::Brace) {
         syn::braced!(content in input);
         let field = |input: ParseStream<'_>| {
             let (attributes, name) = (input.call(Attribute::parse_outer)?, input.parse()?);
             let space = input.parse::<Option<Token![:]>>()?.map(|_| input.parse()).transpose()?;
-            Ok((attributes, Some(name), space.map_or(Source::Each(Order::Usual), source)))
+            Ok((attributes, Some(name), space.map_or(ValueSource::Each(Preference::Usual), source)))
         };
         content.parse_terminated(field, Token![,])?.into_iter().collect()
     } else if input.peek(token::Paren) {
@@ -61,7 +61,7 @@ fn payload(input: ParseStream<'_>) -> Result<Vec<(syn::Member, Member)>> {
         Vec::new()
     };
     let field = |(index, (_, name, source)): (usize, (_, Option<Ident>, _))| {
-        let member = Member::new(index, name.as_ref(), None, source).unseen_by_later_ones();
+        let member = WrittenMember::new(index, name.as_ref(), None, source).unseen_by_later_ones();
         (name.map_or(index.into(), syn::Member::Named), member)
     };
     Ok(fields
@@ -72,9 +72,9 @@ fn payload(input: ParseStream<'_>) -> Result<Vec<(syn::Member, Member)>> {
         .collect())
 }
 
-fn source(space: Expr) -> Source {
+fn source(space: Expr) -> ValueSource {
     match space {
-        Expr::Infer(_) => Source::Each(Order::Usual),
-        space => Source::Cover(space),
+        Expr::Infer(_) => ValueSource::Each(Preference::Usual),
+        space => ValueSource::Cover(space),
     }
 }

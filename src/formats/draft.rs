@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use covary_engine::{
-    Error, ErrorKind, FactorId, Family, LevelId, NamedFormula, PartialRow, Place, Solver,
+    Error, ErrorKind, FactorId, Family, FilePlace, LevelId, NamedFormula, PartialRow, Solver,
     fixed_cells, why_infeasible,
 };
 use itertools::Itertools;
@@ -107,10 +107,11 @@ impl ModelDraft {
     /// `start` is where the model starts, and `row_place` gives the place of a row by its index.
     pub(super) fn finish(
         self,
-        start: Option<Place>,
-        row_place: impl Fn(usize) -> Option<Place>,
+        start: Option<FilePlace>,
+        row_place: impl Fn(usize) -> Option<FilePlace>,
     ) -> Result<Model, Error> {
-        let placed = |error: Error, place: Option<Place>| place.into_iter().fold(error, Error::at);
+        let placed =
+            |error: Error, place: Option<FilePlace>| place.into_iter().fold(error, Error::at);
         let (factors, constraints) = (self.parameters.factors, self.constraints);
         if !factors.iter().any(|factor| factor.needs_coverage) {
             let message = "the model has no parameter to cover; give it at least one";

@@ -1,6 +1,6 @@
 //! The text being read, and messages that point into it.
 
-use covary_engine::{Error, ErrorKind, Place};
+use covary_engine::{Error, ErrorKind, FilePlace};
 
 use crate::input::Places;
 
@@ -27,7 +27,7 @@ impl<'a> SourceText<'a> {
         self.0.line(offset_in(self.text(), part)).0
     }
 
-    pub(super) fn place(&self, part: &str) -> Place {
+    pub(super) fn place(&self, part: &str) -> FilePlace {
         self.0.place(offset_in(self.text(), part))
     }
 

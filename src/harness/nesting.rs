@@ -28,14 +28,14 @@ static INSIDE: Mutex<Vec<Thread>> = Mutex::new(Vec::new());
 /// Runs `body`, which must not unwind. The plans inside it draw from `seed`, so that a case of the
 /// outer plan fails again when it is repeated.
 pub(crate) fn inside_body<R>(seed: u64, body: impl FnOnce() -> R) -> R {
-    let (outer, own) = (NEXT_SEED.replace(Some(seed)), thread::current().id());
+    let (outer, this_thread) = (NEXT_SEED.replace(Some(seed)), thread::current().id());
     LAST_FAILURE.set(None);
     if outer.is_none() {
         inside().push(thread::current());
     }
     let result = body();
     if outer.is_none() {
-        inside().retain(|other| other.id() != own);
+        inside().retain(|other| other.id() != this_thread);
     }
     NEXT_SEED.set(outer);
     result

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use covary_engine::{Error, ErrorKind, Place};
+use covary_engine::{Error, ErrorKind, FilePlace};
 
 use crate::text::grouped;
 
@@ -27,7 +27,7 @@ pub(crate) fn read_text(max_mib: usize, file: &str, source: impl Read) -> Result
     }
     let not_utf8 = |before: &str| {
         let line = before.rsplit('\n').next().unwrap_or_default();
-        Error::new(ErrorKind::Io, "the file is not UTF-8 text; save it as UTF-8").at(Place {
+        Error::new(ErrorKind::Io, "the file is not UTF-8 text; save it as UTF-8").at(FilePlace {
             file: file.to_owned(),
             line: before.matches('\n').count() + 1,
             column: line.chars().count() + 1,

@@ -2,7 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 
-use covary_engine::{Error, Place};
+use covary_engine::{Error, FilePlace};
 
 /// Turns byte offsets in a file's text into lines and columns.
 pub(crate) struct Places<'a> {
@@ -24,10 +24,10 @@ impl<'a> Places<'a> {
         (line, starts[line - 1])
     }
 
-    pub(crate) fn place(&self, offset: usize) -> Place {
+    pub(crate) fn place(&self, offset: usize) -> FilePlace {
         let (line, start) = self.line(offset);
         let column = self.text[start..offset].chars().count() + 1;
-        Place { file: self.file.to_owned(), line, column }
+        FilePlace { file: self.file.to_owned(), line, column }
     }
 }
 

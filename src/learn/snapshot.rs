@@ -5,7 +5,7 @@
 
 use std::fmt;
 
-use covary_engine::{Error, ErrorKind, Place};
+use covary_engine::{Error, ErrorKind, FilePlace};
 use itertools::Itertools;
 
 use super::table::{Transition, TransitionTable, Word};
@@ -72,7 +72,7 @@ impl StoredReview {
             let message = format!(
                 "expected {expected}: restore the file, or write it anew with COVARY_UPDATE=1"
             );
-            Error::new(ErrorKind::Rows, message).at(Place {
+            Error::new(ErrorKind::Rows, message).at(FilePlace {
                 file: file.to_owned(),
                 line,
                 column: 1,

@@ -89,7 +89,7 @@ impl<'a> RuledItems<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::order::generate::{Kind, generate};
+    use crate::order::generate::{WantedOrders, generate};
     use covary_engine::Request;
 
     #[test]
@@ -104,8 +104,9 @@ mod tests {
             let rules = (0..1 + seed % 4).map(&mut rule).collect_vec();
             let (precedence, _) = Precedence::new(items, &rules).unwrap();
             let ruled = RuledItems::new(&precedence);
-            let triples =
-                ruled.triples(|few| generate(Kind::Covering(3), few, &Request::default())).unwrap();
+            let triples = ruled
+                .triples(|few| generate(WantedOrders::Covering(3), few, &Request::default()))
+                .unwrap();
             let start = ruled.most_neighbours(&mut random);
             let adjacent = neighbours::greedy(&precedence, start, &mut random);
             assert!(chain!(&triples, &adjacent).all(|order| verify::is_valid(&precedence, order)));

@@ -22,7 +22,7 @@ const CHEAP_SLOTS: u64 = 1 << 20;
 
 /// Which orders are wanted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum WantedOrders {
     Permutations,
     Covering(usize),
     Adjacent,
@@ -38,14 +38,14 @@ pub(super) fn check_items(items: usize) -> Result<(), Error> {
 
 /// Of `request`, only the seed, the effort and the time count.
 pub(super) fn generate(
-    kind: Kind,
+    kind: WantedOrders,
     precedence: &Precedence,
     request: &Request,
 ) -> Result<Vec<Order>, Error> {
     let orders = match kind {
-        Kind::Permutations => permutations(precedence)?,
-        Kind::Covering(strength) => covering(precedence, strength, request)?,
-        Kind::Adjacent => adjacent(precedence, request)?,
+        WantedOrders::Permutations => permutations(precedence)?,
+        WantedOrders::Covering(strength) => covering(precedence, strength, request)?,
+        WantedOrders::Adjacent => adjacent(precedence, request)?,
     };
     let are_valid = orders.iter().all(|order| verify::is_valid(precedence, order));
     assert!(are_valid, "covary made an invalid order; please report it");

@@ -7,7 +7,7 @@ use std::time::Duration;
 use covary_engine::{Effort, Error, ErrorKind, Request};
 use itertools::Itertools;
 
-use super::generate::{self, Kind, MAX_ITEMS};
+use super::generate::{self, MAX_ITEMS, WantedOrders};
 use super::precedence::{Order, Precedence, positions};
 use super::shrink::FixedOrder;
 use crate::debug_text::{comparable, natural_order};
@@ -23,7 +23,7 @@ use crate::space::{BoxedSpace, LevelOrigin, Space, has_fixed_order, is_hashed, s
 /// assert_eq!(exhaustive(order::permutations(['a', 'b', 'c'])).rows().count(), 6);
 /// ```
 pub fn permutations<T>(items: impl IntoIterator<Item = T>) -> Orders<T> {
-    Orders::new(items, Kind::Permutations)
+    Orders::new(items, WantedOrders::Permutations)
 }
 
 /// Orders that hold any `strength` of the `items` in each of their relative orders, with or
@@ -36,7 +36,7 @@ pub fn permutations<T>(items: impl IntoIterator<Item = T>) -> Orders<T> {
 /// assert_eq!(exhaustive(order::covering(0..30, 3)).rows().count(), 14);
 /// ```
 pub fn covering<T>(items: impl IntoIterator<Item = T>, strength: usize) -> Orders<T> {
-    Orders::new(items, Kind::Covering(strength))
+    Orders::new(items, WantedOrders::Covering(strength))
 }
 
 /// Orders in which each item comes directly after each other one.
@@ -50,7 +50,7 @@ pub fn covering<T>(items: impl IntoIterator<Item = T>, strength: usize) -> Order
 /// assert_eq!(exhaustive(order::adjacent(0..10)).rows().count(), 10);
 /// ```
 pub fn adjacent<T>(items: impl IntoIterator<Item = T>) -> Orders<T> {
-    Orders::new(items, Kind::Adjacent)
+    Orders::new(items, WantedOrders::Adjacent)
 }
 
 /// A [`Space`] of one factor, whose levels are orders of the same items. It comes from
@@ -65,13 +65,13 @@ pub struct Orders<T> {
     is_fixed: bool,
     /// Whether that order means nothing, so that they may be sorted.
     is_hashed: bool,
-    kind: Kind,
+    kind: WantedOrders,
     rules: Result<Vec<(usize, usize)>, Error>,
     request: Request,
 }
 
 impl<T> Orders<T> {
-    fn new(items: impl IntoIterator<Item = T>, kind: Kind) -> Self {
+    fn new(items: impl IntoIterator<Item = T>, kind: WantedOrders) -> Self {
         let (is_fixed, is_hashed) = (has_fixed_order(&items), is_hashed(&items));
         // Enough to refuse an endless list.
         let items = items.into_iter().take(MAX_ITEMS + 1).collect();

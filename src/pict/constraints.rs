@@ -16,7 +16,7 @@ use super::hints::{self, Equality};
 use super::parameters::Parameters;
 use super::scanner::{Literal, Scanner, Section};
 use super::source::{Line, ModelFile, trim};
-use super::terms::{Relation, STEPS_PER_TERM, TermError, Terms};
+use super::terms::{STEPS_PER_TERM, TermError, TermOperator, Terms};
 use crate::input::{past, quoted};
 use crate::text::suggestion;
 use crate::{Error, ErrorKind};
@@ -24,13 +24,13 @@ use crate::{Error, ErrorKind};
 const MAX_NESTING: usize = 256;
 
 /// Each relation's spelling, and whether it negates. Longer ones come before their prefixes.
-const RELATIONS: [(&str, Relation, bool); 6] = [
-    ("=", Relation::Equal, false),
-    ("<>", Relation::Equal, true),
-    ("<=", Relation::AtMost, false),
-    ("<", Relation::Less, false),
-    (">=", Relation::AtLeast, false),
-    (">", Relation::Greater, false),
+const RELATIONS: [(&str, TermOperator, bool); 6] = [
+    ("=", TermOperator::Equal, false),
+    ("<>", TermOperator::Equal, true),
+    ("<=", TermOperator::AtMost, false),
+    ("<", TermOperator::Less, false),
+    (">=", TermOperator::AtLeast, false),
+    (">", TermOperator::Greater, false),
 ];
 
 /// `None` where an unknown name or a wrong type leaves the text without a meaning.
@@ -42,7 +42,7 @@ pub(super) fn read<'a>(
     lines: impl Iterator<Item = Line<'a>>,
 ) -> Result<Vec<NamedFormula>, Error> {
     let section: Section = lines.collect();
-    let mut parser = Parser {
+    let mut parser = ConstraintParser {
         source,
         parameters,
         terms: Terms::new(source.syntax, &parameters.factors),
@@ -62,7 +62,7 @@ pub(super) fn read<'a>(
     parser.postponed.map_or(Ok(constraints), Err)
 }
 
-struct Parser<'a> {
+struct ConstraintParser<'a> {
     source: &'a ModelFile<'a>,
     parameters: &'a Parameters<'a>,
     terms: Terms<'a>,
@@ -71,7 +71,7 @@ struct Parser<'a> {
     postponed: Option<Error>,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> ConstraintParser<'a> {
     fn constraint(&mut self) -> Parsed {
         if !self.scanner.eat("IF") {
             let formula = self.any(0)?;
@@ -178,7 +178,7 @@ impl<'a> Parser<'a> {
         let formula = if let Some(&(_, relation, _)) = relation {
             let operand = self.scanner.at;
             let formula = self.operand(factor, relation)?;
-            self.last_equality = (relation == Relation::Equal && !negates).then(|| Equality {
+            self.last_equality = (relation == TermOperator::Equal && !negates).then(|| Equality {
                 name: written,
                 literal: self.scanner.since(operand),
                 is_numeric: factor.is_some_and(|factor| self.terms.is_numeric(factor)),
@@ -186,7 +186,7 @@ impl<'a> Parser<'a> {
             });
             formula
         } else if self.scanner.eat("LIKE") {
-            self.operand(factor, Relation::Like)?
+            self.operand(factor, TermOperator::Like)?
         } else if self.scanner.eat("IN") {
             self.set(factor)?
         } else {
@@ -207,7 +207,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The right side of a relation.
-    fn operand(&mut self, left: Option<FactorId>, relation: Relation) -> Parsed {
+    fn operand(&mut self, left: Option<FactorId>, relation: TermOperator) -> Parsed {
         let start = self.scanner.at;
         let Some(name) = self.scanner.name()? else {
             let levels = self.literal(left, relation)?;
@@ -222,7 +222,7 @@ impl<'a> Parser<'a> {
         self.require("{", "a set, as in `{1, 2}`")?;
         let mut levels = Vec::new();
         loop {
-            levels.extend(self.literal(factor, Relation::Equal)?.into_iter().flatten());
+            levels.extend(self.literal(factor, TermOperator::Equal)?.into_iter().flatten());
             if !self.scanner.eat(",") {
                 self.require("}", "`,` or `}`")?;
                 return Ok(factor.map(|factor| Formula::In(factor, LevelSet::from_iter(levels))));
@@ -234,7 +234,7 @@ impl<'a> Parser<'a> {
     fn literal(
         &mut self,
         factor: Option<FactorId>,
-        relation: Relation,
+        relation: TermOperator,
     ) -> Result<Option<Vec<LevelId>>, Error> {
         let start = self.scanner.at;
         let Some(literal) = self.scanner.literal()? else {
@@ -253,12 +253,12 @@ impl<'a> Parser<'a> {
         &self,
         start: usize,
         of: FactorId,
-        relation: Relation,
+        relation: TermOperator,
         literal: &Literal,
     ) -> String {
         let factor = &self.parameters.factors[of];
         let (name, written) = (quoted(&factor.name), self.scanner.since(start));
-        if relation != Relation::Equal {
+        if relation != TermOperator::Equal {
             return format!("no value of {name} satisfies the comparison with {}", quoted(written));
         }
         let text = if let Literal::Text(text) = literal { text } else { written };

@@ -62,7 +62,8 @@ impl Reader {
         Self { syntax: FileSyntax { is_lenient, ..self.syntax }, ..self }
     }
 
-    /// Whether to stop reading where the constraints begin.
+    /// For `covary pict`: whether to stop reading where the constraints begin.
+    #[doc(hidden)]
     pub fn skip_constraints(self, skips_constraints: bool) -> Self {
         Self { skips_constraints, ..self }
     }

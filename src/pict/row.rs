@@ -14,7 +14,7 @@ use itertools::Itertools;
 use super::model::Model;
 use crate::input::{fold, quoted};
 use crate::panic::or_panic;
-use crate::space::{BoxedSpace, ModelFile, Space, of_model};
+use crate::space::{BoxedSpace, Space, WholeModel, of_model};
 use crate::suite::{Label, UNDECIDED, forced_level};
 use crate::text::suggestion;
 use crate::{Error, ErrorKind};
@@ -112,7 +112,7 @@ impl Space for &Model {
         let (model, solver) = (Arc::clone(&self.model), OnceCell::new());
         let names = model.factors.iter().map(|factor| factor.name.clone());
         let ids = Arc::new(names.zip(0..).collect());
-        let file = ModelFile { model: Arc::clone(&model), own_rows: Arc::clone(&self.own_rows) };
+        let file = WholeModel { model: Arc::clone(&model), own_rows: Arc::clone(&self.own_rows) };
         of_model(file).convert(move |row| {
             let level = |(id, factor): (FactorId, &covary_engine::Factor)| {
                 if !factor.is_result {

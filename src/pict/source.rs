@@ -1,6 +1,6 @@
 //! The lines of a model file, and messages that point into them.
 
-use covary_engine::{Error, ErrorKind, Place};
+use covary_engine::{Error, ErrorKind, FilePlace};
 
 use super::syntax::FileSyntax;
 use crate::input::Warnings;
@@ -69,7 +69,7 @@ impl<'a> ModelFile<'a> {
     ) -> Error {
         let offset = part.as_ptr().addr() - line.text.as_ptr().addr();
         let column = line.text[..offset].chars().count() + 1;
-        let place = Place { file: self.file.to_owned(), line: line.number, column };
+        let place = FilePlace { file: self.file.to_owned(), line: line.number, column };
         Error::new(kind, message).at(place)
     }
 }

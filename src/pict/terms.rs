@@ -20,7 +20,7 @@ const STEPS_PER_LOOK_UP: usize = 10;
 pub(super) const STEPS_PER_TERM: usize = 24;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Relation {
+pub(super) enum TermOperator {
     Equal,
     Less,
     AtMost,
@@ -42,7 +42,7 @@ struct ComparableValues {
     by_text: HashMap<String, Vec<LevelId>>,
     by_number: HashMap<u64, Vec<LevelId>>,
     /// The answers for other relations, by the literal as it prints.
-    tried: RefCell<HashMap<(Relation, String), Vec<LevelId>>>,
+    tried: RefCell<HashMap<(TermOperator, String), Vec<LevelId>>>,
     bytes: usize,
     /// Both hold where only negative values are words, as in `1, 2, ~many`.
     is_numeric: bool,
@@ -61,7 +61,7 @@ fn identity(number: f64) -> u64 {
     if number.is_nan() { u64::MAX } else { (number + 0.0).to_bits() }
 }
 
-impl Relation {
+impl TermOperator {
     fn accepts(self, ordering: Option<Ordering>) -> bool {
         ordering.is_some_and(|ordering| match self {
             Self::Equal | Self::Like => ordering.is_eq(),
@@ -127,15 +127,15 @@ impl<'a> Terms<'a> {
     pub(super) fn against_literal(
         &self,
         factor: FactorId,
-        relation: Relation,
+        relation: TermOperator,
         literal: &Literal,
     ) -> Result<Vec<LevelId>, TermError> {
         let values = self.values(factor);
         let problem = match literal {
-            _ if relation == Relation::Like && !values.is_textual => {
+            _ if relation == TermOperator::Like && !values.is_textual => {
                 "holds numbers, and LIKE matches text; use `<`, `>` or IN"
             }
-            Literal::Number(_) if relation == Relation::Like => {
+            Literal::Number(_) if relation == TermOperator::Like => {
                 "is matched with a number; put the pattern in double quotes"
             }
             Literal::Number(_) if !values.is_numeric => {
@@ -156,10 +156,10 @@ impl<'a> Terms<'a> {
     fn select(
         &self,
         values: &ComparableValues,
-        relation: Relation,
+        relation: TermOperator,
         literal: &Literal,
     ) -> Result<Vec<LevelId>, TermError> {
-        if relation == Relation::Equal {
+        if relation == TermOperator::Equal {
             let levels = match literal {
                 Literal::Number(number) => values.by_number.get(&identity(*number)),
                 Literal::Text(text) => values.by_text.get(&**text),
@@ -179,12 +179,12 @@ impl<'a> Terms<'a> {
     fn try_each(
         &self,
         values: &ComparableValues,
-        relation: Relation,
+        relation: TermOperator,
         literal: &Literal,
     ) -> Result<Vec<LevelId>, TermError> {
         self.spend(match literal {
             Literal::Number(_) => 2 * values.numbers.len(),
-            Literal::Text(pattern) if relation == Relation::Like => {
+            Literal::Text(pattern) if relation == TermOperator::Like => {
                 values.bytes.saturating_mul(pattern.len() + 1)
             }
             Literal::Text(_) => 2 * values.texts.len() + values.bytes / 32,
@@ -193,7 +193,7 @@ impl<'a> Terms<'a> {
             Literal::Number(number) => {
                 relation.accepts(values.numbers[level].and_then(|value| value.partial_cmp(number)))
             }
-            Literal::Text(pattern) if relation == Relation::Like => {
+            Literal::Text(pattern) if relation == TermOperator::Like => {
                 like::matches(pattern, &values.texts[level])
             }
             Literal::Text(text) => relation.accepts(Some(values.texts[level].as_str().cmp(text))),
@@ -205,11 +205,11 @@ impl<'a> Terms<'a> {
     pub(super) fn against_parameter(
         &self,
         left: FactorId,
-        relation: Relation,
+        relation: TermOperator,
         right: FactorId,
     ) -> Result<Formula, TermError> {
         let (lefts, rights) = (self.values(left), self.values(right));
-        let as_numbers = lefts.is_numeric && rights.is_numeric && relation != Relation::Like;
+        let as_numbers = lefts.is_numeric && rights.is_numeric && relation != TermOperator::Like;
         let name = |factor: FactorId| quoted(&self.factors[factor].name);
         if left == right {
             let message = format!("{} is compared with itself; name another parameter", name(left));
@@ -219,7 +219,7 @@ impl<'a> Terms<'a> {
             let (numeric, other) = if lefts.is_textual { (right, left) } else { (left, right) };
             let (numeric, other) = (name(numeric), name(other));
             return Err(TermError::Mismatch(match relation {
-                Relation::Like => format!("{numeric} holds numbers, and LIKE matches text"),
+                TermOperator::Like => format!("{numeric} holds numbers, and LIKE matches text"),
                 _ => {
                     format!("{numeric} holds numbers and {other} text, so they cannot be compared")
                 }
@@ -230,7 +230,7 @@ impl<'a> Terms<'a> {
             self.spend(2 * STEPS_PER_TERM + text.len())?;
             let literal = match *number {
                 Some(number) if as_numbers => Literal::Number(number),
-                None if as_numbers && relation != Relation::Equal => continue,
+                None if as_numbers && relation != TermOperator::Equal => continue,
                 _ => Literal::Text(text.into()),
             };
             let levels = self.select(lefts, relation, &literal)?;

@@ -194,15 +194,9 @@ impl<T: Debug + 'static> Plan<T> {
         self
     }
 
-    /// Calls `report`, from any thread, with the share that is done of making a first suite or of
-    /// measuring coverage. It runs from 0 to 1, is an estimate, and may start again.
-    ///
-    /// ```
-    /// # use covary::prelude::*;
-    /// let plan = pairwise((0..9, 0..9, 0..2, 0..2));
-    /// plan.on_share_done(|share| eprint!("\r{:.0}%", 100.0 * share)).rows();
-    /// ```
-    pub fn on_share_done(mut self, report: impl Fn(f64) + Send + Sync + 'static) -> Self {
+    /// For the commands' progress bars.
+    #[doc(hidden)]
+    pub fn __on_share_done(mut self, report: impl Fn(f64) + Send + Sync + 'static) -> Self {
         self.options.request.watch.on_share_done = Some(Arc::new(report));
         self
     }

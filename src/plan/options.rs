@@ -113,8 +113,8 @@ impl RunSettings {
     pub(super) fn under(&self, env: &Env) -> Self {
         let mut config = self.config.clone();
         if self.is_quickcheck {
-            let own = (config.cases, config.max_global_rejects);
-            let (cases, rejects) = if self.has_config { own } else { QUICKCHECK_LIMITS };
+            let configured = (config.cases, config.max_global_rejects);
+            let (cases, rejects) = if self.has_config { configured } else { QUICKCHECK_LIMITS };
             config.cases = env.quickcheck_tests.unwrap_or(cases);
             config.max_global_rejects = env.quickcheck_max_tests.unwrap_or(rejects);
         }

@@ -71,7 +71,8 @@ impl ResolvedPlan {
         let mut solver = Solver::new(&layout.model)?;
         let examples = examples(&mut layout, options, &mut solver)?;
         let seed = env.seed.or(options.seed);
-        let mut request = Request { seed: seed.unwrap_or(0), ..options.request.clone() };
+        let mut request = options.request.clone();
+        request.seed = seed.unwrap_or(0);
         request.keep.splice(0..0, examples.clone());
         let (mut warnings, mut of_tables) = (Vec::new(), Vec::new());
         for table in &options.tables {
@@ -199,8 +200,9 @@ impl ResolvedPlan {
         let kept = |place| {
             self.order.stable_partial_row(&self.request.keep[self.order.declared_index(place)])
         };
-        let keep = (0..self.request.keep.len()).map(kept).collect();
-        (self.order.stable_model(&self.layout.model), Request { keep, ..self.request.clone() })
+        let mut request = self.request.clone();
+        request.keep = (0..request.keep.len()).map(kept).collect();
+        (self.order.stable_model(&self.layout.model), request)
     }
 
     fn generate_all(&self, goal: &Goal) -> Result<Generated, Error> {

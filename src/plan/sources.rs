@@ -96,14 +96,14 @@ impl Iterator for PlannedRows {
 }
 
 /// Those of a model's `own` rows that the `kept` ones lack, since those may be its last suite.
-pub(super) fn not_among(own: &[PartialRow], kept: &[PartialRow]) -> Vec<PartialRow> {
+pub(super) fn not_among(rows: &[PartialRow], kept: &[PartialRow]) -> Vec<PartialRow> {
     let mut unmatched: VecDeque<_> = kept.iter().collect();
     let is_lacking = |row: &&PartialRow| {
         let cells = fixed_cells(row);
         let holds = |other: &&PartialRow| cells.iter().all(|&(id, level)| other[id] == Some(level));
         unmatched.iter().position(holds).and_then(|at| unmatched.remove(at)).is_none()
     };
-    own.iter().filter(is_lacking).cloned().collect()
+    rows.iter().filter(is_lacking).cloned().collect()
 }
 
 fn count_within(model: &Model, limit: usize) -> Result<usize, Error> {

@@ -110,8 +110,8 @@ impl StableOrder {
         factor: FactorId,
         level: LevelId,
     ) -> Option<&'a str> {
-        let own = &model.factors[factor].level(level)?.label;
-        Some(self.levels[factor].as_ref().map_or(own, |levels| &levels.keys[usize::from(level)]))
+        let label = &model.factors[factor].level(level)?.label;
+        Some(self.levels[factor].as_ref().map_or(label, |levels| &levels.keys[usize::from(level)]))
     }
 
     pub(crate) fn stable_row(&self, row: &[LevelId]) -> Row {

@@ -6,7 +6,7 @@ use super::case_runner::{CaseRunner, FailedCase};
 use super::explain::{self, ExplainEnd, Explanation};
 use super::record::RunRecord;
 use super::shared_cells::SharedCells;
-use super::shrink::{Reach, Shrunk, shrink};
+use super::shrink::{Leeway, Shrunk, shrink};
 use crate::fault::Fault;
 use crate::tester::Outcome;
 
@@ -102,7 +102,7 @@ fn diagnose_from(
     {
         return Ok(Diagnosis::SharedState);
     }
-    let shrunk = shrink(runner, failed.clone(), Reach::AnyRow, Budget::new(u64::MAX))?;
+    let shrunk = shrink(runner, failed.clone(), Leeway::AnyRow, Budget::new(u64::MAX))?;
     failed.clone_from(&shrunk.minimal);
     if let Some(unsteady) = repeat(runner, &shrunk.minimal)? {
         return Ok(unsteady);

@@ -76,9 +76,9 @@ pub fn step<T: Cover>(mut precondition: impl FnMut(&T) -> bool) -> Option<T> {
         .map(Erased::take)
 }
 
-type Drawn = Result<Option<Erased>, Error>;
+type DrawResult = Result<Option<Erased>, Error>;
 
-fn with_drawer(function: &str, ask: &mut dyn FnMut(&mut Drawer) -> Drawn) -> Drawn {
+fn with_drawer(function: &str, ask: &mut dyn FnMut(&mut Drawer) -> DrawResult) -> DrawResult {
     let error = |place| Error::new(ErrorKind::Behaviour, format!("`{function}` {place}"));
     let running = Bodies::of_thread().0.pop();
     let running =

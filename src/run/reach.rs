@@ -13,13 +13,13 @@ pub(super) struct Reach {
     /// How many cases that passed got to each.
     pub(super) marks: BTreeMap<String, usize>,
     /// By the name of their type.
-    operations: BTreeMap<String, Operations>,
+    operations: BTreeMap<String, RunsSeen>,
     /// States to come back to: a case, how many draws led there, and the last operations of a type.
     returns: Vec<(Case, usize, String, Vec<LevelId>)>,
 }
 
 #[derive(Default)]
-struct Operations {
+struct RunsSeen {
     labels: Vec<String>,
     passed: BTreeSet<Vec<LevelId>>,
     rejected: BTreeSet<Vec<LevelId>>,
@@ -101,7 +101,7 @@ impl Reach {
     }
 }
 
-impl Operations {
+impl RunsSeen {
     fn text(&self, run: &[LevelId]) -> String {
         run.iter().filter_map(|&kind| self.labels.get(usize::from(kind))).join(", ")
     }

@@ -22,7 +22,7 @@ const RUNS_PER_WEIGHING: usize = 128;
 
 /// How far a case may move.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Reach {
+pub(super) enum Leeway {
     AnyRow,
     SameRow,
 }
@@ -41,7 +41,7 @@ pub(super) struct Shrunk {
 pub(super) fn shrink(
     runner: &mut CaseRunner<'_>,
     failed: FailedCase,
-    reach: Reach,
+    reach: Leeway,
     mut outer: Budget<'_>,
 ) -> Result<Shrunk, Error> {
     let (layout, config) = (runner.layout, &runner.plan.settings.config);
@@ -58,7 +58,7 @@ pub(super) fn shrink(
         let has_moved = |factor: usize| {
             case.row[factor] != failed.case.row[factor] && !layout.follows_a_value(factor)
         };
-        if reach == Reach::SameRow && (0..case.row.len()).any(has_moved) {
+        if reach == Leeway::SameRow && (0..case.row.len()).any(has_moved) {
             continue;
         }
         if budget.is_spent() || outer.is_spent() {
@@ -71,7 +71,7 @@ pub(super) fn shrink(
         outer.spend(1);
         shrunk.runs += 1;
         if let Outcome::Fail(fault) = runner.test(&case)?
-            && if reach == Reach::AnyRow {
+            && if reach == Leeway::AnyRow {
                 fault.may_be_like(&failed.fault)
             } else {
                 fault.is_like(&failed.fault)

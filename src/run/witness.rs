@@ -11,7 +11,7 @@ use crate::fault::Fault;
 use crate::harness::Invocation;
 use crate::plan::ResolvedPlan;
 use crate::space::{Case, describe, with_what_is_lent};
-use crate::watch::{self, Question};
+use crate::watch::{self, WitnessRequest};
 
 /// A case is slow after this, unless it is within so many times of one that has ended.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -48,13 +48,13 @@ impl<'a> CaseWitness<'a> {
         }
         let start = Instant::now();
         with_what_is_lent(&mut |lend| {
-            let witness = |question: Question<'_>| lend(&|| self.answer(case, question));
+            let witness = |question: WitnessRequest<'_>| lend(&|| self.answer(case, question));
             watch::during(self.patience.get(), &witness, &mut *body);
         });
         self.patience.set(self.patience.get().max(start.elapsed() * TIMES_THE_LONGEST));
     }
 
-    fn answer(&self, case: &Case, question: Question<'_>) -> String {
+    fn answer(&self, case: &Case, question: WitnessRequest<'_>) -> String {
         let (Self { plan, invocation, .. }, found) = (self, self.found.borrow());
         invocation.trust_the_thread_name();
         let running = FailedCase { case: case.clone(), fault: Fault::plain("the process ended") };
@@ -64,7 +64,7 @@ impl<'a> CaseWitness<'a> {
         };
         let mut lines = Vec::new();
         match question {
-            Question::Case { trouble, may_build } => {
+            WitnessRequest::Case { trouble, may_build } => {
                 let text = |case: &Case| match may_build {
                     true => describe(&plan.layout, case),
                     false => plan.layout.spelt_for_a_report(case),
@@ -88,7 +88,7 @@ impl<'a> CaseWitness<'a> {
                 }
             }
             // A closure may rely on all that its test has done before, so only a whole test runs again.
-            Question::Rerun => {
+            WitnessRequest::Rerun => {
                 let test = invocation
                     .test_name()
                     .filter(|_| plan.settings.is_whole_test && !plan.settings.forks());
@@ -96,7 +96,7 @@ impl<'a> CaseWitness<'a> {
                     format!("{test}\n{}", token(found.as_ref().unwrap_or(&running)))
                 });
             }
-            Question::Save => {
+            WitnessRequest::Save => {
                 let folder = SavedFolder::of(invocation, &plan.settings);
                 for failed in found.iter().chain([&running]) {
                     let saving = folder

@@ -234,14 +234,18 @@ impl Limits {
 
     fn form(self, element: &dyn Fn() -> Generator) -> Form {
         let (scalar, make): (Box<dyn Scalar>, _) = match self.kind {
-            LimitsOf::Integers(own, make) if own.least <= own.greatest => (Box::new(own), make),
-            LimitsOf::Floats(own, make) if own.bounds.is_none_or(|(low, high)| low <= high) => {
-                (Box::new(own), make)
+            LimitsOf::Integers(limits, make) if limits.least <= limits.greatest => {
+                (Box::new(limits), make)
             }
-            LimitsOf::Texts(own, make)
-                if own.alphabet.as_ref().is_none_or(|own| !own.is_empty()) =>
+            LimitsOf::Floats(limits, make)
+                if limits.bounds.is_none_or(|(low, high)| low <= high) =>
             {
-                (Box::new(own), make)
+                (Box::new(limits), make)
+            }
+            LimitsOf::Texts(limits, make)
+                if limits.alphabet.as_ref().is_none_or(|letters| !letters.is_empty()) =>
+            {
+                (Box::new(limits), make)
             }
             LimitsOf::Lists(collection) => {
                 let element = element();

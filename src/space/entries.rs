@@ -22,14 +22,14 @@ macro_rules! __entries {
             [] $crate::__entry!(label; $first $(=> $item)?) => $crate::__entry!(item; $first $(=> $item)?);
         )+)
     };
-    (@ $list:ident $dots:tt $done:tt [$($own:tt)*] # $attribute:tt $($rest:tt)*) => {
-        $crate::__entries!(@ $list $dots $done [$($own)* # $attribute] $($rest)*)
+    (@ $list:ident $dots:tt $done:tt [$($attributes:tt)*] # $attribute:tt $($rest:tt)*) => {
+        $crate::__entries!(@ $list $dots $done [$($attributes)* # $attribute] $($rest)*)
     };
-    (@ $list:ident [. $($dots:tt)*] [$($done:tt)*] $own:tt $label:expr => $item:expr $(, $($rest:tt)*)?) => {
-        $crate::__entries!(@ $list [$($dots)*] [$($done)* $own $label => $item;] [] $($($rest)*)?)
+    (@ $list:ident [. $($dots:tt)*] [$($done:tt)*] $attributes:tt $label:expr => $item:expr $(, $($rest:tt)*)?) => {
+        $crate::__entries!(@ $list [$($dots)*] [$($done)* $attributes $label => $item;] [] $($($rest)*)?)
     };
-    (@ $list:ident [. $($dots:tt)*] [$($done:tt)*] $own:tt $item:expr $(, $($rest:tt)*)?) => {
-        $crate::__entries!(@ $list [$($dots)*] [$($done)* $own ::core::stringify!($item) => $item;] [] $($($rest)*)?)
+    (@ $list:ident [. $($dots:tt)*] [$($done:tt)*] $attributes:tt $item:expr $(, $($rest:tt)*)?) => {
+        $crate::__entries!(@ $list [$($dots)*] [$($done)* $attributes ::core::stringify!($item) => $item;] [] $($($rest)*)?)
     };
 }
 

@@ -114,12 +114,12 @@ impl Example {
 
     #[doc(hidden)]
     pub fn __value<T: Debug + 'static>(self, name: &str, value: ExampleValue<T>) -> Self {
-        let (ExampleValue { make, are_equal }, own) = (&value, (value.make)());
-        let (text, make) = (format!("{own:?}"), Rc::clone(make));
+        let (ExampleValue { make, are_equal }, given) = (&value, (value.make)());
+        let (text, make) = (format!("{given:?}"), Rc::clone(make));
         // A NaN equals nothing, nor does a pointer that is made anew, so only their text can match.
-        let is_equal = are_equal.filter(|are_equal| are_equal(&own, &make())).map(|are_equal| {
+        let is_equal = are_equal.filter(|are_equal| are_equal(&given, &make())).map(|are_equal| {
             let is_equal = move |level: &dyn Any| {
-                level.downcast_ref().is_none_or(|level| are_equal(&own, level))
+                level.downcast_ref().is_none_or(|level| are_equal(&given, level))
             };
             Rc::new(is_equal) as Rc<IsEqual>
         });

@@ -55,7 +55,7 @@ pub(super) fn one_factor<T: Clone + Debug + 'static>(
 
 /// A whole space from a finished model, with the test set that came with it. It gives its rows.
 #[cfg(feature = "pict")]
-pub(crate) fn of_model(file: super::generator::ModelFile) -> BoxedSpace<covary_engine::Row> {
+pub(crate) fn of_model(file: super::generator::WholeModel) -> BoxedSpace<covary_engine::Row> {
     use covary_engine::LevelId;
 
     let mut members = Vec::new();

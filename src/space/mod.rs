@@ -99,4 +99,4 @@ pub(crate) use strategy::RowTree;
 #[cfg(covary_explore)]
 pub(crate) use tape::{Decoder, Tape, TapeWriter};
 #[cfg(feature = "pict")]
-pub(crate) use {generator::ModelFile, levels::of_model};
+pub(crate) use {generator::WholeModel, levels::of_model};

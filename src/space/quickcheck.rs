@@ -22,15 +22,15 @@ pub(crate) fn generator(seed: u64) -> Gen {
 /// A quickcheck `Arbitrary` beside the covered factors. It stays random, and shrinks as under
 /// quickcheck.
 pub fn arbitrary<T: Arbitrary + Debug>() -> BoxedSpace<T> {
-    let mut strategies = Strategies::new(Vec::new(), vec![Box::new(Drawn(T::arbitrary))], None);
+    let mut strategies = Strategies::new(Vec::new(), vec![Box::new(FromGen(T::arbitrary))], None);
     strategies.may_steer = false;
     BoxedSpace::of(Form::Strategies(strategies))
 }
 
 #[derive(Debug)]
-struct Drawn<T>(fn(&mut Gen) -> T);
+struct FromGen<T>(fn(&mut Gen) -> T);
 
-impl<T: Arbitrary + Debug> Strategy for Drawn<T> {
+impl<T: Arbitrary + Debug> Strategy for FromGen<T> {
     type Tree = Shrinking<T>;
     type Value = T;
 

@@ -158,8 +158,8 @@ impl Suite {
         &self.warnings
     }
 
-    /// The same, with every level that no row can hold, where [`warnings`](Self::warnings) names
-    /// the first eight.
+    /// For `covary pict`: with every level that no row can hold, and not only the first eight.
+    #[doc(hidden)]
     pub fn warnings_in_full(&self) -> Vec<Error> {
         let mut warnings = self.warnings.clone();
         if let Some(last) = warnings.last_mut().filter(|_| !self.unusable.is_empty()) {

@@ -7,8 +7,8 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use covary_engine::{
-    Error, Factor, FactorId, Family, Generated, Goal, LevelId, LowerBound, Measured, Model,
-    PartialRow, Request, Row, Solver, Survey, fixed_cells, measure_partial,
+    Error, Factor, FactorId, Family, Generated, Goal, LevelId, LowerBound, MeasureRequest,
+    Measured, Model, PartialRow, Request, Row, Solver, fixed_cells, measure_partial,
 };
 use itertools::Itertools;
 
@@ -63,8 +63,8 @@ impl<'a> PrintedGoal<'a> {
         if self.undecided.is_empty() {
             return with_curve(self.model, self.goal, rows);
         }
-        let survey = Survey { wants_curve: true, ..Survey::default() };
-        let mut measured = self.measure_shown(self.goal, rows, &survey)?;
+        let asked = MeasureRequest::curve();
+        let mut measured = self.measure_shown(self.goal, rows, &asked)?;
         measured.curve.truncate(rows.len() - 1);
         measured.curve.push(measured.covered);
         Ok(measured)
@@ -82,11 +82,16 @@ impl<'a> PrintedGoal<'a> {
         Ok(Some(self.measure(rows)?).filter(|measured| measured.covered < measured.feasible))
     }
 
-    fn measure_shown(&self, goal: &Goal, rows: &[Row], survey: &Survey) -> Result<Measured, Error> {
+    fn measure_shown(
+        &self,
+        goal: &Goal,
+        rows: &[Row],
+        asked: &MeasureRequest,
+    ) -> Result<Measured, Error> {
         let mut solver = Solver::new(self.model)?;
         let mut shown = rows.iter().map(|row| as_shown(self.model, &mut solver, row)).collect();
         place_results(self.model, &mut shown)?;
-        measure_partial(self.model, goal, &shown, survey)
+        measure_partial(self.model, goal, &shown, asked)
     }
 
     /// Rows that allow the levels of undecided results which none of `rows` does.
@@ -96,8 +101,8 @@ impl<'a> PrintedGoal<'a> {
         let mut any = Solver::new(self.model)?;
         let mut clean = any.without(&self.model.negative_levels().collect_vec());
         let mut more: Vec<Row> = Vec::new();
-        let survey = Survey { max_listed: usize::MAX, ..Survey::default() };
-        for lacking in self.measure_shown(&goal, rows, &survey)?.missing {
+        let asked = MeasureRequest::listing(usize::MAX);
+        for lacking in self.measure_shown(&goal, rows, &asked)?.missing {
             let solver = if clean.is_feasible(&lacking) { &mut clean } else { &mut any };
             let with_it = |row: &Row| [input_cells(self.model, row), lacking.clone()].concat();
             if !more.iter().any(|row| solver.is_feasible(&with_it(row))) {
@@ -120,7 +125,7 @@ impl<'a> PrintedGoal<'a> {
 /// What `rows` cover, and how much of it after each of them.
 pub(super) fn with_curve(model: &Model, goal: &Goal, rows: &[Row]) -> Result<Measured, Error> {
     let rows = rows.iter().map(|row| row.iter().copied().map(Some).collect()).collect_vec();
-    measure_partial(model, goal, &rows, &Survey { wants_curve: true, ..Survey::default() })
+    measure_partial(model, goal, &rows, &MeasureRequest::curve())
 }
 
 /// Fits `model` and the valid `rows` of a table to what text can say of them.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use covary_engine::{Error, Goal, Measured, Model, Solver, Survey, Watch, measure_partial};
+use covary_engine::{Error, Goal, MeasureRequest, Measured, Model, Solver, Watch, measure_partial};
 
 use super::matched::MatchedTable;
 use super::printed::as_printed;
@@ -89,8 +89,9 @@ impl Coverage {
         let mut rows = valid.into_iter().map(|row| row.cells).collect();
         let model = as_printed(model, &mut rows)?;
 
-        let survey = Survey { max_listed: MAX_MISSING, watch: watch.clone(), wants_curve: false };
-        let measured = measure_partial(&model, goal, &rows, &survey)?;
+        let mut asked = MeasureRequest::listing(MAX_MISSING);
+        asked.watch = watch.clone();
+        let measured = measure_partial(&model, goal, &rows, &asked)?;
         let required = Share::of(&measured);
         let plain = without_special_strengths(&model);
         // Rows that hold every combination of some factors hold every one of fewer.
@@ -111,7 +112,7 @@ impl Coverage {
                     &plain,
                     &plain_goal,
                     &rows,
-                    &Survey::default(),
+                    &MeasureRequest::default(),
                 )?));
             } else {
                 // Near full strength, the strengths in the middle have far more tuples.

@@ -68,31 +68,31 @@ pub struct Size {
 impl Sizes {
     pub(crate) fn new(
         model: &Model,
-        own: &Goal,
+        wanted: &Goal,
         request: &Request,
         seeds: usize,
     ) -> Result<Self, Error> {
         let mut sizes = Self {
             sizes: Vec::new(),
             exhaustive: exhaustive_rows(model)?,
-            strength: own.strength,
+            strength: wanted.strength,
             effort: request.effort,
             spread: Vec::new(),
             curves: plot::Curves::default(),
             skipped: None,
         };
-        for strength in 1..own.strength {
+        for strength in 1..wanted.strength {
             sizes.add_strength(model, &Goal::new(model, Some(strength))?, request)?;
         }
-        let mut again = sizes.add_strength(model, own, request)?;
-        let printed = PrintedGoal::new(model, own)?;
+        let mut again = sizes.add_strength(model, wanted, request)?;
+        let printed = PrintedGoal::new(model, wanted)?;
         for _ in 0..seeds {
             let suite = printed.generate(&again, |goal| generate(model, goal, &again))?;
             sizes.spread.push(suite.rows.len());
             again.seed = again.seed.wrapping_add(1);
         }
         // There may be no higher strength.
-        if let Ok(higher) = Goal::new(model, Some(own.strength + 1)) {
+        if let Ok(higher) = Goal::new(model, Some(wanted.strength + 1)) {
             let tuples = higher.tuples(model);
             if tuples > MAX_EXTRA_TUPLES.min(request.max_tuples.unwrap_or(u64::MAX).into()) {
                 sizes.skipped = Some((higher.strength, tuples));
@@ -108,14 +108,16 @@ impl Sizes {
         &mut self,
         model: &Model,
         goal: &Goal,
-        own: &Request,
+        given: &Request,
     ) -> Result<Request, Error> {
-        let (mut trials, mut last_time, mut asked) = (Vec::new(), Duration::ZERO, own.clone());
+        let (mut trials, mut last_time, mut asked) = (Vec::new(), Duration::ZERO, given.clone());
         let printed = PrintedGoal::new(model, goal)?;
         for effort in [Effort::Fast, Effort::Default, Effort::Best] {
-            let time = (effort == Effort::Best).then(|| own.time.unwrap_or(last_time + EXTRA_TIME));
-            let request =
-                Request { effort, time, max_rows: None, wants_bound: true, ..own.clone() };
+            let time =
+                (effort == Effort::Best).then(|| given.time.unwrap_or(last_time + EXTRA_TIME));
+            let mut request = given.clone();
+            (request.effort, request.time) = (effort, time);
+            (request.max_rows, request.wants_bound) = (None, true);
             let start = Instant::now();
             let Generated { rows, lower_bound } =
                 printed.generate(&request, |goal| generate(model, goal, &request))?;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use covary_engine::{
-    Cell, Error, ErrorKind, Goal, Model, PartialRow, Request, Row, Solver, Survey, fixed_cells,
-    generate, measure, measure_partial,
+    Cell, Error, ErrorKind, Goal, MeasureRequest, Model, PartialRow, Request, Row, Solver,
+    fixed_cells, generate, measure, measure_partial,
 };
 use itertools::Itertools;
 
@@ -85,8 +85,7 @@ fn verified(
     }
 
     let printed = as_printed(model, &mut seen)?;
-    let measured =
-        measure_partial(&printed, goal, &seen, &Survey { max_listed: 3, ..Survey::default() })?;
+    let measured = measure_partial(&printed, goal, &seen, &MeasureRequest::listing(3))?;
     let share = Share::of(&measured);
     if !share.is_complete() {
         let missing =
@@ -102,6 +101,7 @@ fn verified(
         return Ok(rows);
     }
     seen.truncate(rows.len());
-    let request = Request { keep: seen, max_tuples: Some(u64::MAX), ..Request::default() };
+    let mut request = Request::default();
+    (request.keep, request.max_tuples) = (seen, Some(u64::MAX));
     Ok(generate(model, goal, &request)?.rows)
 }

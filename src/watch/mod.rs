@@ -10,7 +10,7 @@ mod system;
 #[cfg(all(unix, not(miri)))]
 mod watchdog;
 
-pub(crate) use question::Question;
+pub(crate) use question::WitnessRequest;
 #[cfg(not(all(unix, not(miri))))]
 pub(crate) use unwatched::{during, fail_at_exit, keep_report};
 #[cfg(all(unix, not(miri)))]

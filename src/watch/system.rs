@@ -14,7 +14,7 @@ use std::thread::{self, Thread};
 use std::time::{Duration, Instant};
 use std::{mem, process, ptr};
 
-use super::question::{Question, Witness};
+use super::question::{Witness, WitnessRequest};
 use crate::panic;
 
 const SIGNALS: [(c_int, &str); 5] = [
@@ -35,7 +35,7 @@ const NAPS_TO_REPORT: usize = 6_000;
 /// A stack overflow raises one signal inside another, for which the standard library leaves too little.
 const SIGNAL_STACK_BYTES: usize = 64 << 10;
 
-static RUNNING: Mutex<Vec<Running>> = Mutex::new(Vec::new());
+static RUNNING: Mutex<Vec<WatchedCase>> = Mutex::new(Vec::new());
 /// Their number, for a hook, which can take no lock.
 static COUNT: AtomicUsize = AtomicUsize::new(0);
 static HOOKS: OnceLock<Hooks> = OnceLock::new();
@@ -58,7 +58,7 @@ struct Hooks {
     earlier: [libc::sigaction; SIGNALS.len()],
 }
 
-pub(super) struct Running {
+pub(super) struct WatchedCase {
     pub(super) start: Instant,
     pub(super) patience: Duration,
     pub(super) thread: usize,
@@ -66,14 +66,14 @@ pub(super) struct Running {
 }
 
 // SAFETY: the witness is called only in a copy of the process, where its own thread does not run.
-unsafe impl Send for Running {}
+unsafe impl Send for WatchedCase {}
 
 pub(super) struct Crash {
     pub(super) how: &'static str,
     pub(super) thread: usize,
 }
 
-pub(super) fn running() -> MutexGuard<'static, Vec<Running>> {
+pub(super) fn running() -> MutexGuard<'static, Vec<WatchedCase>> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -89,16 +89,16 @@ pub(super) fn during<R>(patience: Duration, witness: &Witness<'_>, body: impl Fn
     // SAFETY: this only erases a lifetime, and the entry is removed before that ends.
     let witness = unsafe { mem::transmute::<*const Witness<'_>, *const Witness<'static>>(witness) };
     let _ = SIGNAL_STACK.try_with(|_| ());
-    running().push(Running { start: Instant::now(), patience, thread: this_thread(), witness });
+    running().push(WatchedCase { start: Instant::now(), patience, thread: this_thread(), witness });
     COUNT.fetch_add(1, SeqCst);
     OWN_CASES.set(OWN_CASES.get() + 1);
     let _entry = Entry(witness);
     body()
 }
 
-impl Running {
+impl WatchedCase {
     /// `None` if the witness crashed, panicked or took too long.
-    pub(super) fn ask(&self, question: Question<'_>) -> Option<String> {
+    pub(super) fn ask(&self, question: WitnessRequest<'_>) -> Option<String> {
         let (mut reader, mut writer) = io::pipe().ok()?;
         let copy = fork();
         if copy == 0 {

@@ -5,8 +5,8 @@ use std::sync::{Mutex, Once, PoisonError};
 use std::thread;
 use std::time::Duration;
 
-use super::question::{Question, Witness};
-use super::system::{self, Crash, Running};
+use super::question::{Witness, WitnessRequest};
+use super::system::{self, Crash, WatchedCase};
 use crate::env::{REPLAY, RERUN, RERUN_HAS_REPORTED};
 
 const TICK: Duration = Duration::from_secs(1);
@@ -60,25 +60,25 @@ fn watch() {
     }
 }
 
-fn name(case: &Running, trouble: &str) {
-    let ask = |may_build| case.ask(Question::Case { trouble, may_build });
+fn name(case: &WatchedCase, trouble: &str) {
+    let ask = |may_build| case.ask(WitnessRequest::Case { trouble, may_build });
     system::print(&ask(true).or_else(|| ask(false)).unwrap_or_default());
 }
 
 /// A thread that runs no case may have been started by any, or by another test.
-fn report(crash: &Crash, running: &[Running]) {
-    let own = running.iter().rfind(|case| case.thread == crash.thread);
+fn report(crash: &Crash, running: &[WatchedCase]) {
+    let crashed = running.iter().rfind(|case| case.thread == crash.thread);
     let how = &crash.how;
-    if let Some(case) = own {
+    if let Some(case) = crashed {
         name(case, &format!("ended the process ({how})"));
     }
-    if own.map_or_else(|| running.iter().any(rerun), rerun) {
+    if crashed.map_or_else(|| running.iter().any(rerun), rerun) {
         // That has said the rest.
-    } else if let Some(case) = own.or(running.first().filter(|_| running.len() == 1)) {
-        if own.is_none() {
+    } else if let Some(case) = crashed.or(running.first().filter(|_| running.len() == 1)) {
+        if crashed.is_none() {
             name(case, &format!("was running when another thread ended the process ({how})"));
         }
-        system::print(&case.ask(Question::Save).unwrap_or_default());
+        system::print(&case.ask(WitnessRequest::Save).unwrap_or_default());
     } else {
         for case in running {
             name(
@@ -95,13 +95,13 @@ fn report(crash: &Crash, running: &[Running]) {
 }
 
 /// Runs the case's test again, forked. Tells whether that found the failure, and reported it.
-fn rerun(case: &Running) -> bool {
+fn rerun(case: &WatchedCase) -> bool {
     // Each step of shrinking a slow case may take as long again.
     if case.patience == Duration::MAX {
         return false;
     }
     let (answer, program) =
-        (case.ask(Question::Rerun).unwrap_or_default(), std::env::current_exe());
+        (case.ask(WitnessRequest::Rerun).unwrap_or_default(), std::env::current_exe());
     let (Some((test, token)), Ok(program)) = (answer.split_once('\n'), program) else {
         return false;
     };

@@ -42,6 +42,20 @@ fn each_token_is_dropped_and_doubled_and_gets_each_kind_of_character() {
 }
 
 #[test]
+fn a_seed_with_more_near_misses_than_cases_has_them_all() {
+    let words = ('a'..='z').cartesian_product(["x", "y"]).map(|(a, b)| format!("{a}{b}"));
+    let words = words.collect_vec();
+    let text = words.join(" ");
+    let seed = text.clone();
+    let (all, line) =
+        run(pairwise(each::<String>().named("text")).example(example!(text = seed.clone())));
+    assert!(line.ends_with(" passed"), "{line}");
+    for word in &words {
+        assert!(all.contains(&text.replace(word, "")), "{word} was never dropped");
+    }
+}
+
+#[test]
 fn a_flaw_behind_valid_text_is_found_shrunk_and_saved() {
     let (folder, body) = (TempDir::new().unwrap(), |time: String| {
         let hour = time.strip_prefix("2024-02-29T").and_then(|rest| rest.split_once(':'));

@@ -54,6 +54,17 @@ fn the_minimal_case_runs_first_even_after_levels_are_added_and_reordered() {
 }
 
 #[test]
+fn a_saved_failure_does_not_wait_for_the_planning() {
+    let (folder, (sender, suites)) = (TempDir::new().unwrap(), std::sync::mpsc::channel());
+    let plan = pairwise(vec![0..3; 7]).name("t").regressions(folder.path()).explain(false);
+    let plan = plan.on_progress(move |suite| sender.send(suite).unwrap());
+    for was_planned in [true, false] {
+        assert!(plan.try_run(|row| assert!(row[0] < 2)).is_err());
+        assert_eq!(suites.try_iter().count() > 0, was_planned);
+    }
+}
+
+#[test]
 fn format_1_opens_however_an_editor_saved_it() {
     let text = "covary saved case, format 1\nlevel mode = \"b\"\nvalue data = [0]\nrecipe data = a86c7baeea6d5d72-vvvvvvvvvvvvtv1\n";
     for text in

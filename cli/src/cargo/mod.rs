@@ -18,7 +18,7 @@ use crate::process::exit_on_interrupt;
 /// Find the inputs, the sets of features and the orders of tests in which a package breaks.
 #[derive(Parser)]
 #[command(name = "cargo-covary", bin_name = "cargo covary", version, after_help = EXIT_CODES)]
-enum CargoCommand {
+enum CargoTask {
     /// Search the covary tests with the feedback of their code, as a fuzzer does
     Explore(Box<explore::ExploreArgs>),
     /// Build few sets of features that hold every triple; name the cause of each failure
@@ -42,12 +42,12 @@ pub(crate) fn run() -> Result<ExitCode, CommandError> {
     if words.get(1).is_some_and(|word| word == "covary") {
         words.remove(1);
     }
-    let command = CargoCommand::parse_from(words);
+    let command = CargoTask::parse_from(words);
     exit_on_interrupt("interrupted")?;
     let has_failed = match command {
-        CargoCommand::Explore(args) => explore::run(&args)?,
-        CargoCommand::Features(args) => features::run(&args)?,
-        CargoCommand::Order(args) => order::run(&args)?,
+        CargoTask::Explore(args) => explore::run(&args)?,
+        CargoTask::Features(args) => features::run(&args)?,
+        CargoTask::Order(args) => order::run(&args)?,
     };
     Ok(ExitCode::from(u8::from(has_failed)))
 }

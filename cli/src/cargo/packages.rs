@@ -39,7 +39,7 @@ pub(super) struct Workspace {
     pub(super) unifies_all_features: bool,
 }
 
-pub(super) struct Member {
+pub(super) struct WorkspaceMember {
     pub(super) package: Package,
     /// Its Cargo.toml, for the few things that cargo's metadata leaves out.
     pub(super) manifest: toml::Table,
@@ -48,7 +48,7 @@ pub(super) struct Member {
 
 impl PackageArgs {
     /// At least one.
-    pub(super) fn members(&self) -> Result<Vec<Member>, CommandError> {
+    pub(super) fn members(&self) -> Result<Vec<WorkspaceMember>, CommandError> {
         let mut command = MetadataCommand::new();
         self.manifest_path.iter().for_each(|path| _ = command.manifest_path(path));
         let metadata = command.no_deps().exec().map_err(|cause| match cause {
@@ -85,7 +85,11 @@ impl PackageArgs {
         };
         let member = |package: &Package| {
             let manifest = read_manifest(package.manifest_path.as_ref())?;
-            Ok(Member { package: package.clone(), manifest, workspace: Rc::clone(&workspace) })
+            Ok(WorkspaceMember {
+                package: package.clone(),
+                manifest,
+                workspace: Rc::clone(&workspace),
+            })
         };
         let members: Result<Vec<_>, CommandError> =
             all.iter().copied().filter(is_wanted).map(member).collect();
@@ -95,7 +99,7 @@ impl PackageArgs {
     }
 
     /// The words that make cargo take all of `members` at once.
-    pub(super) fn selection(&self, members: &[Member]) -> Vec<String> {
+    pub(super) fn selection(&self, members: &[WorkspaceMember]) -> Vec<String> {
         let ids = members.iter().map(|member| format!("--package={}", member.package.id));
         self.manifest_option().into_iter().chain(ids).collect()
     }

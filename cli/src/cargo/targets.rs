@@ -12,13 +12,13 @@ use serde_json::json;
 
 use super::build_args::BuildArgs;
 use super::launch::{DESCRIBE, Launch};
-use super::packages::{Member, cargo};
+use super::packages::{WorkspaceMember, cargo};
 use crate::error::CommandError;
 use crate::output::{say, tail};
 use crate::process::{self, Finished};
 
 pub(super) struct TestTarget<'a> {
-    pub(super) member: &'a Member,
+    pub(super) member: &'a WorkspaceMember,
     /// The options that select it, such as `--test cli`.
     pub(super) selection: Vec<String>,
     pub(super) launch: Launch,
@@ -26,7 +26,7 @@ pub(super) struct TestTarget<'a> {
 
 /// Builds into `folder`, apart from the user's own builds. One call of cargo builds them all, so options and features mean what they do for `cargo test`.
 pub(super) fn build<'a>(
-    members: &'a [Member],
+    members: &'a [WorkspaceMember],
     args: &BuildArgs,
     folder: &Path,
     platform: Option<&str>,
@@ -111,8 +111,10 @@ fn stand_in_as_runner(
             let triple = triple.to_uppercase().replace(['-', '.'], "_");
             command.env(format!("CARGO_TARGET_{triple}_RUNNER"), words.join(" "));
         }
-        let own = config.runner(platform)?.map(|own| chain([own.path.into()], own.args).collect());
-        runners.push(own.unwrap_or_default());
+        let runner = config
+            .runner(platform)?
+            .map(|runner| chain([runner.path.into()], runner.args).collect());
+        runners.push(runner.unwrap_or_default());
     }
     Ok(runners)
 }
@@ -141,7 +143,7 @@ fn selection(target: &Target) -> (&'static str, Vec<String>) {
     (kind, vec![format!("--{kind}"), target.name.clone()])
 }
 
-fn has_libtest(member: &Member, kind: &str, name: &str) -> bool {
+fn has_libtest(member: &WorkspaceMember, kind: &str, name: &str) -> bool {
     let is_named =
         |table: &&toml::Value| table.get("name").and_then(toml::Value::as_str) == Some(name);
     let table = member

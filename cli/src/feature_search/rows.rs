@@ -12,13 +12,13 @@ use itertools::{Itertools, chain};
 use super::rules::{FeatureRules, FeatureSet, ValidSets, set_of};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Stage {
+pub(super) enum Round {
     Alone,
     SparsePairs,
     Covering(usize),
 }
 
-impl Stage {
+impl Round {
     pub(super) fn all(strength: usize) -> impl Iterator<Item = Self> {
         chain!(
             [Self::Alone],
@@ -44,7 +44,7 @@ impl Stage {
                 seeds.filter_map(|seed| valid.least(&seed)).chain([all]).collect()
             }
             Self::SparsePairs => {
-                OpenPairs::new(rules, &mut valid, &passed).into_sets(rules, &mut valid)
+                UnheldPairs::new(rules, &mut valid, &passed).into_sets(rules, &mut valid)
             }
             Self::Covering(strength) => covering(rules, model, &passed, strength)?,
         };
@@ -62,17 +62,18 @@ fn covering(
         return Ok(Vec::new());
     }
     let goal = Goal::new(model, Some(strength.min(rules.count())))?;
-    let keep = passed.iter().map(|set| rules.row(set).into_iter().map(Some).collect()).collect();
-    let rows = covary_engine::generate(model, &goal, &Request { keep, ..Request::default() })?.rows;
+    let mut request = Request::default();
+    request.keep.extend(passed.iter().map(|set| rules.row(set).into_iter().map(Some).collect()));
+    let rows = covary_engine::generate(model, &goal, &request)?.rows;
     let measured = covary_engine::measure(model, &goal, &rows, 0)?;
     assert_eq!(measured.covered, measured.feasible, "covary missed tuples; please report it");
     Ok(rows.iter().map(|row| set_of(row)).collect())
 }
 
 /// The pairs that no sparse set holds yet, each with the largest size that is sparse for it.
-struct OpenPairs(BTreeMap<[usize; 2], usize>);
+struct UnheldPairs(BTreeMap<[usize; 2], usize>);
 
-impl OpenPairs {
+impl UnheldPairs {
     fn new(rules: &FeatureRules, valid: &mut ValidSets, passed: &[&FeatureSet]) -> Self {
         // Sets of about the root of 2n features take about n builds, as many as each alone does.
         let bystanders = (2 * rules.count()).isqrt().saturating_sub(1);

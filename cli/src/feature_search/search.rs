@@ -10,7 +10,7 @@ use itertools::{Itertools, chain};
 
 use super::cause::FeatureCause;
 use super::narrow::narrow;
-use super::rows::Stage;
+use super::rows::Round;
 use super::rules::{FeatureRules, FeatureSet, ValidSets};
 
 /// Builds a set, and gives what tells each of its errors from others. Only the first is a finding,
@@ -70,7 +70,7 @@ impl FeatureSearch {
     /// The sets that [`run`](Self::run) builds if none fails.
     pub(crate) fn plan(&self) -> Result<Vec<FeatureSet>, Error> {
         let (model, mut sets) = (self.checked_model()?, Vec::new());
-        for stage in Stage::all(self.strength) {
+        for stage in Round::all(self.strength) {
             sets.extend(stage.sets(&self.rules, &model, &sets)?);
         }
         Ok(sets)
@@ -88,7 +88,7 @@ impl FeatureSearch {
             explain_builds_left: self.explain_builds,
             is_cut_short,
         };
-        for stage in Stage::all(self.strength) {
+        for stage in Round::all(self.strength) {
             while state.run_stage(stage)? {}
         }
         let explain_builds = self.explain_builds - state.explain_builds_left;
@@ -111,14 +111,14 @@ impl FeatureSearch {
 
 impl SearchState<'_> {
     /// Tells whether a failure calls for a new plan.
-    fn run_stage(&mut self, stage: Stage) -> Result<bool, Error> {
+    fn run_stage(&mut self, stage: Round) -> Result<bool, Error> {
         let failure = |message| Error::new(ErrorKind::Io, message);
         let model = self.rules.model(self.causes.iter().map(|cause| !cause.formula()));
         let mut has_failed = false;
         for set in stage.sets(self.rules, &model, &self.passed())? {
             has_failed |= !self.errors_of(&set).map_err(failure)?.is_empty();
             // Each feature alone is built in any case, and makes the causes cheap to find.
-            if has_failed && stage != Stage::Alone && !self.is_cut_short {
+            if has_failed && stage != Round::Alone && !self.is_cut_short {
                 break;
             }
         }
@@ -283,7 +283,7 @@ impl SearchState<'_> {
     ) -> Result<Vec<FeatureSet>, Stop> {
         let tried = self.errors.iter().filter(|(_, errors)| count(errors));
         let tried = tried.map(|(set, _)| set.clone()).collect_vec();
-        let sets = Stage::Covering(strength).sets(self.rules, model, &tried);
+        let sets = Round::Covering(strength).sets(self.rules, model, &tried);
         sets.map_err(|error| Stop::Error(error.to_string()))
     }
 

@@ -102,7 +102,7 @@ fn generate(path: &Path, options: &PictFlags) -> Result<(), Exit> {
         .fold(options.plan(&model), Plan::keep_rows);
     let (start, spinner) = (Instant::now(), Spinner::start("generating", true));
     let suite =
-        plan.clone().on_share_done(spinner.gauge()).on_progress(spinner.follower("")).suite();
+        plan.clone().__on_share_done(spinner.gauge()).on_progress(spinner.follower("")).suite();
     drop(spinner);
     let (suite, time) = (suite.map_err(failed)?, start.elapsed());
     warn(&suite.warnings_in_full());

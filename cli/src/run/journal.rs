@@ -35,7 +35,7 @@ pub(super) fn key(row: &Row) -> RowKey {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Verdict {
+pub(super) enum RowOutcome {
     Passed,
     Rejected,
     Failed,
@@ -43,9 +43,9 @@ pub(super) enum Verdict {
 
 /// One run of the command.
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub(super) struct Entry {
+pub(super) struct JournalEntry {
     pub(super) row: RowKey,
-    pub(super) verdict: Verdict,
+    pub(super) verdict: RowOutcome,
     /// How it ended, and what the failure pattern found.
     pub(super) end: String,
     pub(super) seconds: f64,
@@ -63,7 +63,7 @@ pub(super) struct Journal {
     /// The logs that go with the earlier journal.
     stale_logs: Vec<String>,
     /// Each run of a row, the latest last.
-    entries: HashMap<RowKey, Vec<Entry>>,
+    entries: HashMap<RowKey, Vec<JournalEntry>>,
     last_log: usize,
 }
 
@@ -110,11 +110,11 @@ impl Journal {
         })
     }
 
-    pub(super) fn runs_of(&self, row: &RowKey) -> &[Entry] {
+    pub(super) fn runs_of(&self, row: &RowKey) -> &[JournalEntry] {
         self.entries.get(row).map_or(&[], Vec::as_slice)
     }
 
-    pub(super) fn runs(&self) -> impl Iterator<Item = &Entry> {
+    pub(super) fn runs(&self) -> impl Iterator<Item = &JournalEntry> {
         self.entries.values().flatten()
     }
 
@@ -154,7 +154,7 @@ impl Journal {
         File::open(self.path_of(log)).and_then(|file| read_end(file, bytes)).unwrap_or_default()
     }
 
-    pub(super) fn add(&mut self, entry: Entry) -> Result<(), String> {
+    pub(super) fn add(&mut self, entry: JournalEntry) -> Result<(), String> {
         self.write(&json!(entry).to_string())?;
         self.entries.entry(entry.row.clone()).or_default().push(entry);
         Ok(())
@@ -198,7 +198,7 @@ fn header(args: &RunArgs) -> Value {
 }
 
 /// The entries of a run that did not finish. Those of one that did would pass for a new run's.
-fn unfinished(journal: &str, header: &Value) -> Result<Vec<Entry>, &'static str> {
+fn unfinished(journal: &str, header: &Value) -> Result<Vec<JournalEntry>, &'static str> {
     let Some(first) = journal.lines().next().filter(|_| !journal.trim_end().ends_with(FINISHED))
     else {
         say("no run was interrupted, so all rows run");
@@ -219,7 +219,7 @@ fn is_header(line: &str) -> bool {
 }
 
 /// The last line may have been cut short.
-fn entries(journal: &str) -> impl Iterator<Item = Entry> {
+fn entries(journal: &str) -> impl Iterator<Item = JournalEntry> {
     journal.lines().skip(1).map_while(|line| serde_json::from_str(line).ok())
 }
 

@@ -7,7 +7,7 @@ use covary::pict::Row;
 use covary::pict::program::{RowEnd, RowProgram};
 
 use super::args::RunArgs;
-use super::journal::{Entry, Journal, RowKey, Verdict, key};
+use super::journal::{Journal, JournalEntry, RowKey, RowOutcome, key};
 use super::template;
 use crate::output::{say, tail, warn};
 use crate::process::{Process, ProcessEnd, wait_for_any};
@@ -26,13 +26,13 @@ pub(super) struct Pool<'a> {
     /// What to start in a free slot: first the foreseen rows, and then the rest of the plan.
     foreseen: VecDeque<Row>,
     unstarted: VecDeque<Row>,
-    running: Vec<Running>,
+    running: Vec<RunningRow>,
     /// The row that must have run twice before it is answered for.
     doubted: Option<RowKey>,
     is_checked: bool,
 }
 
-struct Running {
+struct RunningRow {
     row: RowKey,
     process: Process,
     log: String,
@@ -80,7 +80,7 @@ impl<'a> Pool<'a> {
                 let output = || draft.as_file().try_clone().map_err(|cause| cause.to_string());
                 command.stdout(output()?).stderr(output()?);
                 let process = Process::start(command, self.args.timeout)?;
-                self.running.push(Running { row, process, log: self.journal.keep_log(draft)? });
+                self.running.push(RunningRow { row, process, log: self.journal.keep_log(draft)? });
             }
         }
         Ok(())
@@ -98,7 +98,7 @@ impl<'a> Pool<'a> {
         if ended.is_empty() {
             wait_for_any(self.running.iter().map(|job| &job.process));
         }
-        for (seconds, Running { row, process, log }, end) in ended {
+        for (seconds, RunningRow { row, process, log }, end) in ended {
             drop(process);
             let (verdict, end) = self.judge(end, &log);
             // The runner lists the plan's own rows.
@@ -108,18 +108,18 @@ impl<'a> Pool<'a> {
                 let values =
                     Vec::from_iter(row.iter().map(|(name, value)| format!("{name} = {value}")));
                 let word = match verdict {
-                    Verdict::Passed => "passed",
-                    Verdict::Rejected => "was rejected",
-                    Verdict::Failed => "FAILED",
+                    RowOutcome::Passed => "passed",
+                    RowOutcome::Rejected => "was rejected",
+                    RowOutcome::Failed => "FAILED",
                 };
                 say(format_args!("covary: a further run {word}: {}", values.join(", ")));
             }
-            self.journal.add(Entry { row, verdict, end, seconds, log })?;
+            self.journal.add(JournalEntry { row, verdict, end, seconds, log })?;
         }
         Ok(())
     }
 
-    fn judge(&self, end: ProcessEnd, log: &str) -> (Verdict, String) {
+    fn judge(&self, end: ProcessEnd, log: &str) -> (RowOutcome, String) {
         let found = || {
             let pattern = self.args.failure_pattern.as_ref()?;
             let printed = self.journal.read(log, SEARCHED_BYTES);
@@ -130,13 +130,13 @@ impl<'a> Pool<'a> {
             ))
         };
         match end.code() {
-            Some(0) => (Verdict::Passed, end.to_string()),
-            Some(REJECTED) => (Verdict::Rejected, end.to_string()),
-            _ => (Verdict::Failed, found().unwrap_or(end.to_string())),
+            Some(0) => (RowOutcome::Passed, end.to_string()),
+            Some(REJECTED) => (RowOutcome::Rejected, end.to_string()),
+            _ => (RowOutcome::Failed, found().unwrap_or(end.to_string())),
         }
     }
 
-    fn message(&self, Entry { end, log, .. }: &Entry) -> String {
+    fn message(&self, JournalEntry { end, log, .. }: &JournalEntry) -> String {
         match tail(&self.journal.read(log, SHOWN_BYTES)) {
             nothing if nothing.is_empty() => end.clone(),
             printed => format!("{end}; {} ends:\n{printed}", self.journal.path_of(log).display()),
@@ -171,9 +171,9 @@ impl RowProgram for Pool<'_> {
         let runs = self.journal.runs_of(&wanted);
         let entry = &runs[usize::from(self.doubted.take() == Some(wanted))];
         Ok(match entry.verdict {
-            Verdict::Passed => RowEnd::Passed,
-            Verdict::Rejected => RowEnd::Rejected(self.message(entry)),
-            Verdict::Failed => {
+            RowOutcome::Passed => RowEnd::Passed,
+            RowOutcome::Rejected => RowEnd::Rejected(self.message(entry)),
+            RowOutcome::Failed => {
                 if !self.args.keep_going {
                     self.unstarted.clear();
                 }

@@ -11,7 +11,7 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde_json::{Map, Value, json};
 
 use super::args::RunArgs;
-use super::journal::{Entry, Journal, Verdict, key};
+use super::journal::{Journal, JournalEntry, RowOutcome, key};
 use super::pool::SHOWN_BYTES;
 use crate::error::CommandError;
 use crate::output_file::OutputFile;
@@ -76,13 +76,13 @@ fn junit(name: &str, planned: &[Row], journal: &Journal, result: &RunResult) -> 
     let of_row = |row: &Row| {
         let entry = journal.runs_of(&key(row)).first();
         let mut status = match entry.map(|entry| entry.verdict) {
-            Some(Verdict::Passed) => TestCaseStatus::success(),
-            Some(Verdict::Failed) => TestCaseStatus::non_success(NonSuccessKind::Failure),
-            Some(Verdict::Rejected) | None => TestCaseStatus::skipped(),
+            Some(RowOutcome::Passed) => TestCaseStatus::success(),
+            Some(RowOutcome::Failed) => TestCaseStatus::non_success(NonSuccessKind::Failure),
+            Some(RowOutcome::Rejected) | None => TestCaseStatus::skipped(),
         };
         status.set_message(entry.map_or("not run", |entry| &entry.end));
         let mut case = TestCase::new(format!("{row:?}"), status);
-        if let Some(Entry { seconds, log, .. }) = entry {
+        if let Some(JournalEntry { seconds, log, .. }) = entry {
             case.set_time(Duration::try_from_secs_f64(*seconds).unwrap_or_default());
             case.set_system_out(journal.read(log, SHOWN_BYTES));
         }

@@ -23,7 +23,7 @@ pub(super) struct Endings {
 
 /// A level for each row, at every `step`th place.
 #[derive(Clone, Copy)]
-struct Column<'a> {
+struct StridedColumn<'a> {
     levels: &'a [u16],
     step: usize,
 }
@@ -65,9 +65,9 @@ impl Endings {
     ) -> bool {
         let column = match factor {
             Some(factor) if !rows.is_empty() => {
-                Column { levels: &cells.levels[factor..], step: cells.factors }
+                StridedColumn { levels: &cells.levels[factor..], step: cells.factors }
             }
-            _ => Column { levels: &[0], step: 0 },
+            _ => StridedColumn { levels: &[0], step: 0 },
         };
         let levels = factor.map_or(1, |factor| cells.bits[factor].len());
         self.levels = levels;
@@ -132,8 +132,8 @@ fn holds_all(seen: &[Chunk], wanted: &[Chunk]) -> bool {
     while index < wanted.len() {
         let ([a, b, c, d], mut seen) =
             (wanted[index], &seen[index * lines..(index + 1) * lines - 1]);
-        while let [own, rest @ ..] = seen {
-            if a & !own[0] | b & !own[1] | c & !own[2] | d & !own[3] != 0 {
+        while let [four, rest @ ..] = seen {
+            if a & !four[0] | b & !four[1] | c & !four[2] | d & !four[3] != 0 {
                 return false;
             }
             seen = rest;
@@ -145,11 +145,11 @@ fn holds_all(seen: &[Chunk], wanted: &[Chunk]) -> bool {
 
 /// Adds the chunk of each of the `rows` to what is `seen` with its level.
 #[cfg_attr(feature = "accelerated", multiversion::multiversion(targets("x86_64+avx2")))]
-fn merge(seen: &mut [Chunk], chunks: &[Chunk], column: Column<'_>, mut rows: &[usize]) {
+fn merge(seen: &mut [Chunk], chunks: &[Chunk], column: StridedColumn<'_>, mut rows: &[usize]) {
     while let [row, later @ ..] = rows {
-        let (own, [a, b, c, d]) =
+        let (four, [a, b, c, d]) =
             (&mut seen[column.levels[*row * column.step] as usize], chunks[*row]);
-        *own = [own[0] | a, own[1] | b, own[2] | c, own[3] | d];
+        *four = [four[0] | a, four[1] | b, four[2] | c, four[3] | d];
         rows = later;
     }
 }
@@ -158,7 +158,7 @@ fn merge(seen: &mut [Chunk], chunks: &[Chunk], column: Column<'_>, mut rows: &[u
 fn merge_one_by_one(
     (seen, wanted, start): (&mut [Chunk], &[Chunk], usize),
     (cells, content): (&Cells, &Content),
-    column: Column,
+    column: StridedColumn,
     mut rows: &[usize],
     mut curve: Option<&mut [u64]>,
 ) {
@@ -166,9 +166,9 @@ fn merge_one_by_one(
     while let [row, later @ ..] = rows {
         let level = column.levels[*row * column.step] as usize;
         let mut add = |word: usize, bits: u64| {
-            let own = &mut seen[word / 4 * lines + level][word % 4];
-            let new = bits & wanted[word / 4][word % 4] & !*own;
-            *own |= new;
+            let known = &mut seen[word / 4 * lines + level][word % 4];
+            let new = bits & wanted[word / 4][word % 4] & !*known;
+            *known |= new;
             if let Some(curve) = &mut curve {
                 curve[*row] += new.count_ones() as u64;
             }

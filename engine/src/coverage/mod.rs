@@ -19,6 +19,6 @@ mod walk;
 
 pub(crate) use certificate::{Exhibit, check_bound};
 pub(crate) use exhaustive::check_exhaustive;
-pub use question::{Measured, Survey};
+pub use question::{MeasureRequest, Measured};
 pub(crate) use referee::solver_fault;
 pub use survey::{measure, measure_partial};

@@ -5,7 +5,8 @@ use crate::watch::Watch;
 
 /// What [`measure_partial`](crate::measure_partial) is to find out besides the counts.
 #[derive(Debug, Clone, Default)]
-pub struct Survey {
+#[non_exhaustive]
+pub struct MeasureRequest {
     /// At most this many of the missing tuples are listed.
     pub max_listed: usize,
     /// Whether to count what each row adds, which takes several times as long.
@@ -14,9 +15,22 @@ pub struct Survey {
     pub watch: Watch,
 }
 
+impl MeasureRequest {
+    /// Asks for so many of the missing tuples.
+    pub fn listing(max_listed: usize) -> Self {
+        Self { max_listed, ..Self::default() }
+    }
+
+    /// Asks what each row adds.
+    pub fn curve() -> Self {
+        Self { wants_curve: true, ..Self::default() }
+    }
+}
+
 /// Tuples are counted as users see them: none holds an absent level, one inside a longer required
 /// tuple is not counted again, and a short one counts if no longer one holds it.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Measured {
     /// The required tuples that some valid row holds.
     pub feasible: u64,
@@ -26,6 +40,6 @@ pub struct Measured {
     pub missing: Vec<Vec<Cell>>,
     /// The positions of the rows that are not valid. They cover nothing.
     pub invalid: Vec<usize>,
-    /// The tuples covered after each row, if the [`Survey`] wants them.
+    /// The tuples covered after each row, if the [`MeasureRequest`] wants them.
     pub curve: Vec<u64>,
 }

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 
 use super::cells::Cells;
 use super::feasible::{Excused, Feasible};
-use super::question::{Measured, Survey};
+use super::question::{MeasureRequest, Measured};
 use super::referee::Referee;
 use super::validity::{BLOCK_ROWS, verdicts};
-use super::walk::{Shared, Walk};
+use super::walk::{Shared, TupleWalk};
 use crate::cores;
 use crate::error::Error;
 use crate::lists::{Lists, PushAll, sort_by_key};
@@ -22,7 +22,7 @@ pub fn measure(
     max_listed: usize,
 ) -> Result<Measured, Error> {
     let rows = rows.iter().map(all_fixed).into_vec();
-    measure_partial(model, goal, &rows, &Survey { max_listed, ..Survey::default() })
+    measure_partial(model, goal, &rows, &MeasureRequest::listing(max_listed))
 }
 
 /// As [`measure`]. An open cell covers nothing, and its row is valid if it can be completed.
@@ -30,9 +30,9 @@ pub fn measure_partial(
     model: &Model,
     goal: &Goal,
     rows: &[PartialRow],
-    survey: &Survey,
+    asked: &MeasureRequest,
 ) -> Result<Measured, Error> {
-    measure_by(Solver::new(model)?, model, goal, rows, survey)
+    measure_by(Solver::new(model)?, model, goal, rows, asked)
 }
 
 pub(super) fn measure_by(
@@ -40,7 +40,7 @@ pub(super) fn measure_by(
     model: &Model,
     goal: &Goal,
     rows: &[PartialRow],
-    survey: &Survey,
+    asked: &MeasureRequest,
 ) -> Result<Measured, Error> {
     solver.limit_conflicts();
     let negatives = model.negative_levels().into_vec();
@@ -56,14 +56,14 @@ pub(super) fn measure_by(
     let crossings =
         goal.crossings().into_iter().map(|set| Family { strength: set.len(), factors: set });
     let (cells, crossings) = (Cells::new(model, levels, is_clean), crossings.into_vec());
-    let shared = Shared::new((model, goal), &crossings, (&cells, &valid), survey);
+    let shared = Shared::new((model, goal), &crossings, (&cells, &valid), asked);
     let mut walks = Vec::new();
     for _ in 1..cores::parts_for(shared.work()) {
-        walks.push(Walk::new(&shared, solver.clone(), clean_solver.clone()));
+        walks.push(TupleWalk::new(&shared, solver.clone(), clean_solver.clone()));
     }
-    walks.push(Walk::new(&shared, solver, clean_solver));
-    cores::on_workers(walks.len(), &mut || cores::each(&mut walks, &Walk::run));
-    Ok(Measured { invalid, ..add_up(walks, survey.max_listed)? })
+    walks.push(TupleWalk::new(&shared, solver, clean_solver));
+    cores::on_workers(walks.len(), &mut || cores::each(&mut walks, &TupleWalk::run));
+    Ok(Measured { invalid, ..add_up(walks, asked.max_listed)? })
 }
 
 /// The cells of all rows, with the number after the last level for an open one.
@@ -123,7 +123,7 @@ fn judge(
 }
 
 /// What one walk over all tuples would have found.
-fn add_up(walks: Vec<Walk>, max_listed: usize) -> Result<Measured, Error> {
+fn add_up(walks: Vec<TupleWalk>, max_listed: usize) -> Result<Measured, Error> {
     let (mut measured, mut notes) = (Measured::default(), Vec::new());
     for walk in walks {
         let found = walk.found?;

@@ -15,8 +15,8 @@ use crate::solve::Solver;
 
 fn pairs(model: &Model, rows: &[Row]) -> Measured {
     let rows = rows.iter().map(all_fixed).collect_vec();
-    let survey = Survey { max_listed: 2, wants_curve: true, ..Survey::default() };
-    measure_partial(model, &Goal::new(model, None).unwrap(), &rows, &survey).unwrap()
+    let asked = MeasureRequest { max_listed: 2, ..MeasureRequest::curve() };
+    measure_partial(model, &Goal::new(model, None).unwrap(), &rows, &asked).unwrap()
 }
 
 #[test]
@@ -63,7 +63,7 @@ fn an_open_cell_covers_nothing() {
     let model = Model::of_widths(&[2; 3]);
     let rows = [vec![Some(0), None, Some(1)]];
     let goal = Goal::new(&model, None).unwrap();
-    let measured = measure_partial(&model, &goal, &rows, &Survey::default()).unwrap();
+    let measured = measure_partial(&model, &goal, &rows, &MeasureRequest::default()).unwrap();
     assert_eq!((measured.covered, measured.feasible), (1, 12));
 }
 
@@ -110,7 +110,7 @@ fn some_cells(model: &Model, count: usize, random: &mut Random) -> Vec<Cell> {
 fn fooled(model: &Model, denied: &[Cell], rows: &[PartialRow]) -> Result<Measured, Error> {
     let mut solver = Solver::new(model)?;
     solver.forbid(denied);
-    measure_by(solver, model, &Goal::new(model, None)?, rows, &Survey::default())
+    measure_by(solver, model, &Goal::new(model, None)?, rows, &MeasureRequest::default())
 }
 
 #[test]
@@ -245,8 +245,9 @@ fn counts_match_a_list_of_all_tuples_across_chunks_and_wide_factors() {
         let curve = (1..=rows.len()).map(|rows| added[..rows].iter().sum::<u64>()).collect_vec();
         let goal = Goal::new(&model, Some(strength)).unwrap();
         for wants_curve in [false, true] {
-            let survey = Survey { max_listed: usize::MAX, wants_curve, ..Survey::default() };
-            let measured = measure_partial(&model, &goal, &rows, &survey).unwrap();
+            let asked =
+                MeasureRequest { max_listed: usize::MAX, wants_curve, ..MeasureRequest::default() };
+            let measured = measure_partial(&model, &goal, &rows, &asked).unwrap();
             assert_eq!(Some(&measured.covered), curve.last(), "{widths:?}");
             assert_eq!(measured.feasible, measured.covered + missing.len() as u64, "{widths:?}");
             assert!(measured.missing == missing, "{widths:?}");

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::bits::{WORD, Word, insert_all, remove_all};
+use crate::bits::{BitWord, WORD, insert_all, remove_all};
 use crate::lists::Lists;
 use crate::model::{FactorId, Formula, LevelId, Model};
 
@@ -11,7 +11,7 @@ const WORDS: usize = 16;
 pub(super) const BLOCK_ROWS: usize = WORDS * WORD;
 
 /// A bit for each row of a block. Those past the last row mean nothing.
-type Verdicts = [Word; WORDS];
+type Verdicts = [BitWord; WORDS];
 
 pub(super) fn are_valid(model: &Model, rows: &[&[LevelId]]) -> bool {
     rows.chunks(BLOCK_ROWS).all(|block| verdicts(model, block).all(|is_valid| is_valid))
@@ -19,7 +19,7 @@ pub(super) fn are_valid(model: &Model, rows: &[&[LevelId]]) -> bool {
 
 /// What [`Model::allows`] would say of each of at most [`BLOCK_ROWS`] rows.
 pub(super) fn verdicts(model: &Model, rows: &[&[LevelId]]) -> impl Iterator<Item = bool> {
-    let mut block = Block { rows, up_to: HashMap::new() };
+    let mut block = RowBlock { rows, up_to: HashMap::new() };
     let kept = block.all(model.constraints.iter().map(|constraint| &constraint.formula), true);
     let is_kept = move |index: usize| kept[index / WORD] >> (index % WORD) & 1 == 1;
     let is_plain = model.negative_levels().next().is_none()
@@ -32,16 +32,16 @@ pub(super) fn verdicts(model: &Model, rows: &[&[LevelId]]) -> impl Iterator<Item
     rows.iter().enumerate().map(judge)
 }
 
-struct Block<'a> {
+struct RowBlock<'a> {
     rows: &'a [&'a [LevelId]],
     /// For a factor: each level that some row has, with the rows that have it or a lower one.
     up_to: HashMap<FactorId, Vec<(LevelId, Verdicts)>>,
 }
 
-impl<'a> Block<'a> {
+impl<'a> RowBlock<'a> {
     /// The rows in which each of the `formulas` has the `value`.
     fn all(&mut self, formulas: impl Iterator<Item = &'a Formula>, value: bool) -> Verdicts {
-        let mut all = [Word::MAX; WORDS];
+        let mut all = [BitWord::MAX; WORDS];
         for formula in formulas {
             let holds = self.holds(formula);
             for word in 0..self.rows.len().div_ceil(WORD) {

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::cells::{Cells, Chunk};
 use super::endings::Endings;
 use super::feasible::{Excused, Feasible};
-use super::question::Survey;
+use super::question::MeasureRequest;
 use super::referee::Referee;
 use crate::error::Error;
 use crate::lists::Lists;
@@ -28,7 +28,7 @@ pub(super) struct Shared<'a> {
     crossings: &'a [Family],
     cells: &'a Cells,
     valid_rows: &'a [usize],
-    survey: &'a Survey,
+    asked: &'a MeasureRequest,
     next_turn: AtomicU64,
     /// The tuples so far and in all, feasible or not. They only tell how far the walk is.
     passed: AtomicU64,
@@ -42,12 +42,12 @@ pub(super) struct Found {
     pub(super) covered: u64,
     /// What each row adds, if that is wanted.
     pub(super) curve: Vec<u64>,
-    pub(super) notes: Vec<Note>,
+    pub(super) notes: Vec<NotedTuple>,
     listed: usize,
 }
 
 /// One of the first missing tuples, or a short one. Several families may find the same short one.
-pub(super) struct Note {
+pub(super) struct NotedTuple {
     pub(super) turn: u64,
     pub(super) cells: Vec<Cell>,
     pub(super) is_short: bool,
@@ -61,7 +61,7 @@ struct Lined<'a> {
     line: Vec<Chunk>,
 }
 
-pub(super) struct Walk<'a> {
+pub(super) struct TupleWalk<'a> {
     shared: &'a Shared<'a>,
     solver: Solver,
     clean_solver: Option<Solver>,
@@ -85,10 +85,10 @@ impl<'a> Shared<'a> {
         (model, goal): (&'a Model, &'a Goal),
         crossings: &'a [Family],
         (cells, valid_rows): (&'a Cells, &'a [usize]),
-        survey: &'a Survey,
+        asked: &'a MeasureRequest,
     ) -> Self {
         let (next_turn, passed, tuples) = (1.into(), 0.into(), goal.tuples(model) as f64);
-        Self { model, goal, crossings, cells, valid_rows, survey, next_turn, passed, tuples }
+        Self { model, goal, crossings, cells, valid_rows, asked, next_turn, passed, tuples }
     }
 
     /// Roughly, in the engine's units.
@@ -103,9 +103,9 @@ impl<'a> Shared<'a> {
     }
 }
 
-impl<'a> Walk<'a> {
+impl<'a> TupleWalk<'a> {
     pub(super) fn new(shared: &'a Shared, solver: Solver, clean_solver: Option<Solver>) -> Self {
-        let rows = if shared.survey.wants_curve { shared.cells.is_clean.len() } else { 0 };
+        let rows = if shared.asked.wants_curve { shared.cells.is_clean.len() } else { 0 };
         Self {
             shared,
             solver,
@@ -132,17 +132,17 @@ impl<'a> Walk<'a> {
         let Shared { goal, crossings, cells, valid_rows, .. } = *self.shared;
         let mut counted: Vec<Lined> = Vec::new();
         for family in goal.families.iter().chain(crossings) {
-            let own = Lined { family, line: cells.line_of(&family.factors) };
+            let walked = Lined { family, line: cells.line_of(&family.factors) };
             let stronger = counted.iter().filter(|other| other.family.strength >= family.strength);
             let stronger = stronger.into_vec();
             if family.strength > 1 {
-                self.extend(&own, &family.factors, &stronger, valid_rows)?;
+                self.extend(&walked, &family.factors, &stronger, valid_rows)?;
             } else if self.claims_turn() {
-                self.look(&own, None, &stronger, valid_rows);
+                self.look(&walked, None, &stronger, valid_rows);
                 self.finish(0, valid_rows)?;
             }
             if counted.len() < goal.families.len() {
-                counted.push(own);
+                counted.push(walked);
             }
         }
         Ok(())
@@ -151,9 +151,9 @@ impl<'a> Walk<'a> {
     fn claims_turn(&mut self) -> bool {
         self.turn += 1;
         if self.claimed < self.turn {
-            let Shared { next_turn, passed, tuples, survey, .. } = self.shared;
+            let Shared { next_turn, passed, tuples, asked, .. } = self.shared;
             let passed = passed.fetch_add(self.passed, Relaxed) + std::mem::take(&mut self.passed);
-            survey.watch.report_share(passed as f64 / tuples);
+            asked.watch.report_share(passed as f64 / tuples);
             self.claimed = next_turn.fetch_add(1, Relaxed);
         }
         self.claimed == self.turn
@@ -163,20 +163,20 @@ impl<'a> Walk<'a> {
     /// `rest` are the factors after them.
     fn extend(
         &mut self,
-        own: &Lined,
+        walked: &Lined,
         rest: &[FactorId],
         counted: &[&Lined],
         rows: &[usize],
     ) -> Result<(), Error> {
-        let needed = own.family.strength - self.cells.len();
-        let has_turns = self.cells.len() == usize::from(own.family.strength > 2);
+        let needed = walked.family.strength - self.cells.len();
+        let has_turns = self.cells.len() == usize::from(walked.family.strength > 2);
         let mut excused = Excused::default();
         for (index, &factor) in rest.iter().enumerate() {
             if !has_turns || self.claims_turn() {
                 let with_it = counted.iter().copied().filter(|other| other.family.contains(factor));
                 let counted = if counted.is_empty() { Vec::new() } else { with_it.into_vec() };
-                if needed > 2 || !self.look(own, Some(factor), &counted, rows) {
-                    self.branch(own, &rest[index..], &counted, rows, &mut excused)?;
+                if needed > 2 || !self.look(walked, Some(factor), &counted, rows) {
+                    self.branch(walked, &rest[index..], &counted, rows, &mut excused)?;
                 }
             }
             // Passing over a factor that always exists needs enough others to fill the tuple.
@@ -190,13 +190,13 @@ impl<'a> Walk<'a> {
     /// Goes on with each level of the first of `factors`.
     fn branch(
         &mut self,
-        own: &Lined,
+        walked: &Lined,
         factors: &[FactorId],
         counted: &[&Lined],
         rows: &[usize],
         excused: &mut Excused,
     ) -> Result<(), Error> {
-        let (factor, strength) = (factors[0], own.family.strength);
+        let (factor, strength) = (factors[0], walked.family.strength);
         let is_before_turns = self.cells.is_empty() && strength > 2;
         let mut sorted = self.spare.pop().unwrap_or_default();
         let starts = self.shared.cells.sort(rows, factor, &mut sorted);
@@ -208,11 +208,11 @@ impl<'a> Walk<'a> {
                 excused.from_any_row.push((factor, level as LevelId));
             } else {
                 if counted.is_empty() && (!is_before_turns || self.claims_turn()) {
-                    self.note_if_short(own.family, rows, excused)?;
+                    self.note_if_short(walked.family, rows, excused)?;
                 }
                 match strength - self.cells.len() {
                     1 => self.finish(level, rows)?,
-                    _ => self.extend(own, &factors[1..], counted, rows)?,
+                    _ => self.extend(walked, &factors[1..], counted, rows)?,
                 }
             }
             self.cells.pop();
@@ -225,17 +225,17 @@ impl<'a> Walk<'a> {
     /// if clean rows hold them all, and they are now counted.
     fn look(
         &mut self,
-        own: &Lined,
+        walked: &Lined,
         factor: Option<FactorId>,
         counted: &[&Lined],
         rows: &[usize],
     ) -> bool {
-        let Shared { cells, survey, .. } = *self.shared;
+        let Shared { cells, asked, .. } = *self.shared;
         let bits = factor.map_or(0..0, |factor| cells.bits[factor].clone());
         let excepted = counted.iter().map(|other| &other.line[..]).into_vec();
-        let tuples = self.endings.want(&own.line, bits.end, &excepted) * bits.len() as u64;
+        let tuples = self.endings.want(&walked.line, bits.end, &excepted) * bits.len() as u64;
         self.passed += tuples;
-        let curve = survey.wants_curve.then_some(&mut self.tally.curve[..]);
+        let curve = asked.wants_curve.then_some(&mut self.tally.curve[..]);
         let is_complete = self.endings.look(cells, rows, factor, curve) && tuples > 0;
         if is_complete {
             self.tally.feasible += tuples;
@@ -280,7 +280,7 @@ impl<'a> Walk<'a> {
         if let Some(&row) = holder {
             self.tally.covered += 1;
             self.tally.curve.get_mut(row).into_iter().for_each(|added| *added += 1);
-        } else if self.tally.listed < self.shared.survey.max_listed {
+        } else if self.tally.listed < self.shared.asked.max_listed {
             self.tally.listed += 1;
             self.note(false, None);
         }
@@ -320,7 +320,7 @@ impl<'a> Walk<'a> {
     }
 
     fn note(&mut self, is_short: bool, holder: Option<usize>) {
-        self.tally.notes.push(Note {
+        self.tally.notes.push(NotedTuple {
             turn: self.turn,
             cells: self.cells.clone(),
             is_short,

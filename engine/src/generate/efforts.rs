@@ -7,8 +7,8 @@ use super::long_search::LongSearch;
 use super::request::{Effort, Request};
 use super::stage::{Stage, StageRows};
 use super::stage_run::{Ordered, StageRun};
-use super::start::{self, ConstructedColumns, Origin};
-use super::work::{self, Allowance};
+use super::start::{self, ConstructedColumns, MadeBy};
+use super::work::{self, DefaultWork};
 use crate::budget::{Budget, part_way};
 use crate::error::Error;
 use crate::model::Row;
@@ -30,9 +30,9 @@ impl Stage<'_> {
         let (rows, origin) =
             start::first_suite(self.model, self.kept, layout, solver, self.request);
         solver.lift_limit()?;
-        let is_constructed = matches!(origin, Origin::Construction);
+        let is_constructed = matches!(origin, MadeBy::Construction);
         let essential = match origin {
-            Origin::RowByRow(pairs) if effort != Effort::Fast => Some(pairs.essential(layout)),
+            MadeBy::RowByRow(pairs) if effort != Effort::Fast => Some(pairs.essential(layout)),
             _ => None,
         };
         let is_settled = &AtomicBool::new(false);
@@ -43,7 +43,7 @@ impl Stage<'_> {
         let counted = |work| Budget::new(work).stopped_by(&is_stopped);
 
         let (mut suite, is_formula) = run.fast(solver, (rows, is_constructed), counted(u64::MAX));
-        let allowance = Allowance::of_default(run.pass(&suite.rows));
+        let allowance = DefaultWork::of_default(run.pass(&suite.rows));
         if effort != Effort::Fast {
             suite = run.default(solver, (suite, is_formula), allowance, counted(allowance.most));
         }
@@ -119,7 +119,7 @@ impl StageRun<'_> {
         &self,
         solver: &mut Solver,
         (suite, mut is_tight): (Ordered, bool),
-        allowance: Allowance,
+        allowance: DefaultWork,
         budget: Budget,
     ) -> Ordered {
         let Ordered { mut rows, gains } = suite;

@@ -15,13 +15,14 @@ const MAX_CHECKED_ROWS: u128 = 1_000_000;
 
 /// The number of valid rows: exact if it is at most `cap`, and else perhaps a lower bound.
 ///
-/// Within `cap` and a limit of its own, the verifier has confirmed that [`Exhaustive`] gives that
-/// many and skips none. Whoever runs a longer list to its end must call [`check_long_list`].
+/// Within `cap` and 1,000,000 rows, the verifier has confirmed that [`Exhaustive`] gives that many
+/// and skips none.
 pub fn count_rows(model: &Model, cap: u128) -> Result<RowCount, Error> {
     count_rows_by(Solver::new(model)?, model, cap)
 }
 
 /// Confirms that [`Exhaustive`] skips no row, if its `count` was too high to do so in advance.
+/// Whoever runs such a list to its end must call this.
 pub fn check_long_list(model: &Model, count: usize) -> Result<(), Error> {
     if count as u128 > MAX_CHECKED_ROWS {
         check_exhaustive(model, Exhaustive::new(model)?)?;

@@ -4,7 +4,7 @@
 use std::borrow::Borrow;
 
 use super::layout::{ANCHOR, ColumnLayout};
-use crate::bits::{BitMatrix, WORD, Word};
+use crate::bits::{BitMatrix, BitWord, WORD};
 use crate::lists::Lists;
 use crate::model::{LevelId, Row};
 
@@ -57,7 +57,7 @@ impl<'a> Grid<'a> {
 
     /// One word of atoms, for each row.
     #[inline(always)]
-    pub(super) fn lines(&self, word: usize) -> &[Word] {
+    pub(super) fn lines(&self, word: usize) -> &[BitWord] {
         self.lines.line(word)
     }
 
@@ -66,10 +66,10 @@ impl<'a> Grid<'a> {
     #[inline(always)]
     pub(super) fn held_at_most_once(
         &self,
-        rows: &[Word],
+        rows: &[BitWord],
         word: usize,
-        mut atoms: Word,
-    ) -> (Word, Word) {
+        mut atoms: BitWord,
+    ) -> (BitWord, BitWord) {
         // An atom drops out once two rows hold it, and mostly all do after a few rows.
         let (lines, mut once, mut block) = (self.lines(word), 0, 0);
         while block < rows.len() && atoms != 0 {
@@ -87,7 +87,7 @@ impl<'a> Grid<'a> {
 
     /// The first of `rows` that holds `atom`. There is one.
     #[inline]
-    pub(super) fn holder(&self, rows: &[Word], atom: usize) -> usize {
+    pub(super) fn holder(&self, rows: &[BitWord], atom: usize) -> usize {
         let (holders, mut word) = (self.holders.line(atom), 0);
         while rows[word] & holders[word] == 0 {
             word += 1;

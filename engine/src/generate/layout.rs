@@ -213,9 +213,13 @@ impl Numbering {
 }
 
 impl Column {
-    fn level(&self, own: LevelId) -> LevelId {
-        let is_same = self.levels.get(own as usize) == Some(&own);
-        if is_same { own } else { self.levels.partition_point(|&level| level < own) as LevelId }
+    fn level(&self, in_model: LevelId) -> LevelId {
+        let is_same = self.levels.get(in_model as usize) == Some(&in_model);
+        if is_same {
+            in_model
+        } else {
+            self.levels.partition_point(|&level| level < in_model) as LevelId
+        }
     }
 }
 

@@ -65,7 +65,7 @@ impl LevelShare {
     /// By `(2 dealt + 1) / weight`.
     #[inline]
     fn compare(&self, other: &Self) -> Ordering {
-        let own = (2 * self.dealt as u64 + 1) * other.weight as u64;
-        own.cmp(&((2 * other.dealt as u64 + 1) * self.weight as u64))
+        let due = (2 * self.dealt as u64 + 1) * other.weight as u64;
+        due.cmp(&((2 * other.dealt as u64 + 1) * self.weight as u64))
     }
 }

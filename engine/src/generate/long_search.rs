@@ -22,7 +22,7 @@ const COUNTED_SEARCHES: usize = 4;
 const MANY_ROWS: usize = 5_000;
 
 /// Makes a suite smaller, from a seed.
-type Search<'a> = dyn Fn(&mut Solver, Vec<Row>, Budget, u64) -> Vec<Row> + Sync + 'a;
+type Reducer<'a> = dyn Fn(&mut Solver, Vec<Row>, Budget, u64) -> Vec<Row> + Sync + 'a;
 
 pub(super) struct LongSearch<'a, 'p> {
     pub(super) run: &'a StageRun<'a>,
@@ -55,7 +55,7 @@ impl LongSearch<'_, '_> {
             && !self.is_constructed
             && rows.len() > run.floor()
         {
-            let (Stage { model, kept, request, .. }, own) =
+            let (Stage { model, kept, request, .. }, share) =
                 (run.stage, budget.until(part_way(budget.deadline(), 50)));
             let grown = start::grown(
                 model,
@@ -63,7 +63,7 @@ impl LongSearch<'_, '_> {
                 run.layout,
                 solver,
                 (Pace::PATIENT, request.seed),
-                &|_| !own.is_cut_short(),
+                &|_| !share.is_cut_short(),
             );
             rows = run.smaller(rows, grown);
         }
@@ -95,7 +95,7 @@ impl LongSearch<'_, '_> {
         solver: &Solver,
         rows: Vec<Row>,
         (budget, random): (Budget, &mut Random),
-        search: &Search<'_>,
+        search: &Reducer<'_>,
     ) -> Result<Vec<Row>, Error> {
         let run = self.run;
         if rows.len() <= run.floor() || budget.is_spent() {
@@ -120,8 +120,8 @@ impl LongSearch<'_, '_> {
             // The prover has a thread of its own, unless there is to be only one.
             let mut budget = budget;
             let proved = (cores::threads() == 1).then(|| {
-                let own = if budget.deadline().is_some() { budget.take(30) } else { budget };
-                self.prove(solver, start, own, seed)
+                let share = if budget.deadline().is_some() { budget.take(30) } else { budget };
+                self.prove(solver, start, share, seed)
             });
             let threads = seeds.chunks(searches.div_ceil(threads)).map(spawn).into_vec();
             let proved = proved.unwrap_or_else(|| self.prove(solver, start, budget, seed));

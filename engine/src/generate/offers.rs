@@ -10,7 +10,7 @@
 
 use super::contributions::Contributions;
 use super::layout::{ANCHOR, ColumnLayout};
-use crate::bits::{BitMatrix, WORD, Word, each_one, line_work};
+use crate::bits::{BitMatrix, BitWord, WORD, each_one, line_work};
 use crate::random::Random;
 use crate::solve::{Sketch, Solver};
 
@@ -246,7 +246,7 @@ impl<'a> Offers<'a> {
 
 /// Adds `amount` to the gain of each row in word number `word` of a line.
 #[inline(always)]
-fn add_to_each(gains: &mut [i64], word: usize, mut rows: Word, amount: i64) {
+fn add_to_each(gains: &mut [i64], word: usize, mut rows: BitWord, amount: i64) {
     while rows != 0 {
         gains[word * WORD + rows.trailing_zeros() as usize] += amount;
         rows &= rows - 1;

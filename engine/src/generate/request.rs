@@ -29,6 +29,7 @@ pub enum Effort {
 
 /// How [`generate`](crate::generate()) is to search.
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Request {
     /// Fixes every random choice.
     pub seed: u64,

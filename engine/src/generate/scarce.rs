@@ -7,7 +7,7 @@
 use super::grid::Grid;
 use super::layout::{ANCHOR, ColumnLayout, Numbering};
 use super::pairs::PairSet;
-use crate::bits::{BitMatrix, WORD, Word, line_work, word_ones};
+use crate::bits::{BitMatrix, BitWord, WORD, line_work, word_ones};
 use crate::budget::Budget;
 
 /// Finds each tuple that some row of the grid holds, but at most `MOST` of the rows in use.
@@ -108,7 +108,7 @@ impl<'a, const MOST: usize> ScarceTuples<'a, MOST> {
         budget.spend(20 + (8 + 12 * MOST) * line_work(length) as usize);
         for word in first / WORD..self.family_atoms.len() {
             let mut atoms =
-                self.family_atoms[word] & Word::MAX << first.saturating_sub(word * WORD);
+                self.family_atoms[word] & BitWord::MAX << first.saturating_sub(word * WORD);
             if let Some(essential) = self.essential {
                 atoms &= essential.partners.line(self.tuple[0])[word];
             }

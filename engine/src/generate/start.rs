@@ -14,7 +14,7 @@ use crate::random::Random;
 use crate::solve::Solver;
 
 /// How a first suite was made.
-pub(super) enum Origin {
+pub(super) enum MadeBy {
     Construction,
     /// It has also found the feasible pairs.
     RowByRow(PairSet),
@@ -28,22 +28,22 @@ pub(super) fn first_suite(
     layout: &ColumnLayout,
     solver: &mut Solver,
     request: &Request,
-) -> (Vec<Row>, Origin) {
+) -> (Vec<Row>, MadeBy) {
     let Request { seed, ref watch, .. } = *request;
     let unbeaten = ConstructedColumns::beyond_greed(layout, kept.is_empty())
         .and_then(|(core, size)| core.suite(model, kept, solver, size, Budget::new(0), seed));
     if let Some(rows) = unbeaten {
-        return (rows, Origin::Construction);
+        return (rows, MadeBy::Construction);
     }
     if pairs::suits(layout) {
         let (rows, feasible) = pairs::build(model, kept, layout, solver, (seed, watch));
-        return (rows, Origin::RowByRow(feasible));
+        return (rows, MadeBy::RowByRow(feasible));
     }
     let rows = grown(model, kept, layout, solver, (Pace::QUICK, seed), &|share| {
         watch.report_share(share);
         true
     });
-    (rows.unwrap_or_default(), Origin::ColumnByColumn)
+    (rows.unwrap_or_default(), MadeBy::ColumnByColumn)
 }
 
 /// The greedy suite. `None` if the `follower` ends it, or the solver gives up.

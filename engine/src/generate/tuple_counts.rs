@@ -11,7 +11,7 @@
 use super::grid::Grid;
 use super::layout::{ANCHOR, ColumnLayout, Term};
 use super::pairs::PairSet;
-use crate::bits::{BitMatrix, WORD, Word, has, line_work};
+use crate::bits::{BitMatrix, BitWord, WORD, has, line_work};
 
 /// A counter has 16 bits for the count, and 16 for the sum of the rows' numbers.
 pub(super) const MAX_ROWS: usize = u16::MAX as usize;
@@ -134,7 +134,7 @@ impl<'a> TupleCounts<'a> {
 
     /// The atoms that form an essential pair with the batch's outer cell, if only those count.
     #[inline(always)]
-    fn partners(&self, grid: &Grid, batch: &TupleBatch) -> Option<&'a [Word]> {
+    fn partners(&self, grid: &Grid, batch: &TupleBatch) -> Option<&'a [BitWord]> {
         let essential = self.essential?;
         Some(essential.partners.line(grid.atom(batch.row, batch.outer[0])))
     }
@@ -146,11 +146,12 @@ impl<'a> TupleCounts<'a> {
         let partners = self.partners(grid, batch);
         let (counters, rare) = (&mut *self.counters, &mut *self.rare);
         let stamp = (batch.row as u32) << 16 | 1;
-        let (added, own) = (stamp.wrapping_mul(change as u32), if change > 0 { 0 } else { stamp });
+        let (added, this_row) =
+            (stamp.wrapping_mul(change as u32), if change > 0 { 0 } else { stamp });
         let (mut terms, mut found) = (batch.terms, 0);
         while let [Term { column, start, step }, rest @ ..] = terms {
             let number = batch.base + *start + levels[*column] as usize * *step;
-            let others = counters[number].wrapping_sub(own);
+            let others = counters[number].wrapping_sub(this_row);
             counters[number] = counters[number].wrapping_add(added);
             if others & 0xffff <= 1
                 && partners.is_none_or(|line| has(line, grid.atom(batch.row, *column)))
@@ -178,9 +179,12 @@ impl<'a> TupleCounts<'a> {
             if let Some(partners) = partners {
                 atoms &= partners[word];
             }
-            atoms &= if word == low / WORD { Word::MAX << (low % WORD) } else { Word::MAX };
-            atoms &=
-                if word == high / WORD { Word::MAX >> (WORD - 1 - high % WORD) } else { Word::MAX };
+            atoms &= if word == low / WORD { BitWord::MAX << (low % WORD) } else { BitWord::MAX };
+            atoms &= if word == high / WORD {
+                BitWord::MAX >> (WORD - 1 - high % WORD)
+            } else {
+                BitWord::MAX
+            };
             let (mut atoms, once) = grid.held_at_most_once(sharers, word, atoms);
             while atoms != 0 {
                 let bit = atoms.trailing_zeros() as usize;
@@ -202,12 +206,12 @@ impl<'a> TupleCounts<'a> {
 
 /// Sets the bits of the other rows that have the batch's outer cells, and counts them.
 #[inline]
-fn mark_sharers(grid: &Grid, batch: &TupleBatch, sharers: &mut [Word]) -> u64 {
+fn mark_sharers(grid: &Grid, batch: &TupleBatch, sharers: &mut [BitWord]) -> u64 {
     let (holders, words) = (&*grid.holders, sharers.len());
     let (mut word, mut count) = (0, 0);
     while word < words {
-        let own = ((word == batch.row / WORD) as Word) << (batch.row % WORD);
-        let (mut rows, mut outer) = (holders[word] & !own, batch.outer);
+        let this_row = ((word == batch.row / WORD) as BitWord) << (batch.row % WORD);
+        let (mut rows, mut outer) = (holders[word] & !this_row, batch.outer);
         while let [column, rest @ ..] = outer {
             rows &= holders[grid.atom(batch.row, *column) * words + word];
             outer = rest;

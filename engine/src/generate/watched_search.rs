@@ -6,7 +6,7 @@
 use super::contributions::Scope;
 use super::row_search::RowSearch;
 use super::stage_run::StageRun;
-use super::watchlist::Review;
+use super::watchlist::Recount;
 use crate::budget::Budget;
 use crate::model::Row;
 use crate::solve::Solver;
@@ -56,9 +56,9 @@ impl StageRun<'_> {
         loop {
             let before = budget.spent();
             match search.review(complete, budget) {
-                Review::Unfinished => return,
-                Review::Lacking => rounds += 1,
-                Review::Complete => {
+                Recount::Unfinished => return,
+                Recount::Lacking => rounds += 1,
+                Recount::Complete => {
                     (*complete, rounds, may_drop) = (search.suite(), 0, true);
                     self.found(complete.len());
                 }

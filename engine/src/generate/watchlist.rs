@@ -38,7 +38,7 @@ pub(super) struct Watchlist {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Review {
+pub(super) enum Recount {
     /// The suite holds every feasible tuple.
     Complete,
     Lacking,
@@ -67,29 +67,29 @@ impl Watchlist {
         layout: &ColumnLayout,
         grid: &Grid,
         budget: &mut Budget,
-    ) -> Review {
-        let (most, mut verdict) = (MAX_WATCHED.min(layout.tuples / 4), Review::Complete);
-        let mut own = *budget;
+    ) -> Recount {
+        let (most, mut verdict) = (MAX_WATCHED.min(layout.tuples / 4), Recount::Complete);
+        let mut share = *budget;
         ScarceTuples::<MOST_HOLDERS>::new(layout, grid, None).each(
-            &mut own,
-            |atoms, holders, own| {
+            &mut share,
+            |atoms, holders, share| {
                 if holders.is_empty() {
-                    verdict = Review::Lacking;
+                    verdict = Recount::Lacking;
                 }
-                own.spend(60);
+                share.spend(60);
                 let hash =
                     atoms.iter().fold(NumberHasher::default(), |hash, &atom| hash.with(atom));
                 if self.hashes.insert(hash.finish()) {
-                    own.spend(20 * self.stride);
+                    share.spend(20 * self.stride);
                     self.add(atoms, holders);
                 }
                 if self.len() > most {
-                    own.give_up();
+                    share.give_up();
                 }
             },
         );
-        budget.spend_to(own.spent());
-        if own.left() == 0 { Review::Unfinished } else { verdict }
+        budget.spend_to(share.spent());
+        if share.left() == 0 { Recount::Unfinished } else { verdict }
     }
 
     fn add(&mut self, atoms: &[usize], holders: &[usize]) {

@@ -17,7 +17,7 @@ const SEARCH_BYTES: usize = 1 << 30;
 
 /// The work of the default effort.
 #[derive(Clone, Copy)]
-pub(super) struct Allowance {
+pub(super) struct DefaultWork {
     /// The search ends when it has lost no row for this long.
     pub(super) patience: u64,
     /// It ends here in any case.
@@ -28,7 +28,7 @@ pub(super) struct Allowance {
     pub(super) proof: u64,
 }
 
-impl Allowance {
+impl DefaultWork {
     /// Tests build this crate unoptimised and plan at every run, so a small model gets only
     /// milliseconds. Yet that is many passes, and a large model could not afford as many: so the
     /// work grows with the root of the pass.

@@ -103,11 +103,13 @@ impl Factor {
     }
 
     /// Whether its levels are combined with those of other factors.
+    #[doc(hidden)]
     pub fn is_covered_input(&self) -> bool {
         self.needs_coverage && !self.is_result
     }
 
     /// For each level, the first one with the same label. Model files may repeat a value.
+    #[doc(hidden)]
     pub fn first_of_label(&self) -> Vec<LevelId> {
         let label = |level: usize| (&self.levels[level].label, self.levels[level].is_negative);
         let firsts = first_equals(self.levels.len(), &|one, other| label(one).cmp(&label(other)));
@@ -115,6 +117,7 @@ impl Factor {
     }
 
     /// Whether two of its levels read alike.
+    #[doc(hidden)]
     pub fn repeats_a_label(&self) -> bool {
         self.first_of_label().iter().enumerate().any(|(level, &first)| usize::from(first) != level)
     }
@@ -168,6 +171,7 @@ impl Model {
     }
 
     /// Text cannot tell two levels of one label apart, so this leaves the first to stand for both.
+    #[doc(hidden)]
     pub fn merge_repeated_levels(&mut self) {
         for (id, factor) in self.factors.iter().enumerate().filter(|(_, f)| f.repeats_a_label()) {
             let formula = Formula::In(id, factor.first_of_label().into_iter().collect());
@@ -176,12 +180,14 @@ impl Model {
     }
 
     /// The levels that `row` gives to the covered inputs. Rows that agree in them are one test.
+    #[doc(hidden)]
     pub fn covered_inputs(&self, row: &[LevelId]) -> Vec<LevelId> {
         let cells = self.factors.iter().zip(row);
         cells.filter(|(factor, _)| factor.is_covered_input()).map(|(_, &level)| level).into_vec()
     }
 
     /// A level for each factor, by weight. The solver makes a valid row of it.
+    #[doc(hidden)]
     pub fn random_levels(&self, random: &mut Random) -> Vec<LevelId> {
         let pick = |factor: &Factor| {
             let weights = factor.levels.iter().map(|level| level.weight as usize);

@@ -46,10 +46,11 @@ impl Goal {
 
         let mut families = Vec::new();
         if model.groups.is_empty() {
-            let own = |factor: FactorId| model.factors[factor].strength.unwrap_or(strength);
-            for least in ungrouped.iter().map(|&factor| own(factor)).into_set() {
+            let strength_of = |factor: FactorId| model.factors[factor].strength.unwrap_or(strength);
+            for least in ungrouped.iter().map(|&factor| strength_of(factor)).into_set() {
                 check_strength(least, usize::MAX, "factor", "a factor")?;
-                let members = ungrouped.iter().copied().filter(|&factor| own(factor) >= least);
+                let members =
+                    ungrouped.iter().copied().filter(|&factor| strength_of(factor) >= least);
                 families.push(Family::new(members, least));
             }
         } else if ungrouped.len() >= strength {

@@ -17,10 +17,10 @@ use std::ops::Range;
 
 use itertools::Itertools;
 
-use super::levels::Levels;
+use super::levels::LevelBits;
 use super::span::Span;
 use super::uses::{LiteralUse, Uses};
-use crate::bits::{WORD, Word};
+use crate::bits::{BitWord, WORD};
 use crate::lists::{PushAll, sort_by_key};
 use crate::model::Cell;
 
@@ -32,7 +32,7 @@ pub(super) type VarId = usize;
 pub(super) struct WordLiteral {
     pub(super) var: u32,
     pub(super) word: u32,
-    pub(super) mask: Word,
+    pub(super) mask: BitWord,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -44,7 +44,7 @@ pub(super) struct Clauses {
     places: Vec<Range<usize>>,
     pub(super) uses: Vec<Uses>,
     /// The line with every level.
-    pub(super) everything: Vec<Word>,
+    pub(super) everything: Vec<BitWord>,
 }
 
 /// The changes made to a domain, to propagate them and to take them back.
@@ -63,7 +63,7 @@ impl Trail {
         self.struck.len()
     }
 
-    pub(super) fn undo(&mut self, domain: &mut [Word], mark: usize) {
+    pub(super) fn undo(&mut self, domain: &mut [BitWord], mark: usize) {
         let mut struck = &self.struck[mark..];
         while let [literal, rest @ ..] = struck {
             domain[literal.word as usize] |= literal.mask;
@@ -79,7 +79,7 @@ impl Trail {
 
 impl Clauses {
     pub(super) fn add_var(&mut self, width: usize) -> VarId {
-        let all = Levels::of(width, []).others();
+        let all = LevelBits::of(width, []).others();
         let all = all.words();
         let taken = self.spans.last().map_or(WORD, |last| last.shift + last.width);
         let shift = if taken + width <= WORD { taken } else { 0 };
@@ -114,7 +114,7 @@ impl Clauses {
 
     /// The literals of a variable that may be false in `line`, where it has lost a level.
     #[inline(always)]
-    pub(super) fn threatened(&self, var: VarId, line: &[Word]) -> &[LiteralUse] {
+    pub(super) fn threatened(&self, var: VarId, line: &[BitWord]) -> &[LiteralUse] {
         self.uses[var].threatened(&self.spans[var], line)
     }
 
@@ -125,7 +125,7 @@ impl Clauses {
     }
 
     /// Adds the clause, unless it always holds.
-    pub(super) fn add(&mut self, mut clause: Vec<(VarId, Levels)>) {
+    pub(super) fn add(&mut self, mut clause: Vec<(VarId, LevelBits)>) {
         sort_by_key(&mut clause, |&(var, _)| var);
         clause.retain(|(_, levels)| levels.count() > 0);
         clause.dedup_by(|(var, levels), (earlier, merged)| {
@@ -145,10 +145,10 @@ impl Clauses {
         self.places.push(start..end);
 
         // The levels that fail a literal, if one word has them all.
-        let doubt = |(var, levels): &(VarId, Levels)| {
+        let doubt = |(var, levels): &(VarId, LevelBits)| {
             let others = levels.others();
             let failing = word_literals(*var, &self.spans[*var], &others).exactly_one().ok();
-            failing.map_or((0, Word::MAX), |failing| (failing.word, failing.mask))
+            failing.map_or((0, BitWord::MAX), |failing| (failing.word, failing.mask))
         };
         let (Some(first), Some(last)) = (clause.first(), clause.last()) else { return };
         let (first, last) = (doubt(first), doubt(last));
@@ -174,7 +174,7 @@ impl Clauses {
     }
 
     /// Narrows `domain` to the cells and propagates. After `false` the caller must undo.
-    pub(super) fn assign(&self, domain: &mut [Word], cells: &[Cell], trail: &mut Trail) -> bool {
+    pub(super) fn assign(&self, domain: &mut [BitWord], cells: &[Cell], trail: &mut Trail) -> bool {
         trail.done = trail.mark();
         for &(var, level) in cells {
             if !self.spans[var].has(domain, level) {
@@ -189,7 +189,7 @@ impl Clauses {
     /// Strikes the cell out of `domain` and propagates. After `false` the caller must undo.
     pub(super) fn strike(
         &self,
-        domain: &mut [Word],
+        domain: &mut [BitWord],
         (var, level): Cell,
         trail: &mut Trail,
     ) -> bool {
@@ -205,7 +205,7 @@ impl Clauses {
     pub(super) fn enforce_from(
         &self,
         first: usize,
-        domain: &mut [Word],
+        domain: &mut [BitWord],
         trail: &mut Trail,
     ) -> bool {
         trail.done = trail.mark();
@@ -214,7 +214,7 @@ impl Clauses {
     }
 
     /// Goes breadth first, which meets a conflict soonest.
-    fn propagate(&self, domain: &mut [Word], trail: &mut Trail) -> bool {
+    fn propagate(&self, domain: &mut [BitWord], trail: &mut Trail) -> bool {
         while trail.done < trail.struck.len() {
             let var = trail.struck[trail.done].var as usize;
             trail.done += 1;
@@ -252,7 +252,7 @@ impl Clauses {
     }
 
     /// Whether the literal of a wide variable is false in each of its words.
-    fn is_false(&self, literal: &LiteralUse, var: VarId, domain: &[Word]) -> bool {
+    fn is_false(&self, literal: &LiteralUse, var: VarId, domain: &[BitWord]) -> bool {
         let mut clause = self.of(literal);
         while let [part, rest @ ..] = clause {
             if part.var as usize == var && domain[part.word as usize] & part.mask != 0 {
@@ -265,7 +265,12 @@ impl Clauses {
 
     /// If only one variable can still satisfy the clause, makes it. False if none can.
     #[inline]
-    fn enforce(&self, mut clause: &[WordLiteral], domain: &mut [Word], trail: &mut Trail) -> bool {
+    fn enforce(
+        &self,
+        mut clause: &[WordLiteral],
+        domain: &mut [BitWord],
+        trail: &mut Trail,
+    ) -> bool {
         while let [first, rest @ ..] = clause {
             if domain[first.word as usize] & first.mask != 0 {
                 let mut others = rest;
@@ -284,7 +289,7 @@ impl Clauses {
     }
 
     /// Narrows the variable of the first literal to the literals that name it.
-    fn narrow(&self, domain: &mut [Word], mut literals: &[WordLiteral], trail: &mut Trail) {
+    fn narrow(&self, domain: &mut [BitWord], mut literals: &[WordLiteral], trail: &mut Trail) {
         let var = literals[0].var;
         let span = &self.spans[var as usize];
         let mut word = span.word;
@@ -310,14 +315,14 @@ impl Clauses {
 }
 
 /// The words of a line in which the variable has some of the `levels`.
-fn word_literals(var: VarId, span: &Span, levels: &Levels) -> impl Iterator<Item = WordLiteral> {
+fn word_literals(var: VarId, span: &Span, levels: &LevelBits) -> impl Iterator<Item = WordLiteral> {
     let words = (span.word as u32..).zip(levels.words()).filter(|&(_, &bits)| bits != 0);
     words.map(move |(word, bits)| WordLiteral { var: var as u32, word, mask: bits << span.shift })
 }
 
 /// Whether some literal of the clause is true in the line.
 #[inline]
-pub(super) fn holds(mut clause: &[WordLiteral], line: &[Word]) -> bool {
+pub(super) fn holds(mut clause: &[WordLiteral], line: &[BitWord]) -> bool {
     while let [literal, rest @ ..] = clause {
         if line[literal.word as usize] & literal.mask != 0 {
             return true;

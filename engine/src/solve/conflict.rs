@@ -1,7 +1,7 @@
 //! Names the constraints that rule something out.
 
 use super::clauses::Clauses;
-use super::levels::Levels;
+use super::levels::LevelBits;
 use super::sat::Sat;
 use super::to_clauses;
 use crate::error::{Error, ErrorKind};
@@ -38,7 +38,7 @@ pub fn why_infeasible(model: &Model, cells: &[Cell]) -> String {
 /// which none can be spared: the solver's core, then shrunk by dropping one at a time.
 fn clashing(model: &Model, fixed: &[Cell], banned: &[Cell]) -> Vec<String> {
     let mut clauses = to_clauses::structure(model);
-    let only = |clauses: &Clauses, (var, level): Cell| Levels::of(clauses.width(var), [level]);
+    let only = |clauses: &Clauses, (var, level): Cell| LevelBits::of(clauses.width(var), [level]);
     for &cell in fixed {
         clauses.add(vec![(cell.0, only(&clauses, cell))]);
     }

@@ -1,16 +1,16 @@
 //! Some levels of one variable, while clauses are built.
 
-use crate::bits::{BitMatrix, WORD, Word, count_ones, insert_all, remove_all};
+use crate::bits::{BitMatrix, BitWord, WORD, count_ones, insert_all, remove_all};
 use crate::model::LevelId;
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) struct Levels {
+pub(super) struct LevelBits {
     width: usize,
     /// One line.
     bits: BitMatrix,
 }
 
-impl Levels {
+impl LevelBits {
     pub(super) fn of(width: usize, levels: impl IntoIterator<Item = LevelId>) -> Self {
         let mut bits = BitMatrix::new(1, width);
         for level in levels {
@@ -24,7 +24,7 @@ impl Levels {
     pub(super) fn others(&self) -> Self {
         let mut others = self.clone();
         for (index, word) in others.bits.iter_mut().enumerate() {
-            *word ^= Word::MAX >> (WORD * (index + 1)).saturating_sub(self.width);
+            *word ^= BitWord::MAX >> (WORD * (index + 1)).saturating_sub(self.width);
         }
         others
     }
@@ -51,7 +51,7 @@ impl Levels {
         self.width
     }
 
-    pub(super) fn words(&self) -> &[Word] {
+    pub(super) fn words(&self) -> &[BitWord] {
         &self.bits
     }
 }

@@ -2,7 +2,7 @@
 //! clauses for each row.
 
 use super::clauses::{Clauses, VarId};
-use super::levels::Levels;
+use super::levels::LevelBits;
 use super::projection::Clause;
 use super::sat::Sat;
 use super::solver::Solver;
@@ -45,7 +45,7 @@ impl Packing {
         for clause in &row_clauses {
             for row in 0..rows {
                 let in_row =
-                    |(var, levels): &(VarId, Levels)| (row * row_vars + var, levels.clone());
+                    |(var, levels): &(VarId, LevelBits)| (row * row_vars + var, levels.clone());
                 clauses.add(clause.iter().map(in_row).into_vec());
             }
         }
@@ -65,9 +65,9 @@ impl Packing {
         for row in 0..self.rows {
             let is_here = self.clauses.add_var(2);
             for &cell in cells {
-                self.clauses.add(vec![(is_here, Levels::of(2, [0])), self.holds(row, cell)]);
+                self.clauses.add(vec![(is_here, LevelBits::of(2, [0])), self.holds(row, cell)]);
             }
-            some_row.push((is_here, Levels::of(2, [1])));
+            some_row.push((is_here, LevelBits::of(2, [1])));
         }
         self.clauses.add(some_row);
     }
@@ -83,7 +83,7 @@ impl Packing {
             }
         }
         let clauses_of = |factor: &FactorId| {
-            let literal = |(var, levels): &(VarId, Levels)| {
+            let literal = |(var, levels): &(VarId, LevelBits)| {
                 ((var != factor).then_some(*var), levels.words().to_vec())
             };
             let clause = |clause: &&Clause| clause.iter().map(literal).into_sorted();
@@ -108,11 +108,11 @@ impl Packing {
         for row in 0..self.rows {
             let (is_low, is_high) = (self.holds(row, (lower, 0)), self.holds(row, (higher, 1)));
             let is_tied = self.clauses.add_var(2);
-            let tie = (is_tied, Levels::of(2, [1]));
+            let tie = (is_tied, LevelBits::of(2, [1]));
             for clause in [[&is_low, &is_high], [&is_low, &tie], [&is_high, &tie]] {
                 self.clauses.add(clause.into_iter().chain(&has_differed).cloned().into_vec());
             }
-            has_differed = Some((is_tied, Levels::of(2, [0])));
+            has_differed = Some((is_tied, LevelBits::of(2, [0])));
         }
     }
 
@@ -138,7 +138,7 @@ impl Packing {
         }
     }
 
-    fn holds(&self, row: usize, (factor, level): Cell) -> (VarId, Levels) {
-        (row * self.row_vars + factor, Levels::of(self.clauses.width(factor), [level]))
+    fn holds(&self, row: usize, (factor, level): Cell) -> (VarId, LevelBits) {
+        (row * self.row_vars + factor, LevelBits::of(self.clauses.width(factor), [level]))
     }
 }

@@ -5,12 +5,12 @@
 //! then no longer ties them together.
 
 use super::clauses::{VarId, WordLiteral};
-use super::levels::Levels;
+use super::levels::LevelBits;
 use super::solver::Solver;
 use crate::lists::{Lists, PushAll};
 use crate::model::FactorId;
 
-pub(super) type Clause = Vec<(VarId, Levels)>;
+pub(super) type Clause = Vec<(VarId, LevelBits)>;
 
 /// A variable with more pairs of opposed clauses is left as it is.
 const MAX_RESOLVENTS: usize = 1_000;
@@ -19,12 +19,13 @@ impl Solver {
     /// Clauses that allow the same levels of the sorted `factors` together as the valid rows do.
     pub(super) fn project(&self, factors: &[FactorId]) -> Vec<Clause> {
         let (spans, Some(root)) = (&self.clauses.spans, &self.root) else { return vec![vec![]] };
-        let possible = |var: VarId| Levels::of(spans[var].width, spans[var].levels(&root.domain));
+        let possible =
+            |var: VarId| LevelBits::of(spans[var].width, spans[var].levels(&root.domain));
         let literal = |parts: &[WordLiteral]| {
             let var = parts[0].var as VarId;
             let levels =
                 parts.iter().map(|l| spans[var].levels_at(l.word as usize, l.mask)).concatenated();
-            (var, Levels::of(spans[var].width, levels).both(&possible(var)))
+            (var, LevelBits::of(spans[var].width, levels).both(&possible(var)))
         };
         let open = |clause: &[WordLiteral]| {
             let literals = clause.chunk_by(|a, b| a.var == b.var).map(literal);

@@ -5,7 +5,7 @@
 //! backtrack: a failure proves nothing. The cost is that of the clauses near the change.
 
 use super::clauses::{Clauses, Trail, VarId, WordLiteral, holds};
-use crate::bits::Word;
+use crate::bits::BitWord;
 use crate::lists::{PushAll, sort_by_key};
 use crate::model::{Cell, LevelId};
 
@@ -26,7 +26,7 @@ impl Repair {
     pub(super) fn start(
         &mut self,
         clauses: &Clauses,
-        witness: &mut [Word],
+        witness: &mut [BitWord],
         cells: &[Cell],
         trail: &mut Trail,
     ) -> bool {
@@ -42,8 +42,8 @@ impl Repair {
     pub(super) fn finish(
         &mut self,
         clauses: &Clauses,
-        witness: &mut [Word],
-        domain: &mut [Word],
+        witness: &mut [BitWord],
+        domain: &mut [BitWord],
         trail: &mut Trail,
     ) -> bool {
         self.obey(clauses, &trail.struck, witness, domain);
@@ -69,8 +69,8 @@ impl Repair {
         &mut self,
         clauses: &Clauses,
         mut struck: &[WordLiteral],
-        witness: &mut [Word],
-        domain: &[Word],
+        witness: &mut [BitWord],
+        domain: &[BitWord],
     ) {
         while let [WordLiteral { var, word, mask }, rest @ ..] = struck {
             let span = &clauses.spans[*var as usize];
@@ -86,8 +86,8 @@ impl Repair {
         &mut self,
         clauses: &Clauses,
         struck: &[WordLiteral],
-        witness: &mut [Word],
-        domain: &[Word],
+        witness: &mut [BitWord],
+        domain: &[BitWord],
     ) {
         for &WordLiteral { var, word, mask } in struck {
             if witness[word as usize] & mask != 0 {
@@ -97,13 +97,13 @@ impl Repair {
         }
     }
 
-    pub(super) fn undo(&self, clauses: &Clauses, witness: &mut [Word]) {
+    pub(super) fn undo(&self, clauses: &Clauses, witness: &mut [BitWord]) {
         for &(var, level) in self.changed.iter().rev() {
             clauses.spans[var].set(witness, level);
         }
     }
 
-    fn change(&mut self, clauses: &Clauses, witness: &mut [Word], (var, level): Cell) {
+    fn change(&mut self, clauses: &Clauses, witness: &mut [BitWord], (var, level): Cell) {
         let span = &clauses.spans[var];
         let old = span.first(witness);
         if old != level {
@@ -117,8 +117,8 @@ impl Repair {
         &mut self,
         clauses: &Clauses,
         clause: &[WordLiteral],
-        witness: &mut [Word],
-        domain: &mut [Word],
+        witness: &mut [BitWord],
+        domain: &mut [BitWord],
         trail: &mut Trail,
     ) -> bool {
         self.options.clear();
@@ -155,8 +155,8 @@ impl Repair {
 /// The clauses that `level` would leave broken, and one more if the variable need not change.
 fn cost_of(
     clauses: &Clauses,
-    witness: &mut [Word],
-    domain: &[Word],
+    witness: &mut [BitWord],
+    domain: &[BitWord],
     var: VarId,
     level: LevelId,
 ) -> usize {
@@ -170,7 +170,7 @@ fn cost_of(
 }
 
 /// How many of the variable's clauses are false, counted up to `enough`.
-fn broken(clauses: &Clauses, witness: &[Word], var: VarId, enough: usize) -> usize {
+fn broken(clauses: &Clauses, witness: &[BitWord], var: VarId, enough: usize) -> usize {
     let mut uses = clauses.threatened(var, witness);
     let mut count = 0;
     while let [literal, rest @ ..] = uses

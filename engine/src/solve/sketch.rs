@@ -6,13 +6,13 @@
 
 use super::clauses::{Trail, WordLiteral};
 use super::solver::Solver;
-use crate::bits::Word;
+use crate::bits::BitWord;
 use crate::lists::Lists;
 use crate::model::{Cell, FactorId, LevelId, Row};
 
 #[derive(Clone, Default)]
 pub(crate) struct Sketch {
-    pub(super) domain: Vec<Word>,
+    pub(super) domain: Vec<BitWord>,
     pub(super) trail: Trail,
     /// The cells that were chosen and not just implied, each with the trail's length before it.
     decisions: Vec<(Cell, usize)>,
@@ -82,13 +82,13 @@ impl Solver {
     }
 
     /// The completion of a concluded sketch, for others to [`borrow`](Self::borrow) from.
-    pub(crate) fn completion(&self, sketch: &Sketch) -> Box<[Word]> {
+    pub(crate) fn completion(&self, sketch: &Sketch) -> Box<[BitWord]> {
         sketch.domain.as_slice().into()
     }
 
     /// A valid row within the sketch, with the levels of a valid `completion` wherever that is easy.
     /// It costs only the clauses near those that change. `None` proves nothing.
-    pub(crate) fn borrow(&mut self, sketch: &mut Sketch, completion: &[Word]) -> Option<Row> {
+    pub(crate) fn borrow(&mut self, sketch: &mut Sketch, completion: &[BitWord]) -> Option<Row> {
         let (Self { clauses, repair, trail, factors, .. }, domain) = (self, &mut sketch.domain);
         let witness = &mut completion.to_vec()[..];
         repair.changed.clear();

@@ -1,11 +1,11 @@
 //! The questions that can be put to the solver, and the order in which its methods try them.
 
 use super::clauses::{Clauses, Trail, holds};
-use super::levels::Levels;
+use super::levels::LevelBits;
 use super::repair::Repair;
 use super::sat::Sat;
 use super::{conflict, to_clauses};
-use crate::bits::Word;
+use crate::bits::BitWord;
 use crate::error::Error;
 use crate::lists::Lists;
 use crate::model::{Cell, FactorId, LevelId, Model, Row};
@@ -33,9 +33,9 @@ pub struct Solver {
 #[derive(Debug, Clone)]
 pub struct Partial {
     /// The levels that propagation has not ruled out.
-    pub(super) domain: Box<[Word]>,
+    pub(super) domain: Box<[BitWord]>,
     /// One completion.
-    pub(super) witness: Box<[Word]>,
+    pub(super) witness: Box<[BitWord]>,
 }
 
 impl Solver {
@@ -47,7 +47,7 @@ impl Solver {
         for constraint in &model.constraints {
             to_clauses::add_formula(&mut clauses, &constraint.formula);
         }
-        let domain: Box<[Word]> = clauses.everything.as_slice().into();
+        let domain: Box<[BitWord]> = clauses.everything.as_slice().into();
         let mut witness = domain.clone();
         for span in &clauses.spans {
             span.set(&mut witness, 0);
@@ -108,7 +108,7 @@ impl Solver {
         solver
     }
 
-    /// From now on, no valid row holds all of `cells`. Earlier [`Partial`]s must not be used.
+    /// From now on, no valid row holds all of `cells`. It outdates any row that was started.
     pub fn forbid(&mut self, cells: &[Cell]) {
         let known = self.clauses.len();
         self.add_nogood(cells);
@@ -204,12 +204,14 @@ impl Solver {
     }
 
     /// A row with only `cells` fixed, if they are feasible.
+    #[doc(hidden)]
     pub fn start(&mut self, cells: &[Cell]) -> Option<Partial> {
         let mut partial = self.root.clone()?;
         self.fix(&mut partial, cells).then_some(partial)
     }
 
     /// Fixes `cells` too if the row can then still be completed, and else changes nothing.
+    #[doc(hidden)]
     pub fn fix(&mut self, partial: &mut Partial, cells: &[Cell]) -> bool {
         let is_feasible = self.admit(partial, cells);
         if is_feasible {
@@ -221,6 +223,7 @@ impl Solver {
     }
 
     /// Fixes the factor at its first possible level from `least` on.
+    #[doc(hidden)]
     pub fn fix_from(
         &mut self,
         partial: &mut Partial,
@@ -285,7 +288,7 @@ impl Solver {
 
     fn add_nogood(&mut self, cells: &[Cell]) {
         let differs =
-            |&(var, level): &Cell| (var, Levels::of(self.clauses.width(var), [level]).others());
+            |&(var, level): &Cell| (var, LevelBits::of(self.clauses.width(var), [level]).others());
         self.clauses.add(cells.iter().map(differs).into_vec());
     }
 

@@ -1,6 +1,6 @@
 //! Where a variable lies in a line of bits.
 
-use crate::bits::{WORD, Word, word_ones};
+use crate::bits::{BitWord, WORD, word_ones};
 use crate::model::LevelId;
 
 /// A variable is inside one word, or alone in several.
@@ -9,26 +9,26 @@ pub(super) struct Span {
     pub(super) word: usize,
     pub(super) end: usize,
     pub(super) shift: usize,
-    pub(super) mask: Word,
+    pub(super) mask: BitWord,
     pub(super) width: usize,
 }
 
 impl Span {
     /// The word and the bit of `level`.
     #[inline(always)]
-    pub(super) fn place(&self, level: LevelId) -> (usize, Word) {
+    pub(super) fn place(&self, level: LevelId) -> (usize, BitWord) {
         let bit = self.shift + level as usize;
         (self.word + bit / WORD, 1 << (bit % WORD))
     }
 
     #[inline(always)]
-    pub(super) fn has(&self, line: &[Word], level: LevelId) -> bool {
+    pub(super) fn has(&self, line: &[BitWord], level: LevelId) -> bool {
         let (word, bit) = self.place(level);
         (level as usize) < self.width && line[word] & bit != 0
     }
 
     /// The levels that `bits` stands for in the line's word number `word`.
-    pub(super) fn levels_at(self, word: usize, bits: Word) -> impl Iterator<Item = LevelId> {
+    pub(super) fn levels_at(self, word: usize, bits: BitWord) -> impl Iterator<Item = LevelId> {
         word_ones(bits & self.mask).map(move |bit| self.level_at(word, bit))
     }
 
@@ -37,13 +37,13 @@ impl Span {
         ((word - self.word) * WORD + bit - self.shift) as LevelId
     }
 
-    pub(super) fn levels(self, line: &[Word]) -> impl Iterator<Item = LevelId> {
+    pub(super) fn levels(self, line: &[BitWord]) -> impl Iterator<Item = LevelId> {
         (self.word..self.end).flat_map(move |word| self.levels_at(word, line[word]))
     }
 
     /// The lowest level. There must be one.
     #[inline]
-    pub(super) fn first(&self, line: &[Word]) -> LevelId {
+    pub(super) fn first(&self, line: &[BitWord]) -> LevelId {
         let mut word = self.word;
         while line[word] & self.mask == 0 {
             word += 1;
@@ -51,13 +51,13 @@ impl Span {
         self.level_at(word, (line[word] & self.mask).trailing_zeros() as usize)
     }
 
-    pub(super) fn count(&self, line: &[Word]) -> usize {
+    pub(super) fn count(&self, line: &[BitWord]) -> usize {
         line[self.word..self.end].iter().map(|word| (word & self.mask).count_ones() as usize).sum()
     }
 
     /// Whether just one level is left.
     #[inline]
-    pub(super) fn is_fixed(&self, line: &[Word]) -> bool {
+    pub(super) fn is_fixed(&self, line: &[BitWord]) -> bool {
         match self.width {
             ..=WORD => (line[self.word] & self.mask).is_power_of_two(),
             _ => self.count(line) == 1,
@@ -66,7 +66,7 @@ impl Span {
 
     /// Leaves `level` as the only one.
     #[inline]
-    pub(super) fn set(&self, line: &mut [Word], level: LevelId) {
+    pub(super) fn set(&self, line: &mut [BitWord], level: LevelId) {
         let mut word = self.word;
         while word < self.end {
             line[word] &= !self.mask;

@@ -8,7 +8,8 @@
 use std::collections::HashMap;
 
 use super::clauses::{Clauses, VarId};
-use super::levels::Levels;
+use super::levels::LevelBits;
+use super::projection::Clause;
 use crate::lists::{Lists, PushAll, sort_by_key};
 use crate::model::{Formula, LevelId, MAX_LEVELS, Model};
 
@@ -19,12 +20,10 @@ const TABLE_WORK_PER_NODE: usize = 200;
 /// That split visits it once for each level, of up to this many.
 const MAX_TABULATED_WIDTH: usize = 2_000;
 
-type Clause = Vec<(VarId, Levels)>;
-
 /// A formula without negations. A part never has the same kind as its parent.
 #[derive(Clone, PartialEq, Eq, Hash)]
 enum FlatFormula {
-    In(VarId, Levels),
+    In(VarId, LevelBits),
     All(Vec<FlatFormula>),
     Any(Vec<FlatFormula>),
 }
@@ -37,8 +36,9 @@ pub(super) fn structure(model: &Model) -> Clauses {
     }
     for (id, factor) in model.factors.iter().enumerate() {
         let (Some(guard), Some(absent)) = (&factor.guard, factor.absent()) else { continue };
-        let chosen = Levels::of(clauses.width(guard.factor), guard.levels.levels().iter().copied());
-        let absent = Levels::of(factor.width(), [absent]);
+        let chosen =
+            LevelBits::of(clauses.width(guard.factor), guard.levels.levels().iter().copied());
+        let absent = LevelBits::of(factor.width(), [absent]);
         clauses.add(vec![(guard.factor, chosen.others()), (id, absent.others())]);
         clauses.add(vec![(guard.factor, chosen), (id, absent)]);
     }
@@ -46,17 +46,19 @@ pub(super) fn structure(model: &Model) -> Clauses {
     let mut negatives = Vec::new();
     for cells in model.negative_levels().into_vec().chunk_by(|one, other| one.0 == other.0) {
         let (factor, levels) = (cells[0].0, cells.iter().map(|&(_, level)| level));
-        negatives.push((factor, Levels::of(model.factors[factor].width(), levels)));
+        negatives.push((factor, LevelBits::of(model.factors[factor].width(), levels)));
     }
     while negatives.len() > 1 {
         let batch = negatives.split_off(negatives.len().saturating_sub(MAX_LEVELS - 1));
         let width = batch.len() + 1;
         let helper = clauses.add_var(width);
         for (index, (var, levels)) in batch.into_iter().enumerate() {
-            clauses
-                .add(vec![(var, levels.others()), (helper, Levels::of(width, [index as LevelId]))]);
+            clauses.add(vec![
+                (var, levels.others()),
+                (helper, LevelBits::of(width, [index as LevelId])),
+            ]);
         }
-        negatives.push((helper, Levels::of(width, [width as LevelId - 1]).others()));
+        negatives.push((helper, LevelBits::of(width, [width as LevelId - 1]).others()));
     }
     clauses
 }
@@ -113,7 +115,7 @@ fn tabulate(node: FlatFormula, work: &mut usize) -> Option<Vec<Clause>> {
     let mut cases = cases.into_iter().into_vec();
     sort_by_key(&mut cases, |(_, levels)| levels[0]);
     for (rest, levels) in cases {
-        let elsewhere = Levels::of(width, levels).others();
+        let elsewhere = LevelBits::of(width, levels).others();
         for mut clause in tabulate(rest, work)? {
             clause.push((var, elsewhere.clone()));
             table.push(clause);
@@ -131,7 +133,7 @@ fn select(parts: &[FlatFormula], clauses: &mut Clauses) -> Vec<Clause> {
     for batch in parts.chunks(BATCH) {
         let width = batch.len() + 1;
         let helper = clauses.add_var(width);
-        let unless = |index: usize| (helper, Levels::of(width, [index as LevelId]).others());
+        let unless = |index: usize| (helper, LevelBits::of(width, [index as LevelId]).others());
         some_batch.push(unless(batch.len()));
         for (index, part) in batch.iter().enumerate() {
             for mut clause in lower(part.clone(), clauses) {
@@ -151,7 +153,7 @@ impl FlatFormula {
     fn new(formula: &Formula, holds: bool, clauses: &Clauses) -> Self {
         match formula {
             Formula::In(factor, levels) => {
-                let levels = Levels::of(clauses.width(*factor), levels.levels().iter().copied());
+                let levels = LevelBits::of(clauses.width(*factor), levels.levels().iter().copied());
                 Self::literal(*factor, if holds { levels } else { levels.others() })
             }
             Formula::Not(inner) => Self::new(inner, !holds, clauses),
@@ -162,7 +164,7 @@ impl FlatFormula {
         }
     }
 
-    fn literal(var: VarId, levels: Levels) -> Self {
+    fn literal(var: VarId, levels: LevelBits) -> Self {
         match levels.count() {
             0 => Self::FALSE,
             count if count == levels.width() => Self::TRUE,

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use covary_engine::{Error, ErrorKind, FactorId, Place};
+use covary_engine::{Error, ErrorKind, FactorId, FilePlace};
 
 use super::allowance::Allowance;
 use super::arithmetic::{Arithmetic, Instruction};
@@ -20,7 +20,7 @@ pub(in crate::formats) struct Excerpt<'a> {
     pub(in crate::formats) text: &'a str,
     pub(in crate::formats) language: Language,
     /// Where a slice of `text` stands in its file.
-    pub(in crate::formats) place: &'a dyn Fn(&str) -> Place,
+    pub(in crate::formats) place: &'a dyn Fn(&str) -> FilePlace,
 }
 
 pub(super) struct Operand<'a> {

@@ -93,7 +93,7 @@ impl Bounds {
 
 /// What ended a search early.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum SearchLimit {
+pub(super) enum EarlyStop {
     Count,
     Time,
     Questions,
@@ -111,7 +111,7 @@ pub(super) struct SearchReach {
     pub(super) pruned: bool,
     pub(super) random: u64,
     pub(super) longest_random: usize,
-    pub(super) stopped: Option<SearchLimit>,
+    pub(super) stopped: Option<EarlyStop>,
 }
 
 impl SearchReach {
@@ -149,9 +149,9 @@ impl fmt::Display for SearchReach {
             f.write_str("; extensions of rejected sequences were skipped, as failure is final")?;
         }
         match self.stopped {
-            Some(SearchLimit::Count) => f.write_str("; stopped at max_sequences"),
-            Some(SearchLimit::Time) => f.write_str("; stopped when the time was up"),
-            Some(SearchLimit::Questions) | None => Ok(()),
+            Some(EarlyStop::Count) => f.write_str("; stopped at max_sequences"),
+            Some(EarlyStop::Time) => f.write_str("; stopped when the time was up"),
+            Some(EarlyStop::Questions) | None => Ok(()),
         }
     }
 }

@@ -8,7 +8,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use covary_engine::{Budget, Random, deadline_in};
 use itertools::Itertools;
 
-use super::bounds::{Bounds, SearchLimit, SearchReach};
+use super::bounds::{Bounds, EarlyStop, SearchReach};
 use super::dfa::ACCEPTED;
 use crate::learn::table::{Routes, START, State, Symbol, TransitionTable, Word};
 
@@ -67,7 +67,7 @@ pub(super) fn search<S: Clone, F: FnMut(&[S]) -> bool>(
         covered: SearchReach::default(),
     };
     search.covered.stopped = search.exhaustive().break_value();
-    if search.mismatches.is_empty() && search.covered.stopped != Some(SearchLimit::Time) {
+    if search.mismatches.is_empty() && search.covered.stopped != Some(EarlyStop::Time) {
         search.covered.stopped = search.random().break_value().or(search.covered.stopped);
     }
     (search.mismatches, search.covered)
@@ -84,7 +84,7 @@ struct DisagreementSearch<'a, 'b, S, F> {
 }
 
 impl<S: Clone, F: FnMut(&[S]) -> bool> DisagreementSearch<'_, '_, S, F> {
-    fn exhaustive(&mut self) -> ControlFlow<SearchLimit> {
+    fn exhaustive(&mut self) -> ControlFlow<EarlyStop> {
         let accepted = self.dfa.empty == Some(ACCEPTED);
         if self.probe.accepts(&[]) != accepted {
             self.note()?;
@@ -105,7 +105,7 @@ impl<S: Clone, F: FnMut(&[S]) -> bool> DisagreementSearch<'_, '_, S, F> {
     }
 
     /// Tries each way to add `left` symbols to the sequence, which has led to `state`.
-    fn extend(&mut self, state: State, left: usize) -> ControlFlow<SearchLimit> {
+    fn extend(&mut self, state: State, left: usize) -> ControlFlow<EarlyStop> {
         for symbol in 0..self.dfa.symbols {
             let step = self.dfa.step(state, symbol);
             let accepted = step.output == ACCEPTED;
@@ -120,23 +120,23 @@ impl<S: Clone, F: FnMut(&[S]) -> bool> DisagreementSearch<'_, '_, S, F> {
         Continue(())
     }
 
-    fn check(&mut self, accepted: bool) -> ControlFlow<SearchLimit> {
+    fn check(&mut self, accepted: bool) -> ControlFlow<EarlyStop> {
         self.watch_clock()?;
         if self.budget.left() == 0 {
-            return Break(SearchLimit::Count);
+            return Break(EarlyStop::Count);
         }
         self.budget.spend(1);
         self.covered.partial += 1;
         if self.probe.run() == accepted { Continue(()) } else { self.note() }
     }
 
-    fn watch_clock(&self) -> ControlFlow<SearchLimit> {
-        if self.budget.is_cut_short() { Break(SearchLimit::Time) } else { Continue(()) }
+    fn watch_clock(&self) -> ControlFlow<EarlyStop> {
+        if self.budget.is_cut_short() { Break(EarlyStop::Time) } else { Continue(()) }
     }
 
     /// A sequence that takes the transition in which an earlier mismatch ended would most likely
     /// be the same question again.
-    fn note(&mut self) -> ControlFlow<SearchLimit> {
+    fn note(&mut self) -> ControlFlow<EarlyStop> {
         let word = &self.probe.word;
         let repeats = |old: &Word| {
             self.dfa.path(old).last().is_some_and(|last| self.dfa.path(word).contains(&last))
@@ -146,10 +146,10 @@ impl<S: Clone, F: FnMut(&[S]) -> bool> DisagreementSearch<'_, '_, S, F> {
         }
         self.budget = self.budget.with_work(self.budget.left().min(FURTHER_SEQUENCES));
         let enough = self.mismatches.len() >= self.bounds.max_questions;
-        if enough { Break(SearchLimit::Questions) } else { Continue(()) }
+        if enough { Break(EarlyStop::Questions) } else { Continue(()) }
     }
 
-    fn random(&mut self) -> ControlFlow<SearchLimit> {
+    fn random(&mut self) -> ControlFlow<EarlyStop> {
         let mut random = Random::new(self.bounds.seed);
         let routes = Routes::new(self.dfa, vec![false, true]);
         let shortest = self.covered.length + 1;
@@ -162,7 +162,7 @@ impl<S: Clone, F: FnMut(&[S]) -> bool> DisagreementSearch<'_, '_, S, F> {
             if self.disagrees(&word) {
                 let word = self.shrink(word);
                 self.mismatches.push(word);
-                return Break(SearchLimit::Questions);
+                return Break(EarlyStop::Questions);
             }
         }
         Continue(())

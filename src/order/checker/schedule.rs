@@ -9,7 +9,7 @@ use itertools::{Itertools, chain};
 use crate::depth::Depth;
 use crate::env::{Env, lowered};
 use crate::harness::{Invocation, ReplayToken};
-use crate::order::generate::{self, Kind};
+use crate::order::generate::{self, WantedOrders};
 use crate::order::precedence::{Order, Precedence, positions};
 use crate::order::space::cycle_error;
 use crate::text::suggestion;
@@ -83,13 +83,9 @@ impl Schedule {
             .map_err(|cycle| cycle_error(&cycle, |test| format!("`{}`", names[sorted[test]])))?;
         let declared = forward.into_iter().map(|test| sorted[test]).collect_vec();
         let names = declared.iter().map(|&test| names[test].clone()).collect();
-        Ok(Self {
-            names,
-            declared,
-            precedence,
-            is_fixed: options.is_fixed,
-            request: Request { seed, ..options.request.clone() },
-        })
+        let mut request = options.request.clone();
+        request.seed = seed;
+        Ok(Self { names, declared, precedence, is_fixed: options.is_fixed, request })
     }
 
     /// The orders of all the tests, and what they cover.
@@ -121,11 +117,11 @@ impl Schedule {
             invocation.tell(lowered(planned, strength));
         }
         let covering =
-            generate::generate(Kind::Covering(strength), &self.precedence, &self.request)?;
+            generate::generate(WantedOrders::Covering(strength), &self.precedence, &self.request)?;
         // Triples keep one cleaner from between a polluter and its victim. If any number of tests
         // clean up, the victim must come directly after.
         let adjacent = match strength >= STRENGTH && strength < tests {
-            true => generate::generate(Kind::Adjacent, &self.precedence, &self.request)?,
+            true => generate::generate(WantedOrders::Adjacent, &self.precedence, &self.request)?,
             false => Vec::new(),
         };
         let orders = chain!([forward, self.reversed()], covering, adjacent).unique().collect();

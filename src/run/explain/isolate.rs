@@ -279,9 +279,9 @@ impl Experiments<'_, '_> {
         lead: &FailedCase,
         factor: FactorId,
     ) -> impl Iterator<Item = LevelId> + use<> {
-        let (width, own) =
+        let (width, present) =
             (self.runner.layout.model.factors[factor].width(), lead.case.row[factor]);
-        (0..width as LevelId).filter(move |&level| level != own)
+        (0..width as LevelId).filter(move |&level| level != present)
     }
 
     fn try_level(

@@ -119,8 +119,8 @@ fn spread(model: &Model, strength: usize, few: u128) -> Option<Spread> {
         return Some(Spread { rows: Exhaustive::new(model).ok()?.collect(), strength: None });
     }
     let goal = Goal::new(model, Some(strength.min(Goal::max_strength(model)))).ok()?;
-    let request =
-        Request { effort: Effort::Fast, max_tuples: Some(MAX_TUPLES), ..Request::default() };
+    let mut request = Request::default();
+    (request.effort, request.max_tuples) = (Effort::Fast, Some(MAX_TUPLES));
     let rows = covary_engine::generate(model, &goal, &request).ok()?.rows;
     Some(Spread { rows, strength: Some(goal.strength) })
 }

@@ -7,7 +7,7 @@ use super::culprit::Culprit;
 use super::experiments::{Experiments, ExplainEnd};
 use crate::run::case_runner::{CaseRunner, FailedCase};
 use crate::run::record::RunRecord;
-use crate::run::shrink::{Reach, shrink};
+use crate::run::shrink::{Leeway, shrink};
 
 /// The strengths at which the rows outside the known causes are searched.
 const SEARCH_STRENGTHS: [usize; 2] = [2, 3];
@@ -106,7 +106,7 @@ impl CauseSearch<'_, '_> {
             // The first is the minimal case.
             if index > 0 {
                 let shrunk =
-                    shrink(experiments.runner, lead.clone(), Reach::SameRow, experiments.budget)?;
+                    shrink(experiments.runner, lead.clone(), Leeway::SameRow, experiments.budget)?;
                 experiments.budget.spend(shrunk.runs);
                 let found = std::mem::replace(&mut lead, shrunk.minimal);
                 // Values leave their classes as they shrink, and may end in a cause that is known.

@@ -9,7 +9,7 @@ use crate::space::Layout;
 /// What a culprit says of each factor. One in a sequence is known by the rank of its element among
 /// those that are blamed, and a sequence's length is left out.
 #[derive(PartialEq)]
-struct Pattern<'a> {
+struct Blame<'a> {
     levels: Vec<(usize, &'a [LevelId])>,
     values: Vec<&'a str>,
 }
@@ -19,14 +19,15 @@ pub(super) fn folded<'a>(
     layout: &Layout,
     culprits: &'a [Culprit],
 ) -> Vec<(&'a Culprit, Vec<String>)> {
-    let mut groups: Vec<(&Culprit, Pattern<'_>, Vec<String>, String)> = Vec::new();
+    let mut groups: Vec<(&Culprit, Blame<'_>, Vec<String>, String)> = Vec::new();
     for culprit in culprits {
         let (pattern, places) = pattern(layout, culprit);
-        let is_alike = |(first, own, _, first_places): &&mut (&Culprit, Pattern<'_>, _, String)| {
-            *own == pattern
-                && *first_places != places
-                && first.lead.fault.is_like(&culprit.lead.fault)
-        };
+        let is_alike =
+            |(first, shared, _, first_places): &&mut (&Culprit, Blame<'_>, _, String)| {
+                *shared == pattern
+                    && *first_places != places
+                    && first.lead.fault.is_like(&culprit.lead.fault)
+            };
         match groups.iter_mut().find(is_alike) {
             Some((_, _, others, _)) => others.push(places),
             None => groups.push((culprit, pattern, Vec::new(), places)),
@@ -39,7 +40,7 @@ pub(super) fn folded<'a>(
 }
 
 /// With the blamed positions, as `(0, 2)`.
-fn pattern<'a>(layout: &Layout, culprit: &'a Culprit) -> (Pattern<'a>, String) {
+fn pattern<'a>(layout: &Layout, culprit: &'a Culprit) -> (Blame<'a>, String) {
     let mut levels =
         culprit.region.0.iter().map(|(&factor, allowed)| (factor, &allowed[..])).collect_vec();
     let mut places = Vec::new();
@@ -60,5 +61,5 @@ fn pattern<'a>(layout: &Layout, culprit: &'a Culprit) -> (Pattern<'a>, String) {
         places.extend(blamed);
     }
     let values = culprit.values.iter().map(|(_, text)| text.as_str()).collect();
-    (Pattern { levels, values }, format!("({})", places.iter().join(", ")))
+    (Blame { levels, values }, format!("({})", places.iter().join(", ")))
 }

@@ -9,8 +9,8 @@ use crate::space::{Layout, Misfit};
 
 /// A factor whose name, or whose level in `row`, only an address tells from another's.
 pub(super) fn unlabelled_factor<'a>(layout: &'a Layout, row: &[LevelId]) -> Option<&'a str> {
-    fn is_ambiguous<'t>(own: &str, all: impl Iterator<Item = &'t String>) -> bool {
-        has_address(own) && all.filter(|other| comparable(other) == comparable(own)).count() > 1
+    fn is_ambiguous<'t>(label: &str, all: impl Iterator<Item = &'t String>) -> bool {
+        has_address(label) && all.filter(|other| comparable(other) == comparable(label)).count() > 1
     }
     let factors = &layout.model.factors;
     let unlabelled = factors.iter().zip(row).find(|&(factor, &level)| {

@@ -17,13 +17,13 @@ pub(crate) struct Steps {
 pub(super) struct Operations {
     pub(super) name: Rc<str>,
     pub(super) generator: Generator,
-    pub(super) kinds: Vec<Kind>,
+    pub(super) kinds: Vec<Operation>,
     /// Those of the cases that passed.
     pub(super) runs: RefCell<HashSet<Vec<LevelId>>>,
 }
 
 /// One variant.
-pub(super) struct Kind {
+pub(super) struct Operation {
     pub(super) level: Option<usize>,
     pub(super) draft: Choice,
     pub(super) weight: usize,

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use covary_engine::{Error, LevelId};
 
 use super::drawer::{Drawer, name_of, refuse_negative_levels};
-use super::operations::{Kind, Operations, Walk};
+use super::operations::{Operation, Operations, Walk};
 use crate::output::one_line;
 use crate::space::case::{Draw, Note};
 use crate::space::choice::{Choice, Erased, Refusal, Style};
@@ -98,7 +98,7 @@ impl Drawer {
                     .parts()
                     .get(index)
                     .map_or(shaping.is_drawn(), |payload| payload.width() > 0);
-                kinds.push(Kind {
+                kinds.push(Operation {
                     level: Some(index),
                     draft: shaping.pick(index),
                     weight: level.weight as usize,
@@ -109,7 +109,7 @@ impl Drawer {
         }
         if kinds.is_empty() {
             (kinds, labels) = (
-                vec![Kind { level: None, draft: Choice::OPEN, weight: 1, has_fields: true }],
+                vec![Operation { level: None, draft: Choice::OPEN, weight: 1, has_fields: true }],
                 vec![name.to_string()],
             );
         }

@@ -6,7 +6,7 @@ use covary_engine::lists::sort_by_key;
 use covary_engine::{Cell, Row};
 
 use crate::space::choice::{Choice, Refusal, Source};
-use crate::space::draw::{Seed, size};
+use crate::space::draw::Seed;
 use crate::space::layout::{Layout, drawing};
 use crate::space::parsing::read_printed;
 use crate::space::spelling::spell_draft;
@@ -19,6 +19,7 @@ pub(crate) struct NearMiss {
     pub(crate) guard: Option<Cell>,
     /// Of its seed.
     pub(crate) size: usize,
+    pub(crate) places: usize,
 }
 
 impl Layout {
@@ -50,10 +51,10 @@ impl Layout {
 
     /// Lets any value of an example's type be drawn near it.
     pub(super) fn sow(&self, source: &mut Source) {
-        for Seed { site, value, example, near_misses } in self.seeds() {
+        for Seed { site, value, example, places, .. } in self.seeds() {
             // A dependent value brings its own space along, which another site need not share.
             let is_bound = || value.any(|choice| matches!(choice, Choice::Dependent(_)));
-            if example.is_some() && *near_misses > 0 && !is_bound() {
+            if example.is_some() && *places > 0 && !is_bound() {
                 source.seeds.push((self.sites[*site].generator.form_type, value.clone()));
             }
         }
@@ -61,13 +62,13 @@ impl Layout {
 
     /// They are known by their numbers.
     pub(crate) fn near_misses(&self) -> usize {
-        self.seeds().iter().map(|seed| seed.near_misses).sum()
+        self.seeds().iter().map(Seed::near_misses).sum()
     }
 
     /// With the number of that near miss among the seed's own.
     fn seed_of(&self, mut number: usize) -> Option<(&Seed, usize)> {
         for seed in self.seeds() {
-            let Some(later) = number.checked_sub(seed.near_misses) else {
+            let Some(later) = number.checked_sub(seed.near_misses()) else {
                 return Some((seed, number));
             };
             number = later;
@@ -79,7 +80,7 @@ impl Layout {
         let (seed, _) = self.seed_of(number)?;
         let guard = self.sites[seed.site].guard.as_ref();
         let guard = guard.map(|guard| (guard.factor, guard.levels.levels()[0]));
-        Some(NearMiss { example: seed.example, guard, size: size(&seed.value) })
+        Some(NearMiss { example: seed.example, guard, size: seed.size, places: seed.places })
     }
 
     pub(super) fn with_near_miss(

@@ -46,14 +46,14 @@ impl PassedCases {
 
 fn add_traits(choice: &Choice, [parent, place]: [usize; 2], traits: &mut Vec<Trait>) {
     let digits = |length: usize| (usize::BITS - length.leading_zeros()) as usize;
-    let (own, parent_of_inner) = match choice {
+    let (kind, parent_of_inner) = match choice {
         Choice::Variant(index, _) => (*index, index + 1),
         Choice::Text(text) => (digits(text.len()), parent),
         Choice::Span(inner) if inner.len() > 2 => (digits(inner.len()), parent),
         _ => (usize::MAX, parent),
     };
-    if own < usize::MAX && !traits.contains(&[parent, place, own]) {
-        traits.push([parent, place, own]);
+    if kind < usize::MAX && !traits.contains(&[parent, place, kind]) {
+        traits.push([parent, place, kind]);
     }
     for (place, inner) in choice.inner().iter().enumerate() {
         add_traits(inner, [parent_of_inner, place.min(3)], traits);

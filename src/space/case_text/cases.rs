@@ -10,7 +10,7 @@ use crate::space::case::{Case, Trace};
 use crate::space::choice::{Choice, GivenValue, Refusal, Style};
 use crate::space::generator::Form;
 use crate::space::layout::Layout;
-use crate::space::parsing::{Misfit, Reader};
+use crate::space::parsing::{DraftReader, Misfit};
 use crate::space::spelling::{Audience, Writer, is_bare_record};
 use crate::space::spelling::{Spelt, atom};
 use crate::text::cut;
@@ -39,8 +39,8 @@ impl Layout {
         self.given.iter().flatten().map(|(_, value)| value).collect()
     }
 
-    fn reader(&self, is_same_plan: bool) -> Reader<'_> {
-        Reader {
+    fn reader(&self, is_same_plan: bool) -> DraftReader<'_> {
+        DraftReader {
             given: self.given_values(),
             is_same_plan,
             source: self.source(0, Style::SIMPLEST),
@@ -137,7 +137,7 @@ impl Layout {
     fn read_lines(
         &self,
         lines: &[(&str, usize)],
-        reader: &mut Reader<'_>,
+        reader: &mut DraftReader<'_>,
         trace: &mut Rc<Trace>,
     ) -> Result<(Choice, u64), Misfit> {
         let (mut whole, mut nested_seed) = (Spelt::default(), 0);
@@ -161,8 +161,8 @@ impl Layout {
         let (generator, mut name) = (&self.root().generator, "");
         if !self.has_a_line_for_each_member() {
             name = generator.name.as_deref().unwrap_or("value");
-            let own = whole.items.iter().position(|(own, _)| own.as_deref() == Some(name));
-            if let Some(line) = own
+            let found = whole.items.iter().position(|(key, _)| key.as_deref() == Some(name));
+            if let Some(line) = found
                 .or((whole.items.len() == 1 && !is_bare_record(&generator.shaping())).then_some(0))
             {
                 whole = whole.items.swap_remove(line).1;

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use crate::space::case::{Draw, Note, Trace};
 use crate::space::choice::{Choice, Erased, Source, Style, Whole};
 use crate::space::generator::{Form, Generator, Integers, Levels, Scalar, Scalars, Texts};
-use crate::space::parsing::{Misfit, Reader, position};
+use crate::space::parsing::{DraftReader, Misfit, position};
 use crate::space::spelling::{Audience, Writer};
 use crate::space::spelling::{Spelt, atom};
 
@@ -107,14 +107,19 @@ fn read_alone(
     source: &Source,
 ) -> Result<Choice, Misfit> {
     let source = Source::new(0, Style::SIMPLEST, Rc::clone(&source.config));
-    let mut reader = Reader { given: Vec::new(), is_same_plan: false, source, changes: Vec::new() };
+    let mut reader =
+        DraftReader { given: Vec::new(), is_same_plan: false, source, changes: Vec::new() };
     let draft = reader.read(generator, spelt, &Choice::OPEN, name)?;
     reader.changes.pop().map_or(Ok(draft), |change| Err(change.into()))
 }
 
 /// The draft for a value's `Debug` text, if that tells it.
 #[cfg(any(covary_explore, test))]
-pub(crate) fn read_text(generator: &Generator, text: &str, source: &Source) -> Option<Choice> {
+pub(crate) fn draft_of_debug_text(
+    generator: &Generator,
+    text: &str,
+    source: &Source,
+) -> Option<Choice> {
     read_alone(generator, &Spelt::parse(text).ok()?, "", source).ok()
 }
 

@@ -20,7 +20,7 @@ use crate::space::choice::{
 };
 use crate::space::generator::{Form, Generator, Strategies};
 use crate::space::layout::{Layout, Mode, Site, drawing, place_whole};
-use crate::space::parsing::{Misfit, Reader, is_same_value, level_in, position};
+use crate::space::parsing::{DraftReader, Misfit, is_same_value, level_in, position};
 use crate::space::shrink::TreeWalk;
 
 /// In place of a name: the seed of the plans inside the body.
@@ -30,16 +30,16 @@ const RANGE_ENDS: [(&str, &str); 2] = [("one_end", "start"), ("other_end", "end"
 /// In a row: no line has said.
 const UNKNOWN: LevelId = LevelId::MAX;
 
-type Words<'a> = std::str::SplitTerminator<'a, char>;
+type Fields<'a> = std::str::SplitTerminator<'a, char>;
 /// The draft of a site, from its generator and its class.
 type OfSite<'a, 'r> =
-    dyn FnMut(&mut Reader<'r>, &Site, &Generator, usize) -> Result<Choice, Misfit> + 'a;
+    dyn FnMut(&mut DraftReader<'r>, &Site, &Generator, usize) -> Result<Choice, Misfit> + 'a;
 
 /// A draft of the whole, and the seed of the plans inside the body.
 pub(super) fn read(
     today: &Layout,
     lines: &[(&str, usize)],
-    reader: &mut Reader<'_>,
+    reader: &mut DraftReader<'_>,
 ) -> Result<(Choice, u64), Misfit> {
     let mut entries = Vec::new();
     for (line, number) in lines {
@@ -99,10 +99,10 @@ pub(super) fn read(
                     .and_then(|recipe| of_recipe(site, generator, recipe)),
             };
             match (read, &*generator.form) {
-                (Some(Choice::Recipe(recipe)), Form::Strategies(own))
+                (Some(Choice::Recipe(recipe)), Form::Strategies(strategies))
                     if site.parents.is_none() || generator.is_sample() =>
                 {
-                    Ok(reader.checked(own, Recipe::clone(&recipe), Some(value), name))
+                    Ok(reader.checked(strategies, Recipe::clone(&recipe), Some(value), name))
                 }
                 (read, _) => read.ok_or_else(|| {
                     format!("`{name}` cannot have the value {value} any more").into()
@@ -114,7 +114,7 @@ pub(super) fn read(
     Ok((draft, nested.unwrap_or(0)))
 }
 
-fn lay_out(generator: &Generator, reader: &Reader<'_>) -> Result<Layout, Misfit> {
+fn lay_out(generator: &Generator, reader: &DraftReader<'_>) -> Result<Layout, Misfit> {
     place_whole(generator, &reader.source.config, Mode::Format2, 0)
         .map_err(|refusal| refusal.into_error().to_string().into())
 }
@@ -123,7 +123,7 @@ fn lay_out(generator: &Generator, reader: &Reader<'_>) -> Result<Layout, Misfit>
 fn fill<'r>(
     layout: &Layout,
     mut row: Row,
-    reader: &mut Reader<'r>,
+    reader: &mut DraftReader<'r>,
     of_site: &mut OfSite<'_, 'r>,
 ) -> Result<Choice, Misfit> {
     for (id, factor) in layout.model.factors.iter().enumerate() {
@@ -154,8 +154,8 @@ fn fill<'r>(
 
 fn of_words(
     generator: &Generator,
-    words: &mut Words<'_>,
-    reader: &mut Reader<'_>,
+    words: &mut Fields<'_>,
+    reader: &mut DraftReader<'_>,
 ) -> Option<Choice> {
     if let Some(node) = generator.recursive() {
         return of_element(&lay_out(node.body(), reader).ok()?, words, reader);
@@ -179,7 +179,11 @@ fn of_words(
         .then_some(scalar)
 }
 
-fn of_element(layout: &Layout, words: &mut Words<'_>, reader: &mut Reader<'_>) -> Option<Choice> {
+fn of_element(
+    layout: &Layout,
+    words: &mut Fields<'_>,
+    reader: &mut DraftReader<'_>,
+) -> Option<Choice> {
     let mut row = Row::new();
     for factor in &layout.model.factors {
         row.push(match &factor.guard {

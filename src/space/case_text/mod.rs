@@ -6,4 +6,4 @@ mod format_2;
 
 pub(crate) use cases::{ReadCase, TIMEOUT};
 #[cfg(any(covary_explore, test))]
-pub(super) use draws::read_text;
+pub(super) use draws::draft_of_debug_text;

@@ -3,7 +3,7 @@
 use crate::space::choice::{Choice, Refusal, Source};
 use crate::space::generator::Generator;
 
-pub(crate) enum Verdict {
+pub(crate) enum Ruling {
     Kept,
     /// By the rule of this name. With a draft of valid levels, if it was for its levels.
     Refused(String, Option<Choice>),
@@ -12,7 +12,7 @@ pub(crate) enum Verdict {
 /// Asks a generator's rules about a record that came of a draft. It is passed in, since it takes
 /// the generator's layout, and laying out takes drawing.
 pub(crate) type Judge =
-    fn(&Generator, [&Choice; 2], Checks, &mut Source) -> Result<Verdict, Refusal>;
+    fn(&Generator, [&Choice; 2], Checks, &mut Source) -> Result<Ruling, Refusal>;
 
 /// Which rules are still to be checked on the way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

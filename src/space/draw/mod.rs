@@ -16,7 +16,7 @@ mod shapes;
 mod trees;
 
 pub(super) use drawing::Drawing;
-pub(super) use judge::{Checks, Verdict};
+pub(super) use judge::{Checks, Ruling};
 pub(super) use lists::most_distinct;
 pub(super) use members::made_from;
 pub(super) use near_misses::{Seed, size};

@@ -14,8 +14,8 @@ pub(crate) struct Seed {
     pub(crate) value: Choice,
     /// The index of its example, unless it is of `also`.
     pub(crate) example: Option<usize>,
-    /// One for each of its places with each flaw.
-    pub(crate) near_misses: usize,
+    pub(crate) places: usize,
+    pub(crate) size: usize,
 }
 
 impl Seed {
@@ -25,7 +25,12 @@ impl Seed {
         value: Choice,
         example: Option<usize>,
     ) -> Self {
-        Self { site, near_misses: places(generator, &value) * FLAWS.len(), value, example }
+        Self { site, places: places(generator, &value), size: size(&value), value, example }
+    }
+
+    /// One for each of its places with each flaw.
+    pub(crate) fn near_misses(&self) -> usize {
+        self.places * FLAWS.len()
     }
 }
 
@@ -92,8 +97,8 @@ impl Drawing<'_> {
 
 /// Its choices and the bytes of its texts, which is roughly what it costs to run.
 pub(crate) fn size(choice: &Choice) -> usize {
-    let own = if let Choice::Text(text) = choice { text.len() } else { 0 };
-    1 + own + choice.inner().iter().map(size).sum::<usize>()
+    let bytes = if let Choice::Text(text) = choice { text.len() } else { 0 };
+    1 + bytes + choice.inner().iter().map(size).sum::<usize>()
 }
 
 /// Those of a list of bytes.
@@ -117,9 +122,9 @@ fn own_places(generator: &Generator, choice: &Choice) -> (usize, bool) {
 
 /// The tokens of all the texts and lists in `choice`, and their ends.
 pub(super) fn places(generator: &Generator, choice: &Choice) -> usize {
-    let (own, has_more) = own_places(&generator.shaping(), choice);
+    let (at_top, has_more) = own_places(&generator.shaping(), choice);
     let inside = if has_more { generator.inside(choice) } else { Vec::new() };
-    own + inside.iter().map(|(generator, inner)| places(generator, inner)).sum::<usize>()
+    at_top + inside.iter().map(|(generator, inner)| places(generator, inner)).sum::<usize>()
 }
 
 /// A draft, which the generator need not admit.

@@ -1,7 +1,7 @@
 //! Draws again until the filters and constraints of a generator keep the value.
 
 use super::drawing::Drawing;
-use super::judge::{Checks, Verdict};
+use super::judge::{Checks, Ruling};
 use crate::panic;
 use crate::space::choice::{Choice, Refusal, Style};
 use crate::space::generator::{Form, Generator};
@@ -35,8 +35,8 @@ impl Drawing<'_> {
             let refusal = match drawn
                 .and_then(|choice| Ok((self.verdict(generator, draft, &choice)?, choice)))
             {
-                Ok((Verdict::Kept, choice)) => break Ok(choice),
-                Ok((Verdict::Refused(rule, valid), _)) => {
+                Ok((Ruling::Kept, choice)) => break Ok(choice),
+                Ok((Ruling::Refused(rule, valid), _)) => {
                     repaired = valid;
                     self.emptiness(&format!("has none that the constraint {rule} allows"))
                 }
@@ -68,7 +68,7 @@ impl Drawing<'_> {
         generator: &Generator,
         draft: &Choice,
         choice: &Choice,
-    ) -> Result<Verdict, Refusal> {
+    ) -> Result<Ruling, Refusal> {
         let has_rules_on_levels = self.checks == Checks::All && !generator.is_drawn();
         if !generator.requirements.is_empty()
             || has_rules_on_levels && !generator.filters.is_empty()
@@ -83,9 +83,9 @@ impl Drawing<'_> {
                     filter.is_an_order && !draft.any(|part| matches!(part, Choice::Open(Some(_))));
                 let swapped =
                     may_swap.then(|| Choice::Span(choice.inner().iter().rev().cloned().collect()));
-                return Ok(Verdict::Refused(filter.name.clone(), swapped));
+                return Ok(Ruling::Refused(filter.name.clone(), swapped));
             }
         }
-        Ok(Verdict::Kept)
+        Ok(Ruling::Kept)
     }
 }

@@ -83,7 +83,7 @@ pub(crate) struct Record {
     pub(crate) has_dependents: bool,
     /// For a vector of spaces, whose order another process need not share.
     pub(crate) was_collected: bool,
-    pub(crate) file: Option<ModelFile>,
+    pub(crate) file: Option<WholeModel>,
 }
 
 pub(crate) struct Member {
@@ -95,7 +95,7 @@ pub(crate) struct Member {
 }
 
 /// A finished model, whose factors are the members of a record.
-pub(crate) struct ModelFile {
+pub(crate) struct WholeModel {
     pub(crate) model: Arc<Model>,
     /// The test set that came with it.
     pub(crate) own_rows: Arc<[PartialRow]>,

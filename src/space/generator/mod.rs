@@ -15,7 +15,7 @@ mod special;
 mod strategies;
 mod value;
 
-pub(crate) use definition::ModelFile;
+pub(crate) use definition::WholeModel;
 pub(super) use definition::{Dependent, Form, Member, Mistake, Record, Requirement};
 pub use definition::{Generator, Intent, RuleParameter};
 pub(super) use lengths::{past_a_threshold, run_to_remove};

@@ -16,7 +16,8 @@ impl Generator {
     /// The one whose class has this label.
     pub(crate) fn special_of(&self, class: &str) -> Option<&Choice> {
         let mut all = self.special().iter().enumerate();
-        let own = all.find(|(place, (label, _))| label == class || special_class(*place) == class);
-        own.map(|(_, (_, value))| value)
+        let found =
+            all.find(|(place, (label, _))| label == class || special_class(*place) == class);
+        found.map(|(_, (_, value))| value)
     }
 }

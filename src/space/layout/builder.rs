@@ -83,8 +83,8 @@ impl LayoutBuilder {
         kind: PlaceKind,
     ) -> Rc<Place> {
         let footprint = self.since(start);
-        let own = self.layout.sites.get_mut(start.1).filter(|site| site.path == self.path);
-        let site = own.map(|site| {
+        let this_site = self.layout.sites.get_mut(start.1).filter(|site| site.path == self.path);
+        let site = this_site.map(|site| {
             site.factors = footprint.factors.clone();
             start.1
         });

@@ -192,12 +192,12 @@ impl LayoutBuilder {
             self.name = outer;
             ties.factors.push(id);
             for (form, shared) in all.iter().zip(&mut forms.shared) {
-                let own =
+                let offered =
                     labels_of(form).iter().map(|label| levels[label] as LevelId).collect_vec();
-                if own.len() < levels.len() {
-                    ties.add(&form.cells, Some(Formula::In(id, own.iter().copied().collect())));
+                if offered.len() < levels.len() {
+                    ties.add(&form.cells, Some(Formula::In(id, offered.iter().copied().collect())));
                 }
-                shared.push(own.into_iter().zip(0..).collect());
+                shared.push(offered.into_iter().zip(0..).collect());
             }
         }
         Ok(())

@@ -17,7 +17,7 @@ use super::placing::place_whole;
 use super::tabulate::model_of_levels;
 use crate::panic;
 use crate::space::choice::{Choice, Refusal, Source, Style};
-use crate::space::draw::{Checks, Drawing, Verdict};
+use crate::space::draw::{Checks, Drawing, Ruling};
 use crate::space::generator::{Form, Generator};
 
 /// For a draft from a valid row of `layout`, or else for one that no row has a say in.
@@ -91,8 +91,8 @@ fn judge(
     [draft, record]: [&Choice; 2],
     checks: Checks,
     source: &mut Source,
-) -> Result<Verdict, Refusal> {
-    let Some(layout) = layout_of(generator, &source.config)? else { return Ok(Verdict::Kept) };
+) -> Result<Ruling, Refusal> {
+    let Some(layout) = layout_of(generator, &source.config)? else { return Ok(Ruling::Kept) };
     let row = layout.read(record, &first_row(&layout.model, None)).row;
     for rule in layout.rules.iter().filter(|rule| rule.path.is_empty() && rule.tie.is_none()) {
         let is_on_levels = rule.read.sites.is_empty();
@@ -106,10 +106,10 @@ fn judge(
                 (true, true) => repaired(&layout, draft, record, &row),
                 (true, false) => with_a_named_value(&layout, draft, record, source),
             };
-            return Ok(Verdict::Refused(rule.name.clone(), mended));
+            return Ok(Ruling::Refused(rule.name.clone(), mended));
         }
     }
-    Ok(Verdict::Kept)
+    Ok(Ruling::Kept)
 }
 
 /// Half of the time, `record` with a value that a constraint names, in a place that `draft` left open.

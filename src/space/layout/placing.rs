@@ -15,8 +15,8 @@ use crate::debug_text::natural_order;
 use crate::space::choice::{Refusal, Source, Style};
 use crate::space::draw::{NEGATIVE_INSIDE, has_negative_levels, most_distinct, shapes};
 use crate::space::generator::{
-    Collection, Form, Generator, LevelOrigin, Levels, Mistake, ModelFile, Record, Scalars,
-    Strategies,
+    Collection, Form, Generator, LevelOrigin, Levels, Mistake, Record, Scalars, Strategies,
+    WholeModel,
 };
 use crate::space::spelling::spell_draft;
 use crate::space::steering::Outline;
@@ -245,7 +245,7 @@ impl LayoutBuilder {
     fn model_file(
         &mut self,
         generator: &Generator,
-        file: &ModelFile,
+        file: &WholeModel,
     ) -> Result<PlaceKind, Refusal> {
         if self.depth > 1 {
             let message = "a model file is a whole space, and cannot be a member of another";

@@ -19,7 +19,7 @@ pub(crate) struct Reading {
     pub(crate) misfits: Vec<FactorId>,
 }
 
-struct Reader<'a> {
+struct RowReader<'a> {
     model: &'a Model,
     reading: Reading,
     /// Inside an outline a level is a position, whatever its label.
@@ -31,14 +31,14 @@ impl Reading {
     /// first level.
     pub(crate) fn new(model: &Model, root: &Place, record: &Choice, near: &[LevelId]) -> Self {
         let reading = Self { row: near.to_vec(), cells: Vec::new(), misfits: Vec::new() };
-        let mut reader = Reader { model, reading, is_in_outline: false };
+        let mut reader = RowReader { model, reading, is_in_outline: false };
         reader.read(root, &root.generator, record);
         keep_guards(model, &mut reader.reading.row);
         reader.reading
     }
 }
 
-impl Reader<'_> {
+impl RowReader<'_> {
     /// `generator` made `choice`. It is another than the place's where it depends on earlier values.
     fn read(&mut self, place: &Place, generator: &Generator, choice: &Choice) {
         let generator = &generator.shaping();

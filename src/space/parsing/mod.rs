@@ -5,4 +5,4 @@ mod reader;
 
 pub(super) use printed::read_printed;
 pub(crate) use reader::Misfit;
-pub(super) use reader::{Reader, is_same_value, level_in, position};
+pub(super) use reader::{DraftReader, is_same_value, level_in, position};

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::reader::Reader;
+use super::reader::DraftReader;
 use crate::debug_text::comparable;
 use crate::panic;
 use crate::space::choice::{Choice, Source, Style};
@@ -14,7 +14,8 @@ use crate::space::spelling::Spelt;
 pub(crate) fn read_printed(generator: &Generator, text: &str) -> Option<Choice> {
     let (config, name) = (Rc::default(), generator.label());
     let source = Source::new(0, Style::SIMPLEST, Rc::clone(&config));
-    let mut reader = Reader { given: Vec::new(), is_same_plan: false, source, changes: Vec::new() };
+    let mut reader =
+        DraftReader { given: Vec::new(), is_same_plan: false, source, changes: Vec::new() };
     let read = || {
         let draft = reader.read(generator, &Spelt::parse(text).ok()?, &Choice::OPEN, name).ok()?;
         let value = simplest(generator, &draft, &config)?;

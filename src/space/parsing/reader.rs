@@ -28,7 +28,7 @@ impl From<String> for Misfit {
     }
 }
 
-pub(crate) struct Reader<'a> {
+pub(crate) struct DraftReader<'a> {
     pub(crate) given: Vec<&'a Rc<GivenValue>>,
     /// Whether the text is of this very plan.
     pub(crate) is_same_plan: bool,
@@ -62,7 +62,7 @@ pub(crate) fn is_same_value(text: &str, saved: &str) -> bool {
     comparable(&one_line(text)) == comparable(saved)
 }
 
-impl Reader<'_> {
+impl DraftReader<'_> {
     /// What the text leaves out is as in `known`. Messages call the value `name`.
     pub(crate) fn read(
         &mut self,

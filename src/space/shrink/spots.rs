@@ -130,7 +130,7 @@ impl Spot {
 
 /// Its nodes, and the elements and letters that it need not have. A lighter record is simpler.
 pub(super) fn weight(generator: &Generator, choice: &Choice) -> usize {
-    let own = match (&*generator.form, choice) {
+    let at_top = match (&*generator.form, choice) {
         (Form::List(_, collection), Choice::Span(elements)) => elements.len() - collection.shortest,
         (Form::Scalar(..), Choice::Text(text)) if generator.is_text() => text.chars().count(),
         (Form::Node(_) | Form::InnerNode(_), _) => {
@@ -138,11 +138,12 @@ pub(super) fn weight(generator: &Generator, choice: &Choice) -> usize {
         }
         _ => 0,
     };
-    own + generator
-        .inside(choice)
-        .iter()
-        .map(|(generator, inner)| weight(generator, inner))
-        .sum::<usize>()
+    at_top
+        + generator
+            .inside(choice)
+            .iter()
+            .map(|(generator, inner)| weight(generator, inner))
+            .sum::<usize>()
 }
 
 /// Among records of one weight, the first choice that differs decides. Two values of one strategy

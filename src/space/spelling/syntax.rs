@@ -22,7 +22,7 @@ pub(crate) struct Spelt {
 /// `label` as an atom, in backticks if it needs them.
 pub(crate) fn atom(label: &str) -> String {
     let label = one_line(label);
-    let mut parser = Parser { rest: &label, depth: 0 };
+    let mut parser = ValueParser { rest: &label, depth: 0 };
     match label != "_"
         && !label.starts_with('`')
         && parser.atom().is_some()
@@ -35,14 +35,14 @@ pub(crate) fn atom(label: &str) -> String {
 
 impl Spelt {
     pub(crate) fn parse(text: &str) -> Result<Self, String> {
-        let mut parser = Parser { rest: text, depth: 0 };
+        let mut parser = ValueParser { rest: text, depth: 0 };
         let spelt = parser.value();
         spelt.filter(|_| parser.rest.trim().is_empty()).ok_or_else(|| parser.error(text))
     }
 
     /// `NAME = VALUE`
     pub(crate) fn parse_line(line: &str) -> Result<(String, Self), String> {
-        let mut parser = Parser { rest: line, depth: 0 };
+        let mut parser = ValueParser { rest: line, depth: 0 };
         let name = parser.atom().filter(|_| parser.eat('='));
         let entry = name.and_then(|name| Some((name, parser.value()?)));
         entry.filter(|_| parser.rest.trim().is_empty()).ok_or_else(|| parser.error(line))
@@ -54,12 +54,12 @@ impl Spelt {
     }
 }
 
-struct Parser<'a> {
+struct ValueParser<'a> {
     rest: &'a str,
     depth: usize,
 }
 
-impl Parser<'_> {
+impl ValueParser<'_> {
     fn error(&self, whole: &str) -> String {
         format!(
             "cannot be read from column {} on",

@@ -1,6 +1,6 @@
 //! Which words of a strategy's stream to pin, and to what. Each aim gives a seed of that stream.
 
-use super::following::{Aim, Wish};
+use super::following::{Follower, Wish};
 use super::outline::Outline;
 use super::pins::FARTHEST;
 use super::shares::PICK;
@@ -42,7 +42,7 @@ pub(crate) fn to_extremes(
     {
         return seed;
     }
-    let mut aim = Aim::new(source, wish);
+    let mut aim = Follower::new(source, wish);
     if aim.source.percent(95) && aim.follow(outline) {
         return aim.seed();
     } else if !found.is_empty() && aim.source.percent(80) {
@@ -72,7 +72,7 @@ pub(crate) fn to_extremes(
 
 /// Short lists, which a walk can afford.
 pub(crate) fn to_something_short(survey: &Survey, source: &mut Source) -> u128 {
-    let mut aim = Aim::new(source, Wish::default());
+    let mut aim = Follower::new(source, Wish::default());
     if !aim.follow(&survey.outline) && !aim.has_met_a_list {
         for place in aim.place..aim.place + 6 {
             let top = aim.source.pick(&[0, 0, 0, 0, 2, 3, 4]);
@@ -89,7 +89,7 @@ pub(crate) fn to_repeats(
     measure: Measure<'_>,
 ) -> Option<u128> {
     let (outline, wish) = (&survey.outline, Wish { repeats: true, ..Wish::default() });
-    let mut aim = Aim::new(source, wish);
+    let mut aim = Follower::new(source, wish);
     aim.follow(outline);
     match aim.has_repeated {
         false if survey.has_gaps => across_a_gap(outline, wish, source, measure),
@@ -109,7 +109,7 @@ fn across_a_gap(
     let mut spent = 0;
     for _ in 0..TRIES_AT_A_GAP {
         source.random = start.clone();
-        let mut aim = Aim { gap: Some(gap), ..Aim::new(source, wish) };
+        let mut aim = Follower { gap: Some(gap), ..Follower::new(source, wish) };
         let is_worth_it = aim.follow(outline)
             && if wish.repeats { aim.has_repeated } else { aim.gap.is_some() || aim.is_past_a_gap };
         if !is_worth_it || aim.place >= FARTHEST {

@@ -30,7 +30,7 @@ pub(super) struct Wish {
 }
 
 /// Goes through an outline as its strategy will go through its stream.
-pub(super) struct Aim<'s, 'a> {
+pub(super) struct Follower<'s, 'a> {
     pub(super) source: &'s mut Source,
     pub(super) wish: Wish,
     pub(super) pins: Pins,
@@ -51,7 +51,7 @@ pub(super) struct Aim<'s, 'a> {
     pub(super) has_repeated: bool,
 }
 
-impl<'s, 'a> Aim<'s, 'a> {
+impl<'s, 'a> Follower<'s, 'a> {
     pub(super) fn new(source: &'s mut Source, wish: Wish) -> Self {
         Self {
             source,

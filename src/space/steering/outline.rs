@@ -115,15 +115,17 @@ impl Outline {
         // The other escapes of `Debug` mean the same in a regex.
         if let Some(pattern) = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
             let regex = string_regex(&pattern.replace(r"\\", r"\"));
-            return regex.map_or(Self::Unknown, |own| Self::parse(&Text::of(&own)));
+            return regex.map_or(Self::Unknown, |regex| Self::parse(&Text::of(&regex)));
         }
         let (head, inside) = entries(text);
         let entry = |place: usize| {
             let entry = inside.get(place).copied().unwrap_or_default();
             entry
                 .split_once(": ")
-                .filter(|(name, _)| name.chars().all(|own| own.is_alphabetic() || own == '_'))
-                .map_or(entry, |own| own.1)
+                .filter(|(name, _)| {
+                    name.chars().all(|letter| letter.is_alphabetic() || letter == '_')
+                })
+                .map_or(entry, |named| named.1)
         };
         let first = || Self::parse(entry(0));
         let is_a_set = ["BTree", "Hash"].iter().any(|start| head.starts_with(start));
@@ -165,7 +167,7 @@ impl Outline {
             },
             "UniformArrayStrategy" => {
                 let length = text.rsplit_once("; ").and_then(|(_, rest)| rest.split(']').next());
-                match length.and_then(|own| own.parse().ok()) {
+                match length.and_then(|digits| digits.parse().ok()) {
                     Some(length) => Self::Array { length, element: Box::new(first()) },
                     None => Self::Unknown,
                 }
@@ -215,7 +217,7 @@ impl Outline {
 
     /// Whether the same words give both the same number, or one as far from its start.
     pub(super) fn reads_like(&self, other: &Self) -> bool {
-        let kind = |own: &Self| match *own {
+        let kind = |outline: &Self| match *outline {
             Self::Range { count, .. } | Self::Select(count) => count,
             Self::Floats { ends, .. } => u128::from(ends[1].to_bits()) << 64,
             _ => 0,
@@ -248,7 +250,7 @@ impl Outline {
     /// Itself and all inside it.
     pub(super) fn parts(&self) -> Vec<&Self> {
         let mut all = vec![self];
-        self.inner().into_iter().for_each(|own| all.extend(own.parts()));
+        self.inner().into_iter().for_each(|inner| all.extend(inner.parts()));
         all
     }
 
@@ -273,7 +275,7 @@ impl Outline {
     pub(super) fn widths(&self, of_leaves: bool) -> Vec<&Cell<Width>> {
         let mut all = Vec::from_iter(self.width());
         if of_leaves || !matches!(self, Self::Tree { .. }) {
-            self.inner().into_iter().for_each(|own| all.extend(own.widths(of_leaves)));
+            self.inner().into_iter().for_each(|inner| all.extend(inner.widths(of_leaves)));
         }
         all
     }
@@ -282,7 +284,7 @@ impl Outline {
 /// The bits of each range and each `any` of an integer in a strategy's type, in order.
 fn widths_in(type_name: &str) -> Vec<u32> {
     let words = Vec::from_iter(
-        type_name.split(|own: char| !own.is_alphanumeric()).filter(|word| !word.is_empty()),
+        type_name.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()),
     );
     let bits = |name: &str| match name {
         "bool" => Some(1),

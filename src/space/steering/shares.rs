@@ -10,7 +10,7 @@ use crate::space::choice::Whole;
 pub(super) const PICK: usize = 2;
 
 /// Where a draw reads, and how many words.
-pub(super) type Words = (usize, usize);
+pub(super) type WordSpan = (usize, usize);
 
 impl Pins {
     /// Gives the place from which that arm reads.
@@ -22,7 +22,7 @@ impl Pins {
 
     /// A uniform draw below `count` is to fall in `wanted`. It is the top of the product of `count`
     /// and its words (Lemire, 2019), so their own top bits decide it.
-    pub(super) fn pin_share(&mut self, (place, words): Words, wanted: Range<u128>, count: u128) {
+    pub(super) fn pin_share(&mut self, (place, words): WordSpan, wanted: Range<u128>, count: u128) {
         let bits = 32 * words.min(2) as u32;
         let greatest_below = |end: u128| {
             if end >= count {
@@ -44,7 +44,7 @@ impl Pins {
     }
 
     /// A range of `count` integers from `least` on is to give that at `index`.
-    pub(super) fn pin_integer(&mut self, at: Words, (least, count): (Whole, u128), index: u128) {
+    pub(super) fn pin_integer(&mut self, at: WordSpan, (least, count): (Whole, u128), index: u128) {
         let ((place, words), bits) = (at, count.ilog2() as usize);
         // A range over a whole type reads as `any` does, by its low bits. Its type may be a wider
         // one, so the top bits must agree.
@@ -64,7 +64,7 @@ impl Pins {
     /// picks one, does the same with that until no float is inside, and then picks a side.
     pub(super) fn pin_float(
         &mut self,
-        (mut place, words): Words,
+        (mut place, words): WordSpan,
         [low, high]: [f64; 2],
         wanted: f64,
         is_rough: bool,

@@ -1,8 +1,8 @@
 //! The special values that an aim gives to the numbers on its way.
 
-use super::following::Aim;
+use super::following::Follower;
 use super::outline::{Outline, Width};
-use super::shares::Words;
+use super::shares::WordSpan;
 use crate::space::choice::Whole;
 
 /// How many kinds of special value a draw has. The first of them are its corners: the least and
@@ -10,7 +10,7 @@ use crate::space::choice::Whole;
 pub(super) const SPECIALS: usize = 16;
 pub(super) const CORNERS: usize = 8;
 
-impl<'a> Aim<'_, 'a> {
+impl<'a> Follower<'_, 'a> {
     pub(super) fn number(&mut self, draw: &'a Outline) {
         let width = draw.width().map_or(Width::Bits(64), |cell| cell.get());
         let bits = match width {
@@ -66,7 +66,7 @@ impl<'a> Aim<'_, 'a> {
     /// Gives the bits that decide it, nearly always, unless it has pinned them.
     fn range(
         &mut self,
-        at: Words,
+        at: WordSpan,
         range @ (least, count): (Whole, u128),
         is_special: bool,
     ) -> u128 {
@@ -97,7 +97,7 @@ impl<'a> Aim<'_, 'a> {
     }
 
     /// How many words a float reads depends on its size, so each is pinned at least roughly.
-    fn floats(&mut self, at: Words, ends @ [low, high]: [f64; 2], is_special: bool) -> u128 {
+    fn floats(&mut self, at: WordSpan, ends @ [low, high]: [f64; 2], is_special: bool) -> u128 {
         let inside = low + (high - low) * (self.source.below(64) as f64 + 0.5) / 64.0;
         let wanted = match self.special() {
             _ if self.wish.repeats => low.midpoint(high) + (high - low) * 0.49,

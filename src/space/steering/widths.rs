@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use proptest::test_runner::Config;
 
-use super::following::{Aim, Wish};
+use super::following::{Follower, Wish};
 use super::outline::{Outline, Width};
 use super::pilot::{Pilot, width_shown};
 use super::pins::Pins;
@@ -102,7 +102,7 @@ struct Forecast<'a> {
 }
 
 fn forecast<'a>(outline: &'a Outline, source: &mut Source) -> Forecast<'a> {
-    let mut aim = Aim::new(source, Wish { is_a_test: true, ..Wish::default() });
+    let mut aim = Follower::new(source, Wish { is_a_test: true, ..Wish::default() });
     let words = aim.follow(outline).then_some(aim.place);
     aim.pin_chars();
     Forecast { seed: aim.seed(), words: words.filter(|_| !aim.pins.is_spent()), draws: aim.draws }

@@ -81,6 +81,19 @@ mod tests {
     use crate::prelude::*;
     use crate::space::{Aim, describe_in_full};
 
+    /// Corpora are kept, so these bytes must mean this case in every later release.
+    #[test]
+    fn format_1_of_a_corpus_opens() {
+        type Value = (bool, u16, i8, f32, char, String, Vec<u8>, Vec<Option<u8>>);
+        let plan = pairwise(each::<Value>()).resolve(&Env::default()).unwrap();
+        let bytes =
+            b"\x01\x34\x12\xfd\0\0\xc0\x3f\xe9\0\0\0GET\xffa\xfe\xa6\xfe\xa5\x10\x01\x07\x10\0\0";
+        let (case, _) = Decoder::new(&plan.layout, plan.solver()).case(bytes);
+        let (text, list) = ("GET".to_owned(), vec![Some(7), None]);
+        let expected = (true, 0x1234, -3, 1.5, 'é', text, vec![b'a', 0xfe], list);
+        assert_eq!(plan.layout.value(&case).take::<Value>(), expected);
+    }
+
     #[test]
     fn each_case_comes_back_from_its_bytes_and_any_bytes_are_a_valid_case() {
         let numbers = (

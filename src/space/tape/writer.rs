@@ -5,7 +5,7 @@ use proptest::prelude::Rng;
 
 use super::{END_OF_BYTES, END_OF_TEXT, ESCAPE, ESCAPED, ScalarKind, width};
 use crate::space::case::Case;
-use crate::space::case_text::read_text;
+use crate::space::case_text::draft_of_debug_text;
 use crate::space::choice::{Choice, Source, Style, Whole};
 use crate::space::generator::{Form, Generator};
 use crate::space::layout::Layout;
@@ -33,7 +33,7 @@ impl TapeWriter {
         let generator = generator.shaping();
         match (&*generator.form, choice) {
             (_, Choice::Given(given)) => {
-                let draft = read_text(&generator, &given.text, &self.source);
+                let draft = draft_of_debug_text(&generator, &given.text, &self.source);
                 self.write(&generator, &draft.unwrap_or(Choice::Absent));
             }
             (Form::Levels(levels), Choice::Level(index)) => {

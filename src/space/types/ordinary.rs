@@ -17,7 +17,7 @@ use crate::space::cover::{Cover, each};
 use crate::space::generator::{Collection, Floats, Integers, Texts};
 
 macro_rules! scalar {
-    ($type:ty: $($marker:ident),*; $kind:ident($limits:expr); |$choice:pat_param| $from:expr; |$own:ident| $to:expr) => {
+    ($type:ty: $($marker:ident),*; $kind:ident($limits:expr); |$choice:pat_param| $from:expr; |$value:ident| $to:expr) => {
         impl Ordinary for $type {
             #[inline]
             fn limits() -> Limits {
@@ -29,7 +29,7 @@ macro_rules! scalar {
 
             #[inline]
             fn to_choice(&self) -> OwnChoice {
-                let $own = self;
+                let $value = self;
                 OwnChoice($to)
             }
         }
@@ -47,8 +47,8 @@ macro_rules! scalar {
 
 macro_rules! integers {
     ($($type:ty)*) => {$(
-        integers!(@ $type, $type, true, |own| own, |own| own);
-        integers!(@ NonZero<$type>, $type, false, |own| NonZero::new(own).expect("zero is not admitted"), |own: NonZero<$type>| own.get());
+        integers!(@ $type, $type, true, |value| value, |value| value);
+        integers!(@ NonZero<$type>, $type, false, |value| NonZero::new(value).expect("zero is not admitted"), |value: NonZero<$type>| value.get());
     )*};
     (@ $type:ty, $plain:ty, $has_zero:literal, $wrap:expr, $unwrap:expr) => {
         scalar!($type: Number;
@@ -61,9 +61,9 @@ macro_rules! integers {
                 let magnitude = whole.magnitude as $plain;
                 $wrap(if whole.is_negative { magnitude.wrapping_neg() } else { magnitude })
             };
-            |own| {
-                let own: $plain = $unwrap(*own);
-                Choice::Whole(Whole::signed(own.cmp(&0).is_lt(), own.abs_diff(0) as u128))
+            |value| {
+                let value: $plain = $unwrap(*value);
+                Choice::Whole(Whole::signed(value.cmp(&0).is_lt(), value.abs_diff(0) as u128))
             }
         );
     };
@@ -71,13 +71,13 @@ macro_rules! integers {
 integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
 
 scalar!(f32: Number; Floats(Floats { is_single: true, bounds: None });
-    |Choice::Float(float)| *float as f32; |own| Choice::Float((*own).into()));
+    |Choice::Float(float)| *float as f32; |value| Choice::Float((*value).into()));
 scalar!(f64: Number; Floats(Floats { is_single: false, bounds: None });
-    |Choice::Float(float)| *float; |own| Choice::Float(*own));
+    |Choice::Float(float)| *float; |value| Choice::Float(*value));
 scalar!(char: HasLetters; Texts(Texts { is_char: true, longest: 1, alphabet: None });
-    |Choice::Text(text)| text.chars().next().unwrap_or_default(); |own| Choice::Text(own.to_string().into()));
+    |Choice::Text(text)| text.chars().next().unwrap_or_default(); |value| Choice::Text(value.to_string().into()));
 scalar!(String: HasLetters, HasLength; Texts(Texts { is_char: false, longest: usize::MAX, alphabet: None });
-    |Choice::Text(text)| String::from(&**text); |own| Choice::Text(own.as_str().into()));
+    |Choice::Text(text)| String::from(&**text); |value| Choice::Text(value.as_str().into()));
 
 macro_rules! collections {
     (@ all $element:ty) => { None };

@@ -5,11 +5,11 @@ use std::fs;
 
 use itertools::Itertools;
 
-use super::subject::{Answer, Subject, entries, silence, text, trouble};
+use super::subject::{Answer, ExploredPlan, entries, silence, text, trouble};
 use crate::process;
 
 /// Says how many cases were saved, and where.
-pub(super) fn distill(subject: &Subject<'_>) -> Result<String, String> {
+pub(super) fn distill(subject: &ExploredPlan<'_>) -> Result<String, String> {
     let mut inputs =
         [subject.inputs(), subject.scratch().join("seeds")].map(|folder| entries(&folder)).concat();
     inputs.sort_by_key(|path| path.metadata().map_or(0, |file| file.len()));

@@ -11,7 +11,7 @@ use std::process::{Command, ExitCode};
 use cargo_metadata::Message;
 
 use crate::cargo::build_args::BuildArgs;
-use crate::cargo::packages::{Member, cargo};
+use crate::cargo::packages::{WorkspaceMember, cargo};
 use crate::cargo::targets::{self, TestTarget};
 use crate::error::CommandError;
 use crate::output::{say, tail};
@@ -43,7 +43,7 @@ const COVERAGE: [&str; 9] = [
 ];
 
 pub(super) fn build<'a>(
-    members: &'a [Member],
+    members: &'a [WorkspaceMember],
     args: &BuildArgs,
     folder: &Path,
 ) -> Result<Vec<TestTarget<'a>>, CommandError> {

@@ -17,7 +17,7 @@ use indicatif::HumanCount;
 pub(super) use instrument::stand_in;
 use itertools::Itertools;
 use search::Figures;
-use subject::{Answer, JOB, Subject, Test, entries, silence, trouble};
+use subject::{Answer, ExploredPlan, ExploredTest, JOB, entries, silence, trouble};
 
 use super::targets::TestTarget;
 use crate::error::CommandError;
@@ -64,7 +64,7 @@ pub(super) fn run(args: &ExploreArgs) -> Result<bool, CommandError> {
     for target in &targets {
         for name in listed(target, &args.filters)? {
             let scratch = scratch.path().join(tests.len().to_string());
-            tests.push(Test {
+            tests.push(ExploredTest {
                 names: [target.name(), name],
                 launch: &target.launch,
                 may_be_ignored: asks_for_ignored(&args.filters),
@@ -123,7 +123,10 @@ fn listed(target: &TestTarget<'_>, filters: &[String]) -> Result<Vec<String>, Co
 }
 
 /// Runs the test as usual, which shows its plans. One that does not pass is not searched.
-fn survey<'a>(test: &'a Test<'a>, corpus: &Path) -> Vec<Result<Subject<'a>, Explored>> {
+fn survey<'a>(
+    test: &'a ExploredTest<'a>,
+    corpus: &Path,
+) -> Vec<Result<ExploredPlan<'a>, Explored>> {
     let ended = |name, end| Explored::shown(name, Figures::default(), end);
     let finished = match process::run(test.command("survey", "", &[]), None) {
         Ok(finished) => finished,
@@ -134,7 +137,7 @@ fn survey<'a>(test: &'a Test<'a>, corpus: &Path) -> Vec<Result<Subject<'a>, Expl
         let corpus = corpus
             .join(test.names.iter().map(|name| name.replace("::", ".")).collect::<PathBuf>())
             .join(plan);
-        let subject = Subject { test, plan: plan.to_owned(), corpus };
+        let subject = ExploredPlan { test, plan: plan.to_owned(), corpus };
         all.push(match subject.answer() {
             Some(Answer::Passed(_)) => Ok(subject),
             Some(Answer::Failed(report)) => Err(ended(subject.name(), End::Failed(report))),
@@ -149,7 +152,7 @@ fn survey<'a>(test: &'a Test<'a>, corpus: &Path) -> Vec<Result<Subject<'a>, Expl
     all
 }
 
-fn explore(subject: &Subject<'_>, args: &ExploreArgs, workers: usize) -> Explored {
+fn explore(subject: &ExploredPlan<'_>, args: &ExploreArgs, workers: usize) -> Explored {
     let (figures, end) = match search::search(subject, args.time, workers) {
         Ok((figures, Some(report))) => (figures, End::Failed(report)),
         Ok((figures, None)) => (

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
 
-use super::subject::{Answer, Subject, entries, text, trouble};
+use super::subject::{Answer, ExploredPlan, entries, text, trouble};
 use crate::output::{say, tail};
 use crate::process::{Process, ProcessEnd, read_end};
 
@@ -35,7 +35,7 @@ impl Figures {
 
 /// Gives the report of a failure, if there is one.
 pub(super) fn search(
-    subject: &Subject<'_>,
+    subject: &ExploredPlan<'_>,
     time: Duration,
     workers: usize,
 ) -> Result<(Figures, Option<String>), String> {
@@ -108,7 +108,7 @@ pub(super) fn search(
 }
 
 /// Has the test shrink, explain and save the first input that was found and still fails.
-fn diagnose(subject: &Subject<'_>) -> Result<Option<String>, String> {
+fn diagnose(subject: &ExploredPlan<'_>) -> Result<Option<String>, String> {
     for path in entries(&subject.found()) {
         match subject.ask("diagnose", &[text(&path)])? {
             // Until it passes, it is tried first, also where the test saves no case.
@@ -123,14 +123,14 @@ fn diagnose(subject: &Subject<'_>) -> Result<Option<String>, String> {
     Ok(None)
 }
 
-fn log_end(subject: &Subject<'_>, worker: usize) -> String {
+fn log_end(subject: &ExploredPlan<'_>, worker: usize) -> String {
     let log = File::open(subject.scratch().join(format!("log-{worker}")));
     log.and_then(|log| read_end(log, LOG_END)).unwrap_or_default()
 }
 
 /// libFuzzer writes `#CASES EVENT cov: EDGES ..` for each event. The first is `INITED`.
 fn figures(
-    subject: &Subject<'_>,
+    subject: &ExploredPlan<'_>,
     workers: usize,
     start: Instant,
     first_edges: &mut Option<u64>,

@@ -16,7 +16,7 @@ pub(super) const JOB: &str = "CARGO_COVARY_EXPLORE";
 const PROTOCOL: &str = "1";
 
 /// A test of libtest's.
-pub(super) struct Test<'a> {
+pub(super) struct ExploredTest<'a> {
     /// That of its program, and then its own.
     pub(super) names: [String; 2],
     pub(super) launch: &'a Launch,
@@ -26,8 +26,8 @@ pub(super) struct Test<'a> {
     pub(super) scratch: PathBuf,
 }
 
-pub(super) struct Subject<'a> {
-    pub(super) test: &'a Test<'a>,
+pub(super) struct ExploredPlan<'a> {
+    pub(super) test: &'a ExploredTest<'a>,
     pub(super) plan: String,
     pub(super) corpus: PathBuf,
 }
@@ -40,7 +40,7 @@ pub(super) enum Answer {
     Short(String),
 }
 
-impl Test<'_> {
+impl ExploredTest<'_> {
     /// An empty `plan` stands for all.
     pub(super) fn command(&self, stage: &str, plan: &str, arguments: &[String]) -> Command {
         let (timeout, folder) =
@@ -58,7 +58,7 @@ impl Test<'_> {
     }
 }
 
-impl Subject<'_> {
+impl ExploredPlan<'_> {
     pub(super) fn name(&self) -> String {
         let [program, test] = &self.test.names;
         let is_the_test = self.plan == test.replace("::", ".");

@@ -5,14 +5,14 @@
 
 use cargo_metadata::DependencyKind;
 
-use super::command::CargoCommand;
+use super::command::BuildCommand;
 use super::dependent::DependentCrate;
 use super::errors::BuildErrors;
 use super::line::{BuildEnd, CargoLine, FeatureNames};
-use crate::cargo::packages::Member;
+use crate::cargo::packages::WorkspaceMember;
 use crate::error::CommandError;
 
-pub(super) struct Builder<'a> {
+pub(super) struct SetBuilder<'a> {
     /// The user's command.
     pub(super) in_place: CargoLine<'a>,
     /// What a dependent crate would get, if the user's command may get more.
@@ -29,21 +29,21 @@ pub(super) struct BuildFailure {
 }
 
 /// Whether features leak into each build of `member`, whatever the command.
-pub(super) fn always_leaks(member: &Member) -> bool {
+pub(super) fn always_leaks(member: &WorkspaceMember) -> bool {
     member.workspace.unifies_all_features && !member.package.dependencies.is_empty()
 }
 
 /// Whether `command` may turn on more than a dependent crate would get.
-pub(super) fn may_leak(member: &Member, command: &CargoCommand) -> bool {
+pub(super) fn may_leak(member: &WorkspaceMember, command: &BuildCommand) -> bool {
     let mut kinds = member.package.dependencies.iter().map(|dependency| dependency.kind);
     always_leaks(member)
         || (command.uses_dev_dependencies()
             && kinds.any(|kind| kind == DependencyKind::Development))
 }
 
-impl<'a> Builder<'a> {
+impl<'a> SetBuilder<'a> {
     /// Only the user's command.
-    pub(super) fn plain(member: &'a Member, command: CargoCommand) -> Self {
+    pub(super) fn plain(member: &'a WorkspaceMember, command: BuildCommand) -> Self {
         Self {
             in_place: CargoLine::in_place(member, command),
             as_for_users: None,
@@ -52,8 +52,8 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn new(
-        member: &'a Member,
-        command: CargoCommand,
+        member: &'a WorkspaceMember,
+        command: BuildCommand,
         forced: &[String],
     ) -> Result<Self, CommandError> {
         let is_replaced = always_leaks(member) && command.only_compiles();

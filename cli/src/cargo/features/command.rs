@@ -26,7 +26,7 @@ fn is_among(names: &str, name: &str) -> bool {
 }
 
 #[derive(Clone)]
-pub(super) struct CargoCommand {
+pub(super) struct BuildCommand {
     /// As in `+nightly`.
     toolchain: Option<String>,
     subcommand: String,
@@ -39,7 +39,7 @@ pub(super) struct CargoCommand {
 #[derive(Clone, PartialEq)]
 struct CargoOption(Vec<String>);
 
-impl CargoCommand {
+impl BuildCommand {
     pub(super) fn new(words: &[String]) -> Result<Self, String> {
         let mut words = words.strip_prefix(&["cargo".to_owned()]).unwrap_or(words).to_vec();
         let toolchain =
@@ -114,17 +114,22 @@ impl CargoCommand {
     /// The command that prints which features this one turns on, as `ID|FEATURES` for each package.
     pub(super) fn tree(&self) -> Self {
         let edges = if self.uses_dev_dependencies() { "normal,build,dev" } else { "normal,build" };
-        let own = [&format!("--edges={edges}"), "--depth=0", "--format={p}|{f}"];
+        let added = [&format!("--edges={edges}"), "--depth=0", "--format={p}|{f}"];
         self.sibling(
             "tree",
-            own.map(CargoOption::of),
+            added.map(CargoOption::of),
             "--target --config -Z --offline --frozen --locked",
         )
     }
 
-    fn sibling(&self, name: &str, own: impl IntoIterator<Item = CargoOption>, kept: &str) -> Self {
+    fn sibling(
+        &self,
+        name: &str,
+        added: impl IntoIterator<Item = CargoOption>,
+        kept: &str,
+    ) -> Self {
         let kept = self.options.iter().filter(|option| is_among(kept, option.name())).cloned();
-        let (toolchain, options) = (self.toolchain.clone(), chain(own, kept).collect());
+        let (toolchain, options) = (self.toolchain.clone(), chain(added, kept).collect());
         Self { toolchain, subcommand: name.to_owned(), options, after: Vec::new() }
     }
 

@@ -11,7 +11,7 @@ use serde_json::{Map, Value, json};
 
 use super::command::is_library;
 use crate::cargo::packages::key;
-use crate::cargo::packages::{Member, shown_path};
+use crate::cargo::packages::{WorkspaceMember, shown_path};
 use crate::error::CommandError;
 
 const NAME: &str = "covary-dependent";
@@ -24,7 +24,7 @@ pub(super) struct DependentCrate {
 
 impl DependentCrate {
     /// Writes it in the target folder. `forced` may have features of the package's dependencies.
-    pub(super) fn write(member: &Member, forced: &[String]) -> Result<Self, CommandError> {
+    pub(super) fn write(member: &WorkspaceMember, forced: &[String]) -> Result<Self, CommandError> {
         let workspace = &member.workspace;
         let folder = workspace.target_folder.join("covary-features").join(&*member.package.name);
         let text = toml::to_string(&manifest(member, forced))?;
@@ -51,7 +51,10 @@ impl DependentCrate {
     }
 }
 
-fn manifest(Member { package, workspace, .. }: &Member, forced: &[String]) -> Value {
+fn manifest(
+    WorkspaceMember { package, workspace, .. }: &WorkspaceMember,
+    forced: &[String],
+) -> Value {
     let (mut dependencies, mut optional) = (Map::new(), Vec::new());
     for dependency in &package.dependencies {
         let key = key(dependency);

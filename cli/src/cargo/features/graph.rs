@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::implications::Implications;
 use super::line::FeatureNames;
 use super::options::{FeatureOptions, NameList};
-use crate::cargo::packages::Member;
+use crate::cargo::packages::WorkspaceMember;
 use crate::feature_search::{FeatureRules, FeatureSet};
 
 type Features = BTreeMap<String, Vec<String>>;
@@ -22,7 +22,7 @@ pub(super) struct FeatureGraph<'a> {
 
 impl<'a> FeatureGraph<'a> {
     pub(super) fn new(
-        member: &'a Member,
+        member: &'a WorkspaceMember,
         options: &FeatureOptions,
         implications: Implications<'a>,
     ) -> (Self, FeatureRules) {

@@ -6,18 +6,18 @@ use std::process::Command;
 use cargo_metadata::Message;
 use itertools::chain;
 
-use super::command::CargoCommand;
+use super::command::BuildCommand;
 use super::dependent::DependentCrate;
 use super::errors::{self, BuildErrors};
-use crate::cargo::packages::{Member, cargo, shown_path};
+use crate::cargo::packages::{WorkspaceMember, cargo, shown_path};
 use crate::output::tail;
 use crate::process::{self, Finished};
 
 pub(super) type FeatureNames = BTreeSet<String>;
 
 pub(super) struct CargoLine<'a> {
-    member: &'a Member,
-    command: CargoCommand,
+    member: &'a WorkspaceMember,
+    command: BuildCommand,
     /// The options that lead cargo to the package.
     place: Vec<String>,
     /// Whether they would select other packages too, or only others, unless it is named.
@@ -33,7 +33,7 @@ pub(super) enum BuildEnd {
 
 impl<'a> CargoLine<'a> {
     /// It goes by the manifest, as `-p` alone does not take features under each resolver.
-    pub(super) fn in_place(member: &'a Member, command: CargoCommand) -> Self {
+    pub(super) fn in_place(member: &'a WorkspaceMember, command: BuildCommand) -> Self {
         let path = shown_path(member.package.manifest_path.as_ref());
         let place =
             if path == "Cargo.toml" { Vec::new() } else { vec!["--manifest-path".into(), path] };
@@ -44,8 +44,8 @@ impl<'a> CargoLine<'a> {
 
     pub(super) fn through(
         dependent: &DependentCrate,
-        member: &'a Member,
-        command: CargoCommand,
+        member: &'a WorkspaceMember,
+        command: BuildCommand,
     ) -> Self {
         Self {
             member,
@@ -103,19 +103,21 @@ impl<'a> CargoLine<'a> {
         let Finished { stdout, stderr, .. } =
             process::run(self.process(&self.command.tree(), features), None)?;
         let start = format!("{} v", self.member.package.name);
-        let own = stdout
+        let listed = stdout
             .lines()
             .find(|line| line.starts_with(&start))
             .and_then(|line| line.rsplit_once('|'));
         let (_, list) =
-            own.ok_or_else(|| format!("cargo cannot list the features:\n{}", tail(&stderr)))?;
+            listed.ok_or_else(|| format!("cargo cannot list the features:\n{}", tail(&stderr)))?;
         Ok(list.split_terminator(',').map(str::to_owned).collect())
     }
 
     fn compiled_features(&self, messages: Vec<Message>) -> Vec<FeatureNames> {
         let of_package = |message| match message {
-            Message::CompilerArtifact(own) if own.package_id == self.member.package.id => {
-                Some(own.features.into_iter().collect())
+            Message::CompilerArtifact(artifact)
+                if artifact.package_id == self.member.package.id =>
+            {
+                Some(artifact.features.into_iter().collect())
             }
             _ => None,
         };
@@ -124,7 +126,7 @@ impl<'a> CargoLine<'a> {
         messages.into_iter().take_while(is_of_build).filter_map(of_package).collect()
     }
 
-    fn process(&self, command: &CargoCommand, features: &str) -> Command {
+    fn process(&self, command: &BuildCommand, features: &str) -> Command {
         let mut process = cargo();
         process.args(self.words(command, &self.member.package.id.repr, features));
         if self.is_through_dependent {
@@ -136,7 +138,7 @@ impl<'a> CargoLine<'a> {
 
     fn words<'w>(
         &'w self,
-        command: &'w CargoCommand,
+        command: &'w BuildCommand,
         package: &'w str,
         features: &'w str,
     ) -> impl Iterator<Item = &'w str> {

@@ -17,15 +17,15 @@ use covary_engine::wording::counted;
 use itertools::Itertools;
 use serde_json::json;
 
-use build::{Builder, may_leak};
-use command::CargoCommand;
+use build::{SetBuilder, may_leak};
+use command::BuildCommand;
 use graph::FeatureGraph;
 use implications::Implications;
 use line::FeatureNames;
 use options::FeatureOptions;
 use report::FeatureReport;
 
-use super::packages::{Member, PackageArgs};
+use super::packages::{PackageArgs, WorkspaceMember};
 use crate::error::CommandError;
 use crate::feature_search::{FeatureSearch, FeatureSet};
 use crate::github::MAX_JOBS;
@@ -69,7 +69,7 @@ struct FeatureCheck<'a> {
     name: &'a str,
     graph: FeatureGraph<'a>,
     search: FeatureSearch,
-    builder: Builder<'a>,
+    builder: SetBuilder<'a>,
 }
 
 #[derive(PartialEq)]
@@ -87,7 +87,7 @@ pub(super) fn run(args: &FeaturesArgs) -> Result<bool, CommandError> {
     if !args.ignore_unknown_features {
         args.options.check_names(&packages)?;
     }
-    let (command, mut checks) = (CargoCommand::new(&args.command)?, Vec::new());
+    let (command, mut checks) = (BuildCommand::new(&args.command)?, Vec::new());
     for member in &members {
         let name = &member.package.name;
         match command.narrowed_to(&member.package, &packages) {
@@ -109,8 +109,8 @@ pub(super) fn run(args: &FeaturesArgs) -> Result<bool, CommandError> {
 
 impl<'a> FeatureCheck<'a> {
     fn new(
-        member: &'a Member,
-        command: CargoCommand,
+        member: &'a WorkspaceMember,
+        command: BuildCommand,
         args: &FeaturesArgs,
     ) -> Result<Self, CommandError> {
         let (name, options) =
@@ -119,9 +119,9 @@ impl<'a> FeatureCheck<'a> {
             warn(may_leak(member, &command).then(|| {
                 format!("{name}: these lines may turn on more features than a dependent crate gets; only a run without --plan also builds that")
             }));
-            Builder::plain(member, command)
+            SetBuilder::plain(member, command)
         } else {
-            Builder::new(member, command, &options.forced_in(&member.package))?
+            SetBuilder::new(member, command, &options.forced_in(&member.package))?
         };
         let implications = Implications::new(&member.package, builder.first())?;
         let (graph, rules) = FeatureGraph::new(member, &options, implications);

@@ -65,22 +65,22 @@ impl FeatureOptions {
             format!("{}: in [package.metadata.covary]: {what}", package.manifest_path)
         };
         let table = package.metadata.get("covary").map(Self::deserialize).transpose();
-        let own = table.map_err(|cause| place(cause.to_string()))?.unwrap_or_default();
-        own.check_names(&[package]).map_err(place)?;
+        let declared = table.map_err(|cause| place(cause.to_string()))?.unwrap_or_default();
+        declared.check_names(&[package]).map_err(place)?;
         let flags = self.clone();
         Ok(Self {
-            features: words([flags.features, own.features].concat()),
-            exclude_features: words([flags.exclude_features, own.exclude_features].concat()),
-            include_features: words([flags.include_features, own.include_features].concat()),
-            group_features: [flags.group_features, own.group_features].concat(),
+            features: words([flags.features, declared.features].concat()),
+            exclude_features: words([flags.exclude_features, declared.exclude_features].concat()),
+            include_features: words([flags.include_features, declared.include_features].concat()),
+            group_features: [flags.group_features, declared.group_features].concat(),
             mutually_exclusive_features: [
                 flags.mutually_exclusive_features,
-                own.mutually_exclusive_features,
+                declared.mutually_exclusive_features,
             ]
             .concat(),
-            at_least_one_of: [flags.at_least_one_of, own.at_least_one_of].concat(),
-            optional_deps: flags.optional_deps.or(own.optional_deps).map(words),
-            strength: flags.strength.or(own.strength),
+            at_least_one_of: [flags.at_least_one_of, declared.at_least_one_of].concat(),
+            optional_deps: flags.optional_deps.or(declared.optional_deps).map(words),
+            strength: flags.strength.or(declared.strength),
         })
     }
 
@@ -133,7 +133,7 @@ impl FeatureOptions {
 
 /// As in cargo, `owner/feature` is that of a dependency, which cargo checks, or else of a package.
 fn local_name(name: &str, package: &Package) -> Option<String> {
-    let own = match name.split_once('/') {
+    let feature = match name.split_once('/') {
         Some((owner, _))
             if package
                 .dependencies
@@ -145,5 +145,5 @@ fn local_name(name: &str, package: &Package) -> Option<String> {
         Some((owner, feature)) if *package.name == owner => feature,
         _ => name,
     };
-    package.features.contains_key(own).then(|| own.to_owned())
+    package.features.contains_key(feature).then(|| feature.to_owned())
 }

@@ -7,7 +7,7 @@
 //!
 //! Such sets bound the samples of SampLNS and Sammy too (Krupke, Fekete, Keldenich and others).
 
-use crate::bits::{BitMatrix, WORD, Word, line_work, word_ones};
+use crate::bits::{BitMatrix, BitWord, WORD, line_work, word_ones};
 use crate::budget::Budget;
 use crate::coverage::Exhibit;
 use crate::generate::layout::{ANCHOR, ColumnLayout};
@@ -25,7 +25,7 @@ const KICKED: usize = 3;
 const PATIENCE: u64 = 300;
 
 #[derive(Clone)]
-struct Member {
+struct HeldTuple {
     cells: Vec<Cell>,
     ruled_out: Vec<u32>,
     stays_until: u64,
@@ -41,7 +41,7 @@ enum Taste {
 }
 
 /// Some rows, as the words of their line that are not empty.
-struct FewRows(Vec<(usize, Word)>);
+struct FewRows(Vec<(usize, BitWord)>);
 
 pub(super) struct ExclusiveSearch<'a> {
     layout: &'a ColumnLayout,
@@ -52,7 +52,7 @@ pub(super) struct ExclusiveSearch<'a> {
     holders: BitMatrix,
     holder_counts: Vec<u32>,
     /// For each row, the member that was taken from it.
-    members: Vec<Option<Member>>,
+    members: Vec<Option<HeldTuple>>,
     /// One line: the rows that have one.
     taken: BitMatrix,
     size: usize,
@@ -180,7 +180,7 @@ impl<'a> ExclusiveSearch<'a> {
             self.opponent_counts[atom as usize] += 1;
         }
         self.work += 15 * ruled_out.len() as u64;
-        self.members[row] = Some(Member { cells, ruled_out, stays_until: self.visits + TENURE });
+        self.members[row] = Some(HeldTuple { cells, ruled_out, stays_until: self.visits + TENURE });
         self.taken.insert(0, row);
         self.size += 1;
     }
@@ -224,7 +224,7 @@ impl<'a> ExclusiveSearch<'a> {
                 }
             }
             let atom = options.swap_remove(best?.1);
-            doubtful.keep(self.opponents.line(atom), Word::MAX);
+            doubtful.keep(self.opponents.line(atom), BitWord::MAX);
             sharers.keep(self.holders.line(atom), 0);
             cells.push(layout.cell_of(atom));
         }
@@ -243,7 +243,7 @@ impl<'a> ExclusiveSearch<'a> {
 }
 
 impl FewRows {
-    fn of(line: &[Word]) -> Self {
+    fn of(line: &[BitWord]) -> Self {
         Self(line.iter().copied().enumerate().filter(|&(_, bits)| bits != 0).into_vec())
     }
 
@@ -255,12 +255,12 @@ impl FewRows {
         self.0.iter().map(|(_, bits)| bits.count_ones() as usize).sum()
     }
 
-    fn count_among(&self, line: &[Word]) -> u32 {
+    fn count_among(&self, line: &[BitWord]) -> u32 {
         self.0.iter().map(|&(word, bits)| (bits & line[word]).count_ones()).sum()
     }
 
     /// Keeps the rows of `line`, or with a `flip` of all ones the others.
-    fn keep(&mut self, line: &[Word], flip: Word) {
+    fn keep(&mut self, line: &[BitWord], flip: BitWord) {
         self.0.retain_mut(|(word, bits)| {
             *bits &= line[*word] ^ flip;
             *bits != 0

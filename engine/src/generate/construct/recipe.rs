@@ -9,7 +9,7 @@ use super::{binary, linear, product, reduce};
 
 /// Sizes saturate: a recipe too large to count is never the smallest.
 #[derive(Debug, Clone)]
-pub(super) struct Recipe {
+pub(super) struct ArrayRecipe {
     /// Its factors are the most that this recipe gives.
     pub(super) shape: Shape,
     pub(super) rows: usize,
@@ -20,7 +20,7 @@ pub(super) struct Recipe {
 #[derive(Debug)]
 enum Construction {
     Found(Array),
-    Listed { entry: &'static Entry, ingredient: Option<Recipe> },
+    Listed { entry: &'static Entry, ingredient: Option<ArrayRecipe> },
     ZeroSum,
     Bush,
     Feedback { affine: bool },
@@ -28,15 +28,15 @@ enum Construction {
     Paley,
     NordstromRobinson,
     Project { order: usize },
-    Fuse(Recipe),
-    Direct { left: Recipe, right: Recipe, dropped: (usize, usize) },
-    Partitioned { left: Recipe, right: Recipe },
-    OfLevels { high: Recipe, low: Recipe },
-    Roux { triples: Recipe, pairs: Recipe, copies: usize },
-    Power { base: Recipe, terms: usize },
+    Fuse(ArrayRecipe),
+    Direct { left: ArrayRecipe, right: ArrayRecipe, dropped: (usize, usize) },
+    Partitioned { left: ArrayRecipe, right: ArrayRecipe },
+    OfLevels { high: ArrayRecipe, low: ArrayRecipe },
+    Roux { triples: ArrayRecipe, pairs: ArrayRecipe, copies: usize },
+    Power { base: ArrayRecipe, terms: usize },
 }
 
-impl Recipe {
+impl ArrayRecipe {
     fn new(shape: Shape, rows: usize, head: Head, step: Construction) -> Self {
         Self { shape, rows, head, step: Rc::new(step) }
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use itertools::{Itertools, iproduct};
 
 use super::array::Array;
-use super::recipe::Recipe;
+use super::recipe::ArrayRecipe;
 use super::*;
 
 /// Open cells cover nothing.
@@ -29,7 +29,7 @@ pub(super) fn assert_covers(array: &Array, widths: &[usize], strength: usize) {
 }
 
 /// Checks the size, the coverage and the head that `recipe` promises.
-fn assert_keeps_promise(recipe: &Recipe) {
+fn assert_keeps_promise(recipe: &ArrayRecipe) {
     let Shape { levels, factors, strength } = recipe.shape;
     let array = recipe.build(factors);
     assert_eq!(array.len(), recipe.rows, "{recipe:?}");
@@ -67,16 +67,16 @@ fn every_candidate_keeps_its_promise() {
 #[test]
 fn fields_give_their_full_width() {
     for order in [2, 3, 4, 5, 7, 8, 9, 11, 16, 25, 27] {
-        assert_keeps_promise(&Recipe::bush(order, 2));
+        assert_keeps_promise(&ArrayRecipe::bush(order, 2));
         for lost in (1..order - 1).take(3) {
-            assert_keeps_promise(&Recipe::project(order, lost));
+            assert_keeps_promise(&ArrayRecipe::project(order, lost));
         }
     }
     for order in [4, 5, 8] {
-        assert_keeps_promise(&Recipe::bush(order, 3));
+        assert_keeps_promise(&ArrayRecipe::bush(order, 3));
     }
     for (order, affine) in iproduct!([2, 3, 4, 5], [false, true]) {
-        assert_keeps_promise(&Recipe::feedback(order, affine));
+        assert_keeps_promise(&ArrayRecipe::feedback(order, affine));
     }
 }
 

@@ -15,7 +15,7 @@ use super::lost_tuples::LostTuples;
 use super::pairs::PairSet;
 use super::scarce::ScarceTuples;
 use super::tuple_counts::{TupleCounts, has_few_tuples};
-use super::watchlist::{Review, Watchlist};
+use super::watchlist::{Recount, Watchlist};
 use crate::budget::Budget;
 use crate::lists::Lists;
 use crate::model::{LevelId, Row};
@@ -98,8 +98,13 @@ impl<'a> Contributions<'a> {
 
     /// Watches the tuples that have become scarce. `rows` are the grid's, and `complete` is any
     /// complete suite.
-    pub(super) fn review(&mut self, rows: &[Row], complete: &[Row], budget: &mut Budget) -> Review {
-        let Some(watchlist) = &mut self.watchlist else { return Review::Unfinished };
+    pub(super) fn review(
+        &mut self,
+        rows: &[Row],
+        complete: &[Row],
+        budget: &mut Budget,
+    ) -> Recount {
+        let Some(watchlist) = &mut self.watchlist else { return Recount::Unfinished };
         let mut both = Grid::new(self.layout, &rows.iter().followed_by(complete));
         for row in (0..both.rows).filter(|&row| row >= rows.len() || !self.grid.holds(row, ANCHOR))
         {

@@ -44,10 +44,10 @@ impl Contributions<'_> {
         }
         self.work += 10 * self.layout.families.len() as u64;
         for family in &self.layout.families {
-            if let Ok(own) = family.columns.binary_search(&column) {
+            if let Ok(changed) = family.columns.binary_search(&column) {
                 self.around(
                     family,
-                    own,
+                    changed,
                     family.strength,
                     family.columns.len(),
                     family.offset,
@@ -90,27 +90,28 @@ impl Contributions<'_> {
     fn around(
         &mut self,
         family: &Numbering,
-        own: usize,
+        changed: usize,
         count: usize,
         end: usize,
         number: usize,
         visit: Visit,
     ) {
         let terms = &*family.terms[count];
-        if own + 1 >= count {
-            let number = number + self.descend(terms[own], visit);
-            self.below(family, count - 1, own, number, visit);
+        if changed + 1 >= count {
+            let number = number + self.descend(terms[changed], visit);
+            self.below(family, count - 1, changed, number, visit);
             self.depth -= 1;
         }
         if count == 2 {
-            let number = number + self.descend(family.terms[1][own], visit);
-            self.visit_batch(&terms[own + 1..end], number, visit);
+            let number = number + self.descend(family.terms[1][changed], visit);
+            self.visit_batch(&terms[changed + 1..end], number, visit);
             self.depth -= 1;
         } else if count > 2 {
-            for (position, &term) in terms[..end].iter().enumerate().skip((own + 1).max(count - 1))
+            for (position, &term) in
+                terms[..end].iter().enumerate().skip((changed + 1).max(count - 1))
             {
                 let number = number + self.descend(term, visit);
-                self.around(family, own, count - 1, position, number, visit);
+                self.around(family, changed, count - 1, position, number, visit);
                 self.depth -= 1;
             }
         }

@@ -4,7 +4,7 @@
 
 use itertools::Itertools;
 
-use crate::bits::{WORD, Word};
+use crate::bits::{BitWord, WORD};
 use crate::generate::layout::{ANCHOR, ColumnLayout};
 use crate::generate::level_balance::LevelBalance;
 use crate::lists::{Lists, PushAll};
@@ -20,7 +20,7 @@ pub(super) const OPEN: LevelId = LevelId::MAX;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Piece {
     pub(super) word: usize,
-    pub(super) cells: Word,
+    pub(super) cells: BitWord,
 }
 
 pub(in crate::generate) struct Draft<'a> {

@@ -74,18 +74,13 @@ fn field_order(widths: &[usize], strength: usize) -> Option<usize> {
     let order = next_order((*widths.get(strength)?).max(strength + 1));
     // Where the columns go on alike past the sums, growth itself finds sums modulo a prime, and
     // better ones for the later columns.
-    if crate::knob("NAT", 1) == 1
-        && is_prime(order)
-        && widths[0] == order
-        && widths.get(order + 1) == Some(&order)
-    {
+    if is_prime(order) && widths[0] == order && widths.get(order + 1) == Some(&order) {
         return None;
     }
     // One of the widest that has fewer levels than the field costs rows for those that it lacks.
     let padding: f64 = widths[..strength].iter().map(|&w| w.max(order) as f64 / w as f64).product();
-    let affordable = (1.0 + greedy_excess(widths, strength) * crate::knob("PAD", 10) as f64 / 10.0)
-        .min(MAX_PADDING);
-    (padding <= affordable && strength > 1 && crate::knob("LIN", 1) == 1).then_some(order)
+    let affordable = (1.0 + greedy_excess(widths, strength)).min(MAX_PADDING);
+    (padding <= affordable && strength > 1).then_some(order)
 }
 
 /// A low guess at the share of rows that growth alone adds to the first ones. It adds none for one

@@ -15,7 +15,7 @@ struct Changed {
 }
 
 /// The slots of one stem and level.
-struct Line {
+struct StemSlots {
     /// Which of the column's `slots` has it.
     part: usize,
     /// The sets of its run that are not done. Its own is the last.
@@ -42,7 +42,7 @@ impl ColumnGrowth<'_, '_> {
                 let mut next = self.slots[part].next_open_stem(set, 0);
                 while let Some(stem) = next {
                     for level in 0..self.layout.width(self.column) as LevelId {
-                        let line = Line { part, sets: run.start..set + 1, stem, level };
+                        let line = StemSlots { part, sets: run.start..set + 1, stem, level };
                         self.place_line(line, room, &mut changed);
                     }
                     if !(self.follower)(0.9) {
@@ -55,8 +55,8 @@ impl ColumnGrowth<'_, '_> {
         true
     }
 
-    fn place_line(&mut self, line: Line, room: &mut Room, changed: &mut Changed) {
-        let (Line { part, sets, stem, level }, column) = (line, self.column);
+    fn place_line(&mut self, line: StemSlots, room: &mut Room, changed: &mut Changed) {
+        let (StemSlots { part, sets, stem, level }, column) = (line, self.column);
         let set = sets.end - 1;
         let mut next = self.slots[part].next_open(set, stem, level, 0);
         if next.is_none() {

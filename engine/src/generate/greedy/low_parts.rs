@@ -5,7 +5,7 @@
 //! run is a shifted copy of the line of the shorter parts below the cell.
 
 use super::draft::{Draft, OPEN, Piece, pieces_under};
-use crate::bits::{WORD, Word};
+use crate::bits::{BitWord, WORD};
 use crate::generate::layout::{ColumnLayout, Numbering, Term};
 use crate::model::LevelId;
 
@@ -115,7 +115,7 @@ fn append_shifted(line: &mut Vec<Piece>, mut source: &[Piece], shift: usize) {
 }
 
 #[inline(always)]
-fn append(line: &mut Vec<Piece>, word: usize, cells: Word) {
+fn append(line: &mut Vec<Piece>, word: usize, cells: BitWord) {
     match &mut line[..] {
         [.., last] if last.word == word => last.cells |= cells,
         _ if cells == 0 => {}

@@ -47,7 +47,7 @@ pub(super) fn grow(
         draft.push();
     }
     let first_to_cover =
-        layout.families.first().and_then(|own| own.terms[own.strength].get(covered));
+        layout.families.first().and_then(|family| family.terms[family.strength].get(covered));
     let all_tuples = layout.tuples - first_to_cover.map_or(0, |term| term.start);
     let (mut room, mut tuples_done, mut goes_on) = (Room::new(layout), 0, true);
     for column in 1..layout.columns.len() {

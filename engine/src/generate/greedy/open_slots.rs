@@ -23,7 +23,7 @@ use super::draft::HeldStem;
 use super::draft::{Draft, OPEN};
 use super::low_parts::{LowParts, RowLine};
 use super::scoring::{add_scores, close};
-use crate::bits::{BitMatrix, WORD, Word, count_ones};
+use crate::bits::{BitMatrix, BitWord, WORD, count_ones};
 use crate::cores;
 use crate::generate::layout::{ANCHOR, ColumnLayout, Numbering, binomial};
 use crate::lists::Lists;
@@ -45,9 +45,9 @@ pub(super) struct OpenSlots<'a> {
     /// The cells in a stem before its last.
     length: usize,
     /// The columns of the sets but for the last of each. Neighbours share theirs.
-    steps: Vec<Step>,
+    steps: Vec<StemColumn>,
     /// For each stem, its lines: by word, then level, so that scoring reads neighbours.
-    lines: Vec<Word>,
+    lines: Vec<BitWord>,
     /// What each row of the last batch holds.
     scored: Vec<Holdings>,
     /// By row of the last batch, then level.
@@ -61,7 +61,7 @@ struct StemSet {
     start: usize,
     first_step: usize,
     /// The anchor, if the stem is empty.
-    last: Step,
+    last: StemColumn,
     stems: usize,
     /// How many columns lie below it, and the length of a line over their low parts.
     columns: usize,
@@ -75,7 +75,7 @@ struct StemSet {
 
 /// A column of a stem, and the words between the lines of two of its levels.
 #[derive(Clone, Copy, PartialEq)]
-struct Step {
+struct StemColumn {
     column: usize,
     words: usize,
 }
@@ -143,10 +143,10 @@ impl<'a> OpenSlots<'a> {
         let words = self.low_parts.lengths[reach].div_ceil(WORD);
         let (mut stems, mut steps) = (1, Vec::new());
         for &column in columns {
-            steps.push(Step { column, words: stems * words * self.width });
+            steps.push(StemColumn { column, words: stems * words * self.width });
             stems *= self.layout.width(column);
         }
-        let last = steps.pop().unwrap_or(Step { column: ANCHOR, words: 0 });
+        let last = steps.pop().unwrap_or(StemColumn { column: ANCHOR, words: 0 });
         if !self.steps.ends_with(&steps) {
             self.steps.extend_from_slice(&steps);
         }
@@ -324,13 +324,13 @@ impl<'a> OpenSlots<'a> {
     ) -> Option<usize> {
         let StemSet { start, words, live_words, .. } = self.live[set];
         let line = &self.lines[start + stem * words * self.width + level as usize..];
-        let (mut word, mut wanted) = (least / WORD, Word::MAX << (least % WORD));
+        let (mut word, mut wanted) = (least / WORD, BitWord::MAX << (least % WORD));
         while word < live_words {
             let open = line[word * self.width] & wanted;
             if open != 0 {
                 return Some(word * WORD + open.trailing_zeros() as usize);
             }
-            (word, wanted) = (word + 1, Word::MAX);
+            (word, wanted) = (word + 1, BitWord::MAX);
         }
         None
     }
@@ -343,7 +343,7 @@ impl<'a> OpenSlots<'a> {
     ) {
         let StemSet { first_step, last, .. } = self.live[set];
         let steps = self.steps[first_step..first_step + self.length].iter().chain([&last]);
-        for &Step { column, .. } in steps.filter(|step| step.column != ANCHOR) {
+        for &StemColumn { column, .. } in steps.filter(|step| step.column != ANCHOR) {
             cells.push((column, (stem % self.layout.width(column)) as LevelId));
             stem /= self.layout.width(column);
         }
@@ -362,9 +362,9 @@ impl StemSet {
 }
 
 #[inline(always)]
-fn offset(mut steps: &[Step], levels: &[LevelId]) -> Option<usize> {
+fn offset(mut steps: &[StemColumn], levels: &[LevelId]) -> Option<usize> {
     let mut offset = 0;
-    while let [Step { column, words }, rest @ ..] = steps {
+    while let [StemColumn { column, words }, rest @ ..] = steps {
         if levels[*column] == OPEN {
             return None;
         }
@@ -375,7 +375,7 @@ fn offset(mut steps: &[Step], levels: &[LevelId]) -> Option<usize> {
 }
 
 #[inline]
-fn is_empty(mut words: &[Word]) -> bool {
+fn is_empty(mut words: &[BitWord]) -> bool {
     while let [0, rest @ ..] = words {
         words = rest;
     }

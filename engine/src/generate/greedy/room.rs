@@ -6,7 +6,7 @@
 use super::draft::CHUNK;
 use super::draft::{Draft, OPEN};
 use super::scoring::next_in_all;
-use crate::bits::{WORD, Word};
+use crate::bits::{BitWord, WORD};
 use crate::generate::layout::{ColumnLayout, WIDE};
 use crate::model::LevelId;
 
@@ -25,7 +25,7 @@ pub(super) struct Room<'a> {
     /// narrow a search.
     first_lines: Vec<usize>,
     /// The bits past the last row are set.
-    lines: Vec<Word>,
+    lines: Vec<BitWord>,
     /// The words in a line.
     stride: usize,
     /// Scratch space: where the lines of the tuple at hand begin.
@@ -103,7 +103,7 @@ impl<'a> Room<'a> {
             && 4 * self.rows.iter().filter(has_room).count() < 3 * self.rows.len()
         {
             (known, self.rows, self.is_listed) = (1, Vec::new(), Vec::new());
-            self.lines.fill(Word::MAX);
+            self.lines.fill(BitWord::MAX);
         }
         self.columns = end;
         self.is_listed.resize(draft.rows, false);
@@ -123,7 +123,7 @@ impl<'a> Room<'a> {
         if self.rows.len() == self.stride * WORD {
             let (count, old) = (self.first_lines[self.layout.columns.len()], self.stride);
             self.stride = (old + old / 2 + 1).next_multiple_of(CHUNK);
-            let mut lines = vec![Word::MAX; count * self.stride];
+            let mut lines = vec![BitWord::MAX; count * self.stride];
             for line in 0..if old > 0 { count } else { 0 } {
                 lines[line * self.stride..][..old]
                     .copy_from_slice(&self.lines[line * old..][..old]);

@@ -2,7 +2,7 @@
 //! answers.
 
 use super::draft::{HeldStem, Piece};
-use crate::bits::Word;
+use crate::bits::BitWord;
 
 #[cfg(feature = "accelerated")]
 pub(super) use super::vectors::{add_scores, next_in_all};
@@ -10,7 +10,7 @@ pub(super) use super::vectors::{add_scores, next_in_all};
 pub(super) use plain::{add_scores, next_in_all};
 
 /// Closes the slots of a row's `stems` and `pieces`, in the lines that have every `step`th word.
-pub(super) fn close(lines: &mut [Word], step: usize, mut stems: &[HeldStem], pieces: &[Piece]) {
+pub(super) fn close(lines: &mut [BitWord], step: usize, mut stems: &[HeldStem], pieces: &[Piece]) {
     while let [stem, later @ ..] = stems {
         let mut pieces = &pieces[..stem.pieces];
         while let [Piece { word, cells }, rest @ ..] = pieces {
@@ -24,11 +24,11 @@ pub(super) fn close(lines: &mut [Word], step: usize, mut stems: &[HeldStem], pie
 #[cfg(any(test, not(feature = "accelerated")))]
 pub(super) mod plain {
     use super::{HeldStem, Piece};
-    use crate::bits::{WORD, Word};
+    use crate::bits::{BitWord, WORD};
 
     /// Adds to each level's score the open slots of a row's `stems` and `pieces`.
     pub(in super::super) fn add_scores(
-        lines: &[Word],
+        lines: &[BitWord],
         mut stems: &[HeldStem],
         pieces: &[Piece],
         scores: &mut [u64],
@@ -50,12 +50,12 @@ pub(super) mod plain {
 
     /// The first bit in `from..end` that is set in each of the lines that begin at `starts`.
     pub(in super::super) fn next_in_all(
-        lines: &[Word],
+        lines: &[BitWord],
         starts: &[usize],
         from: usize,
         end: usize,
     ) -> Option<usize> {
-        let (mut word, mut bits) = (from / WORD, Word::MAX << (from % WORD));
+        let (mut word, mut bits) = (from / WORD, BitWord::MAX << (from % WORD));
         while word * WORD < end {
             let mut starts = starts;
             while let [start, rest @ ..] = starts {
@@ -66,7 +66,7 @@ pub(super) mod plain {
                 let bit = word * WORD + bits.trailing_zeros() as usize;
                 return (bit < end).then_some(bit);
             }
-            (word, bits) = (word + 1, Word::MAX);
+            (word, bits) = (word + 1, BitWord::MAX);
         }
         None
     }

@@ -7,13 +7,18 @@ use multiversion::multiversion;
 
 use super::draft::Piece;
 use super::draft::{CHUNK, HeldStem};
-use crate::bits::{WORD, Word};
+use crate::bits::{BitWord, WORD};
 
 /// The most levels whose scores stay in registers.
 const LANES: usize = 16;
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
-pub(super) fn add_scores(lines: &[Word], stems: &[HeldStem], pieces: &[Piece], scores: &mut [u64]) {
+pub(super) fn add_scores(
+    lines: &[BitWord],
+    stems: &[HeldStem],
+    pieces: &[Piece],
+    scores: &mut [u64],
+) {
     let (width, mut first) = (scores.len(), 0);
     for scores in scores.chunks_mut(LANES) {
         let lines = &lines[first..];
@@ -33,7 +38,7 @@ pub(super) fn add_scores(lines: &[Word], stems: &[HeldStem], pieces: &[Piece], s
 /// Scores the first `N` of `width` levels.
 #[inline(always)]
 fn add_lanes<const N: usize>(
-    lines: &[Word],
+    lines: &[BitWord],
     width: usize,
     stems: &[HeldStem],
     pieces: &[Piece],
@@ -56,13 +61,13 @@ fn add_lanes<const N: usize>(
 /// The lines are whole chunks long.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+popcnt"))]
 pub(super) fn next_in_all(
-    lines: &[Word],
+    lines: &[BitWord],
     starts: &[usize],
     from: usize,
     end: usize,
 ) -> Option<usize> {
     for first in (from / WORD / CHUNK * CHUNK..end.div_ceil(WORD)).step_by(CHUNK) {
-        let mut chunk = [Word::MAX; CHUNK];
+        let mut chunk = [BitWord::MAX; CHUNK];
         for start in starts {
             for (bits, word) in chunk.iter_mut().zip(&lines[start + first..][..CHUNK]) {
                 *bits &= word;
@@ -72,7 +77,8 @@ pub(super) fn next_in_all(
             continue;
         }
         for (word, bits) in (first..).zip(chunk).filter(|&(word, _)| word >= from / WORD) {
-            let bits = if word == from / WORD { bits & Word::MAX << (from % WORD) } else { bits };
+            let bits =
+                if word == from / WORD { bits & BitWord::MAX << (from % WORD) } else { bits };
             if bits != 0 {
                 return Some(word * WORD + bits.trailing_zeros() as usize).filter(|&bit| bit < end);
             }
@@ -93,9 +99,9 @@ mod tests {
     fn scores_equal_the_plain_ones() {
         let random = &mut Random::new(0);
         for width in 1..=40 {
-            let lines = (0..50 * width).map(|_| random.bits() as Word).collect_vec();
+            let lines = (0..50 * width).map(|_| random.bits() as BitWord).collect_vec();
             let pieces =
-                (0..9).map(|word| Piece { word, cells: random.bits() as Word }).collect_vec();
+                (0..9).map(|word| Piece { word, cells: random.bits() as BitWord }).collect_vec();
             let stem = |_| HeldStem { start: random.below(42) * width, pieces: random.below(10) };
             let stems = (0..20).map(stem).collect_vec();
             let (mut quick, mut expected) = (vec![1; width], vec![1; width]);
@@ -108,7 +114,7 @@ mod tests {
     #[test]
     fn room_is_found_where_the_plain_search_finds_it() {
         let (random, stride) = (&mut Random::new(0), 3 * CHUNK);
-        let lines = (0..12 * stride).map(|_| random.bits() as Word).collect_vec();
+        let lines = (0..12 * stride).map(|_| random.bits() as BitWord).collect_vec();
         for _ in 0..2_000 {
             let starts = (0..=random.below(12)).map(|line| line * stride).collect_vec();
             let end = random.below(stride * WORD + 1);

@@ -1,13 +1,13 @@
 //! The pairs that no row holds yet.
 
 use super::pair_set::PairSet;
-use crate::bits::{WORD, Word, count_ones, has};
+use crate::bits::{BitWord, WORD, count_ones, has};
 use crate::cores;
 use crate::lists::Lists;
 
 pub(super) struct OpenPairs {
     /// For each atom, the words of its line of partners that are not empty. Soon they are few.
-    partners: Vec<Vec<(usize, Word)>>,
+    partners: Vec<Vec<(usize, BitWord)>>,
     /// For each atom, how many partners it has.
     pub(super) degrees: Vec<u32>,
 }
@@ -33,7 +33,12 @@ impl OpenPairs {
 
     /// Calls `visit` with each atom `among` those of a line whose pair with `atom` is open.
     #[inline]
-    pub(super) fn each_partner(&self, atom: usize, among: &[Word], mut visit: impl FnMut(usize)) {
+    pub(super) fn each_partner(
+        &self,
+        atom: usize,
+        among: &[BitWord],
+        mut visit: impl FnMut(usize),
+    ) {
         let mut words = &self.partners[atom][..];
         while let [(word, open), rest @ ..] = words {
             let mut bits = *open & among[*word];
@@ -46,7 +51,7 @@ impl OpenPairs {
     }
 
     /// Closes the pairs among the atoms of a `row`.
-    pub(super) fn close(&mut self, row: &[Word]) {
+    pub(super) fn close(&mut self, row: &[BitWord]) {
         let words: usize = self.partners.iter().map(Vec::len).sum();
         let size = self.partners.len().div_ceil(cores::parts_for(2 * words as u64));
         let parts = self.partners.chunks_mut(size).zip(self.degrees.chunks_mut(size));
@@ -61,7 +66,12 @@ impl OpenPairs {
 
 /// As [`OpenPairs::close`], for the atoms from the `first` on.
 #[cfg_attr(feature = "accelerated", multiversion::multiversion(targets("x86_64+popcnt+bmi1")))]
-fn close(first: usize, partners: &mut [Vec<(usize, Word)>], degrees: &mut [u32], row: &[Word]) {
+fn close(
+    first: usize,
+    partners: &mut [Vec<(usize, BitWord)>],
+    degrees: &mut [u32],
+    row: &[BitWord],
+) {
     for atom in 0..partners.len() {
         if degrees[atom] == 0 || !has(row, first + atom) {
             continue;

@@ -16,9 +16,9 @@ impl PairSet {
         let atoms = layout.atom_count();
         let mut pairs = Self { partners: BitMatrix::new(atoms, atoms) };
         for atom in 1..atoms {
-            let own = layout.atoms(layout.column_of[atom]);
-            pairs.partners.bits_mut(atom)[1..own.start].fill(true);
-            pairs.partners.bits_mut(atom)[own.end..atoms].fill(true);
+            let same_column = layout.atoms(layout.column_of[atom]);
+            pairs.partners.bits_mut(atom)[1..same_column.start].fill(true);
+            pairs.partners.bits_mut(atom)[same_column.end..atoms].fill(true);
         }
         let mut sketch = Sketch::default();
         for atom in 1..atoms {

@@ -12,7 +12,7 @@ use itertools::Itertools;
 
 use super::open_pairs::OpenPairs;
 use super::pair_set::PairSet;
-use crate::bits::{BitMatrix, Word};
+use crate::bits::{BitMatrix, BitWord};
 use crate::generate::layout::ColumnLayout;
 use crate::generate::level_balance::LevelBalance;
 use crate::lists::{Lists, PushAll};
@@ -84,7 +84,7 @@ struct RowBuilder<'a> {
     balances: Vec<LevelBalance>,
     sketch: Sketch,
     /// Those of the first rows, and how often a later row has turned to one.
-    completions: Vec<Box<[Word]>>,
+    completions: Vec<Box<[BitWord]>>,
     borrowed: usize,
     /// The sketch's mark, as far as the fields below know it.
     followed: usize,
@@ -99,7 +99,7 @@ struct RowBuilder<'a> {
 impl RowBuilder<'_> {
     /// A feasible open pair. The infeasible ones that come before it are struck off.
     fn neediest_pair(&mut self) -> Option<Vec<Cell>> {
-        self.undecided.fill(Word::MAX);
+        self.undecided.fill(BitWord::MAX);
         for &atom in &self.needy {
             let mut partners = Vec::new();
             self.open.each_partner(atom, &self.undecided, |partner| partners.push(partner));

@@ -16,9 +16,12 @@ fn required_sets(model: &Model, strength: usize) -> Vec<Vec<FactorId>> {
         sets.extend(family.factors.iter().copied().combinations(family.strength));
     }
     if model.groups.is_empty() {
-        let own = |&factor: &FactorId| model.factors[factor].strength.unwrap_or(strength);
+        let strength_of = |&factor: &FactorId| model.factors[factor].strength.unwrap_or(strength);
         sets.extend(
-            inputs.into_iter().powerset().filter(|set| set.iter().all(|f| own(f) >= set.len())),
+            inputs
+                .into_iter()
+                .powerset()
+                .filter(|set| set.iter().all(|f| strength_of(f) >= set.len())),
         );
         return sets;
     }
@@ -169,7 +172,7 @@ fn pairs_under_many_clauses_are_covered_despite_dead_ends() {
         for effort in [Effort::Fast, Effort::Default] {
             let request = Request { seed, keep: keep.clone(), ..with_effort(effort) };
             let rows = verified(&model, 2, &request).rows;
-            let is_kept = |own: &Row| (0..factors).step_by(3).all(|id| own[id] == row[id]);
+            let is_kept = |other: &Row| (0..factors).step_by(3).all(|id| other[id] == row[id]);
             assert!(rows[..keep.len()].iter().all(is_kept), "seed {seed}");
             assert!(
                 factors > 10 || is_complete(&model, 2, &model.valid_rows(), &rows),

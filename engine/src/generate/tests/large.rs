@@ -36,7 +36,7 @@ fn greedy_suites_are_complete_at_every_strength() {
 #[test]
 fn the_number_of_threads_changes_neither_rows_nor_counts() {
     use crate::cores::with_threads;
-    use crate::coverage::{Survey, measure_partial};
+    use crate::coverage::{MeasureRequest, measure_partial};
 
     for seed in 100..160 {
         let random = &mut Random::new(seed);
@@ -45,8 +45,9 @@ fn the_number_of_threads_changes_neither_rows_nor_counts() {
         let outcome = || {
             let rows = generate(&model, &goal, &with_effort(Effort::Fast)).ok()?.rows;
             let some = rows.iter().step_by(2).map(crate::model::all_fixed).collect_vec();
-            let survey = Survey { max_listed: 50, wants_curve: true, ..Survey::default() };
-            Some((rows, measure_partial(&model, &goal, &some, &survey).unwrap()))
+            let asked =
+                MeasureRequest { max_listed: 50, wants_curve: true, ..MeasureRequest::default() };
+            Some((rows, measure_partial(&model, &goal, &some, &asked).unwrap()))
         };
         let alone = outcome();
         for threads in [2, 5] {

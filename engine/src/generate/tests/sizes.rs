@@ -1,7 +1,7 @@
 //! How good the suites are, apart from being complete.
 
 use super::*;
-use crate::coverage::{Survey, measure_partial};
+use crate::coverage::{MeasureRequest, measure_partial};
 use crate::model::{Family, Group, all_fixed};
 
 fn size(model: &Model, strength: usize) -> (usize, usize) {
@@ -61,8 +61,8 @@ fn no_row_adds_more_than_the_one_before() {
         let rows = verified(&model, 3, &with_effort(effort)).rows;
         let (goal, rows) =
             (Goal::new(&model, Some(3)).unwrap(), rows.iter().map(all_fixed).collect_vec());
-        let survey = Survey { wants_curve: true, ..Survey::default() };
-        let curve = measure_partial(&model, &goal, &rows, &survey).unwrap().curve;
+        let asked = MeasureRequest::curve();
+        let curve = measure_partial(&model, &goal, &rows, &asked).unwrap().curve;
         let gains = [0].iter().chain(&curve).tuple_windows().map(|(before, after)| after - before);
         assert!(gains.chain([1]).is_sorted_by(|a, b| a >= b));
     }

@@ -20,7 +20,7 @@ pub(crate) enum Simpler {
 /// A type of scalar within some bounds. Each method takes a choice of any kind.
 pub(crate) trait Scalar {
     /// The narrowest first. Together they hold every value.
-    fn kinds(&self) -> Vec<Kind>;
+    fn kinds(&self) -> Vec<ScalarClass>;
     /// The values that a plan owes beyond its classes.
     fn planned(&self) -> Vec<Choice> {
         Vec::new()
@@ -52,7 +52,7 @@ pub(crate) trait Scalar {
     }
 }
 
-pub(crate) struct Kind {
+pub(crate) struct ScalarClass {
     label: Rc<str>,
     /// How much there is to try in it. 0 for a single value.
     weight: usize,
@@ -61,7 +61,7 @@ pub(crate) struct Kind {
     draw: Box<dyn Fn(&mut Source) -> Choice>,
 }
 
-impl Kind {
+impl ScalarClass {
     pub(super) fn all<S: Clone + 'static, K: Copy + 'static>(
         scalar: &S,
         kinds: &[(K, &str)],
@@ -86,12 +86,12 @@ pub(crate) struct Scalars {
     pub(crate) special: Vec<(String, Choice)>,
     /// Single values that covary has chosen. They go before those.
     chosen: Vec<(String, Choice)>,
-    classes: OnceCell<Classes>,
+    classes: OnceCell<ClassList>,
 }
 
-struct Classes {
+struct ClassList {
     /// Each kind that has a value within the bounds, with one of them.
-    all: Vec<(Kind, Choice)>,
+    all: Vec<(ScalarClass, Choice)>,
     /// Each class as many times as its weight.
     tickets: Vec<usize>,
 }
@@ -105,7 +105,7 @@ impl Scalars {
         Self { scalar, special, chosen, classes: OnceCell::new() }
     }
 
-    fn classes(&self) -> &Classes {
+    fn classes(&self) -> &ClassList {
         self.classes.get_or_init(|| {
             let (mut all, mut source) = (Vec::new(), Source::new(0, Style::Classes, Rc::default()));
             for kind in self.scalar.kinds() {
@@ -117,13 +117,16 @@ impl Scalars {
                 let (first, second) = (value.clone(), value.clone());
                 let holds = Box::new(move |choice: &Choice| *choice == first);
                 let draw = Box::new(move |_: &mut Source| second.clone());
-                all.push((Kind { label: label[..].into(), weight: 0, holds, draw }, value.clone()));
+                all.push((
+                    ScalarClass { label: label[..].into(), weight: 0, holds, draw },
+                    value.clone(),
+                ));
             }
             let mut tickets = Vec::new();
             for (class, (kind, _)) in all.iter().enumerate() {
                 tickets.resize(tickets.len() + kind.weight.max(1), class);
             }
-            Classes { all, tickets }
+            ClassList { all, tickets }
         })
     }
 
@@ -195,7 +198,7 @@ impl Scalars {
     }
 
     fn in_class(&self, class: Option<usize>, source: &mut Source) -> Choice {
-        let Classes { all, tickets } = self.classes();
+        let ClassList { all, tickets } = self.classes();
         // The rows have had each argument in each class, so a class with more to give comes more often.
         let class = class.unwrap_or_else(|| match source.depth {
             0 => source.pick(tickets),

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::classes::{Kind, Scalar, Simpler};
+use super::classes::{Scalar, ScalarClass, Simpler};
 use crate::space::choice::{Choice, Source, Style, Theme};
 
 #[derive(Debug, Clone, Copy)]
@@ -150,7 +150,7 @@ fn unit(source: &mut Source) -> f64 {
 }
 
 impl Scalar for Floats {
-    fn kinds(&self) -> Vec<Kind> {
+    fn kinds(&self) -> Vec<ScalarClass> {
         let (low, high) = self.range();
         let mut kinds = vec![(FloatKind::Zero, "zero"), (FloatKind::NegativeZero, "negative zero")];
         kinds.extend((low != 0.0).then_some((
@@ -174,7 +174,7 @@ impl Scalar for Floats {
             FloatKind::Tiny | FloatKind::Negative | FloatKind::Whole => 2,
             _ => 0,
         };
-        Kind::all(self, &kinds, weight, Self::is_of, Self::of_kind)
+        ScalarClass::all(self, &kinds, weight, Self::is_of, Self::of_kind)
     }
 
     fn admits(&self, choice: &Choice) -> bool {

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::rc::Rc;
 
-use super::classes::{Kind, Scalar, Simpler};
+use super::classes::{Scalar, ScalarClass, Simpler};
 use crate::space::choice::{Choice, Source, Style, Theme, Whole};
 
 /// The largest magnitude that is "small".
@@ -141,7 +141,7 @@ impl Integers {
 }
 
 impl Scalar for Integers {
-    fn kinds(&self) -> Vec<Kind> {
+    fn kinds(&self) -> Vec<ScalarClass> {
         let is_named = |bound: Whole| bound == Whole::ZERO || bound == Whole::of(1);
         let mut kinds = vec![(IntegerKind::Zero, "zero"), (IntegerKind::One, "one")];
         kinds.extend((!is_named(self.least)).then_some((IntegerKind::Least, "least")));
@@ -161,7 +161,7 @@ impl Scalar for Integers {
             IntegerKind::Negative => 1,
             _ => 0,
         };
-        Kind::all(self, &kinds, weight, Self::is_of, Self::of_kind)
+        ScalarClass::all(self, &kinds, weight, Self::is_of, Self::of_kind)
     }
 
     fn admits(&self, choice: &Choice) -> bool {

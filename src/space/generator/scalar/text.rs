@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use itertools::Itertools;
 
-use super::classes::{Kind, Scalar, Simpler};
+use super::classes::{Scalar, ScalarClass, Simpler};
 use crate::space::choice::{Choice, Source, Style, Theme};
 use crate::space::generator::lengths::run_to_remove;
 
@@ -82,7 +82,7 @@ impl Texts {
 }
 
 impl Scalar for Texts {
-    fn kinds(&self) -> Vec<Kind> {
+    fn kinds(&self) -> Vec<ScalarClass> {
         let either = |of_char, of_string| if self.is_char { of_char } else { of_string };
         let kinds = [
             (TextKind::Empty, "empty"),
@@ -102,7 +102,7 @@ impl Scalar for Texts {
             TextKind::Empty => 0,
             _ => 1,
         };
-        Kind::all(self, &kinds, weight, Self::is_of, Self::of_kind)
+        ScalarClass::all(self, &kinds, weight, Self::is_of, Self::of_kind)
     }
 
     fn admits(&self, choice: &Choice) -> bool {

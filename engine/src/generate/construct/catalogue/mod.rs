@@ -7,14 +7,14 @@
 mod tests;
 
 use super::array::Shape;
-use super::search::Kind::{Cyclotomy, HashFamily, Symmetric};
-use super::search::{Blueprint, Kind};
+use super::search::BlueprintKind::{Cyclotomy, HashFamily, Symmetric};
+use super::search::{Blueprint, BlueprintKind};
 use crate::lists::Lists;
 
 /// Strength, levels, factors, rows without the ingredient, and the rest of a [`Blueprint`]. Each
 /// level of a word is a digit in base 36.
 #[derive(Debug)]
-pub(super) struct Entry(u8, u8, u8, u32, Kind, &'static [u16], &'static str);
+pub(super) struct Entry(u8, u8, u8, u32, BlueprintKind, &'static [u16], &'static str);
 
 /// In rising order of the first three fields.
 static ENTRIES: &[Entry] = &include!("entries.in");

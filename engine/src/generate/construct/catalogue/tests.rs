@@ -12,11 +12,11 @@ use super::*;
 use crate::budget::Budget;
 use crate::generate::construct::array::{Array, binomial};
 use crate::generate::construct::planner::Planner;
-use crate::generate::construct::recipe::Recipe;
+use crate::generate::construct::recipe::ArrayRecipe;
 use crate::generate::construct::search::improve;
 use crate::model::{Goal, Model};
 use crate::random::Random;
-use crate::{Effort, Request, Survey, generate, measure_partial};
+use crate::{Effort, MeasureRequest, Request, generate, measure_partial};
 
 /// The most levels at each strength from 2 on.
 const LEVELS: [usize; 5] = [12, 8, 7, 5, 4];
@@ -40,14 +40,15 @@ fn model_and_goal(shape: Shape) -> (Model, Goal) {
 
 fn assert_complete(array: &Array, shape: Shape) {
     let (model, goal) = model_and_goal(shape);
-    let measured = measure_partial(&model, &goal, array, &Survey::default()).unwrap();
+    let measured = measure_partial(&model, &goal, array, &MeasureRequest::default()).unwrap();
     assert_eq!(measured.covered, tuples(shape) as u64, "{shape:?}");
 }
 
 fn check_entries(max_tuples: usize) {
     let mut planner = Planner::default();
     for entry in ENTRIES.iter().filter(|entry| tuples(entry.shape()) <= max_tuples) {
-        let recipe = Recipe::listed(entry, entry.ingredient().and_then(|part| planner.best(part)));
+        let recipe =
+            ArrayRecipe::listed(entry, entry.ingredient().and_then(|part| planner.best(part)));
         let array = recipe.build(entry.shape().factors);
         assert_eq!(array.len(), recipe.rows, "{entry:?}");
         assert_complete(&array, entry.shape());
@@ -67,9 +68,9 @@ fn all_entries_are_complete() {
 }
 
 /// Its rows with the ingredient, and its line of `entries.in`.
-type Line = (Shape, usize, String);
+type EntryLine = (Shape, usize, String);
 
-fn line(blueprint: &Blueprint, planner: &mut Planner) -> Line {
+fn line(blueprint: &Blueprint, planner: &mut Planner) -> EntryLine {
     let Blueprint { shape, kind, settings, words } = blueprint;
     let part = kind.ingredient(*shape).and_then(|part| planner.best(part));
     let part = part.map_or_else(Vec::new, |part| part.build(shape.factors));
@@ -83,13 +84,12 @@ fn line(blueprint: &Blueprint, planner: &mut Planner) -> Line {
 }
 
 /// The smallest that a search finds below `to_beat`, and below what the fast effort gives.
-fn search(shape: Shape, to_beat: usize, random: &mut Random) -> Option<Line> {
+fn search(shape: Shape, to_beat: usize, random: &mut Random) -> Option<EntryLine> {
     let (model, goal) = model_and_goal(shape);
     let request = Request { effort: Effort::Fast, ..Request::default() };
     let max_rows = to_beat.min(generate(&model, &goal, &request).unwrap().rows.len()) - 1;
     let planner = &mut Planner::default();
-    let found =
-        improve(shape, max_rows, planner, &mut Budget::new(crate::knob("WORK", WORK)), random);
+    let found = improve(shape, max_rows, planner, &mut Budget::new(WORK), random);
     let is_wanted = |found: &&Blueprint| {
         Shape { factors: shape.factors, ..found.shape } == shape
             && found.shape.factors >= shape.factors
@@ -102,20 +102,11 @@ fn search(shape: Shape, to_beat: usize, random: &mut Random) -> Option<Line> {
 #[test]
 #[ignore = "rewrites entries.in, in about a quarter of an hour"]
 fn search_for_better_entries() {
-    let seed = ENTRIES.iter().map(|entry| u64::from(entry.3)).sum::<u64>() + crate::knob("SEED", 0);
+    let seed = ENTRIES.iter().map(|entry| u64::from(entry.3)).sum::<u64>();
     let (planner, random) = (&mut Planner::default(), &mut Random::new(seed));
-    let mut lines = if crate::knob("T", 0) > 0 {
-        vec![]
-    } else {
-        ENTRIES.iter().map(|entry| line(&entry.blueprint(), planner)).collect_vec()
-    };
+    let mut lines = ENTRIES.iter().map(|entry| line(&entry.blueprint(), planner)).collect_vec();
     for (strength, most_levels) in (2..).zip(LEVELS) {
         for levels in 2..=most_levels {
-            if crate::knob("T", strength as u64) != strength as u64
-                || crate::knob("V", levels as u64) != levels as u64
-            {
-                continue;
-            }
             // The widest first, since what it gives does for the others too.
             let mut to_beat = usize::MAX;
             for factors in (strength + 2..=16).chain(MANY_FACTORS).rev() {
@@ -123,16 +114,10 @@ fn search_for_better_entries() {
                 if tuples(shape) <= MAX_TUPLES && (strength > 2 || factors <= 30) {
                     let found = search(shape, to_beat, random);
                     to_beat = found.as_ref().map_or(to_beat, |&(_, rows, _)| rows);
-                    if let Some(f) = &found {
-                        println!("FOUND {} {}", f.1, f.2);
-                    }
                     lines.extend(found);
                 }
             }
         }
-    }
-    if crate::knob("T", 0) > 0 {
-        return;
     }
     lines.sort_by_key(|&(shape, rows, _)| (shape.strength, shape.levels, rows, !shape.factors));
     // A line is of no use after one with as many factors.

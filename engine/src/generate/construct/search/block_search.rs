@@ -13,7 +13,7 @@ use itertools::Itertools;
 
 use super::projective::ProjectiveSpace;
 use super::subsets::Subsets;
-use crate::bits::{BitMatrix, WORD, Word, line_work, word_ones};
+use crate::bits::{BitMatrix, BitWord, WORD, line_work, word_ones};
 use crate::budget::Budget;
 use crate::generate::construct::array::{Shape, binomial, power};
 use crate::generate::construct::linear::Twins;
@@ -60,7 +60,7 @@ impl Block {
     }
 
     /// The subsets that `column` does not complete here.
-    fn blocked_for(&self, column: usize) -> &[Word] {
+    fn blocked_for(&self, column: usize) -> &[BitWord] {
         self.blocked.line(self.points[column])
     }
 }
@@ -253,12 +253,12 @@ impl BlockSearch {
                 .for_each(|(needed, blocked)| *needed &= blocked);
         }
         let (first, second) = (&self.blocks[block], &self.blocks[block + 1]);
-        let misses = |left: &[Word], twin_point: usize| {
+        let misses = |left: &[BitWord], twin_point: usize| {
             let words = left.iter().zip(second.blocked.line(twin_point));
             words.map(|(left, blocked)| (left & blocked).count_ones() as i32).sum::<i32>()
         };
         let mut left = needed.clone();
-        let leave = |point: usize, left: &mut [Word]| {
+        let leave = |point: usize, left: &mut [BitWord]| {
             let words = left.iter_mut().zip(&needed).zip(first.blocked.line(point));
             words.for_each(|((left, needed), blocked)| *left = needed & blocked);
         };
@@ -290,7 +290,7 @@ impl BlockSearch {
 
     /// The subsets that `column` completes in at least one block, and in at least two. Those that
     /// hold the column, and the bits past the last, are in both.
-    fn completed(&self, column: usize) -> (Vec<Word>, Vec<Word>) {
+    fn completed(&self, column: usize) -> (Vec<BitWord>, Vec<BitWord>) {
         let mut once = self.holding.line(column).to_vec();
         let mut twice = once.clone();
         for block in &self.blocks {
@@ -314,7 +314,7 @@ impl BlockSearch {
 }
 
 /// The positions of the set bits.
-fn positions(words: impl Iterator<Item = Word>) -> impl Iterator<Item = usize> {
+fn positions(words: impl Iterator<Item = BitWord>) -> impl Iterator<Item = usize> {
     words.enumerate().flat_map(|(index, word)| word_ones(word).map(move |bit| WORD * index + bit))
 }
 

@@ -6,7 +6,7 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::blueprint::{Blueprint, Kind};
+use super::blueprint::{Blueprint, BlueprintKind};
 use super::method::{Method, TurnResult};
 use crate::budget::Budget;
 use crate::generate::construct::array::{Array, Shape, cell, power};
@@ -22,7 +22,7 @@ pub(super) struct Cyclotomy {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Form {
+enum Translates {
     /// One row for each residue.
     Plain,
     /// Each of those with every shift of the levels.
@@ -38,12 +38,12 @@ impl Cyclotomy {
     }
 
     /// The array of `self.rows` rows in this form, if there is one and it covers.
-    fn attempt(&self, form: Form, budget: &mut Budget, until: u64) -> Option<Blueprint> {
+    fn attempt(&self, form: Translates, budget: &mut Budget, until: u64) -> Option<Blueprint> {
         let Shape { levels, factors, .. } = self.shape;
         let (shifts, constants) = match form {
-            Form::Plain => (1, 0),
-            Form::Shifted => (levels, 0),
-            Form::ShiftedWithConstants => (levels, levels),
+            Translates::Plain => (1, 0),
+            Translates::Shifted => (levels, 0),
+            Translates::ShiftedWithConstants => (levels, levels),
         };
         let prime = (self.rows - constants) / shifts;
         let fits = prime * shifts + constants == self.rows && prime >= factors;
@@ -64,20 +64,20 @@ impl Cyclotomy {
             others.retain(|&column| classes[column] != classes[second]);
         }
         let (shape, settings) = (self.shape, vec![prime, shifts, constants]);
-        Some(Blueprint { shape, kind: Kind::Cyclotomy, settings, words: Vec::new() })
+        Some(Blueprint { shape, kind: BlueprintKind::Cyclotomy, settings, words: Vec::new() })
     }
 
     /// Whether column 0 and these `columns` hold every tuple.
     fn covers(
         &self,
-        form: Form,
+        form: Translates,
         classes: &[usize],
         columns: &[usize],
         budget: &mut Budget,
     ) -> bool {
-        let (levels, is_plain) = (self.shape.levels, form == Form::Plain);
+        let (levels, is_plain) = (self.shape.levels, form == Translates::Plain);
         let mut is_seen = vec![false; power(levels, columns.len() + usize::from(is_plain))];
-        is_seen[0] = form == Form::ShiftedWithConstants;
+        is_seen[0] = form == Translates::ShiftedWithConstants;
         let mut unseen = is_seen.len() - usize::from(is_seen[0]);
         let last_needed = (0..classes.len() / 2).position(|row| {
             // With all shifts at hand, only the differences from the first level matter.
@@ -112,7 +112,7 @@ impl Method for Cyclotomy {
         let until = budget.spent() + work;
         let mut found = None;
         while found.is_none() && self.rows <= max_rows && budget.allows(until) {
-            found = [Form::Plain, Form::Shifted, Form::ShiftedWithConstants]
+            found = [Translates::Plain, Translates::Shifted, Translates::ShiftedWithConstants]
                 .into_iter()
                 .find_map(|form| self.attempt(form, budget, until));
             // A check that was cut short starts again on the next turn, which is longer.

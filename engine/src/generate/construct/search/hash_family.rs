@@ -10,7 +10,7 @@ use std::rc::Rc;
 use itertools::Itertools;
 
 use super::block_search::{BlockPoints, BlockSearch};
-use super::blueprint::{Blueprint, Kind};
+use super::blueprint::{Blueprint, BlueprintKind};
 use super::method::{Method, TurnResult};
 use super::patch::{self, Patch};
 use super::projective::ProjectiveSpace;
@@ -147,7 +147,7 @@ impl Method for HashFamily {
         let block = |points: &Vec<usize>| points.iter().map(|&p| vectors[p].clone()).concatenated();
         let settings = vec![blocks, affine.into(), twins.pairs, twins.coordinates];
         let words = points.iter().map(block).into_vec();
-        let mut blueprint = Blueprint { shape, kind: Kind::HashFamily, settings, words };
+        let mut blueprint = Blueprint { shape, kind: BlueprintKind::HashFamily, settings, words };
         let patch = Patch::new((&build(&blueprint), shape), &missed, field, affine, budget);
         let (starters, fewest) = patch.run(starters, budget, random, budget.spent() + work / 2);
         let array = starters.map(|starters| {

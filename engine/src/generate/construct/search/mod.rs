@@ -20,7 +20,7 @@ mod tests;
 use super::array::{Head, Shape};
 use super::field::next_order;
 use super::planner::Planner;
-use super::recipe::Recipe;
+use super::recipe::ArrayRecipe;
 use crate::budget::Budget;
 use crate::lists::{Lists, PushAll};
 use crate::random::Random;
@@ -30,7 +30,7 @@ use method::SHORTEST_TURN;
 use race::Race;
 use symmetric::Symmetric;
 
-pub(super) use blueprint::{Blueprint, Kind};
+pub(super) use blueprint::{Blueprint, BlueprintKind};
 
 /// How many times less work goes to what rarely wins.
 const LONG_ODDS: u64 = 8;
@@ -71,7 +71,7 @@ pub(super) fn improve(
                 2 => head::arrange(&mut array, race.shape.levels, budget, random),
                 _ => Head::PLAIN,
             };
-            planner.add(Recipe::found(blueprint.shape, array, head));
+            planner.add(ArrayRecipe::found(blueprint.shape, array, head));
             added.push(blueprint);
             part_odds = judge_parts(planner);
         }

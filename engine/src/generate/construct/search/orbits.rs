@@ -51,9 +51,9 @@ impl Orbits {
             members: Vec::new(),
             ends: vec![0, 0],
         };
-        let own = |point| point / levels * orbits.entries_per_column + point % levels;
-        let own: Vec<usize> = (0..factors * levels).map(own).into_vec();
-        orbits.walk_all(&mut Vec::new(), generators, &own)?;
+        let offsets = |point| point / levels * orbits.entries_per_column + point % levels;
+        let offsets: Vec<usize> = (0..factors * levels).map(offsets).into_vec();
+        orbits.walk_all(&mut Vec::new(), generators, &offsets)?;
         Some(orbits)
     }
 
@@ -62,16 +62,16 @@ impl Orbits {
         &mut self,
         tuple: &mut Vec<usize>,
         generators: &[Permutation],
-        own: &[usize],
+        offsets: &[usize],
     ) -> Option<()> {
         let first = tuple.last().map_or(0, |&last| (last + 1).next_multiple_of(self.shape.levels));
         let context = self.context(tuple.iter().copied());
-        for point in first..own.len() {
+        for point in first..offsets.len() {
             tuple.push(point);
             if tuple.len() < self.shape.strength {
-                self.walk_all(tuple, generators, own)?;
-            } else if self.table[own[point] + context] == NO_ORBIT {
-                self.walk(tuple.clone(), generators, own)?;
+                self.walk_all(tuple, generators, offsets)?;
+            } else if self.table[offsets[point] + context] == NO_ORBIT {
+                self.walk(tuple.clone(), generators, offsets)?;
             }
             tuple.pop();
         }
@@ -83,18 +83,18 @@ impl Orbits {
         &mut self,
         mut tuple: Vec<usize>,
         generators: &[Permutation],
-        own: &[usize],
+        offsets: &[usize],
     ) -> Option<()> {
         let orbit = OrbitId::try_from(self.len()).ok()?;
         let mut next = self.members.len();
-        self.enter(&tuple, orbit, own);
+        self.enter(&tuple, orbit, offsets);
         while next < self.members.len() {
             for generator in generators {
                 for (image, &point) in tuple.iter_mut().zip(&self.members[next..]) {
                     *image = generator[point as usize];
                 }
                 tuple.sort_unstable();
-                self.enter(&tuple, orbit, own);
+                self.enter(&tuple, orbit, offsets);
             }
             next += tuple.len();
         }
@@ -102,13 +102,13 @@ impl Orbits {
         Some(())
     }
 
-    fn enter(&mut self, tuple: &[usize], orbit: OrbitId, own: &[usize]) {
+    fn enter(&mut self, tuple: &[usize], orbit: OrbitId, offsets: &[usize]) {
         let mut context = self.context(tuple[1..].iter().copied());
-        if self.table[own[tuple[0]] + context] != NO_ORBIT {
+        if self.table[offsets[tuple[0]] + context] != NO_ORBIT {
             return;
         }
         for (position, &point) in tuple.iter().enumerate() {
-            self.table[own[point] + context] = orbit;
+            self.table[offsets[point] + context] = orbit;
             self.members.push(point as u16);
             if let Some(offsets) = self.offsets.get(position) {
                 context = context + offsets[point] - offsets[tuple[position + 1]];

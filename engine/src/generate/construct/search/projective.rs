@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use crate::bits::{BitMatrix, WORD, Word};
+use crate::bits::{BitMatrix, BitWord, WORD};
 use crate::generate::construct::array::{Shape, digits};
 use crate::generate::construct::field::Field;
 use crate::lists::{Lists, PushAll, sort_by_key};
@@ -42,18 +42,18 @@ impl ProjectiveSpace {
         let mut points_on = vec![Vec::new(); vectors.len()];
         // Each first digit is 0 or 1, so only the products with the other digits are listed.
         let parts = numbers.iter().map(|n| (n % shape.levels, n / shape.levels)).into_vec();
-        for (own, vector) in vectors.iter().enumerate() {
+        for (point, vector) in vectors.iter().enumerate() {
             let products = field.dot_products(&vector[1..]);
             let minus_first = (0..field.order).find(|&other| field.add(vector[0], other) == 0);
             let zero_at = [Some(0), minus_first];
             for other in parts.iter().positions(|&(one, rest)| Some(products[rest]) == zero_at[one])
             {
-                if own < usable {
-                    planes_through.insert(own, other);
+                if point < usable {
+                    planes_through.insert(point, other);
                 }
-                points_on[own].push_all((other < usable).then_some(other as u16));
+                points_on[point].push_all((other < usable).then_some(other as u16));
             }
-            points_on[own].shrink_to_fit();
+            points_on[point].shrink_to_fit();
         }
         points_on.push((0..usable as u16).into_vec());
         Self { field, vectors, usable, planes_through, points_on }
@@ -66,7 +66,7 @@ impl ProjectiveSpace {
         let mut span = everything;
         let (through, stride) = (&*self.planes_through, self.planes_through.stride);
         for word in 0..stride {
-            let mut planes = Word::MAX;
+            let mut planes = BitWord::MAX;
             for &column in columns {
                 planes &= through[points[column] * stride + word];
             }

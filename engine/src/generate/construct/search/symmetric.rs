@@ -5,7 +5,7 @@
 
 use std::collections::HashSet;
 
-use super::blueprint::{Blueprint, Kind};
+use super::blueprint::{Blueprint, BlueprintKind};
 use super::method::{Method, SHORTEST_TURN, TurnResult};
 use super::orbits::{OrbitId, Orbits};
 use super::starters::{Starter, StarterSearch};
@@ -76,10 +76,11 @@ impl Symmetric {
                 _ => (rows / size).min(random.below(2)),
             };
             let repeat = (period < cycle).then(|| self.symmetry.turn(period));
-            let own: Vec<_> = self.symmetry.multiplication().into_iter().followed_by(repeat);
+            let symmetries: Vec<_> = self.symmetry.multiplication().into_iter().followed_by(repeat);
             let before = starters.len();
-            starters
-                .push_all((0..count).map_while(|_| Starter::random(orbits, &own, budget, random)));
+            starters.push_all(
+                (0..count).map_while(|_| Starter::random(orbits, &symmetries, budget, random)),
+            );
             rows -= (starters.len() - before) * size;
         }
         starters
@@ -152,7 +153,7 @@ impl Method for Symmetric {
                 break;
             }
             let Symmetry { shape, fixed, .. } = self.symmetry;
-            let (kind, settings) = (Kind::Symmetric(fixed), self.symmetry.settings());
+            let (kind, settings) = (BlueprintKind::Symmetric(fixed), self.symmetry.settings());
             let words = search.starters.into_iter().map(|starter| starter.levels).into_vec();
             let blueprint = Blueprint { shape, kind, settings, words };
             let part = kind.ingredient(shape).and_then(|part| planner.best(part));

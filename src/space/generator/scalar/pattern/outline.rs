@@ -14,12 +14,12 @@ const MOST_WIDE_RANGES: usize = 4;
 /// A pattern with more pairs is refused.
 const MOST_PAIRS: u64 = 1_000_000;
 
-enum Part {
+enum PatternPart {
     Literal(String),
     Letter(FactorId),
-    Either(FactorId, Vec<Part>),
-    Repeat(FactorId, Box<Part>),
-    All(Vec<Part>),
+    Either(FactorId, Vec<PatternPart>),
+    Repeat(FactorId, Box<PatternPart>),
+    All(Vec<PatternPart>),
 }
 
 /// A choice of a number: a character's code, an alternative's place, or the count of a repeat.
@@ -46,29 +46,29 @@ pub(super) enum Slip {
     Outside,
 }
 
-pub(super) struct Outline {
-    root: Part,
+pub(super) struct PatternModel {
+    root: PatternPart,
     picks: Vec<Pick>,
     model: Model,
 }
 
-impl Outline {
+impl PatternModel {
     pub(super) fn new(hir: &Hir) -> Self {
         let mut outline =
-            Self { root: Part::All(Vec::new()), picks: Vec::new(), model: Model::default() };
+            Self { root: PatternPart::All(Vec::new()), picks: Vec::new(), model: Model::default() };
         outline.root = outline.part(hir, &None);
         outline
     }
 
-    fn part(&mut self, hir: &Hir, guard: &Option<Guard>) -> Part {
+    fn part(&mut self, hir: &Hir, guard: &Option<Guard>) -> PatternPart {
         match hir.kind() {
-            HirKind::Empty | HirKind::Look(_) => Part::All(Vec::new()),
+            HirKind::Empty | HirKind::Look(_) => PatternPart::All(Vec::new()),
             HirKind::Literal(literal) => {
-                Part::Literal(String::from_utf8_lossy(&literal.0).into_owned())
+                PatternPart::Literal(String::from_utf8_lossy(&literal.0).into_owned())
             }
             HirKind::Capture(group) => self.part(&group.sub, guard),
             HirKind::Concat(all) => {
-                Part::All(all.iter().map(|part| self.part(part, guard)).collect())
+                PatternPart::All(all.iter().map(|part| self.part(part, guard)).collect())
             }
             HirKind::Class(class) => {
                 let ranges: Vec<(u32, u32)> = match class {
@@ -84,14 +84,14 @@ impl Outline {
                 if ends.len() - ascii > 2 * MOST_WIDE_RANGES {
                     ends.drain(ascii + 1..ends.len() - 1);
                 }
-                Part::Letter(self.pick(PickKind::Letter, ranges, ends, guard))
+                PatternPart::Letter(self.pick(PickKind::Letter, ranges, ends, guard))
             }
             HirKind::Alternation(all) => {
                 let last = all.len() as u32 - 1;
                 let factor =
                     self.pick(PickKind::Alternative, vec![(0, last)], (0..=last).collect(), guard);
                 let only = |level| Some(Guard { factor, levels: [level].into_iter().collect() });
-                Part::Either(
+                PatternPart::Either(
                     factor,
                     all.iter().zip(0..).map(|(arm, at)| self.part(arm, &only(at))).collect(),
                 )
@@ -104,7 +104,7 @@ impl Outline {
                 let levels = (LevelId::from(least == 0)
                     ..self.picks[factor].levels.len() as LevelId)
                     .collect();
-                Part::Repeat(
+                PatternPart::Repeat(
                     factor,
                     Box::new(self.part(&repeat.sub, &Some(Guard { factor, levels }))),
                 )
@@ -133,8 +133,8 @@ impl Outline {
             return Ok(vec![Row::new()]);
         }
         let goal = Goal::new(&self.model, (!has_pairs).then_some(1))?;
-        let request =
-            Request { effort: Effort::Fast, max_tuples: Some(MOST_PAIRS), ..Request::default() };
+        let mut request = Request::default();
+        (request.effort, request.max_tuples) = (Effort::Fast, Some(MOST_PAIRS));
         Ok(covary_engine::generate(&self.model, &goal, &request)?.rows)
     }
 
@@ -180,7 +180,7 @@ impl Outline {
     }
 }
 
-impl Part {
+impl PatternPart {
     fn write(&self, text: &mut String, number: &mut dyn FnMut(FactorId) -> u32) {
         match self {
             Self::Literal(literal) => text.push_str(literal),

@@ -7,17 +7,17 @@ use covary_engine::Row;
 use itertools::Itertools;
 use regex_automata::meta::Regex;
 
-use super::outline::{Outline, Slip};
+use super::outline::{PatternModel, Slip};
 use super::syntax::parse;
 use crate::space::choice::{Choice, Source, Style};
-use crate::space::generator::scalar::classes::Kind;
+use crate::space::generator::scalar::classes::ScalarClass;
 use crate::space::generator::{FLAWS, Scalar, Scalars, Simpler, Texts, tokens};
 
 /// How its texts are spelt and shrunk.
 const TEXTS: Texts = Texts { is_char: false, longest: usize::MAX, alphabet: None };
 
 pub(crate) struct Pattern {
-    outline: Outline,
+    outline: PatternModel,
     matcher: Regex,
     /// They hold each level.
     singles: Vec<Row>,
@@ -37,7 +37,7 @@ impl Pattern {
     /// The error follows the pattern.
     pub(crate) fn new(pattern: &str) -> Result<Rc<Self>, String> {
         let (hir, matcher) = parse(pattern)?;
-        let outline = Outline::new(&hir);
+        let outline = PatternModel::new(&hir);
         let suite =
             |has_pairs| outline.suite(has_pairs).map_err(|why| format!("cannot be covered: {why}"));
         let (singles, pairs) = (suite(false)?, suite(true)?);
@@ -93,7 +93,7 @@ impl PatternTexts {
 }
 
 impl Scalar for PatternTexts {
-    fn kinds(&self) -> Vec<Kind> {
+    fn kinds(&self) -> Vec<ScalarClass> {
         let misses = [
             (Some(Slip::TooFew), "one too few"),
             (Some(Slip::TooMany), "one too many"),
@@ -102,7 +102,7 @@ impl Scalar for PatternTexts {
         ];
         let kinds = if self.is_match { &[(None, "any match")][..] } else { &misses };
         let weight = |slip: Option<Slip>| if slip.is_some() { 1 } else { 32 };
-        Kind::all(self, kinds, weight, Self::is_of, Self::of_kind)
+        ScalarClass::all(self, kinds, weight, Self::is_of, Self::of_kind)
     }
 
     fn planned(&self) -> Vec<Choice> {
