@@ -8,6 +8,7 @@ use covary_engine::{Cell, Error, ErrorKind, PartialRow};
 use itertools::Itertools;
 
 use super::choice::{Erased, GivenValue};
+use super::example_parts::{GivenValues, taken_apart};
 use super::generator::find_level;
 use super::layout::{IsEqual, Layout, LevelSearch};
 
@@ -102,9 +103,6 @@ enum ExampleEntry {
     Value { given: Rc<GivenValue>, is_equal: Option<Rc<IsEqual>>, type_name: &'static str },
     Label(String),
 }
-
-/// The values that an example gives, each with its site.
-type GivenValues = Vec<(usize, Rc<GivenValue>)>;
 
 impl Example {
     #[doc(hidden)]
@@ -227,7 +225,16 @@ impl ExampleEntry {
             {
                 level_of(&given.text)
             }
-            _ => LevelSearch::new(layout, part, &given.text, is_equal.as_deref()).run(),
+            _ => match is_equal
+                .as_deref()
+                .and_then(|is_equal| taken_apart(layout, part, given, is_equal))
+            {
+                Some((cells, inside)) => {
+                    values.extend(inside);
+                    Ok(cells)
+                }
+                None => LevelSearch::new(layout, part, &given.text, is_equal.as_deref()).run(),
+            },
         }
     }
 }

@@ -34,6 +34,7 @@ mod drawn;
 pub(crate) mod either;
 mod entries;
 mod example;
+mod example_parts;
 mod generator;
 mod labelled;
 mod layout;

@@ -239,3 +239,55 @@ fn a_strict_precondition_is_led_on_by_what_it_took_and_no_bound_is_left() {
     let mixes = passed.iter().filter(|all| all.len() >= 4 && !all.iter().all_equal());
     assert!(mixes.count() >= 5, "{passed:?}");
 }
+
+#[derive(Debug, Clone, PartialEq, Cover)]
+enum Body {
+    Empty,
+    Text(String, Option<u16>),
+}
+
+#[derive(Debug, Clone, PartialEq, Cover)]
+#[require(|port, tls| port != 80 || !tls)]
+struct Message {
+    port: u16,
+    tls: bool,
+    body: Body,
+    headers: Vec<(String, u8)>,
+}
+
+#[test]
+fn a_value_that_is_given_whole_runs_first_and_is_a_seed() {
+    let message = |text: &str| Message {
+        port: 8_443,
+        tls: true,
+        body: Body::Text(text.to_owned(), Some(700)),
+        headers: vec![("Host".to_owned(), 7)],
+    };
+    let space = || (each::<Message>().named("message"), each::<(i64, char)>().named("pair"));
+    let given = example!(message = message("a=1;b"), pair = (-70_i64, 'é'));
+    let (all, _) = run(pairwise(space()).example(given));
+    assert_eq!(all[0], (message("a=1;b"), (-70, 'é')));
+    assert!(all.contains(&(message("a=;b"), (-70, 'é'))));
+
+    let refused = example!(message = Message { port: 80, ..message("") });
+    let failure = pairwise(space()).example(refused).try_run(|_| ()).unwrap_err();
+    assert!(failure.to_string().contains("name its members"), "{failure}");
+}
+
+#[test]
+fn a_whole_value_whose_text_hides_a_field_is_not_taken_for_another() {
+    #[derive(Cover)]
+    struct Login {
+        user: String,
+        pin: u16,
+    }
+    impl Debug for Login {
+        fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+            f.debug_struct("Login").field("user", &self.user).finish()
+        }
+    }
+    let login = example!(login = Login { user: "root".to_owned(), pin: 4_711 });
+    let plan = pairwise(each::<Login>().named("login")).example(login).config(unsaved());
+    let failure = plan.try_run(|login| assert_ne!(login.pin, 4_711)).unwrap_err();
+    assert!(failure.to_string().contains("derive `PartialEq`, or name its"), "{failure}");
+}

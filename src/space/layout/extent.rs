@@ -74,7 +74,7 @@ pub(super) fn keep_guards(model: &Model, row: &mut [LevelId]) {
 }
 
 /// The first levels everywhere, except those that make `guard` and the guards above it hold.
-pub(super) fn first_row(model: &Model, guard: Option<&Guard>) -> Row {
+pub(in crate::space) fn first_row(model: &Model, guard: Option<&Guard>) -> Row {
     let mut row = vec![0; model.factors.len()];
     for guard in guards(model, guard) {
         row[guard.factor] = guard.levels.levels()[0];

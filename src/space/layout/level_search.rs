@@ -63,6 +63,12 @@ impl<'a> LevelSearch<'a> {
             [] if self.part.place.footprint.sites.is_empty() && is_small => Err(format!(
                 "no valid row gives {name} = {text}; add it to the levels, or pick one of them"
             )),
+            [] if self.is_equal.is_none() && !self.part.place.footprint.sites.is_empty() => {
+                Err(format!(
+                    "{name} = {text} cannot be taken apart; derive `PartialEq`, or name its members one \
+                 by one"
+                ))
+            }
             [] => Err(format!("no valid row gives {name} = {text}; name its members one by one")),
             [first, second, ..] => Err(format!(
                 "{name} = {text} fits both ({}) and ({}); name the level that you mean, as in \

@@ -21,6 +21,7 @@ mod tabulate;
 
 pub(crate) use builder::Mode;
 pub use class::Class;
+pub(super) use extent::first_row;
 pub(crate) use finished::Layout;
 pub(super) use finished::{Part, Site};
 pub(super) use level_search::{IsEqual, LevelSearch};

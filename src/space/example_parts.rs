@@ -1,0 +1,54 @@
+//! Takes apart a struct, a tuple or a variant that an example gives whole, where some of it is drawn.
+//!
+//! There is no way into a user's value but its `Debug` text. So that is read as a record, which must
+//! then build an equal value, since the text may leave something out.
+
+use std::rc::Rc;
+
+use covary_engine::Cell;
+
+use super::choice::{Choice, GivenValue};
+use super::layout::{IsEqual, Layout, Part, Reading, Site, first_row};
+use super::parsing::read_printed;
+use crate::debug_text::comparable;
+use crate::panic;
+
+/// The values that an example gives, each with its site.
+pub(super) type GivenValues = Vec<(usize, Rc<GivenValue>)>;
+
+/// The levels of `whole`, and what it has at each site of `part`.
+pub(super) fn taken_apart(
+    layout: &Layout,
+    part: &Part,
+    whole: &GivenValue,
+    is_equal: &IsEqual,
+) -> Option<(Vec<Cell>, GivenValues)> {
+    let (place, text) = (&part.place, &whole.text);
+    if place.footprint.sites.is_empty() || place.generator.type_id != whole.type_id {
+        return None;
+    }
+    let record = read_printed(&place.generator, text)?;
+    let is_same = panic::catch(|| {
+        let again = place.generator.value(&record);
+        comparable(&format!("{again:?}")) == comparable(text) && is_equal(again.as_any())
+    });
+    let near = first_row(&layout.model, part.guard.as_ref());
+    let Reading { row, cells, misfits } = Reading::new(&layout.model, place, &record, &near);
+    if !is_same.ok()? || !misfits.is_empty() {
+        return None;
+    }
+    let mut values = Vec::new();
+    for index in layout.active_sites(&row) {
+        if place.footprint.sites.contains(&index) {
+            let site = &layout.sites[index];
+            values.push((index, given_at(site, record.at(site.path.strip_prefix(&*part.path)?)?)));
+        }
+    }
+    Some((cells, values))
+}
+
+fn given_at(site: &Site, choice: &Choice) -> Rc<GivenValue> {
+    let (generator, choice) = (site.generator.unmapped(), choice.clone());
+    let (text, type_id) = (format!("{:?}", generator.value(&choice)), generator.form_type);
+    Rc::new(GivenValue { text, type_id, make: Box::new(move || generator.value(&choice)) })
+}
