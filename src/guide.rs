@@ -9,7 +9,7 @@
 //! | Running it | [Failures](failures), [exploring](explore), [slow tests](slow_tests) |
 //! | Other subjects | [Fixtures](fixtures), [order], [learning](learn), [cargo features](cargo_features) |
 //! | Tests in any language | [The command](command), [model files](model_files), [PICT](pict) |
-//! | How it works | [Benchmarks](benchmarks), [architecture] |
+//! | Figures | [Benchmarks](benchmarks) |
 
 /// A module for each page. Its examples are tests wherever the features that they need are on.
 macro_rules! pages {
@@ -27,11 +27,10 @@ macro_rules! pages {
 }
 
 pages! {
-    architecture = "architecture.md";
     benchmarks = "benchmarks.md";
     cargo_features = "cargo-features.md";
     command = "command.md";
-    cookbook = "cookbook.md", "async", "order", "pict", "quickcheck";
+    cookbook = "cookbook.md";
     coverage = "coverage.md";
     explore = "explore.md";
     failures = "failures.md";

@@ -25,6 +25,27 @@
 //! }
 //! # Ok::<(), covary::Error>(())
 //! ```
+//!
+//! # Limits
+//!
+//! [Those of PICT's language](crate::pict#limits) on files, parameters, values, strength and tuples hold here too.
+//!
+//! | What | Limit |
+//! |---|---|
+//! | Combinations of the parameters in one comparison, such as 300 × 300 for `low <= high` | 10,000,000 |
+//! | Steps to evaluate the constraints: each comparison's combinations, times its operands and operators | 100,000,000 |
+//! | Operands and operators in one integer expression | 1,000 |
+//! | Comparisons that `<=>` repeats in one constraint, as in a chain of 100 | 10,000 |
+//! | Terms that the constraints become | 4,000,000 |
+//! | Nesting of different logical operators. Parentheses alone do not count. | 256 |
+//! | Relations | 10,000 |
+//! | Cells of a test set | 32,000,000 |
+//!
+//! The first two are checked before a comparison is evaluated. A comparison of two parameters becomes at most two terms
+//! for each value of the narrower one, and a term counts once more for every 32 values in it. A chain of n conditions
+//! joined by `<=>` repeats each about n times, and each `<=>` nested in another operator doubles what is inside it.
+//!
+//! To sum more parameters than that allows, give the partial sums parameters of their own, which need no coverage.
 
 mod acts;
 mod acts_xml;

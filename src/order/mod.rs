@@ -14,6 +14,12 @@
 //! ```
 //!
 //! A [`Checker`] runs named tests in such orders, and says which of them disturb which.
+//!
+//! # Methods and limits
+//!
+//! At strength 3, Tarui's construction (2008) gives orders by formula, and a local search removes some where the list is
+//! short. [`adjacent`] is Williams's zigzag square (1949). A list has at most 5,000 items. [`adjacent`] takes 2,000, or 500 if rules name over a quarter of them. Above strength 3,
+//! or with so many rules, `items ^ t` may be at most 33,554,432.
 
 mod checker;
 mod few_rules;
