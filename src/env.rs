@@ -180,6 +180,7 @@ impl Env {
             }
             "COVARY_SUMMARY" => self.summary = switch(value)?,
             UPDATE => self.update = switch(value)?,
+            "COVARY_CASES" => return Err("covary has no such variable; set PROPTEST_CASES".into()),
             _ => return Err(format!("covary has no such variable; {}", suggestion(name, KNOWN))),
         }
         Ok(())

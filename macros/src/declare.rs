@@ -9,7 +9,7 @@ use crate::instances;
 use crate::member::{self, Preference, ValueSource, WrittenMember};
 use crate::names::{free_variables, mentions};
 
-/// Declares the [space](Member::space) and the [marker](Member::marker) of each.
+/// Declares the [space](WrittenMember::space) and the [marker](WrittenMember::marker) of each.
 pub(crate) fn all(members: &[WrittenMember]) -> TokenStream {
     let declare = |(index, member): (usize, &WrittenMember)| {
         let space = match &parents(member, &members[..index])[..] {

@@ -133,6 +133,7 @@ impl Derive<'_> {
                 "this goes on the struct or variant, above its fields",
             )?;
             let (source, ty) = (ValueSource::take(&mut field.attrs.clone())?, &field.ty);
+            source.refuse_paths(ty)?;
             let is_each = matches!(source, ValueSource::Each(_));
             let is_parameter = |name: &Ident| {
                 self.generics.type_params().any(|parameter| parameter.ident == *name)

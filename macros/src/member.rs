@@ -1,10 +1,11 @@
 //! A field, an argument or a generic parameter, and where its values come from.
 
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Attribute, Error, Expr, Ident, Meta, Pat, Result, Type};
+use syn::{Attribute, Error, Expr, Ident, Meta, Pat, Result, Token, Type};
 
 use crate::parameter::Parameter;
 
@@ -49,7 +50,12 @@ impl ValueSource {
         };
         let marks: Vec<Attribute> = attributes.extract_if(.., is_own).collect();
         let argument = |attribute: &Attribute, usage: &str| match &attribute.meta {
-            Meta::List(list) if !list.tokens.is_empty() => list.parse_args(),
+            Meta::List(list) if !list.tokens.is_empty() => {
+                let all = list.parse_args_with(Punctuated::<Expr, Token![,]>::parse_terminated)?;
+                let is_one = all.len() == 1;
+                let only = all.into_iter().next().filter(|_| is_one);
+                only.ok_or_else(|| Error::new_spanned(attribute, usage))
+            }
             _ => Err(Error::new_spanned(attribute, usage)),
         };
         match &marks[..] {
@@ -68,6 +74,19 @@ impl ValueSource {
                 "give only one of `#[cover]`, `#[sample]` and `#[arbitrary]`",
             )),
         }
+    }
+
+    /// Without classes a path would get its `Arbitrary`, and a test that removes it would reach `/`.
+    pub(crate) fn refuse_paths(&self, ty: &Type) -> Result<()> {
+        let text = ty.to_token_stream().to_string();
+        let mut words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        if matches!(self, Self::Each(_)) && words.any(|word| word == "PathBuf") {
+            let message = "any path may be `/` or `..`, so say which to try: \
+                           `#[cover(bounded::<String>().alphabet(\"ab\").cover_map(PathBuf::from))]`, \
+                           or for all of them `#[sample(any::<PathBuf>())]`";
+            return Err(Error::new_spanned(ty, message));
+        }
+        Ok(())
     }
 
     pub(crate) fn expr(&self) -> Option<&Expr> {
@@ -190,7 +209,7 @@ pub(crate) fn arguments(members: &[WrittenMember]) -> TokenStream {
 }
 
 /// A closure's parameter for the values of `members`, and the statements that give each its
-/// [`value`](Member::value) from that.
+/// [`value`](WrittenMember::value) from that.
 pub(crate) fn taken<'a>(
     members: impl IntoIterator<Item = &'a WrittenMember>,
 ) -> (TokenStream, TokenStream) {

@@ -5,7 +5,7 @@ use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::meta::ParseNestedMeta;
 use syn::parse::{ParseStream, Parser};
-use syn::{Error, Expr, ExprArray, Ident, LitInt, Result, Token, parse_quote, token};
+use syn::{Error, Expr, ExprArray, Ident, LitInt, LitStr, Result, Token, parse_quote, token};
 
 use crate::member::{self, WrittenMember};
 use crate::moved::CONFIG_FIELDS;
@@ -121,10 +121,16 @@ impl Options {
                 });
                 return Ok(());
             }
-            // proptest's is a number of milliseconds, and ours a `Duration`.
-            text if CONFIG_FIELDS.contains(&text)
-                || text == "timeout" && option.input.peek2(LitInt) =>
-            {
+            // proptest's is a number of milliseconds, of which 0 is none, and ours a `Duration`.
+            "timeout" if option.input.peek2(LitInt) => match value()? {
+                none if none.to_token_stream().to_string() == "0" => return Ok(()),
+                millis => quote!(::core::time::Duration::from_millis((#millis) as u64)),
+            },
+            "must_reach" if option.input.peek2(LitStr) => {
+                let label = value()?;
+                quote!([#label])
+            }
+            text if CONFIG_FIELDS.contains(&text) => {
                 return value()
                     .map(|value| self.config_fields.extend(quote!(config.#name = #value;)));
             }

@@ -27,7 +27,7 @@ const OF_RSTEST: [(&str, &str); 3] = [
 pub(crate) struct Inputs {
     /// The generic parameters come first.
     pub(crate) members: Vec<WrittenMember>,
-    /// A call of the function with the members' [values](Member::value), for a
+    /// A call of the function with the members' [values](WrittenMember::value), for a
     /// [dispatch](instances::dispatch).
     pub(crate) call: TokenStream,
 }
@@ -81,6 +81,7 @@ fn argument(
 ) -> Result<(WrittenMember, TokenStream)> {
     refuse_rstest(&input.attrs)?;
     let source = ValueSource::take(&mut input.attrs)?;
+    source.refuse_paths(&input.ty)?;
     let (mut ty, borrow) = owner(&input.ty, &source).unwrap_or(((*input.ty).clone(), quote!()));
     Outside { lifetimes }.visit_type_mut(&mut ty);
     let is_erased = mentions(ty.to_token_stream(), &|name| parameters.contains(name));

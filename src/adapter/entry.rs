@@ -91,7 +91,9 @@ pub(super) fn judge_panic(
 ) -> Outcome {
     let (fault, was_raised_by_covary) = match result {
         Ok(Outcome::Pass) => {
-            return Outcome::Fail(Fault::plain("the test should panic, and did not"));
+            return Outcome::Fail(Fault::plain(
+                "the test should panic, and did not; under covary, every case must",
+            ));
         }
         Ok(rejected @ Outcome::Reject(_)) => return rejected,
         Ok(Outcome::Fail(fault)) => (fault, false),

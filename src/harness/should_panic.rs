@@ -8,16 +8,14 @@ use crate::watch;
 /// For the `report` that a test is about to panic with.
 pub(crate) fn before_a_panic(report: &str, is_of_a_case: bool) {
     let thread = std::thread::current();
-    match thread.name().filter(|_| !nesting::is_inside_a_body()) {
-        Some(_) if is_of_a_case => watch::keep_report(report.to_owned()),
-        Some(test) if thread_stack::is_under_libtest() && should_panic(test) => {
-            watch::fail_at_exit(format!(
-                "covary: {test} has FAILED, since this is not the panic that its `#[should_panic]` waits \
-             for. To expect it, look at the result of `try_run` or `try_rows`:\n{report}\n"
-            ))
-        }
-        _ => {}
+    let Some(test) = thread.name().filter(|_| !nesting::is_inside_a_body()) else { return };
+    if is_of_a_case || !thread_stack::is_under_libtest() || !should_panic(test) {
+        return watch::keep_report(report.to_owned());
     }
+    watch::fail_at_exit(format!(
+        "covary: {test} has FAILED, since this is not the panic that its `#[should_panic]` waits \
+         for. To expect it, look at the result of `try_run` or `try_rows`:\n{report}\n"
+    ));
 }
 
 /// Only an unstable option of libtest tells. Where that is refused, the answer is no.

@@ -35,6 +35,7 @@ pub(super) fn resolve_with_inferred(
     settings: &RunSettings,
     env: &Env,
 ) -> Result<ResolvedPlan, Error> {
+    let options = &RowOptions { is_for_a_test: true, ..options.clone() };
     let rows = settings.under(env).cases() / CASES_PER_ROW;
     let is_fixed = settings.rows_only
         || options.suite_file.is_some()

@@ -9,6 +9,7 @@ mod settings;
 mod sorted_texts;
 mod sources;
 mod stable_order;
+mod strength;
 #[cfg(feature = "suite")]
 mod suite;
 

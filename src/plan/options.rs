@@ -34,13 +34,26 @@ pub(crate) struct RowOptions {
     pub(super) groups: Vec<(Vec<String>, usize)>,
     pub(super) tables: Vec<Rc<KeptTable>>,
     pub(super) suite_file: Option<Rc<SuiteFile>>,
+    /// Whether a body is to run the rows, and not only to be given them.
+    pub(super) is_for_a_test: bool,
 }
 
 impl RowOptions {
     pub(super) fn new(depth: Depth) -> Self {
         let (request, examples, stronger, groups, tables) = Default::default();
-        let (seed, max_conflicts, suite_file) = Default::default();
-        Self { depth, seed, request, max_conflicts, examples, stronger, groups, tables, suite_file }
+        let (seed, max_conflicts, suite_file, is_for_a_test) = Default::default();
+        Self {
+            depth,
+            seed,
+            request,
+            max_conflicts,
+            examples,
+            stronger,
+            groups,
+            tables,
+            suite_file,
+            is_for_a_test,
+        }
     }
 }
 

@@ -11,8 +11,8 @@ use itertools::Itertools;
 use super::options::{RowOptions, RunSettings};
 use super::sources::{PlannedRows, RowSource, not_among};
 use super::stable_order::StableOrder;
-use crate::depth::Depth;
-use crate::env::{self, Env, Shard};
+use super::strength::{goal, run_length, within_the_factors};
+use crate::env::{Env, Shard};
 use crate::space::{Layout, LevelOrigin};
 use crate::text::{counted, grouped};
 
@@ -21,6 +21,11 @@ pub(crate) struct ResolvedPlan {
     pub(crate) order: StableOrder,
     /// `None` in an exhaustive plan.
     pub(crate) goal: Option<Goal>,
+    /// How many operations are run side by side. It is the strength that was asked for, however few
+    /// the factors are.
+    pub(crate) run_length: usize,
+    /// That the strength is too high, unless the body turns out to take steps.
+    pub(crate) unless_steps: Option<Error>,
     /// Its kept rows start with the examples.
     pub(crate) request: Request,
     /// Without one the rows are those of seed 0, and drawn values are new in each run.
@@ -61,7 +66,9 @@ impl ResolvedPlan {
             layout.model.merge_repeated_levels();
         }
         add_families(&mut layout, options)?;
-        let goal = goal(&layout.model, options.depth, env.depth, &mut notices)?;
+        let (depth, unless_steps) = within_the_factors(&layout, options)?;
+        let goal = goal(&layout.model, depth, env.depth, &mut notices)?;
+        let run_length = run_length(options.depth, env.depth, &mut notices);
         let source = match (&goal, file) {
             (None, _) => RowSource::Exhaustive,
             (Some(_), None) => RowSource::Generated,
@@ -93,6 +100,8 @@ impl ResolvedPlan {
             layout,
             order,
             goal,
+            run_length,
+            unless_steps,
             request,
             seed,
             settings,
@@ -271,39 +280,6 @@ fn members(layout: &Layout, names: &[String], strength: usize) -> Result<Vec<Fac
         counted(factors.len(), "factor")
     );
     Err(Error::new(ErrorKind::Model, message))
-}
-
-/// The goal at the depth that the environment `asks` for, or else at the `planned` one.
-fn goal(
-    model: &Model,
-    planned: Depth,
-    asked: Option<Depth>,
-    notices: &mut Vec<String>,
-) -> Result<Option<Goal>, Error> {
-    let (Depth::Strength(planned), [_, ..]) = (planned, &model.factors[..]) else {
-        return Ok(None);
-    };
-    let planned = Goal::new(model, planned)?;
-    let strength = match asked {
-        Some(Depth::Exhaustive) => return Ok(None),
-        Some(Depth::Strength(Some(strength))) => strength,
-        Some(Depth::Strength(None)) | None => return Ok(Some(planned)),
-    };
-    // One value serves a whole test suite, whose spaces differ in size. A group counts as one unit,
-    // but one with no strength of its own follows the variable as far as its size allows.
-    let mut following = model.clone();
-    for group in &mut following.groups {
-        group.strength.get_or_insert(strength.min(group.factors.iter().unique().count()));
-    }
-    let goal = Goal::new(&following, Some(strength.min(Goal::max_strength(model))))?;
-    let strengths = |goal: &Goal| {
-        std::iter::once(goal.strength)
-            .chain(goal.groups.iter().map(|group| group.strength))
-            .collect_vec()
-    };
-    let fall = strengths(&planned).into_iter().zip(strengths(&goal)).find(|(was, now)| now < was);
-    notices.extend(fall.map(|(was, now)| env::lowered(was, now)));
-    Ok(Some(goal))
 }
 
 fn examples(

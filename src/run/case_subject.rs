@@ -72,7 +72,7 @@ impl<'a> CaseSubject<'a> {
             body,
             names: LevelNames::of(plan),
             witness: CaseWitness::new(plan, invocation),
-            steps: Steps::new(plan.goal.as_ref().map_or(2, |goal| goal.strength)),
+            steps: Steps::new(plan.run_length),
             solver: None,
             #[cfg(covary_explore)]
             tapes: Default::default(),

@@ -30,6 +30,14 @@ pub(super) enum Diagnosis {
     OfRowsOnly(SharedCells),
 }
 
+impl Diagnosis {
+    /// For a case that an earlier run has shrunk and explained.
+    pub(super) fn of_minimal(minimal: FailedCase) -> Self {
+        let shrunk = Shrunk { minimal, runs: 0, is_done: true, refusal: None };
+        Self::Repeats { shrunk, explanation: Explanation::default() }
+    }
+}
+
 /// For the first failure in `record`.
 ///
 /// A case that fails may leave state behind which fails the cases after it. To start afresh for

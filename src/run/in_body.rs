@@ -41,7 +41,8 @@ fn erased_draw(generator: &Generator) -> Result<Erased, Error> {
 /// `precondition` allows, so no case is rejected.
 ///
 /// Each pair of variants that was possible in a row is run in a row, and longer runs at a higher
-/// strength. A variant that was never possible fails the test.
+/// strength. A variant that was never possible fails the test. One that only wraps another enum
+/// counts as each variant of that.
 ///
 /// ```
 /// use covary::prelude::*;

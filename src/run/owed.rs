@@ -27,7 +27,7 @@ pub(super) fn run_owed(
     runner: &mut CaseRunner<'_>,
     record: &mut RunRecord,
 ) -> Result<(), EarlyEnd> {
-    let strength = runner.plan.goal.as_ref().map_or(2, |goal| goal.strength);
+    let strength = runner.plan.run_length;
     let (mut left, mut refused) = (runner.layout.owed(strength)?, Vec::new());
     if !left.is_empty() {
         run_first_round(runner, record)?;

@@ -6,7 +6,7 @@ use covary_engine::LevelId;
 use itertools::Itertools;
 
 use crate::space::{Case, Note};
-use crate::text::{counted, listed, suggestion};
+use crate::text::{counted, grouped, listed, suggestion};
 
 #[derive(Default)]
 pub(super) struct Reach {
@@ -23,6 +23,8 @@ struct RunsSeen {
     labels: Vec<String>,
     passed: BTreeSet<Vec<LevelId>>,
     rejected: BTreeSet<Vec<LevelId>>,
+    /// The last new run of the last case that was rejected, which is most likely to blame.
+    last_rejected: Option<Vec<LevelId>>,
 }
 
 impl Reach {
@@ -36,6 +38,7 @@ impl Reach {
                 Note::NewRun(name, run, draws) => {
                     let seen = self.operations.entry(name.clone()).or_default();
                     if !has_passed {
+                        seen.last_rejected = Some(run.clone());
                         seen.rejected.insert(run);
                     } else if seen.passed.insert(run.clone()) {
                         self.returns.push((
@@ -49,6 +52,10 @@ impl Reach {
                 Note::Reached(_) | Note::Misfit(_) => {}
             }
         }
+    }
+
+    pub(super) fn has_steps(&self) -> bool {
+        !self.operations.is_empty()
     }
 
     /// A state that may have runs left: a case, and how many of its draws lead there.
@@ -66,8 +73,11 @@ impl Reach {
         let mut lines = Vec::new();
         for label in must_reach.iter().filter(|label| !self.marks.contains_key(*label)) {
             let others = self.marks.keys().map(String::as_str);
-            let hint = (!self.marks.is_empty()).then(|| format!("; {}", suggestion(label, others)));
-            lines.push(format!("never reached `{label}`{}", hint.unwrap_or_default()));
+            let hint = match self.marks.is_empty() {
+                true => "if that takes valid input, give the test an example of it".to_owned(),
+                false => suggestion(label, others),
+            };
+            lines.push(format!("never reached `{label}`; {hint}"));
         }
         for (name, seen) in &self.operations {
             let taken = seen.passed.iter().chain(&seen.rejected).flatten().collect::<BTreeSet<_>>();
@@ -76,22 +86,21 @@ impl Reach {
             lines.extend((!never.is_empty()).then(|| {
                 format!("never took {never} of `{name}`: the precondition refused each try")
             }));
-            let refused = seen.rejected.difference(&seen.passed).next();
-            lines.extend(refused.map(|run| {
-                format!(
-                    "rejected every case with the steps {}; say so in the precondition",
-                    seen.text(run)
-                )
-            }));
+            lines.extend(seen.refusal());
         }
         lines
+    }
+
+    /// Runs that were only ever in cases that the body rejected.
+    pub(super) fn refusals(&self) -> impl Iterator<Item = String> {
+        self.operations.values().filter_map(RunsSeen::refusal)
     }
 
     /// For the summary.
     pub(super) fn remarks(&self) -> impl Iterator<Item = String> {
         self.operations.iter().filter_map(|(name, seen)| {
             let length = seen.passed.iter().map(Vec::len).max()?;
-            let count = seen.passed.iter().filter(|run| run.len() == length).count();
+            let count = grouped(seen.passed.iter().filter(|run| run.len() == length).count());
             let all = (seen.labels.len() as u64).saturating_pow(length as u32);
             Some(format!(
                 "steps of `{name}`: {count} of {} of {length} were possible, and ran",
@@ -104,6 +113,12 @@ impl Reach {
 impl RunsSeen {
     fn text(&self, run: &[LevelId]) -> String {
         run.iter().filter_map(|&kind| self.labels.get(usize::from(kind))).join(", ")
+    }
+
+    fn refusal(&self) -> Option<String> {
+        let mut runs = self.last_rejected.iter().chain(&self.rejected);
+        let steps = self.text(runs.find(|run| !self.passed.contains(*run))?);
+        Some(format!("rejected every case with the steps {steps}; say so in the precondition"))
     }
 
     fn has_all_after(&self, start: &[LevelId]) -> bool {

@@ -75,6 +75,8 @@ pub(super) enum Shortfall {
         wanted: usize,
     },
     Replay,
+    /// Why the body did not draw what the token has.
+    ReplayMisfit(String),
     /// Some saved cases no longer fit.
     Stale,
     /// Every case was rejected that held this inside a list or a tree.

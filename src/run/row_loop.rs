@@ -37,10 +37,11 @@ pub(super) struct RowLoop<'r, 'a> {
 
 impl RowLoop<'_, '_> {
     pub(super) fn run_replay(&mut self, case: &Case) -> Result<(), EarlyEnd> {
-        match panic::loudly(|| self.record.attempt(self.runner, case, Origin::Replay))? {
-            true => Ok(()),
-            false => Err(EarlyEnd::Short(Shortfall::Replay)),
+        if !panic::loudly(|| self.record.attempt(self.runner, case, Origin::Replay))? {
+            return Err(EarlyEnd::Short(Shortfall::Replay));
         }
+        let misfit = case.trace.misfit().filter(|_| self.record.failures.is_empty());
+        misfit.map_or(Ok(()), |why| Err(EarlyEnd::Short(Shortfall::ReplayMisfit(why))))
     }
 
     pub(super) fn run_saved(&mut self, folder: &SavedFolder) -> Result<(), EarlyEnd> {

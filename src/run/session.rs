@@ -199,7 +199,14 @@ impl<'a> Session<'a> {
     }
 
     fn report_failure(&mut self, mut record: RunRecord) -> Result<Failure, Error> {
-        let diagnosis = diagnose(&mut self.runner, &mut record)?;
+        // A replay serves a debugger, so it runs just once. But one that a crash began is yet to be
+        // shrunk, and so is one whose token has only the seed of the first failure.
+        let is_minimal = !self.runner.invocation.env.is_rerun
+            && self.replayed.as_ref().is_some_and(|case| case.seeding.is_none());
+        let diagnosis = match is_minimal {
+            true => Diagnosis::of_minimal(record.failures[0].1.clone()),
+            false => diagnose(&mut self.runner, &mut record)?,
+        };
         let (origin, first) = &record.failures[0];
         let failed = match &diagnosis {
             Diagnosis::Repeats { shrunk, .. } => &shrunk.minimal,
@@ -213,7 +220,7 @@ impl<'a> Session<'a> {
             })?),
             (_, None) => None,
         };
-        if matches!(diagnosis, Diagnosis::Repeats { .. }) {
+        if matches!(diagnosis, Diagnosis::Repeats { .. }) && !is_minimal {
             self.show_output(&failed.case);
         }
         Ok(report::of_failure(

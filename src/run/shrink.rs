@@ -41,7 +41,7 @@ pub(super) struct Shrunk {
 pub(super) fn shrink(
     runner: &mut CaseRunner<'_>,
     failed: FailedCase,
-    reach: Leeway,
+    leeway: Leeway,
     mut outer: Budget<'_>,
 ) -> Result<Shrunk, Error> {
     let (layout, config) = (runner.layout, &runner.plan.settings.config);
@@ -58,7 +58,7 @@ pub(super) fn shrink(
         let has_moved = |factor: usize| {
             case.row[factor] != failed.case.row[factor] && !layout.follows_a_value(factor)
         };
-        if reach == Leeway::SameRow && (0..case.row.len()).any(has_moved) {
+        if leeway == Leeway::SameRow && (0..case.row.len()).any(has_moved) {
             continue;
         }
         if budget.is_spent() || outer.is_spent() {
@@ -71,7 +71,7 @@ pub(super) fn shrink(
         outer.spend(1);
         shrunk.runs += 1;
         if let Outcome::Fail(fault) = runner.test(&case)?
-            && if reach == Leeway::AnyRow {
+            && if leeway == Leeway::AnyRow {
                 fault.may_be_like(&failed.fault)
             } else {
                 fault.is_like(&failed.fault)

@@ -122,7 +122,11 @@ pub(super) fn replayed(
             ["style", turn] => Aim::Style(turn.parse().ok()?),
             ["miss", number] => Aim::NearMiss(number.parse().ok()?),
             ["owed", strength, number] => Aim::Owed(
-                layout.owed(strength.parse().ok()?).ok()?.into_iter().nth(number.parse().ok()?)?,
+                layout
+                    .owed(strength.parse().ok().filter(|&length| length >= 2)?)
+                    .ok()?
+                    .into_iter()
+                    .nth(number.parse().ok()?)?,
             ),
             _ => return None,
         };

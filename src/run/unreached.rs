@@ -15,6 +15,12 @@ pub(super) fn run_unreached(
 ) -> Result<(), EarlyEnd> {
     let plan = runner.plan;
     let is_random = runner.has_drawn || plan.layout.sites.iter().any(|site| site.is_random);
+    if let Some(error) = &plan.unless_steps
+        && record.failures.is_empty()
+        && !record.reach.has_steps()
+    {
+        return Err(error.clone().into());
+    }
     while record.failures.is_empty() {
         if !plan.settings.rows_only
             && let Some((case, draws)) = record.reach.next_return()

@@ -32,6 +32,7 @@ use super::strategy::RowStrategy;
     message = "`{Self}` is not a space",
     label = "covary cannot tell this one's levels",
     note = "list levels with `values([..])`, or keep a proptest strategy random with `sample(..)`",
+    note = "for the classes of a wide or open range, write `bounded().range(..)`",
     note = "a tuple has at most twelve members: nest it, as in `((a, b), (c, d))`, or derive `Cover` on a struct"
 )]
 pub trait Space: Sized {

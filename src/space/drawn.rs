@@ -109,6 +109,23 @@ macro_rules! __strategy {
 #[derive(Debug)]
 pub struct ClassStrategy<S>(pub S);
 
+/// Nothing has it. It words the error for a space where a strategy belongs.
+#[diagnostic::on_unimplemented(
+    message = "this is a space of covary's, and no proptest strategy",
+    note = "to cover its levels, write `#[cover(..)]` in place of `#[sample(..)]`"
+)]
+pub trait IsAStrategy {}
+
+impl<T> ClassStrategy<BoxedSpace<T>> {
+    /// Does not compile.
+    pub fn typed(self) -> BoxedStrategy<T>
+    where
+        BoxedSpace<T>: IsAStrategy,
+    {
+        unreachable!("no space is a strategy")
+    }
+}
+
 macro_rules! inferred_ranges {
     ($($range:ident)*) => {$(
         impl<T> ClassStrategy<$range<T>> {

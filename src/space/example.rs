@@ -8,7 +8,7 @@ use covary_engine::{Cell, Error, ErrorKind, PartialRow};
 use itertools::Itertools;
 
 use super::choice::{Erased, GivenValue};
-use super::example_parts::{GivenValues, taken_apart};
+use super::example_parts::{GivenValues, literal_at, taken_apart};
 use super::generator::find_level;
 use super::layout::{IsEqual, Layout, LevelSearch};
 
@@ -204,19 +204,20 @@ impl ExampleEntry {
             }
         };
         let generator = &part.place.generator;
+        let guard =
+            || part.guard.iter().map(|guard| (guard.factor, guard.levels.levels()[0])).collect();
         match part.place.site.map(|site| (site, layout.sites[site].generator.form_type)) {
             Some((site, drawn)) if drawn == given.type_id => {
                 values.push((site, Rc::clone(given)));
-                Ok(part
-                    .guard
-                    .iter()
-                    .map(|guard| (guard.factor, guard.levels.levels()[0]))
-                    .collect())
+                Ok(guard())
             }
-            Some((_, drawn)) if drawn == generator.type_id => Err(format!(
-                "`{name}` is `{}`, but its value is `{type_name}`",
-                generator.type_name
-            )),
+            Some((site, drawn)) if drawn == generator.type_id => {
+                let value = literal_at(&layout.sites[site], given).ok_or_else(|| {
+                    format!("`{name}` is `{}`, but its value is `{type_name}`", generator.type_name)
+                })?;
+                values.push((site, value));
+                Ok(guard())
+            }
             // Its value cannot be built without its parents, but its labels are known.
             _ if layout
                 .dependencies

@@ -3,6 +3,7 @@
 //! There is no way into a user's value but its `Debug` text. So that is read as a record, which must
 //! then build an equal value, since the text may leave something out.
 
+use std::any::TypeId;
 use std::rc::Rc;
 
 use covary_engine::Cell;
@@ -45,6 +46,14 @@ pub(super) fn taken_apart(
         }
     }
     Some((cells, values))
+}
+
+/// Nothing tells the compiler the type of a field, so `4` there is an `i32` and `"a"` a `&str`.
+pub(super) fn literal_at(site: &Site, given: &GivenValue) -> Option<Rc<GivenValue>> {
+    let untyped = [TypeId::of::<i32>(), TypeId::of::<f64>(), TypeId::of::<&str>()];
+    let choice =
+        untyped.contains(&given.type_id).then(|| read_printed(&site.generator, &given.text));
+    Some(given_at(site, &choice??))
 }
 
 fn given_at(site: &Site, choice: &Choice) -> Rc<GivenValue> {

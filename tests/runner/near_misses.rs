@@ -291,3 +291,11 @@ fn a_whole_value_whose_text_hides_a_field_is_not_taken_for_another() {
     let failure = plan.try_run(|login| assert_ne!(login.pin, 4_711)).unwrap_err();
     assert!(failure.to_string().contains("derive `PartialEq`, or name its"), "{failure}");
 }
+
+#[covary::test(cases = 0, must_reach = "given", timeout = 0)]
+#[example(message.port in "any", message.port = 8_443, message.body.Text.0 = "a=1")]
+fn a_literal_takes_the_type_of_its_field(message: Message) {
+    if matches!(&message, Message { port: 8_443, body: Body::Text(text, _), .. } if text == "a=1") {
+        reached!("given");
+    }
+}

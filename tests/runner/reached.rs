@@ -42,7 +42,8 @@ fn a_mark_that_no_passing_case_reached_fails_the_test() {
         prop_assume!(number % 2 == 0);
         Ok(())
     });
-    assert_eq!(failure.to_string(), "in 2,000 cases, even never reached `odd`");
+    let hint = "if that takes valid input, give the test an example of it";
+    assert_eq!(failure.to_string(), format!("in 2,000 cases, even never reached `odd`; {hint}"));
 }
 
 #[covary::test(config = unsaved(), must_reach = ["three"], exhaustive)]

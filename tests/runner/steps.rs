@@ -176,3 +176,92 @@ fn steps_with_no_fields_are_shrunk_in_a_child_too() {
     });
     assert_eq!(failure.minimal_case(), Some("drawn = [[F, C, A, E]]"));
 }
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Cover)]
+#[rustfmt::skip]
+enum Letter { A, B, C, D, E, F, G, H, I, J, K, L, M, N }
+
+fn letters() -> Vec<Letter> {
+    Vec::from_iter(std::iter::from_fn(|| step(|_| true)))
+}
+
+#[test]
+fn a_strength_above_the_factors_still_gives_its_runs() {
+    fn triples<T: std::fmt::Debug + 'static>(
+        plan: covary::Plan<T>,
+        letters: fn(T) -> Vec<Letter>,
+    ) -> usize {
+        let mut seen: HashSet<(Letter, Letter, Letter)> = HashSet::new();
+        plan.seed(1)
+            .run(|value| seen.extend(letters(value).into_iter().tuple_windows::<(_, _, _)>()));
+        seen.len()
+    }
+    assert_eq!(triples(covering((), 3), |()| letters()), 14 * 14 * 14);
+    assert_eq!(triples(covering(each::<bool>(), 3), |_| letters()), 14 * 14 * 14);
+    assert_eq!(triples(covering(each::<Vec<Letter>>(), 3), |letters| letters), 14 * 14 * 14);
+
+    let failure = failure_of(covering(each::<bool>(), 3), |_| ()).to_string();
+    assert!(failure.contains("strength 3 is too high: the model has 1 factor"), "{failure}");
+    let failure = failure_of(covering((), 6), |()| _ = letters()).to_string();
+    assert!(failure.contains("whose runs of 6 are past the limit of 1,000,000"), "{failure}");
+}
+
+#[covary::test(config = unsaved())]
+#[ignore = "run by the test below"]
+fn subject_with_steps() {
+    let fails = std::env::var("FAILS").is_ok();
+    let mut all = Vec::new();
+    while let Some(letter) =
+        step(|letter| fails || std::env::var("REFUSES").is_err() || *letter != Letter::B)
+    {
+        all.push(letter);
+    }
+    eprintln!("the body ran");
+    assert!(!fails || !all.ends_with(&[Letter::B, Letter::C]));
+}
+
+#[test]
+fn the_variable_lengthens_runs_and_a_replay_runs_its_steps_once_or_fails() {
+    let run = |variables: &[(&str, &str)]| {
+        crate::run_ignored("steps::subject_with_steps", &["--nocapture"], variables)
+    };
+    let summary = run(&[("COVARY_STRENGTH", "3"), ("COVARY_SUMMARY", "1")]).stderr;
+    assert!(summary.contains("2,744 of 2,744 runs of 3 were possible, and ran"));
+
+    let report = run(&[("FAILS", "1")]).stderr;
+    let token = report.split("COVARY_REPLAY=").nth(1).unwrap().split(' ').next().unwrap();
+    let again = run(&[("FAILS", "1"), ("COVARY_REPLAY", token)]).stderr;
+    assert!(again.contains("minimal case: drawn = [B, C]"), "{again}");
+    assert_eq!(again.matches("the body ran").count(), 1, "{again}");
+
+    assert!(run(&[("COVARY_REPLAY", token)]).passed);
+    let stale = run(&[("REFUSES", "1"), ("COVARY_REPLAY", token)]);
+    assert!(
+        !stale.passed && stale.stderr.contains("as it was: its precondition refuses the step B")
+    );
+}
+
+#[test]
+fn the_variants_of_a_wrapped_enum_are_operations() {
+    #[derive(Debug, PartialEq, Cover)]
+    enum Edit {
+        Press(Letter),
+        Undo,
+    }
+
+    let failure = failure_of(pairwise(()).seed(1), |()| {
+        while step(|edit: &Edit| *edit != Edit::Press(Letter::C)).is_some() {}
+    });
+    assert!(failure.to_string().contains("never took `Press(C)` of `Edit`"), "{failure}");
+}
+
+#[test]
+fn a_step_that_ends_every_case_in_a_rejection_is_named() {
+    let failure = failure_of(pairwise(()).seed(1), |()| {
+        while let Some(letter) = step::<Letter>(|_| true) {
+            prop_assume!(letter != Letter::C);
+        }
+        Ok(())
+    });
+    assert!(failure.to_string().contains("C; say so in the precondition"), "{failure}");
+}

@@ -56,4 +56,10 @@ async fn runtime_above(a: bool) {
     proptest::prop_assert!(a);
 }
 
+#[covary::test]
+fn any_path(paths: Vec<std::path::PathBuf>) {}
+
+#[covary::test]
+fn bare_levels(#[cover(1, 2, 8)] threads: u8) {}
+
 fn main() {}

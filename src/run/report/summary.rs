@@ -110,7 +110,12 @@ impl fmt::Display for Summary {
             ("only sampled", plain),
         ] {
             if !names.is_empty() {
-                write!(f, "\n  {heading}: {}", names.iter().format(", "))?;
+                // A bare position would read as a count.
+                let shown = |name: &&String| match name.parse::<usize>() {
+                    Ok(_) => format!("member {name}"),
+                    Err(_) => name.to_string(),
+                };
+                write!(f, "\n  {heading}: {}", names.iter().map(shown).format(", "))?;
             }
         }
         for (label, cases) in self.reached() {

@@ -113,10 +113,13 @@ pub(in crate::run) fn of_shortfall(
     let uncovered = |count: usize, noun| format!("left {} uncovered", counted(count, noun));
     let mut given = Vec::new();
     let (what, named, count) = match shortfall {
-        Shortfall::Tuples { named, .. } if named.iter().any(Vec::is_empty) => {
-            return Failure::short(format!(
-                "{name} rejected every case\nlast rejection: {reason}\n{NARROW}"
-            ));
+        Shortfall::Tuples { named, .. } | Shortfall::Rows { named, .. }
+            if named.iter().any(Vec::is_empty) =>
+        {
+            return Failure::short(match record.reach.refusals().next() {
+                Some(refusal) => format!("{name} {refusal}\nlast rejection: {reason}"),
+                None => format!("{name} rejected every case\nlast rejection: {reason}\n{NARROW}"),
+            });
         }
         Shortfall::Tuples { named, count } => (uncovered(count, "tuple"), named, count),
         Shortfall::Rows { named, count } => (uncovered(count, "row"), named, count),
@@ -164,6 +167,11 @@ pub(in crate::run) fn of_shortfall(
             return Failure::short(format!(
                 "{}\nedit each file, or update or retire them all: {command}",
                 lines.join("\n")
+            ));
+        }
+        Shortfall::ReplayMisfit(why) => {
+            return Failure::short(format!(
+                "{name} no longer runs the replayed case as it was: {why}"
             ));
         }
         Shortfall::Replay => {

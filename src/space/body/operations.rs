@@ -1,12 +1,15 @@
 //! The operations of a model: which runs of them have passed, and which one case favours.
 
-use crate::space::choice::{Choice, Source};
-use crate::space::generator::Generator;
-use covary_engine::LevelId;
 use std::any::TypeId;
 use std::cell::RefCell;
 use std::collections::HashSet;
 use std::rc::Rc;
+
+use covary_engine::LevelId;
+
+use crate::output::one_line;
+use crate::space::choice::{Choice, Source};
+use crate::space::generator::{Form, Generator};
 
 /// What the cases of one plan have done.
 pub(crate) struct Steps {
@@ -22,9 +25,11 @@ pub(super) struct Operations {
     pub(super) runs: RefCell<HashSet<Vec<LevelId>>>,
 }
 
-/// One variant.
+/// One variant. One that only wraps another enum is an operation for each variant of that.
 pub(super) struct Operation {
-    pub(super) level: Option<usize>,
+    /// Its level, and those in the enums that it wraps.
+    path: Vec<usize>,
+    pub(super) label: String,
     pub(super) draft: Choice,
     pub(super) weight: usize,
     pub(super) has_fields: bool,
@@ -45,7 +50,46 @@ pub(super) struct Walk {
 
 impl Steps {
     pub(crate) fn new(strength: usize) -> Rc<Self> {
-        Rc::new(Self { strength: strength.max(2), types: RefCell::default() })
+        Rc::new(Self { strength, types: RefCell::default() })
+    }
+}
+
+impl Operation {
+    pub(super) fn all_of(generator: &Generator) -> Result<Vec<Self>, String> {
+        let (shaping, mut all) = (generator.shaping(), Vec::new());
+        for (index, level) in shaping.levels()?.iter().enumerate() {
+            let (label, weight) = (one_line(&level.label), level.weight as usize);
+            match shaping.parts().get(index) {
+                Some(payload) if matches!(*payload.form, Form::Variants(_)) => {
+                    all.extend(Self::all_of(payload)?.into_iter().map(|inner| Self {
+                        path: [&[index], &inner.path[..]].concat(),
+                        label: format!("{label}({})", inner.label),
+                        draft: Choice::variant(index, inner.draft),
+                        weight: weight.saturating_mul(inner.weight).min(u32::MAX as usize),
+                        ..inner
+                    }));
+                }
+                payload => {
+                    let has_fields = payload.map_or(shaping.is_drawn(), |inner| inner.width() > 0);
+                    let (path, draft) = (vec![index], shaping.pick(index));
+                    all.push(Self { path, label, draft, weight, has_fields });
+                }
+            }
+        }
+        Ok(all)
+    }
+
+    /// The one operation of a type that has no levels.
+    pub(super) fn any(label: &str) -> Self {
+        let (path, label) = (Vec::new(), label.to_owned());
+        Self { path, label, draft: Choice::OPEN, weight: 1, has_fields: true }
+    }
+
+    pub(super) fn is_of(&self, generator: &Generator, choice: &Choice) -> bool {
+        match self.path[..] {
+            [level] => generator.shaping().picked(choice) == Some(level),
+            _ => choice.completes(&self.draft),
+        }
     }
 }
 

@@ -12,11 +12,12 @@ use covary_engine::{Error, LevelId};
 
 use super::drawer::{Drawer, name_of, refuse_negative_levels};
 use super::operations::{Operation, Operations, Walk};
-use crate::output::one_line;
 use crate::space::case::{Draw, Note};
 use crate::space::choice::{Choice, Erased, Refusal, Style};
+use crate::space::draw::MOST_RUNS;
 use crate::space::generator::Generator;
 use crate::space::layout::simplest;
+use crate::text::grouped;
 
 /// How many values of an operation the precondition is shown, before that counts as not possible.
 const TRIES: usize = 6;
@@ -43,8 +44,7 @@ impl Drawer {
         if value.is_none() {
             (walk.recent, walk.left) = (Vec::new(), None);
         } else {
-            let level = generator.shaping().picked(&choice);
-            let kind = operations.kinds.iter().position(|kind| kind.level == level);
+            let kind = operations.kinds.iter().position(|kind| kind.is_of(&generator, &choice));
             walk.recent.push(kind.unwrap_or(0) as LevelId);
             let run = walk.recent.clone();
             if walk.recent.len() == self.steps.strength {
@@ -86,33 +86,23 @@ impl Drawer {
     }
 
     fn operations(&self, generator: Generator) -> Result<Operations, Error> {
-        let (name, shaping) = (name_of(&generator), generator.shaping());
+        let name = name_of(&generator);
+        let mistake = |what: String| Refusal::mistake(format!("`{name}` {what}")).into_error();
         refuse_negative_levels(&name, &generator.reachable())?;
-        let levels = shaping
-            .levels()
-            .map_err(|what| Refusal::mistake(format!("`{name}` {what}")).into_error())?;
-        let (mut kinds, mut labels) = (Vec::new(), Vec::new());
-        for (index, level) in levels.iter().enumerate() {
-            if simplest(&generator, &shaping.pick(index), &self.source.config).is_some() {
-                let has_fields = shaping
-                    .parts()
-                    .get(index)
-                    .map_or(shaping.is_drawn(), |payload| payload.width() > 0);
-                kinds.push(Operation {
-                    level: Some(index),
-                    draft: shaping.pick(index),
-                    weight: level.weight as usize,
-                    has_fields,
-                });
-                labels.push(one_line(&level.label));
-            }
-        }
+        let mut kinds = Operation::all_of(&generator).map_err(mistake)?;
+        kinds.retain(|kind| simplest(&generator, &kind.draft, &self.source.config).is_some());
         if kinds.is_empty() {
-            (kinds, labels) = (
-                vec![Operation { level: None, draft: Choice::OPEN, weight: 1, has_fields: true }],
-                vec![name.to_string()],
-            );
+            kinds.push(Operation::any(&name));
         }
+        let (count, length) = (kinds.len(), self.steps.strength);
+        if length > 2 && count.checked_pow(length as u32).is_none_or(|runs| runs > MOST_RUNS) {
+            return Err(mistake(format!(
+                "has {count} operations, whose runs of {length} are past the limit of {}; lower the \
+                 strength",
+                grouped(MOST_RUNS)
+            )));
+        }
+        let labels = kinds.iter().map(|kind| kind.label.clone()).collect();
         self.note(Note::Operations(name.to_string(), labels));
         Ok(Operations { name, generator, kinds, runs: RefCell::default() })
     }

@@ -25,11 +25,15 @@ pub(crate) struct Unseen {
 }
 
 impl Owed {
+    pub(crate) fn is_a_run(&self) -> bool {
+        self.keys.is_some()
+    }
+
     /// Two lists that together have its runs of `strength`, if it has several.
     pub(crate) fn halves(&self, strength: usize) -> Option<[Rc<Self>; 2]> {
-        let (all, overlap) = (self.draft.inner(), strength.max(2) - 1);
+        let (all, overlap) = (self.draft.inner(), strength - 1);
         let middle = Some(all.len().checked_sub(overlap)? / 2)
-            .filter(|&runs| runs > 0 && self.keys.is_some())?;
+            .filter(|&runs| runs > 0 && self.is_a_run())?;
         let half = |part: &[Choice]| {
             Rc::new(Self { number: None, draft: Choice::Span(part.into()), ..*self })
         };

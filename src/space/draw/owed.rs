@@ -15,7 +15,7 @@ pub(crate) const NEGATIVE_INSIDE: &str = "with a negative level";
 /// For each way of sharing keys and each strength, the runs are spread over about this many lists.
 const LISTS_PER_STRENGTH: usize = 8;
 /// A list that would owe more runs is refused.
-const MOST_RUNS: usize = 1_000_000;
+pub(crate) const MOST_RUNS: usize = 1_000_000;
 
 /// What the routes through a generator lead to.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -123,7 +123,7 @@ pub(crate) fn owed_drafts(
 ) -> Result<Vec<(Choice, Option<Keys>)>, String> {
     let (mut owed, mut routed) = (Vec::new(), Vec::new());
     if let Form::List(element, collection) = &*generator.form {
-        owed = runs(element, strength.max(2), collection.longest, is_possible)?;
+        owed = runs(element, strength, collection.longest, is_possible)?;
     } else if let Form::Scalar(scalars, _) = &*generator.form {
         routed = scalars.scalar.planned();
     } else if generator.recursive().is_none() {

@@ -54,6 +54,13 @@ impl<'a> LevelSearch<'a> {
         }
         let name = if self.part.name.is_empty() { "the space" } else { &self.part.name };
         let (text, model) = (self.text, &self.layout.model);
+        let is_inside = |inner: &&Part| {
+            inner.depth > self.part.depth
+                && inner.path.starts_with(&self.part.path)
+                && inner.name != self.part.name
+        };
+        let inner = self.layout.parts.iter().find(is_inside);
+        let hint = inner.map_or(String::new(), |inner| format!(", as in `{} = ..`", inner.name));
         match &self.found[..] {
             [_] if self.is_equal.is_none() && is_redacted(text) => Err(format!(
                 "{name} = {text} prints too little to show which level it is; derive `PartialEq`, \
@@ -66,10 +73,12 @@ impl<'a> LevelSearch<'a> {
             [] if self.is_equal.is_none() && !self.part.place.footprint.sites.is_empty() => {
                 Err(format!(
                     "{name} = {text} cannot be taken apart; derive `PartialEq`, or name its members one \
-                 by one"
+                 by one{hint}"
                 ))
             }
-            [] => Err(format!("no valid row gives {name} = {text}; name its members one by one")),
+            [] => Err(format!(
+                "no valid row gives {name} = {text}; name its members one by one{hint}"
+            )),
             [first, second, ..] => Err(format!(
                 "{name} = {text} fits both ({}) and ({}); name the level that you mean, as in \
                  `NAME in \"label\"`",

@@ -78,7 +78,11 @@ pub(crate) fn inferred_classes(survey: &Survey) -> Vec<InferredClass> {
         add(label, &|pins| pins.pin_integer((0, words), (least, count), index));
     };
     if count <= few {
-        (0..count).for_each(|index| add_integer(&format!("choice {}", index + 1), index));
+        let label = |index: u128| match outline {
+            Outline::Range { .. } => least.plus(Whole::of(index)).to_string(),
+            _ => format!("choice {}", index + 1),
+        };
+        (0..count).for_each(|index| add_integer(&label(index), index));
         return all;
     }
     let ends = [("first", 0), ("second", 1), ("second to last", count - 2), ("last", count - 1)];

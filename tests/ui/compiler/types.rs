@@ -23,6 +23,12 @@ struct RangeOfFloats {
     share: f64,
 }
 
+#[derive(Debug, Cover)]
+struct SpaceAsASample {
+    #[sample(values([1, 2]))]
+    threads: u8,
+}
+
 fn main() {
     pairwise(each::<bool>()).run(|flag| flag);
 }
