@@ -2,6 +2,11 @@
 //!
 //! `cargo bench -p covary-cli --bench features -- FOLDER...` takes the folders of packages, and needs
 //! `cargo hack`. Each command that a tool names is judged here, so both are held to one rule.
+//!
+//! The manual's figure is of bytemuck 1.23.0, chrono 0.4.19, cvss 2.2.0, der 0.5.1, derive_more 0.99.11,
+//! futures-util 0.3.8, gimli 0.26.1, hyper 0.14.3, hyper-util 0.1.1, log 0.4.22, nix 0.24.0, nom 6.0.0,
+//! object 0.26.0, rand 0.7.3, regex 1.10.0, time 0.3.0, tokio-util 0.6.0, toml 0.8.0, tower 0.4.13,
+//! tower-http 0.1.0 and tracing-subscriber 0.2.15.
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -14,6 +14,8 @@ use crate::run::RunArgs;
 #[command(name = "covary", version, after_help = EXAMPLE)]
 pub(crate) enum Command {
     /// Print a suite that covers a model
+    ///
+    /// Ctrl-C ends `--effort best` with its smallest suite so far.
     Generate(GenerateArgs),
     /// Run a command for each row; shrink a failure, and name its cause
     Run(Box<RunArgs>),
@@ -37,7 +39,8 @@ A model is a file of ACTS, CTWedge or DIMACS, or one in PICT's language:
 
   IF [Fs] = \"apfs\" THEN [Os] = \"macos\";
 
-Exit codes: 0 for success, 1 for a failure or an incomplete suite, 2 for an error.";
+Exit codes: 0 for success, 1 for a failed row or rows that leave tuples out,
+unless --max-rows asked for that, and 2 for an error.";
 
 #[derive(Args)]
 pub(crate) struct GenerateArgs {
@@ -46,7 +49,7 @@ pub(crate) struct GenerateArgs {
     /// Start with these rows (TSV or CSV), and add only what they miss
     #[arg(long, visible_alias = "keep-rows", value_name = "ROWS")]
     pub(crate) keep: Option<PathBuf>,
-    /// Stop at the N rows that cover most, and say how much that is
+    /// Stop at N rows, and say how much they cover
     #[arg(long, value_name = "N")]
     pub(crate) max_rows: Option<usize>,
     /// How to print the suite

@@ -8,7 +8,6 @@ use covary::{Effort, Plan};
 
 use crate::args::{CoverageArgs, GenerateArgs, SizesArgs};
 use crate::error::CommandError;
-use crate::model_args::SearchArgs;
 use crate::output::{print, say, warn};
 use crate::output_file::OutputFile;
 use crate::progress::Spinner;
@@ -16,14 +15,7 @@ use crate::signals::stop_flag;
 
 pub(crate) fn generate(args: &GenerateArgs) -> Result<ExitCode, CommandError> {
     args.jobs.apply();
-    let SearchArgs { effort, time, .. } = args.search;
-    let effort = match (effort, time) {
-        (Some(Effort::Fast | Effort::Default), Some(_)) => {
-            return Err("--time is how long `--effort best` searches; leave one of them out".into());
-        }
-        (None, Some(_)) => Effort::Best,
-        _ => effort.unwrap_or_default(),
-    };
+    let effort = args.search.chosen_effort()?;
     let has_suite = Arc::new(AtomicBool::new(false));
     let stop = (effort == Effort::Best).then(|| stop_flag(Arc::clone(&has_suite))).transpose()?;
     let hint = if stop.is_some() { "; Ctrl-C prints them" } else { "" };

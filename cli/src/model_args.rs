@@ -53,7 +53,7 @@ const SYNTAX: &str = "Model syntax";
 /// How to look for a suite.
 #[derive(Args)]
 pub(crate) struct SearchArgs {
-    /// How hard to look for few rows; Ctrl-C ends `best` with its smallest suite so far
+    /// How hard to look for few rows
     #[arg(short, long, value_parser = effort())]
     pub(crate) effort: Option<Effort>,
     /// How long `best` searches
@@ -67,7 +67,7 @@ pub(crate) struct SearchArgs {
 /// How much of the machine to use.
 #[derive(Args)]
 pub(crate) struct JobsArg {
-    /// The most threads to keep busy [default: one for each core]
+    /// The most threads that search; `best` has one more for its lower bound [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
 }
@@ -172,6 +172,17 @@ impl ModelArgs {
 }
 
 impl SearchArgs {
+    /// A time selects `best`.
+    pub(crate) fn chosen_effort(&self) -> Result<Effort, &'static str> {
+        match (self.effort, self.time) {
+            (Some(Effort::Fast | Effort::Default), Some(_)) => {
+                Err("--time is how long `--effort best` searches; leave one of them out")
+            }
+            (None, Some(_)) => Ok(Effort::Best),
+            (effort, _) => Ok(effort.unwrap_or_default()),
+        }
+    }
+
     pub(crate) fn apply(&self, plan: Plan<Row>) -> Plan<Row> {
         self.time.into_iter().fold(plan.seed(self.seed), Plan::search_time)
     }

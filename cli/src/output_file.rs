@@ -1,8 +1,10 @@
 //! A file that an option names for a command's result.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
+
+use same_file::Handle;
 
 pub(crate) struct OutputFile<'a> {
     path: &'a Path,
@@ -35,12 +37,26 @@ impl<'a> OutputFile<'a> {
         Ok(file)
     }
 
-    /// A pipe or a terminal, which keeps nothing of an earlier run and can be written only once.
+    /// A pipe, a terminal or this command's own output, which can be written only once.
     pub(crate) fn is_stream(&self) -> bool {
         self.path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+            || self.as_own_output().is_some()
+    }
+
+    /// Standard output or error, where a shell has sent that to this file. To open it again would
+    /// empty it.
+    fn as_own_output(&self) -> Option<Handle> {
+        let file = self.path.is_file().then(|| Handle::from_path(self.path))?.ok()?;
+        [Handle::stdout(), Handle::stderr()].into_iter().flatten().find(|output| *output == file)
     }
 
     pub(crate) fn write(&self, text: &str) -> Result<(), String> {
+        if let Some(output) = self.as_own_output() {
+            return output
+                .as_file()
+                .write_all(text.as_bytes())
+                .map_err(|cause| self.trouble(&cause));
+        }
         // A row may have removed the folder, as `make clean` does.
         fs::create_dir_all(self.path.parent().unwrap_or(self.path))
             .and_then(|()| fs::write(self.path, text))

@@ -152,3 +152,8 @@ fn has_libtest(member: &WorkspaceMember, kind: &str, name: &str) -> bool {
         .and_then(|entry| entry.as_array().map_or(Some(entry), |all| all.iter().find(is_named)));
     table.and_then(|table| table.get("harness")?.as_bool()).unwrap_or(true)
 }
+
+/// Whether libtest's `filters` run ignored tests.
+pub(super) fn asks_for_ignored(filters: &[String]) -> bool {
+    filters.iter().any(|word| word.ends_with("-ignored"))
+}

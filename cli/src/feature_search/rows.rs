@@ -1,4 +1,4 @@
-//! The sets of features to build, in three stages.
+//! The sets of features to build, in three rounds.
 //!
 //! A covering array's rows are dense, so they hide a feature that builds only while one of many
 //! others is on. So none, each alone and all come first. Then each pair is built in a sparse set, which
@@ -27,7 +27,7 @@ impl Round {
         )
     }
 
-    /// The valid sets of `model` that the stage adds to those that have `passed`.
+    /// The valid sets of `model` that the round adds to those that have `passed`.
     pub(super) fn sets(
         self,
         rules: &FeatureRules,

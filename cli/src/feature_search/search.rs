@@ -70,8 +70,8 @@ impl FeatureSearch {
     /// The sets that [`run`](Self::run) builds if none fails.
     pub(crate) fn plan(&self) -> Result<Vec<FeatureSet>, Error> {
         let (model, mut sets) = (self.checked_model()?, Vec::new());
-        for stage in Round::all(self.strength) {
-            sets.extend(stage.sets(&self.rules, &model, &sets)?);
+        for round in Round::all(self.strength) {
+            sets.extend(round.sets(&self.rules, &model, &sets)?);
         }
         Ok(sets)
     }
@@ -88,8 +88,8 @@ impl FeatureSearch {
             explain_builds_left: self.explain_builds,
             is_cut_short,
         };
-        for stage in Round::all(self.strength) {
-            while state.run_stage(stage)? {}
+        for round in Round::all(self.strength) {
+            while state.run_round(round)? {}
         }
         let explain_builds = self.explain_builds - state.explain_builds_left;
         Ok(Findings {
@@ -111,14 +111,14 @@ impl FeatureSearch {
 
 impl SearchState<'_> {
     /// Tells whether a failure calls for a new plan.
-    fn run_stage(&mut self, stage: Round) -> Result<bool, Error> {
+    fn run_round(&mut self, round: Round) -> Result<bool, Error> {
         let failure = |message| Error::new(ErrorKind::Io, message);
         let model = self.rules.model(self.causes.iter().map(|cause| !cause.formula()));
         let mut has_failed = false;
-        for set in stage.sets(self.rules, &model, &self.passed())? {
+        for set in round.sets(self.rules, &model, &self.passed())? {
             has_failed |= !self.errors_of(&set).map_err(failure)?.is_empty();
             // Each feature alone is built in any case, and makes the causes cheap to find.
-            if has_failed && stage != Round::Alone && !self.is_cut_short {
+            if has_failed && round != Round::Alone && !self.is_cut_short {
                 break;
             }
         }

@@ -70,7 +70,7 @@ pub(crate) struct RunArgs {
     pub(super) json: Option<PathBuf>,
 
     /// Run nothing: name the suspects in this table of rows and results, and the rows that decide
-    #[arg(long, value_name = "TABLE", conflicts_with_all = ["command", "junit", "json"], help_heading = ELSEWHERE)]
+    #[arg(long, value_name = "TABLE", conflicts_with_all = ["command", "junit", "json", "keep", "replay", "resume", "shard", "timeout"], help_heading = ELSEWHERE)]
     pub(super) results: Option<PathBuf>,
     /// Its column of results, unless that is `result`, `outcome`, `status` or `conclusion`
     #[arg(long, value_name = "NAME", requires = "results", help_heading = ELSEWHERE)]

@@ -34,8 +34,7 @@ pub(crate) fn run(args: &RunArgs) -> Result<ExitCode, CommandError> {
 }
 
 fn plan(args: &RunArgs) -> Result<Plan<Row>, CommandError> {
-    let plan =
-        args.search.apply(args.target.plan()?).effort(args.search.effort.unwrap_or_default());
+    let plan = args.search.apply(args.target.plan()?).effort(args.search.chosen_effort()?);
     let kept = args.keep.as_deref().map(|path| args.target.table(path)).transpose()?;
     Ok(kept.into_iter().fold(plan, Plan::keep_rows).keep_going(args.keep_going))
 }

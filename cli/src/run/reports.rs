@@ -35,12 +35,14 @@ impl<'a> Reports<'a> {
             let others = chain!([&*args.target.model], args.keep.as_deref(), words, other);
             path.as_ref().map(|path: &PathBuf| OutputFile::new(option, path, others)).transpose()
         };
-        let junit = open("--junit", &args.junit, None)?;
         let unfinished = Err(Error::new(ErrorKind::Io, "the run did not come to its end").into());
-        let reports =
-            Self { name, junit, json: open("--json", &args.json, args.junit.as_deref())? };
+        // A bad path for one must not leave the other as it was.
+        let junit = open("--junit", &args.junit, None);
+        let json = open("--json", &args.json, args.junit.as_deref());
+        let trouble = junit.as_ref().and(json.as_ref()).err().cloned();
+        let reports = Self { name, junit: junit.unwrap_or(None), json: json.unwrap_or(None) };
         reports.write_where(|file| !file.is_stream(), &[], &Journal::default(), &unfinished)?;
-        Ok(reports)
+        trouble.map_or(Ok(reports), |trouble| Err(trouble.into()))
     }
 
     pub(super) fn write(

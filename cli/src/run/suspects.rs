@@ -22,10 +22,12 @@ pub(super) fn describe(
     passed: &[Row],
     failed: &[Row],
 ) -> Result<Vec<String>, Error> {
-    let (flaky, failed): (Vec<_>, Vec<_>) =
-        failed.iter().cloned().partition(|row| passed.contains(row));
+    let (flaky, failed): (Vec<_>, Vec<_>) = failed
+        .iter()
+        .cloned()
+        .partition(|row| passed.iter().any(|other| holds(other, &cells(model, row))));
     let both = |row| format!("flaky: {} both passed and failed", model.describe(cells(model, row)));
-    let mut lines = flaky.iter().unique().map(both).collect_vec();
+    let mut lines = flaky.iter().map(both).unique().collect_vec();
     if passed.is_empty() {
         lines.push("no row passed, so nothing tells one value from another".to_owned());
         return Ok(lines);

@@ -103,7 +103,13 @@ fn planted_faults_are_found_and_saved_and_a_sound_test_keeps_what_it_learns() {
         broken.out.contains("tests.sound/explored-") && broken.out.contains("a regression"),
         "{broken:?}"
     );
+    // The next `--distill` may remove that file.
+    assert!(
+        matches!(broken.after("saved: ")[..], [path] if !path.contains("explored-")),
+        "{broken:?}"
+    );
 
+    run(&format!("{EXPLORE} red_after --time 1")).fails(2, "could not be explored");
     run(&format!("{EXPLORE} plain")).fails(2, "there are no covary tests that the filters select");
     run(&format!("{EXPLORE} --merge src")).fails(2, "--merge: src is no corpus");
     fs::write(folder.0.path().join("src/lib.rs"), "nonsense").unwrap();

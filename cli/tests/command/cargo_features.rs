@@ -66,6 +66,15 @@ fn features_that_exclude_each_other_are_one_cause() {
 }
 
 #[test]
+fn an_error_in_the_code_may_sound_like_a_refused_option() {
+    let library = r#"#[cfg(feature = "a")] compile_error!("The \"a\" feature is gone");"#;
+    assert_eq!(
+        Sandbox::package(FOUR, library).shell(FEATURES).finds_a_failure().after("cause: "),
+        ["`a` on"]
+    );
+}
+
+#[test]
 fn the_plan_follows_what_features_imply() {
     let manifest = "[dependencies]\nlog = { path = 'log', optional = true }\n\
                     hidden = { package = 'other', path = 'other', optional = true }\n\
@@ -280,6 +289,7 @@ fn odd_cases_get_a_clear_message() {
         ("-- check --all-features", "leave `--all-features` out"),
         ("-- all", "leave `--all-features` out"),
         ("-F absent/std", "there is no feature `absent/std`"),
+        ("-- +nightly check", "`cargo +nightly covary features ..`"),
         ("-- chekc", "no such command"),
         ("-- check --lbi", "unexpected argument"),
         ("-- check --bin absent", "no bin target named `absent`"),

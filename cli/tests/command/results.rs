@@ -91,3 +91,13 @@ fn two_columns_of_results_must_agree() {
         folder.run(&format!("{JUDGE} --result-column conclusion")).finds_a_failure();
     }
 }
+
+#[test]
+fn rows_that_differ_only_in_a_result_are_one_row() {
+    let folder = Sandbox::new()
+        .with("model.pict", "A: 1, 2\nB: 1, 2\n$R: x, y\n")
+        .with("ci.csv", "A,B,$R,result\n1,1,x,pass\n1,1,y,fail\n");
+    let finished = folder.run("run model.pict --results ci.csv").finds_a_failure();
+    assert_eq!(finished.after("flaky: "), ["A = 1, B = 1 both passed and failed"]);
+    folder.run("run model.pict --results ci.csv --shard 1/2").fails(2, "cannot be used with");
+}

@@ -251,3 +251,9 @@ fn a_missing_program_is_an_error() {
         .fails(2, "cannot run `no-such-program`: there is no such program");
     assert!(!folder.0.path().join("covary-regressions").exists());
 }
+
+#[test]
+fn a_time_is_for_the_best_effort() {
+    run(&with_script(""), "--effort fast --time 1")
+        .fails(2, "--time is how long `--effort best` searches");
+}

@@ -102,3 +102,19 @@ fn junit_is_xml_whatever_a_row_prints_or_is_called() {
         document.descendants().any(|node| node.text().is_some_and(|own| own.contains("]]>&<")))
     );
 }
+
+#[test]
+fn a_bad_path_for_one_report_turns_the_other_red() {
+    let folder = with_script("");
+    run(&folder, "--junit report.xml").succeeds();
+    run(&folder, "--junit report.xml --json test.sh/report.json").fails(2, "cannot write");
+    assert!(folder.read("report.xml").contains("the run did not come to its end"));
+}
+
+#[test]
+fn a_report_on_standard_output_keeps_the_log_that_it_goes_to() {
+    let folder = with_script("").with("ci.log", "earlier\n");
+    folder.shell("sh -c 'covary run model.pict --json /dev/stdout -- true >> ci.log'").succeeds();
+    let log = folder.read("ci.log");
+    assert!(log.starts_with("earlier\n{") && log.matches("\"version\"").count() == 1, "{log}");
+}

@@ -30,7 +30,7 @@ impl Stage<'_> {
         let (rows, origin) =
             start::first_suite(self.model, self.kept, layout, solver, self.request);
         solver.lift_limit()?;
-        let is_constructed = matches!(origin, MadeBy::Construction);
+        let starts_constructed = matches!(origin, MadeBy::Construction);
         let essential = match origin {
             MadeBy::RowByRow(pairs) if effort != Effort::Fast => Some(pairs.essential(layout)),
             _ => None,
@@ -42,10 +42,12 @@ impl Stage<'_> {
         let is_stopped = || watch.is_stopped();
         let counted = |work| Budget::new(work).stopped_by(&is_stopped);
 
-        let (mut suite, is_formula) = run.fast(solver, (rows, is_constructed), counted(u64::MAX));
+        let (mut suite, is_constructed) =
+            run.fast(solver, (rows, starts_constructed), counted(u64::MAX));
         let allowance = DefaultWork::of_default(run.pass(&suite.rows));
         if effort != Effort::Fast {
-            suite = run.default(solver, (suite, is_formula), allowance, counted(allowance.most));
+            suite =
+                run.default(solver, (suite, is_constructed), allowance, counted(allowance.most));
         }
         let mut prover = None;
         if self.bounds_suite && (self.request.wants_bound || effort == Effort::Best) {
@@ -77,7 +79,7 @@ impl Stage<'_> {
                 false => 100,
             };
             let prover = prover.as_mut().filter(|_| effort == Effort::Best);
-            let search = LongSearch { run, prover, is_constructed };
+            let search = LongSearch { run, prover, starts_constructed };
             suite = search.improve(
                 solver,
                 suite,
@@ -95,48 +97,53 @@ impl Stage<'_> {
 }
 
 impl StageRun<'_> {
-    /// Takes a formula where that gives fewer rows, and tells whether it did.
+    /// Takes a construction where that gives fewer rows, and tells whether it did.
     fn fast(
         &self,
         solver: &mut Solver,
-        (mut rows, is_formula): (Vec<Row>, bool),
+        (mut rows, is_constructed): (Vec<Row>, bool),
         budget: Budget,
     ) -> (Ordered, bool) {
         let size = rows.len();
         // A second greedy pass, for the other columns, would double the time.
-        for core in self.cores(&rows).into_iter().filter(|core| !is_formula && core.is_everything())
+        for columns in self
+            .constructible(&rows)
+            .into_iter()
+            .filter(|columns| !is_constructed && columns.is_everything())
         {
-            rows = self.construct(solver, core, rows, Budget::new(0));
+            rows = self.construct(solver, columns, rows, Budget::new(0));
         }
         let affordable =
             if self.stage.max_rows.is_some() { work::DEFAULT_PASS } else { work::FAST_PASS };
-        let is_formula = is_formula || rows.len() < size;
-        (self.order(solver, rows, affordable, budget), is_formula)
+        let is_constructed = is_constructed || rows.len() < size;
+        (self.order(solver, rows, affordable, budget), is_constructed)
     }
 
     /// Searches briefly from the smallest start.
     fn default(
         &self,
         solver: &mut Solver,
-        (suite, mut is_tight): (Ordered, bool),
+        (suite, mut is_constructed): (Ordered, bool),
         allowance: DefaultWork,
         budget: Budget,
     ) -> Ordered {
         let Ordered { mut rows, gains } = suite;
         let size = rows.len();
-        let cores = self.cores(&rows);
-        let is_searched = is_tight && cores.first().is_some_and(|core| core.is_catalogued());
-        for core in cores.into_iter().filter(|_| !is_searched) {
-            let work = if core.is_algebraic() {
+        let candidates = self.constructible(&rows);
+        let is_searched =
+            is_constructed && candidates.first().is_some_and(|columns| columns.is_catalogued());
+        for columns in candidates.into_iter().filter(|_| !is_searched) {
+            let work = if columns.is_algebraic() {
                 allowance.construction
             } else {
                 allowance.construction / 8
             };
             let before = rows.len();
-            rows = self.construct(solver, core, rows, budget.with_work(work));
-            is_tight = if rows.len() < before { core.is_everything() } else { is_tight };
+            rows = self.construct(solver, columns, rows, budget.with_work(work));
+            is_constructed =
+                if rows.len() < before { columns.is_everything() } else { is_constructed };
         }
-        let affordable = if is_tight { work::TIGHT_PASS } else { work::DEFAULT_PASS };
+        let affordable = if is_constructed { work::CONSTRUCTED_PASS } else { work::DEFAULT_PASS };
         if !is_searched && self.can_afford(&rows, affordable) {
             rows = self.shrink(solver, rows, (budget, allowance.patience), self.stage.request.seed);
         }
@@ -150,7 +157,7 @@ impl StageRun<'_> {
     fn construct(
         &self,
         solver: &mut Solver,
-        core: ConstructedColumns,
+        columns: ConstructedColumns,
         rows: Vec<Row>,
         budget: Budget,
     ) -> Vec<Row> {
@@ -158,7 +165,7 @@ impl StageRun<'_> {
         if rows.len() <= self.floor() || budget.is_cut_short() {
             return rows;
         }
-        let built = core.suite(model, kept, solver, rows.len() - 1, budget, request.seed);
+        let built = columns.suite(model, kept, solver, rows.len() - 1, budget, request.seed);
         self.smaller(rows, built)
     }
 }

@@ -98,8 +98,7 @@ fn by_units(stage: Stage, goal: &Goal, solver: &mut Solver) -> Result<Option<Vec
     let units = Family::new(units, goal.strength);
     let others = goal.families.iter().filter(|family| !units.implies(family)).cloned();
     let families = others.followed_by([units.clone()]);
-    let deadline = stage.deadline;
-    let crossed = Stage { model: &model, families: &families, kept: &kept, deadline, ..stage };
+    let crossed = Stage { model: &model, families: &families, kept: &kept, ..stage };
     let rows = negative::cover(crossed, &mut unit_solver)?.rows;
     Ok(Some(rows.into_iter().update(|row| row.truncate(factors)).into_vec()))
 }

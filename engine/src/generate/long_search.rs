@@ -16,7 +16,7 @@ use crate::model::Row;
 use crate::random::Random;
 use crate::solve::Solver;
 
-/// Without a time, this many searches are made, whatever the number of cores.
+/// Without a time, this many searches are made if they fit in memory, whatever the number of cores.
 const COUNTED_SEARCHES: usize = 4;
 
 const MANY_ROWS: usize = 5_000;
@@ -28,7 +28,7 @@ pub(super) struct LongSearch<'a, 'p> {
     pub(super) run: &'a StageRun<'a>,
     pub(super) prover: Option<&'a mut Prover<'p>>,
     /// Whether the first suite is from a construction that no greedy pass matches.
-    pub(super) is_constructed: bool,
+    pub(super) starts_constructed: bool,
 }
 
 impl LongSearch<'_, '_> {
@@ -52,7 +52,7 @@ impl LongSearch<'_, '_> {
         let mut rows = suite.rows;
         if rows.len() >= MANY_ROWS
             && run.essential.is_none()
-            && !self.is_constructed
+            && !self.starts_constructed
             && rows.len() > run.floor()
         {
             let (Stage { model, kept, request, .. }, share) =
@@ -68,8 +68,8 @@ impl LongSearch<'_, '_> {
             rows = run.smaller(rows, grown);
         }
 
-        let share = match run.cores(&rows).first() {
-            Some(core) if core.is_algebraic() => 5,
+        let share = match run.constructible(&rows).first() {
+            Some(columns) if columns.is_algebraic() => 5,
             // A second round would have to make its list anew.
             None if run.is_watched(&rows) => 100,
             _ => 30,
@@ -165,13 +165,14 @@ fn try_constructions(
     seed: u64,
 ) -> Vec<Row> {
     let Stage { model, kept, .. } = run.stage;
-    for core in run.cores(&rows) {
+    for columns in run.constructible(&rows) {
         if rows.len() <= run.floor() || budget.is_cut_short() {
             break;
         }
-        let (building, polishing) = if core.is_algebraic() { (60, 60) } else { (10, 15) };
+        let (building, polishing) = if columns.is_algebraic() { (60, 60) } else { (10, 15) };
         let max_rows = rows.len() + rows.len() / 10;
-        if let Some(built) = core.suite(model, kept, solver, max_rows, budget.take(building), seed)
+        if let Some(built) =
+            columns.suite(model, kept, solver, max_rows, budget.take(building), seed)
         {
             let polished = run.shrink(solver, built, (budget.take(polishing), u64::MAX), seed);
             rows = run.smaller(rows, Some(polished));

@@ -15,7 +15,6 @@ pub(super) struct LostTuples {
     pub(super) stride: usize,
     numbers: Vec<usize>,
     /// By number: a held tuple's weight above 1, or a lost one's place in the list, counted from 1.
-    ///
     extras: Vec<u32>,
     /// The same for the numbers past that table, where it is not 0.
     few_extras: HashMap<usize, u32, BuildHasherDefault<NumberHasher>>,

@@ -17,7 +17,7 @@ use crate::watch::Watch;
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Effort {
-    /// One greedy pass, or a formula where that gives fewer rows.
+    /// One greedy pass, or a construction where that gives fewer rows.
     Fast,
     /// Also a short search, bounded by counted work.
     #[default]

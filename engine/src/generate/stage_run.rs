@@ -55,11 +55,11 @@ impl<'a> StageRun<'a> {
 
     /// The columns that a construction might cover. Under many constraints none is of use, and a
     /// second greedy pass for the other columns must be affordable.
-    pub(super) fn cores(&self, rows: &[Row]) -> Vec<ConstructedColumns<'a>> {
+    pub(super) fn constructible(&self, rows: &[Row]) -> Vec<ConstructedColumns<'a>> {
         let may_grow = self.essential.is_none() && self.pass(rows) <= work::DEFAULT_PASS;
-        let mut cores = ConstructedColumns::candidates(self.layout);
-        cores.retain(|core| may_grow || core.is_everything());
-        cores
+        let mut candidates = ConstructedColumns::candidates(self.layout);
+        candidates.retain(|columns| may_grow || columns.is_everything());
+        candidates
     }
 
     /// Whether a move would take so long that the search watches only the scarce tuples.

@@ -31,7 +31,7 @@ pub(super) fn first_suite(
 ) -> (Vec<Row>, MadeBy) {
     let Request { seed, ref watch, .. } = *request;
     let unbeaten = ConstructedColumns::beyond_greed(layout, kept.is_empty())
-        .and_then(|(core, size)| core.suite(model, kept, solver, size, Budget::new(0), seed));
+        .and_then(|(part, size)| part.suite(model, kept, solver, size, Budget::new(0), seed));
     if let Some(rows) = unbeaten {
         return (rows, MadeBy::Construction);
     }
@@ -92,20 +92,20 @@ impl<'a> ConstructedColumns<'a> {
     /// and seldom for fewer than every four. Kept rows help it, but not a construction.
     fn beyond_greed(layout: &'a ColumnLayout, keeps_none: bool) -> Option<(Self, usize)> {
         let family = layout.families.first()?;
-        let core = Self { layout, columns: &family.columns, strength: family.strength };
-        if !core.is_everything() || core.columns.len() == core.strength {
+        let part = Self { layout, columns: &family.columns, strength: family.strength };
+        if !part.is_everything() || part.columns.len() == part.strength {
             return None;
         }
-        let widths = core.widths();
-        let least: usize = widths[..core.strength].iter().product();
-        let widest = widths.partition_point(|&width| width == widths[0]).max(core.strength);
-        let doublings = binomial(widest, core.strength).ilog2() as usize;
+        let widths = part.widths();
+        let least: usize = widths[..part.strength].iter().product();
+        let widest = widths.partition_point(|&width| width == widths[0]).max(part.strength);
+        let doublings = binomial(widest, part.strength).ilog2() as usize;
         let size = match keeps_none {
-            true if core.is_catalogued() => usize::MAX,
+            true if part.is_catalogued() => usize::MAX,
             true => least.saturating_mul(doublings.max(4)) / 4,
             false => least,
         };
-        Some((core, size))
+        Some((part, size))
     }
 
     fn widths(self) -> Vec<usize> {

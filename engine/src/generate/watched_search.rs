@@ -6,7 +6,7 @@
 use super::contributions::Scope;
 use super::row_search::RowSearch;
 use super::stage_run::StageRun;
-use super::watchlist::Recount;
+use super::watchlist::ReviewEnd;
 use crate::budget::Budget;
 use crate::model::Row;
 use crate::solve::Solver;
@@ -56,9 +56,9 @@ impl StageRun<'_> {
         loop {
             let before = budget.spent();
             match search.review(complete, budget) {
-                Recount::Unfinished => return,
-                Recount::Lacking => rounds += 1,
-                Recount::Complete => {
+                ReviewEnd::Unfinished => return,
+                ReviewEnd::Lacking => rounds += 1,
+                ReviewEnd::Complete => {
                     (*complete, rounds, may_drop) = (search.suite(), 0, true);
                     self.found(complete.len());
                 }

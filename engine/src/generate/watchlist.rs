@@ -38,7 +38,7 @@ pub(super) struct Watchlist {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Recount {
+pub(super) enum ReviewEnd {
     /// The suite holds every feasible tuple.
     Complete,
     Lacking,
@@ -67,14 +67,14 @@ impl Watchlist {
         layout: &ColumnLayout,
         grid: &Grid,
         budget: &mut Budget,
-    ) -> Recount {
-        let (most, mut verdict) = (MAX_WATCHED.min(layout.tuples / 4), Recount::Complete);
+    ) -> ReviewEnd {
+        let (most, mut verdict) = (MAX_WATCHED.min(layout.tuples / 4), ReviewEnd::Complete);
         let mut share = *budget;
         ScarceTuples::<MOST_HOLDERS>::new(layout, grid, None).each(
             &mut share,
             |atoms, holders, share| {
                 if holders.is_empty() {
-                    verdict = Recount::Lacking;
+                    verdict = ReviewEnd::Lacking;
                 }
                 share.spend(60);
                 let hash =
@@ -89,7 +89,7 @@ impl Watchlist {
             },
         );
         budget.spend_to(share.spent());
-        if share.left() == 0 { Recount::Unfinished } else { verdict }
+        if share.left() == 0 { ReviewEnd::Unfinished } else { verdict }
     }
 
     fn add(&mut self, atoms: &[usize], holders: &[usize]) {

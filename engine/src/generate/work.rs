@@ -11,7 +11,7 @@ pub(super) const FAST_PASS: u64 = 100_000;
 pub(super) const DEFAULT_PASS: u64 = 2_000_000_000;
 /// The same for a suite from a construction. A search rarely improves on one, and all its rows add
 /// about as much.
-pub(super) const TIGHT_PASS: u64 = 5_000_000;
+pub(super) const CONSTRUCTED_PASS: u64 = 5_000_000;
 /// The memory of all searches together.
 const SEARCH_BYTES: usize = 1 << 30;
 

@@ -5,26 +5,26 @@ use std::fs;
 
 use itertools::Itertools;
 
-use super::subject::{Answer, ExploredPlan, entries, silence, text, trouble};
+use super::explored_plan::{Answer, ExploredPlan, entries, silence, text, trouble};
 use crate::process;
 
 /// Says how many cases were saved, and where.
-pub(super) fn distill(subject: &ExploredPlan<'_>) -> Result<String, String> {
+pub(super) fn distill(plan: &ExploredPlan<'_>) -> Result<String, String> {
     let mut inputs =
-        [subject.inputs(), subject.scratch().join("seeds")].map(|folder| entries(&folder)).concat();
+        [plan.inputs(), plan.scratch().join("seeds")].map(|folder| entries(&folder)).concat();
     inputs.sort_by_key(|path| path.metadata().map_or(0, |file| file.len()));
     // libFuzzer's own merge starts its program anew, which a test cannot be. This is its inner step: it
     // adds a line `FT INDEX EDGE..` for each input that the control file lists.
-    let (control, count) = (subject.scratch().join("control"), inputs.len());
+    let (control, count) = (plan.scratch().join("control"), inputs.len());
     let list = inputs.iter().map(|path| text(path)).join("\n");
     fs::write(&control, format!("{count}\n0\n{list}\n")).map_err(trouble(&control))?;
     let arguments = ["tally", "-merge_inner=2", "-use_counters=0", "-timeout=0"].map(str::to_owned);
     let files = [
         format!("-merge_control_file={}", text(&control)),
-        format!("-artifact_prefix={}/", text(&subject.found())),
+        format!("-artifact_prefix={}/", text(&plan.found())),
     ];
     let finished = process::run(
-        subject.test.command("search", &subject.plan, &[&arguments[..], &files].concat()),
+        plan.test.command("search", &plan.name_in_test, &[&arguments[..], &files].concat()),
         None,
     )?;
     let lines = fs::read_to_string(&control).map_err(trouble(&control))?;
@@ -33,7 +33,7 @@ pub(super) fn distill(subject: &ExploredPlan<'_>) -> Result<String, String> {
     if edges.len() < count {
         return Err(silence(&finished));
     }
-    match subject
+    match plan
         .ask("keep", &cover(edges).into_iter().map(|index| text(&inputs[index])).collect_vec())?
     {
         Answer::Passed(report) => Ok(report),

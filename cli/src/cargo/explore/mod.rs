@@ -2,9 +2,9 @@
 
 mod args;
 mod distill;
+mod explored_plan;
 mod instrument;
 mod search;
-mod subject;
 
 use std::fs;
 use std::num::NonZeroUsize;
@@ -13,13 +13,13 @@ use std::sync::Mutex;
 use std::thread;
 
 pub(super) use args::ExploreArgs;
+use explored_plan::{Answer, ExploredPlan, ExploredTest, JOB, entries, silence, trouble};
 use indicatif::HumanCount;
 pub(super) use instrument::stand_in;
 use itertools::Itertools;
 use search::Figures;
-use subject::{Answer, ExploredPlan, ExploredTest, JOB, entries, silence, trouble};
 
-use super::targets::TestTarget;
+use super::targets::{TestTarget, asks_for_ignored};
 use crate::error::CommandError;
 use crate::output::{print, say};
 use crate::{process, signals};
@@ -74,17 +74,17 @@ pub(super) fn run(args: &ExploreArgs) -> Result<bool, CommandError> {
         }
     }
     let jobs = args.jobs.or(thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let (subjects, mut all): (Vec<_>, Vec<_>) =
+    let (plans, mut all): (Vec<_>, Vec<_>) =
         in_parallel(&tests, jobs, |test| survey(test, &corpus))
             .into_iter()
             .flatten()
             .partition_result();
-    if subjects.is_empty() && all.is_empty() {
+    if plans.is_empty() && all.is_empty() {
         let filter = if args.filters.is_empty() { "" } else { " that the filters select" };
         return Err(format!("there are no covary tests{filter}; doctests, ignored tests, fixtures and plans with `try_run` or `rows_only` do not count").into());
     }
-    let workers = (jobs / subjects.len().max(1)).max(1);
-    all.extend(in_parallel(&subjects, jobs, |subject| explore(subject, args, workers)));
+    let workers = (jobs / plans.len().max(1)).max(1);
+    all.extend(in_parallel(&plans, jobs, |plan| explore(plan, args, workers)));
     all.sort_by(|first, second| first.name.cmp(&second.name));
     print(|out| writeln!(out, "{}", table(&all)))?;
     let has_failed = all.iter().any(|result| matches!(result.end, End::Failed(_)));
@@ -92,10 +92,6 @@ pub(super) fn run(args: &ExploreArgs) -> Result<bool, CommandError> {
         Some(failed) if !has_failed => Err(format!("{} could not be explored", failed.name).into()),
         _ => Ok(has_failed),
     }
-}
-
-fn asks_for_ignored(filters: &[String]) -> bool {
-    filters.iter().any(|word| word.ends_with("-ignored"))
 }
 
 /// The tests that may be covary's.
@@ -133,38 +129,38 @@ fn survey<'a>(
         Err(error) => return vec![Err(ended(test.names.join(" "), End::Error(error)))],
     };
     let mut all = Vec::new();
-    for plan in entries(&test.scratch).iter().filter_map(|path| path.file_name()?.to_str()) {
+    for name in entries(&test.scratch).iter().filter_map(|path| path.file_name()?.to_str()) {
         let corpus = corpus
             .join(test.names.iter().map(|name| name.replace("::", ".")).collect::<PathBuf>())
-            .join(plan);
-        let subject = ExploredPlan { test, plan: plan.to_owned(), corpus };
-        all.push(match subject.answer() {
-            Some(Answer::Passed(_)) => Ok(subject),
-            Some(Answer::Failed(report)) => Err(ended(subject.name(), End::Failed(report))),
-            Some(Answer::Short(report)) => Err(ended(subject.name(), End::Error(report))),
-            None => Err(ended(subject.name(), End::Error(silence(&finished)))),
+            .join(name);
+        let plan = ExploredPlan { test, name_in_test: name.to_owned(), corpus };
+        all.push(match plan.answer() {
+            Some(Answer::Passed(_)) => Ok(plan),
+            Some(Answer::Failed(report)) => Err(ended(plan.name(), End::Failed(report))),
+            Some(Answer::Short(report)) => Err(ended(plan.name(), End::Error(report))),
+            None => Err(ended(plan.name(), End::Error(silence(&finished)))),
         });
     }
-    // It may be one of covary's, whose plan has a mistake.
-    if all.is_empty() && finished.end.code() != Some(0) {
-        all.push(Err(ended(test.names.join(" "), End::Error(silence(&finished)))));
+    // A plan with a mistake leaves no answer, and neither does a panic between two plans.
+    if all.iter().all(Result::is_ok) && finished.end.code() != Some(0) {
+        return vec![Err(ended(test.names.join(" "), End::Error(silence(&finished))))];
     }
     all
 }
 
-fn explore(subject: &ExploredPlan<'_>, args: &ExploreArgs, workers: usize) -> Explored {
-    let (figures, end) = match search::search(subject, args.time, workers) {
+fn explore(plan: &ExploredPlan<'_>, args: &ExploreArgs, workers: usize) -> Explored {
+    let (figures, end) = match search::search(plan, args.time, workers) {
         Ok((figures, Some(report))) => (figures, End::Failed(report)),
         Ok((figures, None)) => (
             figures,
             args.distill
-                .then(|| distill::distill(subject))
+                .then(|| distill::distill(plan))
                 .transpose()
                 .map_or_else(End::Error, End::Passed),
         ),
         Err(error) => (Figures::default(), End::Error(error)),
     };
-    Explored::shown(subject.name(), figures, end)
+    Explored::shown(plan.name(), figures, end)
 }
 
 impl Explored {

@@ -1,4 +1,4 @@
-//! Runs libFuzzer on one subject, and follows how far it gets.
+//! Runs libFuzzer on one plan, and follows how far it gets.
 
 use std::fs::{self, File};
 use std::process::Stdio;
@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::HumanCount;
 
-use super::subject::{Answer, ExploredPlan, entries, text, trouble};
+use super::explored_plan::{Answer, ExploredPlan, entries, text, trouble};
 use crate::output::{say, tail};
 use crate::process::{Process, ProcessEnd, read_end};
 
@@ -35,32 +35,32 @@ impl Figures {
 
 /// Gives the report of a failure, if there is one.
 pub(super) fn search(
-    subject: &ExploredPlan<'_>,
+    plan: &ExploredPlan<'_>,
     time: Duration,
     workers: usize,
 ) -> Result<(Figures, Option<String>), String> {
-    let (scratch, start) = (subject.scratch(), Instant::now());
-    for folder in [subject.inputs(), subject.found()] {
+    let (scratch, start) = (plan.scratch(), Instant::now());
+    for folder in [plan.inputs(), plan.found()] {
         fs::create_dir_all(&folder).map_err(trouble(&folder))?;
     }
     // A run that was interrupted may have left one.
-    if let Some(report) = diagnose(subject)? {
+    if let Some(report) = diagnose(plan)? {
         return Ok((Figures::default(), Some(report)));
     }
     let mut processes = Vec::new();
     for worker in 0..workers {
         let arguments = [
             format!("tally-{worker}"),
-            format!("-artifact_prefix={}/", text(&subject.found())),
+            format!("-artifact_prefix={}/", text(&plan.found())),
             "-timeout=0".to_owned(),
             "-max_len=16384".to_owned(),
             // How near a comparison came is a slower guide, and a further one.
             format!("-use_value_profile={}", worker % 2),
-            text(&subject.inputs()),
+            text(&plan.inputs()),
             text(&scratch.join("seeds")),
         ];
         let log = scratch.join(format!("log-{worker}"));
-        let mut command = subject.test.command("search", &subject.plan, &arguments);
+        let mut command = plan.test.command("search", &plan.name_in_test, &arguments);
         command.stdout(Stdio::null()).stderr(File::create(&log).map_err(trouble(&log))?);
         processes.push(Process::start(command, Some(time))?);
     }
@@ -72,11 +72,11 @@ pub(super) fn search(
         {
             break end;
         } else if start.elapsed() >= next_news {
-            let now = figures(subject, workers, start, &mut first_edges);
+            let now = figures(plan, workers, start, &mut first_edges);
             let Figures { cases, edges, new_edges, .. } = now;
             say(format_args!(
                 "{}: {} s, {} cases, {} a second, {edges} edges ({new_edges} new)",
-                subject.name(),
+                plan.name(),
                 now.time.as_secs(),
                 HumanCount(cases),
                 now.speed()
@@ -88,9 +88,9 @@ pub(super) fn search(
     processes.iter().for_each(Process::ask_to_end);
     drop(processes);
     let (figures, has_found) =
-        (figures(subject, workers, start, &mut first_edges), !entries(&subject.found()).is_empty());
-    let last_words = || tail(&log_end(subject, worker));
-    match (diagnose(subject)?, end) {
+        (figures(plan, workers, start, &mut first_edges), !entries(&plan.found()).is_empty());
+    let last_words = || tail(&log_end(plan, worker));
+    match (diagnose(plan)?, end) {
         (report @ Some(_), _) => Ok((figures, report)),
         (None, _) if has_found => Ok((
             figures,
@@ -108,14 +108,14 @@ pub(super) fn search(
 }
 
 /// Has the test shrink, explain and save the first input that was found and still fails.
-fn diagnose(subject: &ExploredPlan<'_>) -> Result<Option<String>, String> {
-    for path in entries(&subject.found()) {
-        match subject.ask("diagnose", &[text(&path)])? {
+fn diagnose(plan: &ExploredPlan<'_>) -> Result<Option<String>, String> {
+    for path in entries(&plan.found()) {
+        match plan.ask("diagnose", &[text(&path)])? {
             // Until it passes, it is tried first, also where the test saves no case.
             Answer::Failed(report) => return Ok(Some(report)),
             Answer::Short(report) => return Err(report),
             Answer::Passed(_) => {
-                let kept = subject.inputs().join(path.file_name().unwrap_or_default());
+                let kept = plan.inputs().join(path.file_name().unwrap_or_default());
                 fs::rename(&path, kept).map_err(trouble(&path))?;
             }
         }
@@ -123,23 +123,23 @@ fn diagnose(subject: &ExploredPlan<'_>) -> Result<Option<String>, String> {
     Ok(None)
 }
 
-fn log_end(subject: &ExploredPlan<'_>, worker: usize) -> String {
-    let log = File::open(subject.scratch().join(format!("log-{worker}")));
+fn log_end(plan: &ExploredPlan<'_>, worker: usize) -> String {
+    let log = File::open(plan.scratch().join(format!("log-{worker}")));
     log.and_then(|log| read_end(log, LOG_END)).unwrap_or_default()
 }
 
 /// libFuzzer writes `#CASES EVENT cov: EDGES ..` for each event. The first is `INITED`.
 fn figures(
-    subject: &ExploredPlan<'_>,
+    plan: &ExploredPlan<'_>,
     workers: usize,
     start: Instant,
     first_edges: &mut Option<u64>,
 ) -> Figures {
     let mut all = Figures { time: start.elapsed(), ..Figures::default() };
     for worker in 0..workers {
-        let tally = fs::read_to_string(subject.scratch().join(format!("tally-{worker}")));
+        let tally = fs::read_to_string(plan.scratch().join(format!("tally-{worker}")));
         let mut cases = tally.ok().and_then(|text| text.parse().ok()).unwrap_or(0);
-        for line in log_end(subject, worker).lines() {
+        for line in log_end(plan, worker).lines() {
             if let [count, event, "cov:", edges, ..] =
                 line.split_whitespace().collect::<Vec<_>>()[..]
                 && let (Ok(count), Ok(edges)) =

@@ -27,8 +27,6 @@ fn is_among(names: &str, name: &str) -> bool {
 
 #[derive(Clone)]
 pub(super) struct BuildCommand {
-    /// As in `+nightly`.
-    toolchain: Option<String>,
     subcommand: String,
     options: Vec<CargoOption>,
     /// From `--` on.
@@ -42,8 +40,10 @@ struct CargoOption(Vec<String>);
 impl BuildCommand {
     pub(super) fn new(words: &[String]) -> Result<Self, String> {
         let mut words = words.strip_prefix(&["cargo".to_owned()]).unwrap_or(words).to_vec();
-        let toolchain =
-            words.first().is_some_and(|word| word.starts_with('+')).then(|| words.remove(0));
+        // Only rustup's proxy takes one, and the builds use the cargo that started this command.
+        if let Some(toolchain) = words.first().filter(|word| word.starts_with('+')) {
+            return Err(format!("put the toolchain first: `cargo {toolchain} covary features ..`"));
+        }
         if words.first().is_none_or(|word| word.starts_with('-')) {
             words.insert(0, "check".to_owned());
         }
@@ -64,16 +64,12 @@ impl BuildCommand {
                 option.name()
             ));
         }
-        Ok(Self { toolchain, subcommand, options, after })
+        Ok(Self { subcommand, options, after })
     }
 
     /// Up to any `--`.
     pub(super) fn words(&self) -> impl Iterator<Item = &String> {
-        chain!(
-            &self.toolchain,
-            [&self.subcommand],
-            self.options.iter().flat_map(|option| &option.0)
-        )
+        chain!([&self.subcommand], self.options.iter().flat_map(|option| &option.0))
     }
 
     /// The same with messages in JSON, if it can give them.
@@ -129,8 +125,8 @@ impl BuildCommand {
         kept: &str,
     ) -> Self {
         let kept = self.options.iter().filter(|option| is_among(kept, option.name())).cloned();
-        let (toolchain, options) = (self.toolchain.clone(), chain(added, kept).collect());
-        Self { toolchain, subcommand: name.to_owned(), options, after: Vec::new() }
+        let options = chain(added, kept).collect();
+        Self { subcommand: name.to_owned(), options, after: Vec::new() }
     }
 
     /// For one of `all` packages, or `None` if it selects no target of that. As in cargo, a target

@@ -51,10 +51,13 @@ pub(super) fn refusal(finished: &Finished, messages: Option<&[Message]>) -> Opti
     let starts_as =
         |starts: &[&str], text: &str| starts.iter().any(|start| text.starts_with(start));
     let of_compiler = messages.into_iter().flatten().filter_map(compiler_error);
-    let mut inner =
-        of_compiler.filter_map(|diagnostic| diagnostic.rendered.as_deref()).chain([said]);
-    let is_of_usage = |line: &&str| starts_as(&OF_INNER_USAGE, line) || line.contains(NO_TARGET);
-    if let Some(inner) = inner.find(is_of_usage) {
+    let inner =
+        of_compiler.filter_map(|error| Some((error.rendered.as_deref()?, error.spans.is_empty())));
+    // A `compile_error!` may begin with any words, but it has a place.
+    let is_of_usage = |&(text, has_no_place): &(&str, bool)| {
+        has_no_place && starts_as(&OF_INNER_USAGE, text) || text.contains(NO_TARGET)
+    };
+    if let Some((inner, _)) = inner.chain([(said, true)]).find(is_of_usage) {
         return Some(tail(inner));
     }
     let is_refused = match messages {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use covary_engine::wording::counted;
+use covary_engine::wording::{counted, listed_in_full};
 
 use super::build::BuildFailure;
 use super::graph::FeatureGraph;
@@ -38,7 +38,7 @@ impl FeatureReport<'_> {
             if let Some(rivals) = self.rivals(&failure.causes) {
                 let names =
                     Vec::from_iter(rivals.into_iter().map(|feature| self.graph.name(feature)));
-                lines.push(format!("cause: any two of {} on", listed(&quoted(&names))));
+                lines.push(format!("cause: any two of {} on", listed_in_full(&quoted(&names))));
                 lines.push(format!(
                     "  if that is meant, set `mutually-exclusive-features` to {}",
                     names.join(",")
@@ -64,7 +64,7 @@ impl FeatureReport<'_> {
                 "\nnot checked: cargo did not switch {} as the builds asked. A dev-dependency that \
                  leads back to the package does that: give it `default-features = false`, and \
                  `--skip` the features that it needs",
-                listed(&quoted(&names))
+                listed_in_full(&quoted(&names))
             ));
         }
         lines.join("\n")
@@ -126,13 +126,13 @@ impl FeatureReport<'_> {
         let mut off = single.concat();
         off.sort_unstable();
         let mut parts =
-            Vec::from_iter((!on.is_empty()).then(|| format!("{} on", listed(&names(on)))));
+            Vec::from_iter((!on.is_empty()).then(|| format!("{} on", listed_in_full(&names(on)))));
+        parts.extend((!off.is_empty()).then(|| {
+            format!("{}{} off", if on.is_empty() { "" } else { "with " }, listed_in_full(&off))
+        }));
         parts.extend(
-            (!off.is_empty()).then(|| {
-                format!("{}{} off", if on.is_empty() { "" } else { "with " }, listed(&off))
-            }),
+            joint.iter().map(|names| format!("unless {} are on together", listed_in_full(names))),
         );
-        parts.extend(joint.iter().map(|names| format!("unless {} are on together", listed(names))));
         if parts.is_empty() {
             "no feature was found to matter".to_owned()
         } else {
@@ -158,12 +158,4 @@ fn evidence(FeatureCause { on, widest, .. }: &FeatureCause) -> String {
 
 fn quoted(names: &[String]) -> Vec<String> {
     names.iter().map(|name| format!("`{name}`")).collect()
-}
-
-/// `a, b and c`
-fn listed(names: &[String]) -> String {
-    match names.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => names.concat(),
-    }
 }

@@ -9,7 +9,7 @@ use std::process::Command;
 use std::time::Duration;
 use std::{fs, io};
 
-use crate::cargo::targets::TestTarget;
+use crate::cargo::targets::{TestTarget, asks_for_ignored};
 use crate::output::tail;
 use crate::process::{self, Finished};
 
@@ -50,8 +50,7 @@ impl<'a> TestProgram<'a> {
             command.args(filters).args(more);
             self.listed(command)
         };
-        let asks_for_ignored = filters.iter().any(|word| word.ends_with("-ignored"));
-        let ignored: HashSet<_> = HashSet::from_iter(if asks_for_ignored {
+        let ignored: HashSet<_> = HashSet::from_iter(if asks_for_ignored(filters) {
             Vec::new()
         } else {
             list(Some("--ignored"))?

@@ -11,7 +11,7 @@ use libtest::TestProgram;
 pub(super) use stand_in::stand_in;
 use stand_in::{WRAPPER, WRAPS_RUSTC};
 
-use super::targets::{self, TestTarget};
+use super::targets::{self, TestTarget, asks_for_ignored};
 use crate::error::CommandError;
 use crate::output::{print, say};
 
@@ -94,7 +94,7 @@ fn job(
     let start = ["cargo", "covary", "order"].map(str::to_owned).into();
     let timeout = args.timeout.iter().map(|limit| format!("--timeout={}", limit.as_secs_f64()));
     let options = args.stable.then(|| "--stable".to_owned()).into_iter().chain(timeout).collect();
-    let runs_ignored = args.filters.iter().any(|word| word.ends_with("-ignored"));
+    let runs_ignored = asks_for_ignored(&args.filters);
     Ok(OrderJob {
         name: target.name(),
         command_line: CommandLine {

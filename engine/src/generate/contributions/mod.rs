@@ -15,7 +15,7 @@ use super::lost_tuples::LostTuples;
 use super::pairs::PairSet;
 use super::scarce::ScarceTuples;
 use super::tuple_counts::{TupleCounts, has_few_tuples};
-use super::watchlist::{Recount, Watchlist};
+use super::watchlist::{ReviewEnd, Watchlist};
 use crate::budget::Budget;
 use crate::lists::Lists;
 use crate::model::{LevelId, Row};
@@ -103,8 +103,8 @@ impl<'a> Contributions<'a> {
         rows: &[Row],
         complete: &[Row],
         budget: &mut Budget,
-    ) -> Recount {
-        let Some(watchlist) = &mut self.watchlist else { return Recount::Unfinished };
+    ) -> ReviewEnd {
+        let Some(watchlist) = &mut self.watchlist else { return ReviewEnd::Unfinished };
         let mut both = Grid::new(self.layout, &rows.iter().followed_by(complete));
         for row in (0..both.rows).filter(|&row| row >= rows.len() || !self.grid.holds(row, ANCHOR))
         {

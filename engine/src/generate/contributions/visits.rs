@@ -86,7 +86,7 @@ impl Contributions<'_> {
         }
     }
 
-    /// As [`Self::below`], with the column at position `own` among those added.
+    /// As [`Self::below`], with the column at position `changed` among those added.
     fn around(
         &mut self,
         family: &Numbering,

@@ -20,7 +20,8 @@ const MAX_BATCH: u64 = 32;
 const TUPLES_PER_BATCHED_ROW: u64 = 32;
 /// The sets of columns, over all rows of a batch, that pay for a meeting of threads.
 const SETS_PER_MEETING: u64 = if cfg!(test) { 1 } else { 8_000 };
-/// The sets of columns, over all rows, from which on there are batches.
+/// The sets of columns, over all rows, from which on there are batches. Tests have them on
+/// small models too, and so get other rows.
 const SETS_FOR_BATCHES: u64 = if cfg!(test) { 1 } else { 20_000_000 };
 /// The rows between two looks for sets that have no open slot left.
 const ROWS_PER_TRIM: usize = 64;

@@ -25,7 +25,8 @@ use crate::watch::Watch;
 const BATCH_FRACTION: u32 = 4;
 /// So many of the first rows are tried for their levels, before a later one chooses its own.
 const LENDERS: usize = 3;
-/// So many rows choose a level for every cell that covers nothing.
+/// So many rows choose a level for every cell that covers nothing. Tests get past them on small
+/// models too, and so get other rows.
 const FRESH_ROWS: usize = if cfg!(test) { 4 } else { 64 };
 
 /// A complete suite that begins with the `kept` rows, and the pairs that it shows to be feasible.

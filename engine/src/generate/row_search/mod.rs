@@ -16,7 +16,7 @@ use super::contributions::{Contributions, Scope};
 use super::layout::{ANCHOR, ColumnLayout};
 use super::level_balance::LevelBalance;
 use super::offers::Offers;
-use super::watchlist::Recount;
+use super::watchlist::ReviewEnd;
 use crate::budget::Budget;
 use crate::lists::{Lists, PushAll};
 use crate::model::{Cell, Model, PartialRow, Row, fixed_cells};
@@ -123,7 +123,7 @@ impl<'a> RowSearch<'a> {
     }
 
     /// See [`Contributions::review`].
-    pub(super) fn review(&mut self, complete: &[Row], budget: &mut Budget) -> Recount {
+    pub(super) fn review(&mut self, complete: &[Row], budget: &mut Budget) -> ReviewEnd {
         self.contributions.review(&self.rows, complete, budget)
     }
 

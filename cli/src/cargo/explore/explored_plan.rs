@@ -28,7 +28,7 @@ pub(super) struct ExploredTest<'a> {
 
 pub(super) struct ExploredPlan<'a> {
     pub(super) test: &'a ExploredTest<'a>,
-    pub(super) plan: String,
+    pub(super) name_in_test: String,
     pub(super) corpus: PathBuf,
 }
 
@@ -61,15 +61,15 @@ impl ExploredTest<'_> {
 impl ExploredPlan<'_> {
     pub(super) fn name(&self) -> String {
         let [program, test] = &self.test.names;
-        let is_the_test = self.plan == test.replace("::", ".");
+        let is_the_test = self.name_in_test == test.replace("::", ".");
         format!(
             "{program} {test}{}",
-            if is_the_test { String::new() } else { format!(" ({})", self.plan) }
+            if is_the_test { String::new() } else { format!(" ({})", self.name_in_test) }
         )
     }
 
     pub(super) fn scratch(&self) -> PathBuf {
-        self.test.scratch.join(&self.plan)
+        self.test.scratch.join(&self.name_in_test)
     }
 
     /// What the search has learnt.
@@ -83,7 +83,7 @@ impl ExploredPlan<'_> {
     }
 
     pub(super) fn ask(&self, stage: &str, arguments: &[String]) -> Result<Answer, String> {
-        let finished = process::run(self.test.command(stage, &self.plan, arguments), None)?;
+        let finished = process::run(self.test.command(stage, &self.name_in_test, arguments), None)?;
         self.answer().ok_or_else(|| silence(&finished))
     }
 
