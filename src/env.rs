@@ -1,4 +1,4 @@
-//! Every environment variable that covary reads. They win over the options in code.
+//! The environment variables that a test reads. They win over the options in code.
 
 use std::ffi::OsStr;
 use std::fmt;
@@ -24,6 +24,8 @@ pub(crate) const RERUN: &str = "COVARY_RERUN";
 /// What such a run exits with, once it has reported a failed case.
 pub(crate) const RERUN_HAS_REPORTED: i32 = 86;
 pub(crate) const UPDATE: &str = "COVARY_UPDATE";
+const PROPTEST_CASES: &str = "PROPTEST_CASES";
+const QUICKCHECK_TESTS: &str = "QUICKCHECK_TESTS";
 
 const KNOWN: [&str; 12] = [
     "COVARY_CASES_FOR_MS",
@@ -69,6 +71,8 @@ pub(crate) struct Env {
     pub(crate) nextest_run: Option<String>,
     #[cfg(feature = "row-per-test")]
     pub(crate) test_threads: Option<String>,
+    /// proptest reads it itself, into its config.
+    pub(crate) proptest_cases: Option<u32>,
     pub(crate) proptest_fork: ProptestFork,
     pub(crate) quickcheck_tests: Option<u32>,
     pub(crate) quickcheck_max_tests: Option<u32>,
@@ -129,11 +133,12 @@ impl Env {
                 .map(|run| run + &text("NEXTEST_STRESS_CURRENT").unwrap_or_default()),
             #[cfg(feature = "row-per-test")]
             test_threads: text("RUST_TEST_THREADS"),
+            proptest_cases: lenient(PROPTEST_CASES),
             proptest_fork: ProptestFork {
                 fork: lenient("PROPTEST_FORK"),
                 timeout: lenient("PROPTEST_TIMEOUT"),
             },
-            quickcheck_tests: lenient("QUICKCHECK_TESTS"),
+            quickcheck_tests: lenient(QUICKCHECK_TESTS),
             quickcheck_max_tests: lenient("QUICKCHECK_MAX_TESTS"),
             ..Self::default()
         };
@@ -146,6 +151,13 @@ impl Env {
             }
         }
         Ok(env)
+    }
+
+    /// The number of cases decides which strategies have levels, so a replay needs the same.
+    pub(crate) fn assignments_of_cases(&self) -> String {
+        let counts =
+            [(PROPTEST_CASES, self.proptest_cases), (QUICKCHECK_TESTS, self.quickcheck_tests)];
+        counts.iter().filter_map(|(name, count)| Some(format!("{name}={} ", (*count)?))).collect()
     }
 
     fn set(&mut self, name: &str, value: &str) -> Result<(), String> {

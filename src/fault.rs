@@ -62,10 +62,6 @@ impl Fault {
         Self { site: format!("{}{NESTED}{site}", self.site), ..self }
     }
 
-    pub(crate) fn is_after_nested(&self) -> bool {
-        self.site.contains(NESTED)
-    }
-
     /// If its site is one of `sites`, it takes the first of those.
     pub(crate) fn unify(&mut self, sites: &[String]) {
         if sites.contains(&self.site) {

@@ -30,12 +30,12 @@ pub(crate) fn catch<R>(run: impl FnOnce() -> R) -> Result<R, Fault> {
 }
 
 /// [`catch`], which also tells whether the panic was covary's own, from [`or_panic`].
-pub(crate) fn catch_and_trace<R>(run: impl FnOnce() -> R) -> Result<R, (Fault, bool)> {
+pub(crate) fn catch_and_tell_whose<R>(run: impl FnOnce() -> R) -> Result<R, (Fault, bool)> {
     HAS_RAISED.set(false);
     catch(run).map_err(|fault| (fault, HAS_RAISED.get()))
 }
 
-/// [`catch_and_trace`], around each poll of `future`.
+/// [`catch_and_tell_whose`], around each poll of `future`.
 #[cfg(any(feature = "async", feature = "fixture"))]
 pub(crate) async fn catch_each_poll<R>(
     future: impl Future<Output = R>,
@@ -45,7 +45,7 @@ pub(crate) async fn catch_each_poll<R>(
     use std::task::Poll;
 
     let mut future = pin!(future);
-    poll_fn(|context| match catch_and_trace(|| future.as_mut().poll(context)) {
+    poll_fn(|context| match catch_and_tell_whose(|| future.as_mut().poll(context)) {
         Ok(poll) => poll.map(Ok),
         Err(panic) => Poll::Ready(Err(panic)),
     })

@@ -53,6 +53,12 @@ fn suggestion_among(unknown: &str, known: &[&str]) -> String {
     }
 }
 
+/// `Vec<Op>` for `alloc::vec::Vec<app::Op>`.
+pub(crate) fn without_paths(type_name: &str) -> String {
+    let paths = type_name.split_inclusive(|mark: char| "<>()[],;& ".contains(mark));
+    paths.filter_map(|path| path.rsplit("::").next()).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -27,3 +27,10 @@ fn bare_types_still_get_the_values_of_their_seeds() {
         [number.to_string()]
     );
 }
+
+/// No seed fails it, so a test of its seeds would be red.
+#[covary::test(failure_persistence = None)]
+#[should_panic(expected = "minimal case: ")]
+fn one_failure_is_enough(number: u64) {
+    assert!(number > 0);
+}

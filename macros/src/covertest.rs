@@ -50,12 +50,9 @@ fn functions(input: ParseStream<'_>) -> Result<TokenStream> {
             }
         }
         let body = Expr::Block(input.parse()?);
-        let defaults = TokenStream::from_iter([
-            configure(config.as_ref()),
-            should_panic::whole_test(&mut attributes)?,
-        ]);
-        let options = take_options(&mut attributes, &members)?;
-        let (declarations, plan) = plan::plan(&members, &mut attributes, &options, &defaults)?;
+        let whole_test = should_panic::whole_test(&mut attributes)?;
+        let options = take_options(&mut attributes, &members)?.in_a_block(config.as_ref());
+        let (declarations, plan) = plan::plan(&members, &mut attributes, &options, &whole_test)?;
         let values = members.iter().map(|member| member.plain(&member.value().into_token_stream()));
         let test = test(&members, &patterns, values.collect(), body);
         functions.extend(
@@ -126,8 +123,8 @@ fn closure(input: ParseStream<'_>) -> Result<TokenStream> {
         lenders.push(lender);
         borrowers.push(member);
     }
-    let (declarations, plan) =
-        plan::plan(&borrowers, &mut Vec::new(), &Options::default(), &configure(config.as_ref()))?;
+    let options = Options::default().in_a_block(config.as_ref());
+    let (declarations, plan) = plan::plan(&borrowers, &mut Vec::new(), &options, &quote!())?;
     let test = test(&borrowers, &patterns, values, input.parse()?);
     Ok(quote!({
         #locals
@@ -181,10 +178,6 @@ fn arguments(input: ParseStream<'_>) -> Result<(Vec<WrittenMember>, Vec<Pat>)> {
             (WrittenMember::of_pattern(index, &pattern, None, source), pattern)
         })
         .unzip())
-}
-
-fn configure(config: Option<&Expr>) -> TokenStream {
-    config.map(|config| quote!(.config((#config).clone()))).unwrap_or_default()
 }
 
 fn take_options(attributes: &mut Vec<Attribute>, members: &[WrittenMember]) -> Result<Options> {

@@ -83,7 +83,7 @@ fn own_space(member: &WrittenMember) -> TokenStream {
     let (ty, local) = (member.held_type(), Ident::new("space", Span::mixed_site()));
     let space = match &member.source {
         ValueSource::Each(_) if member.ty.is_none() => quote!(::covary::each()),
-        ValueSource::Each(order) => of_type(&ty, *order),
+        ValueSource::Each(preference) => of_type(&ty, *preference),
         ValueSource::Cover(expr) => {
             let mut typed = expr.clone();
             if member.source.is_labelled() {
@@ -106,8 +106,8 @@ fn own_space(member: &WrittenMember) -> TokenStream {
     })
 }
 
-fn of_type(ty: &TokenStream, order: Preference) -> TokenStream {
-    let traits = match order {
+fn of_type(ty: &TokenStream, preference: Preference) -> TokenStream {
+    let traits = match preference {
         Preference::Usual => quote!(usual::*),
         Preference::QuickcheckFirst => quote!(*),
         Preference::ProptestAlone => quote!({ByProptest as _, ByNothing as _}),

@@ -162,6 +162,12 @@ impl Options {
         Ok(())
     }
 
+    /// Starts from the config of the test's block, unless the test has one of its own.
+    pub(crate) fn in_a_block(mut self, config: Option<&Expr>) -> Self {
+        self.config = self.config.or(config.map(|config| parse_quote!((#config).clone())));
+        self
+    }
+
     /// The plan of `space`. `defaults` are calls that the options may override.
     pub(crate) fn plan(&self, space: &TokenStream, defaults: &TokenStream) -> TokenStream {
         let plan = match &self.depth {

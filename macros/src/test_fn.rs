@@ -31,19 +31,23 @@ pub(crate) fn expand(
     let (written, options) = (options.clone(), Options::parse(options, &members)?);
     let mut has_bare_types = false;
     for member in &mut members {
-        if let ValueSource::Each(order) = &mut member.source {
+        if let ValueSource::Each(preference) = &mut member.source {
             has_bare_types = true;
-            *order = match framework {
+            *preference = match framework {
                 Framework::Quickcheck => Preference::QuickcheckFirst,
                 Framework::Proptest if options.runs_only_seeds => Preference::ProptestAlone,
                 Framework::Proptest => Preference::Usual,
             };
         }
     }
+    let whole_test = should_panic::whole_test(&mut attrs)?;
     // A seed means nothing to a type's classes, so it gets a test with the strategies that it had.
+    // A `should_panic` that is still here waits for one failure, which no seed need give.
     let is_plain = sig.generics.params.is_empty()
         && !attrs.iter().any(|attribute| {
-            ["require", "example"].iter().any(|name| attribute.path().is_ident(name))
+            ["require", "example", "should_panic"]
+                .iter()
+                .any(|name| attribute.path().is_ident(name))
         });
     let has_seeds = has_bare_types
         && is_plain
@@ -59,7 +63,6 @@ pub(crate) fn expand(
         return Err(Error::new(option.span(), message));
     }
     let runtime = Runtime::take(&mut attrs, &sig, &options)?;
-    let whole_test = should_panic::whole_test(&mut attrs)?;
     let (declarations, plan) = plan::plan(&members, &mut attrs, &options, &whole_test)?;
 
     let (name, returned) = (sig.ident.clone(), sig.output.span());

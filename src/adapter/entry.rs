@@ -8,7 +8,7 @@ use super::exits;
 use crate::env::Env;
 use crate::fault::Fault;
 use crate::harness::{Invocation, NestedFailure, nested_failure, note_end};
-use crate::panic::catch_and_trace;
+use crate::panic::catch_and_tell_whose;
 use crate::plan::{ExpectedPanic, Plan, ResolvedPlan};
 use crate::run::{self, Duty, Failure, Summary, or_report};
 use crate::space::{Case, Erased};
@@ -78,7 +78,7 @@ pub(super) fn run_resolved(
         let value = plan.layout.value(case);
         exits::stayed();
         match plan.settings.expected_panic {
-            Some(expected) => judge_panic(expected, catch_and_trace(|| test(value))),
+            Some(expected) => judge_panic(expected, catch_and_tell_whose(|| test(value))),
             None => test(value),
         }
     })

@@ -57,7 +57,7 @@ impl Returned for () {
 impl<E: Debug + 'static> Returned for Result<(), E> {
     fn into_result(self) -> Result<(), TestCaseError> {
         self.map_err(|error| match (&error as &dyn Any).downcast_ref::<TestCaseError>() {
-            Some(text) => text.clone(),
+            Some(of_proptest) => of_proptest.clone(),
             None => printed(&error),
         })
     }

@@ -175,7 +175,7 @@ impl Listing {
     ) -> Result<Self, Error> {
         // The harness has its own ways to split the rows.
         let env = Env { shard: None, ..Env::read()? };
-        let plan = plan.resolve(&env)?;
+        let plan = plan.resolve_to_list(&env)?;
         let signature = plan.order.signature(&plan.layout);
         // Numbered levels say nothing of what they stand for, so the name must.
         let suffix =
@@ -208,7 +208,7 @@ impl Listing {
         index: Option<usize>,
         test: impl Fn(T) -> Outcome,
     ) -> Result<Summary, Failure> {
-        let plan = plan.resolve(&self.env)?;
+        let plan = plan.resolve_to_list(&self.env)?;
         if plan.order.signature(&plan.layout) != self.signature {
             let message =
                 format!("the plan has other levels than when its rows were listed; {ADVICE}");

@@ -35,7 +35,7 @@ thread_local!(static HISTORY: RefCell<History> = RefCell::default());
 pub(crate) struct Invocation {
     /// What reports, tokens and saved failures call it.
     pub(crate) name: String,
-    /// The name under which 0.1.0 saved its failures, which counted nested runs too.
+    /// The name that its saved cases of format 1 have, which counted nested runs too.
     pub(crate) former_name: String,
     /// The name that the user gave it, which does not depend on the runs before it.
     pub(crate) given_name: Option<String>,
@@ -135,8 +135,9 @@ impl Invocation {
         mut env: Env,
     ) -> Self {
         let nested_seed = nesting::take_nested_seed();
+        // A saved case has only the seed that the outer plan passes on.
         if nested_seed.is_some() {
-            (env.shard, env.replay) = (None, None);
+            (env.shard, env.replay, env.seed) = (None, None, None);
         }
         let stem = Path::new(location.file()).file_stem().unwrap_or_default().to_string_lossy();
         let named = |earlier: usize| match (given_name, thread_name.unwrap_or(&stem)) {
@@ -228,7 +229,8 @@ impl Invocation {
             let option = [self.replay_option().to_owned(), word];
             return shell_line(&[before, &option[..], after].concat());
         }
-        format!("{REPLAY}={} {}", shell_line(&[word]), shell_line(&self.command()))
+        let cases = self.env.assignments_of_cases();
+        format!("{REPLAY}={} {cases}{}", shell_line(&[word]), shell_line(&self.command()))
     }
 
     /// A shell line that updates or retires these saved cases.

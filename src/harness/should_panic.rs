@@ -1,14 +1,26 @@
 //! Keeps covary's own errors from satisfying `#[should_panic]` on a test that it cannot see.
 
+use std::cell::Cell;
 use std::process::{Command, Stdio};
 
 use super::{nesting, thread_stack};
 use crate::watch;
 
-/// For the `report` that a test is about to panic with.
+thread_local! {
+    /// How the last mistake began that covary raised inside a body, which fails just its case.
+    static RAISED_IN_A_BODY: Cell<Option<String>> = const { Cell::new(None) };
+}
+
+/// For the `report` that a test, or the body of one, is about to panic with.
 pub(crate) fn before_a_panic(report: &str, is_of_a_case: bool) {
+    if nesting::is_inside_a_body() {
+        let start = report.lines().next().filter(|_| !is_of_a_case);
+        return start.into_iter().for_each(|line| RAISED_IN_A_BODY.set(Some(line.to_owned())));
+    }
     let thread = std::thread::current();
-    let Some(test) = thread.name().filter(|_| !nesting::is_inside_a_body()) else { return };
+    let Some(test) = thread.name() else { return };
+    let is_of_a_case =
+        is_of_a_case && RAISED_IN_A_BODY.take().is_none_or(|start| !report.contains(&start));
     if is_of_a_case || !thread_stack::is_under_libtest() || !should_panic(test) {
         return watch::keep_report(report.to_owned());
     }

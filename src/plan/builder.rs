@@ -266,6 +266,13 @@ impl<T: Debug + 'static> Plan<T> {
         resolve_with_inferred(&self.space.generator, &self.options, &self.settings, env)
     }
 
+    /// [`resolve`](Self::resolve) for rows that are tests, and so have only the levels that the user wrote.
+    #[cfg(feature = "row-per-test")]
+    pub(crate) fn resolve_to_list(&self, env: &Env) -> Result<ResolvedPlan, Error> {
+        let options = RowOptions { is_for_a_test: true, ..self.options.clone() };
+        ResolvedPlan::new(self.lay_out()?, &options, &self.settings, env, None)
+    }
+
     /// Settles all that the options and `env` decide.
     pub(crate) fn resolve(&self, env: &Env) -> Result<ResolvedPlan, Error> {
         ResolvedPlan::new(self.lay_out()?, &self.options, &self.settings, env, None)

@@ -1,6 +1,7 @@
 //! Decides how many of the levels that its strategies show a test covers.
 //!
-//! They were not asked for, so they must cost nothing: their rows take the place of random cases.
+//! They were not asked for, so they must cost little: their rows take the place of random cases.
+//! Which are covered does not depend on the strength, or a higher one could cover less.
 //! Rows that are listed, stored or named stay those of the levels that the user wrote.
 
 use covary_engine::Error;
@@ -12,8 +13,10 @@ use crate::depth::Depth;
 use crate::env::Env;
 use crate::space::{Generator, Layout, Mode, lay_out};
 
-/// The rows may be one in so many of the cases.
+/// The rows that hold their pairs may be one in so many of the cases.
 const CASES_PER_ROW: usize = 3;
+/// An exhaustive test asks for more, so its rows may be this many for each of the cases.
+const EXHAUSTIVE_ROWS_PER_CASE: usize = 4;
 
 pub(super) fn laid_out(
     space: &Generator,
@@ -22,7 +25,7 @@ pub(super) fn laid_out(
     most_inferred: usize,
 ) -> Result<Layout, Error> {
     let mode = if let Depth::Exhaustive = options.depth {
-        Mode::Exhaustive
+        Mode::Exhaustive { most_inferred }
     } else {
         Mode::Covering { most_inferred }
     };
@@ -36,23 +39,30 @@ pub(super) fn resolve_with_inferred(
     env: &Env,
 ) -> Result<ResolvedPlan, Error> {
     let options = &RowOptions { is_for_a_test: true, ..options.clone() };
-    let rows = settings.under(env).cases() / CASES_PER_ROW;
+    let cases = settings.under(env).cases();
     let is_fixed = settings.rows_only
         || options.suite_file.is_some()
         || !options.tables.is_empty()
         || options.request.max_rows.is_some();
-    let (strength, mut most) = match env.depth.unwrap_or(options.depth) {
-        Depth::Strength(strength) if !is_fixed => (strength.unwrap_or(2), rows),
-        _ => (0, 0),
+    let (multiplied, most_rows) = match options.depth {
+        Depth::Strength(_) => (2, cases / CASES_PER_ROW),
+        Depth::Exhaustive => (usize::MAX, cases.saturating_mul(EXHAUSTIVE_ROWS_PER_CASE)),
+    };
+    let mut most = match options.depth {
+        _ if is_fixed => 0,
+        Depth::Strength(None) => most_rows,
+        Depth::Strength(Some(_)) | Depth::Exhaustive => usize::MAX,
     };
     loop {
         let layout = laid_out(space, options, settings, most)?;
-        let levels = |factor: usize| layout.model.factors[factor].levels.len();
-        let widest = (0..layout.model.factors.len()).map(levels).into_largest(strength);
+        let factors = &layout.model.factors;
+        let levels = |factor: usize| factors[factor].levels.len();
+        let widest = (0..factors.len()).map(levels).into_largest(multiplied.min(factors.len()));
+        // With no other levels, a depth that the user wrote can only mean these.
+        let are_asked_for = most == usize::MAX && layout.inferred.len() == factors.len();
+        let fit = are_asked_for || widest.into_iter().fold(1, usize::saturating_mul) <= most_rows;
         match layout.inferred.iter().map(|&factor| levels(factor)).max() {
-            Some(count) if widest.into_iter().fold(1, usize::saturating_mul) > rows => {
-                most = count - 1
-            }
+            Some(count) if !fit => most = most_rows.min(count - 1),
             _ => return ResolvedPlan::new(layout, options, settings, env, None),
         }
     }

@@ -149,8 +149,16 @@ impl ResolvedPlan {
         let is_timed =
             is_generated && self.request.effort != Effort::Fast && self.request.time.is_some();
         if is_timed || self.layout.origins.contains(&LevelOrigin::Timed) {
-            let message = "a search with a `search_time` finds other rows in each process, so they cannot \
-                           be split between processes; drop `search_time`, or use a `suite_file`";
+            let way_out = match self.source {
+                RowSource::Stored { update: true, .. } => {
+                    "update the file from a plain test with this plan"
+                }
+                _ => "drop `search_time`, or use a `suite_file`",
+            };
+            let message = format!(
+                "a search with a `search_time` finds other rows in each process, so they cannot be \
+                 split between processes; {way_out}"
+            );
             return Err(Error::new(ErrorKind::Setting, message));
         }
         let Some(goal) = &self.goal else {
@@ -289,7 +297,7 @@ fn examples(
 ) -> Result<Vec<PartialRow>, Error> {
     let mut rows = Vec::new();
     for example in &options.examples {
-        let row = example.resolve(layout)?;
+        let row = example.resolve(layout, solver)?;
         if !solver.is_feasible(&fixed_cells(&row)) {
             let why = why_infeasible(&layout.model, &fixed_cells(&row));
             return Err(Error::new(ErrorKind::Rows, format!("{example:?} {why}")));

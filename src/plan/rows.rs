@@ -45,7 +45,7 @@ impl<T: Debug + 'static> Plan<T> {
     /// Where [`try_rows`](Self::try_rows) gives an error.
     #[track_caller]
     pub fn rows(&self) -> Rows<T> {
-        or_panic(self.try_rows().inspect_err(|error| before_a_panic(&error.to_string(), false)))
+        or_mistake(self.try_rows())
     }
 
     /// [`rows`](Self::rows), with an error in place of a panic. The iterator itself panics if no
@@ -123,8 +123,14 @@ impl ResolvedPlan {
         let layout = &self.layout;
         let case =
             layout.case_with_a_value(&mut || layout.case(row.clone(), Aim::Example(index), random));
-        layout.value(&or_panic(case))
+        layout.value(&or_mistake(case))
     }
+}
+
+/// The value, or else a panic that satisfies no `#[should_panic]`.
+#[track_caller]
+fn or_mistake<T>(result: Result<T, Error>) -> T {
+    or_panic(result.inspect_err(|error| before_a_panic(&error.to_string(), false)))
 }
 
 impl<T> Debug for Rows<T> {

@@ -39,7 +39,8 @@ impl<T> Plan<T> {
     }
 
     /// A test with classes or samples goes on after its rows, on random ones, until this many
-    /// cases have passed. `0` runs the rows alone. Every row runs, whatever the number.
+    /// cases have passed. With an ordinary type, at least half as many follow the planned ones.
+    /// `0` runs the rows alone. Every row runs, whatever the number.
     ///
     /// The default is proptest's or quickcheck's own, with its environment variable; a number
     /// given here wins over both.
@@ -232,6 +233,8 @@ impl<T> Plan<T> {
     #[doc(hidden)]
     pub fn __only_seeds(mut self) -> Self {
         self.settings.runs_only_seeds = true;
+        // Its arguments are other spaces than the main test's, so they cannot share saved cases.
+        self.settings.name = self.settings.name.map(|name| name + "_on_saved_seeds");
         self
     }
 

@@ -131,14 +131,15 @@ impl StableOrder {
 
     pub(crate) fn stable_model(&self, model: &Model) -> Model {
         let factor = |&id: &FactorId| {
-            let stable = &model.factors[id];
-            let level = |place| stable.levels[usize::from(self.declared_level(id, place))].clone();
-            let guard = stable.guard.as_ref().map(|Guard { factor, levels }| Guard {
+            let declared = &model.factors[id];
+            let level =
+                |place| declared.levels[usize::from(self.declared_level(id, place))].clone();
+            let guard = declared.guard.as_ref().map(|Guard { factor, levels }| Guard {
                 factor: self.factors.stable[*factor],
                 levels: self.stable_set(*factor, levels),
             });
-            let levels = (0..stable.levels.len() as LevelId).map(level).collect();
-            Factor { name: stable.name.clone(), levels, guard, ..*stable }
+            let levels = (0..declared.levels.len() as LevelId).map(level).collect();
+            Factor { name: declared.name.clone(), levels, guard, ..*declared }
         };
         let constraint = |named: &NamedFormula| NamedFormula {
             name: named.name.clone(),

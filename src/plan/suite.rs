@@ -72,8 +72,8 @@ impl<T: Debug + 'static> Plan<T> {
 
     /// Generates the rows as names and labels. A [`suite_file`](Self::suite_file) is not read.
     ///
-    /// Too low a [`max_rows`](Self::max_rows) is no error here: the suite has the rows that
-    /// cover most, and a [`shortfall`](Suite::shortfall).
+    /// Too low a [`max_rows`](Self::max_rows) is no error here: the suite has that many rows,
+    /// and a [`shortfall`](Suite::shortfall).
     ///
     /// ```
     /// # use covary::prelude::*;

@@ -18,6 +18,13 @@ pub(super) struct FailedCase {
     pub(super) fault: Fault,
 }
 
+impl FailedCase {
+    /// Whether it takes the seed of the plans inside the body to fail again.
+    pub(super) fn needs_nested_seed(&self) -> bool {
+        self.case.trace.has_nested_plans()
+    }
+}
+
 pub(super) struct CaseRunner<'a> {
     pub(super) plan: &'a ResolvedPlan,
     pub(super) layout: &'a Layout,

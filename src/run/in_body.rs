@@ -4,8 +4,8 @@ use std::any::TypeId;
 
 use covary_engine::{Error, ErrorKind};
 
+use super::report::or_report;
 use super::running::Bodies;
-use crate::panic::or_panic;
 use crate::space::{Cover, Drawer, Erased, Generator, Note, Space, each};
 
 /// A value of `space`, for a body that knows only now what it needs. It is shrunk, shown and saved
@@ -30,7 +30,7 @@ use crate::space::{Cover, Drawer, Erased, Generator, Note, Space, each};
 /// If `space` has no value, or this thread is not running a test's body.
 #[track_caller]
 pub fn draw<S: Space>(space: S) -> S::Value {
-    or_panic(erased_draw(&space.into_space().generator)).take()
+    or_report(erased_draw(&space.into_space().generator)).take()
 }
 
 fn erased_draw(generator: &Generator) -> Result<Erased, Error> {
@@ -73,7 +73,7 @@ pub fn step<T: Cover>(mut precondition: impl FnMut(&T) -> bool) -> Option<T> {
     let mut is_possible =
         |value: &Erased| value.as_any().downcast_ref().is_some_and(&mut precondition);
     let operations: (_, fn() -> _) = (TypeId::of::<T>(), || each::<T>().generator);
-    or_panic(with_drawer("step", &mut |drawer| drawer.step(operations, &mut is_possible)))
+    or_report(with_drawer("step", &mut |drawer| drawer.step(operations, &mut is_possible)))
         .map(Erased::take)
 }
 
@@ -113,10 +113,5 @@ macro_rules! reached {
 
 /// What [`reached!`](crate::reached!) expands to.
 pub fn reached(label: String) {
-    // The cases of an inner plan are a part of the outer one's.
-    for running in Bodies::of_thread().0 {
-        if let Ok(drawer) = running.drawer.try_borrow() {
-            drawer.note(Note::Reached(label.clone()));
-        }
-    }
+    Bodies::of_thread().note(&Note::Reached(label));
 }

@@ -6,13 +6,13 @@ use crate::plan::ResolvedPlan;
 use crate::space::{Case, describe_in_full};
 
 #[derive(Clone)]
-pub(super) struct CaseRecord {
+pub(super) struct KeptCase {
     text: String,
     header: String,
     line: String,
 }
 
-impl CaseRecord {
+impl KeptCase {
     pub(super) fn new(plan: &ResolvedPlan, case: &Case) -> Self {
         let text = describe_in_full(&plan.layout, case);
         Self { text, header: token::header(plan), line: token::line(plan, case) }

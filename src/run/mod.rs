@@ -1,11 +1,10 @@
 //! The runner: the row loop, shrinking, explaining, saved failures and reports.
 //!
 //! It knows no value types and no test framework. An adapter hands it a resolved plan and a body.
-//! Each search returns data, and only `report` puts that in words.
+//! Each search returns data, from which `report` makes a summary or a failure.
 
 #[cfg(feature = "async")]
 pub(crate) mod awaited;
-mod case_record;
 mod case_runner;
 mod case_subject;
 mod diagnose;
@@ -13,6 +12,7 @@ mod explain;
 #[cfg(covary_explore)]
 mod explore;
 mod in_body;
+mod kept_case;
 mod near_misses;
 mod observations;
 mod owed;

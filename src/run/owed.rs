@@ -9,11 +9,13 @@ use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
 use crate::space::{Aim, Owed};
 use crate::text::counted;
 
-/// How many cases are tried for one run or position, which a constraint or the body may refuse.
+/// How many cases the body may reject for one run or position.
 const ATTEMPTS: usize = 8;
 /// The same for a level, which must pass. In a list, up to so many other elements go before it.
 const ATTEMPTS_FOR_A_LEVEL: usize = 256;
 const MOST_BEFORE: usize = 8;
+/// The bounds of a dependent list may seldom hold a run, and to see that costs no case.
+const ATTEMPTS_WHERE_DEPENDENT: usize = 256;
 
 #[derive(PartialEq)]
 enum Attempt {
@@ -35,12 +37,11 @@ pub(super) fn run_owed(
     left.reverse();
     while let Some(owed) = left.pop() {
         // One run that the body refuses must not take the others of its list along.
-        let (halves, mut attempt) = (owed.halves(strength), Attempt::RuledOut);
-        for _ in 0..if halves.is_some() { 1 } else { ATTEMPTS } {
-            if attempt != Attempt::Taken {
-                attempt = run_one(runner, record, Rc::clone(&owed))?;
-            }
-        }
+        let halves = owed.halves(strength);
+        let attempt = match halves {
+            Some(_) => run_one(runner, record, Rc::clone(&owed))?,
+            None => insist(runner, record, &owed)?,
+        };
         keep_plain_share(runner, record)?;
         match halves {
             _ if attempt == Attempt::Taken => {}
@@ -54,6 +55,28 @@ pub(super) fn run_owed(
         format!("not covered, since each try was refused: {count}, such as {first}")
     }));
     Ok(())
+}
+
+/// A rule may ask for a longer list, so each other try has a length that has passed.
+fn insist(
+    runner: &mut CaseRunner<'_>,
+    record: &mut RunRecord,
+    owed: &Owed,
+) -> Result<Attempt, EarlyEnd> {
+    let (layout, paddings) = (runner.layout, record.unseen.paddings(owed));
+    let is_dependent = layout.sites[owed.site].parents.is_some();
+    let mut rejections = 0;
+    for number in 0..if is_dependent { ATTEMPTS_WHERE_DEPENDENT } else { ATTEMPTS } {
+        let padding = paddings.get(number % ATTEMPTS / 2).filter(|_| number % 2 == 1);
+        match run_one(runner, record, owed.after_others(layout, padding.copied().unwrap_or(0)))? {
+            Attempt::Taken => return Ok(Attempt::Taken),
+            attempt => rejections += usize::from(attempt == Attempt::Rejected),
+        }
+        if rejections == ATTEMPTS {
+            break;
+        }
+    }
+    Ok(Attempt::Rejected)
 }
 
 pub(super) fn run_unseen(
@@ -82,12 +105,8 @@ fn run_one(
     owed: Rc<Owed>,
 ) -> Result<Attempt, EarlyEnd> {
     let layout = runner.layout;
-    let guard = layout.sites[owed.site]
-        .guard
-        .as_ref()
-        .map(|guard| (guard.factor, guard.levels.levels()[0]));
     let near = layout.model.random_levels(&mut runner.random);
-    let Some(row) = layout.complete_cleanly(&mut runner.solver, guard.as_slice(), &near) else {
+    let Some(row) = layout.row_with_site(&mut runner.solver, owed.site, &near) else {
         return Ok(Attempt::Taken);
     };
     let case = layout.case(row, Aim::Owed(owed), &mut runner.random);

@@ -53,6 +53,10 @@ pub(super) fn run_random(
     // Many classes must not crowd out the related values, which no row of classes may hold.
     let wanted =
         if layout.has_own_classes() { share.max(record.cases_passed + share / 2) } else { share };
+    // Only a case shows whether the body draws, and a shard may have had no row.
+    if record.rows_run == 0 && share > 0 {
+        run_one_more(runner, record)?;
+    }
     let has_draws = runner.has_drawn
         || match &only {
             Some(row) => layout.is_random(row),

@@ -6,13 +6,13 @@ use covary_engine::LevelId;
 use itertools::Itertools;
 
 use crate::space::{Case, Note};
-use crate::text::{counted, grouped, listed, suggestion};
+use crate::text::{counted, grouped, listed, suggestion, without_paths};
 
 #[derive(Default)]
 pub(super) struct Reach {
     /// How many cases that passed got to each.
     pub(super) marks: BTreeMap<String, usize>,
-    /// By the name of their type.
+    /// By the name of their type, with its path.
     operations: BTreeMap<String, RunsSeen>,
     /// States to come back to: a case, how many draws led there, and the last operations of a type.
     returns: Vec<(Case, usize, String, Vec<LevelId>)>,
@@ -49,7 +49,7 @@ impl Reach {
                         ));
                     }
                 }
-                Note::Reached(_) | Note::Misfit(_) => {}
+                Note::Reached(_) | Note::Misfit(_) | Note::NestedPlan => {}
             }
         }
     }
@@ -84,6 +84,7 @@ impl Reach {
             let never = (0..seen.labels.len() as LevelId).filter(|kind| !taken.contains(kind));
             let never = listed(never.map(|kind| format!("`{}`", seen.text(&[kind]))));
             lines.extend((!never.is_empty()).then(|| {
+                let name = without_paths(name);
                 format!("never took {never} of `{name}`: the precondition refused each try")
             }));
             lines.extend(seen.refusal());
@@ -102,8 +103,9 @@ impl Reach {
             let length = seen.passed.iter().map(Vec::len).max()?;
             let count = grouped(seen.passed.iter().filter(|run| run.len() == length).count());
             let all = (seen.labels.len() as u64).saturating_pow(length as u32);
+            let name = without_paths(name);
             Some(format!(
-                "steps of `{name}`: {count} of {} of {length} were possible, and ran",
+                "steps of `{name}`: {count} of {} of {length} were found possible, and ran",
                 counted(all, "run")
             ))
         })

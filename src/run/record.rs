@@ -16,10 +16,11 @@ use crate::text::grouped;
 
 /// The most failed and rejected rows that are remembered, as an exhaustive run must not grow.
 pub(super) const REMEMBERED: usize = 10_000;
+const REMEMBERED_CASES: usize = 256;
 
 /// Where many distinct drawn values were rejected, at least a few must have passed.
 const FEWEST_KINDS: usize = 4;
-const MANY_KINDS: usize = 32;
+pub(super) const MANY_KINDS: usize = 32;
 
 /// Why a case was run.
 #[derive(Clone)]
@@ -112,6 +113,8 @@ pub(super) struct RunRecord {
     /// Not kept in an exhaustive run, unless that has classes or runs only its rows.
     pub(super) passed: Vec<Row>,
     pub(super) first_passed: Option<Case>,
+    /// The first rows that passed, if the plan has near misses to run beside their values.
+    pub(super) passed_with_seeds: Vec<Case>,
     /// With each row's index in the suite.
     pub(super) rejected: Vec<(usize, Row)>,
     pub(super) last_rejection: String,
@@ -126,7 +129,7 @@ pub(super) struct RunRecord {
     pub(super) tuples: Option<u64>,
     /// What the body rejected of the classes and values that covary chose for its types.
     pub(super) left_out: Vec<String>,
-    /// What became of them, if the plan has seeds.
+    /// The summary's line on them, if the plan has any.
     pub(super) near_misses: Option<String>,
     pub(super) stale: Vec<StaleFile>,
     pub(super) unseen: Unseen,
@@ -146,6 +149,7 @@ impl RunRecord {
             deadline: None,
             passed,
             first_passed: None,
+            passed_with_seeds: Vec::new(),
             rejected,
             last_rejection,
             failures,
@@ -184,6 +188,12 @@ impl RunRecord {
             Outcome::Pass => {
                 self.cases_passed += 1;
                 self.first_passed.get_or_insert_with(|| case.clone());
+                if matches!(origin, Origin::Row(_))
+                    && self.passed_with_seeds.len() < REMEMBERED_CASES
+                    && runner.layout.near_misses() > 0
+                {
+                    self.passed_with_seeds.push(case.clone());
+                }
                 self.unseen.note(runner.layout, case);
                 if self.kinds_passed.len() < FEWEST_KINDS {
                     let digest = runner.layout.digest_of_draws(case);
@@ -215,11 +225,15 @@ impl RunRecord {
         Ok(true)
     }
 
+    pub(super) fn may_lack_variety(&self) -> bool {
+        self.kinds_passed.len() < FEWEST_KINDS
+            && self.kinds_rejected.len() > 1
+            && self.failures.is_empty()
+    }
+
     /// A precondition may rule out classes, but not so many that a few values stand for a type.
     pub(super) fn check_variety(&self) -> Result<(), EarlyEnd> {
-        let is_poor =
-            self.kinds_passed.len() < FEWEST_KINDS && self.kinds_rejected.len() == MANY_KINDS;
-        match is_poor && !self.is_part && self.failures.is_empty() {
+        match self.may_lack_variety() && self.kinds_rejected.len() == MANY_KINDS {
             true => Err(EarlyEnd::Short(Shortfall::Variety(
                 self.kinds_passed.iter().map(|(_, case)| case.clone()).collect(),
             ))),

@@ -13,7 +13,8 @@ const LONGEST: usize = 120;
 ///
 /// It holds the labels of the row's levels, and nothing that is drawn. So it stays the same when
 /// other levels are added or reordered, unless one differs from it only in letter case or marks:
-/// both then end in a hash. So does a long one, which is cut.
+/// both then end in a hash. So does a long one, which is cut. The one row of a plan with no levels is
+/// `row`.
 ///
 /// ```
 /// use covary::prelude::*;
@@ -29,8 +30,12 @@ const LONGEST: usize = 120;
 /// If this thread is not running a test's body.
 #[track_caller]
 pub fn row_label() -> String {
-    let label = Bodies::of_thread().0.iter().flat_map(|body| body.row.terms()).join(",");
-    assert!(!label.is_empty(), "`row_label` is for the body of a covary test, on its own thread");
+    let Bodies(bodies) = Bodies::of_thread();
+    assert!(!bodies.is_empty(), "`row_label` is for the body of a covary test, on its own thread");
+    let label = bodies.iter().flat_map(|body| body.row.terms()).join(",");
+    if label.is_empty() {
+        return "row".to_owned();
+    }
     if label.len() <= LONGEST {
         return label;
     }

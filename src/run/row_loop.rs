@@ -7,7 +7,7 @@ use super::case_runner::CaseRunner;
 use super::random_cases::{keep_plain_share, run_random};
 use super::record::{EarlyEnd, Origin, REMEMBERED, RunRecord, Shortfall};
 use super::saved::{SavedCase, SavedFolder, StaleFile};
-use super::unreached::run_unreached;
+use super::unreached::{check_variety, run_unreached};
 use super::{near_misses, owed, stand_ins};
 use crate::panic;
 use crate::space::{Aim, Case};
@@ -59,7 +59,9 @@ impl RowLoop<'_, '_> {
             }
         }
         if invocation.env.update && invocation.command_line.is_none() {
-            stale.drain(..).try_for_each(|file| file.update().map(|done| invocation.tell(done)))?;
+            stale
+                .drain(..)
+                .try_for_each(|file| folder.update(&file).map(|done| invocation.tell(done)))?;
         }
         self.record.stale = stale;
         Ok(())
@@ -107,7 +109,8 @@ impl RowLoop<'_, '_> {
         }
         if !plan.layout.has_own_classes() {
             stand_ins::cover_rejected(self.runner, self.record)?;
-            return self.run_rest(duty, last_row).and_then(|()| self.record.check_variety());
+            self.run_rest(duty, last_row)?;
+            return if owes { check_variety(self.runner, self.record) } else { Ok(()) };
         }
         // Related values are what a body most often takes, so they make good many rejected rows.
         if owes && self.record.failures.is_empty() {
@@ -122,8 +125,9 @@ impl RowLoop<'_, '_> {
         stand_ins::cover_rejected(self.runner, self.record)?;
         if owes && self.record.failures.is_empty() {
             owed::run_unseen(self.runner, self.record)?;
+            check_variety(self.runner, self.record)?;
         }
-        self.record.check_variety().and(rest)
+        rest
     }
 
     fn run_rest(&mut self, duty: Duty, last_row: Option<Row>) -> Result<(), EarlyEnd> {

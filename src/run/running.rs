@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::row_terms::RowTerms;
-use crate::space::Drawer;
+use crate::space::{Drawer, Note};
 
 pub(super) struct Running {
     pub(super) row: RowTerms,
@@ -20,6 +20,13 @@ thread_local!(static BODIES: RefCell<Bodies> = RefCell::default());
 impl Bodies {
     pub(super) fn of_thread() -> Self {
         BODIES.try_with(|bodies| bodies.borrow().clone()).unwrap_or_default()
+    }
+
+    /// Tells each of them, since the cases of an inner plan are a part of the outer one's.
+    pub(super) fn note(&self, note: &Note) {
+        for drawer in self.0.iter().filter_map(|running| running.drawer.try_borrow().ok()) {
+            drawer.note(note.clone());
+        }
     }
 
     /// Runs `body`, which must not unwind.

@@ -11,12 +11,13 @@ use super::diagnose::{Diagnosis, diagnose};
 use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
 use super::report::{self, Failure, Summary};
 use super::row_loop::{Duty, RowLoop};
-use super::saved::{SavedFolder, Saving, persisted_seeds};
+use super::running::Bodies;
+use super::saved::{SavedFolder, Saving, is_explored, persisted_seeds};
 use super::token;
 use crate::env::{REPLAY, RERUN_HAS_REPORTED, Shard};
 use crate::harness::{Invocation, note_end, print_past_capture};
 use crate::plan::ResolvedPlan;
-use crate::space::{Case, Unseen};
+use crate::space::{Case, Note, Unseen};
 use crate::tester::{Forking, with_tester};
 use crate::text::{counted, grouped};
 
@@ -64,6 +65,7 @@ pub(super) fn run_subject(
     sitting: Sitting,
     subject: &mut CaseSubject<'_>,
 ) -> Result<Summary, Failure> {
+    Bodies::of_thread().note(&Note::NestedPlan);
     let seed = plan.seed.unwrap_or(match plan.settings.config.rng_seed {
         RngSeed::Fixed(seed) => seed,
         RngSeed::Random => invocation.seed,
@@ -137,11 +139,12 @@ impl<'a> Session<'a> {
             }
         }
         match result {
+            // Under `keep_going`, what ended the run may have come after a failure.
+            _ if !record.failures.is_empty() => Err(self.report_failure(record)?),
             Err(EarlyEnd::Error(error)) => Err(error.into()),
             Err(EarlyEnd::Short(shortfall)) => {
                 Err(report::of_shortfall(plan, invocation, &record, shortfall))
             }
-            _ if !record.failures.is_empty() => Err(self.report_failure(record)?),
             _ if !record.stale.is_empty() => {
                 Err(report::of_shortfall(plan, invocation, &record, Shortfall::Stale))
             }
@@ -214,7 +217,7 @@ impl<'a> Session<'a> {
         };
         let saving = match (origin, &self.folder) {
             _ if matches!(diagnosis, Diagnosis::SharedState) => None,
-            (Origin::Saved(path), _) => Some(Saving::Saved(path.clone())),
+            (Origin::Saved(path), _) if !is_explored(path) => Some(Saving::Saved(path.clone())),
             (_, Some(folder)) => Some(folder.save(self.runner.plan, failed, &mut |case| {
                 Ok(self.runner.test(case)?.fails_like(&failed.fault))
             })?),

@@ -277,6 +277,6 @@ impl StandIns<'_, '_> {
     }
 }
 
-fn holds(row: &Row, tuple: &[Cell]) -> bool {
+pub(super) fn holds(row: &Row, tuple: &[Cell]) -> bool {
     tuple.iter().all(|&(factor, level)| row[factor] == level)
 }

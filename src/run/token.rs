@@ -74,8 +74,7 @@ pub(super) fn for_replay(
             rest = format!("temp:{:x}", fingerprint(&rest));
         }
     }
-    let nested =
-        minimal.fault.is_after_nested().then(|| format!("+{:x}", minimal.case.nested_seed));
+    let nested = minimal.needs_nested_seed().then(|| format!("+{:x}", minimal.case.nested_seed));
     [levels(plan, &minimal.case.row) + &nested.unwrap_or_default(), rest]
 }
 
@@ -96,7 +95,7 @@ fn of_seeding(plan: &ResolvedPlan, Seeding { row, aim, seed }: &Seeding) -> Opti
         Aim::Example(index) => format!("example.{}", plan.order.stable_index(*index)),
         Aim::Style(turn) => format!("style.{turn}"),
         Aim::NearMiss(number) => format!("miss.{number}"),
-        Aim::Nearby(_) => return None,
+        Aim::NearMissIn(..) | Aim::Nearby(_) => return None,
         Aim::Owed(owed) => {
             owed.number.map(|(strength, number)| format!("owed.{strength}.{number}"))?
         }

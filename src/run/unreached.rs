@@ -1,8 +1,8 @@
-//! Runs further cases for the marks and the runs of operations that none has reached.
+//! Runs further cases for the marks, the runs of operations and the variety that none has reached.
 
 use super::case_runner::CaseRunner;
 use super::random_cases::run_one_more;
-use super::record::{EarlyEnd, Origin, RunRecord, Shortfall};
+use super::record::{EarlyEnd, MANY_KINDS, Origin, RunRecord, Shortfall};
 
 /// Before a test fails for what it has not reached, it has run at least so many cases. Else luck
 /// would decide, and most of all in a small part of a run.
@@ -18,6 +18,7 @@ pub(super) fn run_unreached(
     if let Some(error) = &plan.unless_steps
         && record.failures.is_empty()
         && !record.reach.has_steps()
+        && !record.is_part
     {
         return Err(error.clone().into());
     }
@@ -41,4 +42,19 @@ pub(super) fn run_unreached(
         run_one_more(runner, record)?;
     }
     Ok(())
+}
+
+/// A part of a run has too few cases to tell, so it goes on as far as the whole would.
+pub(super) fn check_variety(
+    runner: &mut CaseRunner<'_>,
+    record: &mut RunRecord,
+) -> Result<(), EarlyEnd> {
+    while record.is_part
+        && record.may_lack_variety()
+        && record.cases_passed < runner.plan.settings.cases().max(MANY_KINDS)
+        && record.cases_run < FEWEST_CASES
+    {
+        run_one_more(runner, record)?;
+    }
+    record.check_variety()
 }

@@ -4,11 +4,13 @@ use std::any::{Any, TypeId, type_name};
 use std::fmt::{self, Debug};
 use std::rc::Rc;
 
-use covary_engine::{Cell, Error, ErrorKind, PartialRow};
+use covary_engine::{
+    Cell, Error, ErrorKind, FactorId, Guard, LevelId, PartialRow, Solver, fixed_cells,
+};
 use itertools::Itertools;
 
 use super::choice::{Erased, GivenValue};
-use super::example_parts::{GivenValues, literal_at, taken_apart};
+use super::example_parts::{GivenValues, literal_at, past_the_maps, taken_apart};
 use super::generator::find_level;
 use super::layout::{IsEqual, Layout, LevelSearch};
 
@@ -125,6 +127,7 @@ impl Example {
             text,
             type_id: TypeId::of::<T>(),
             make: Box::new(move || Erased::new(make())),
+            is_mapped: false,
         };
         self.with(
             name,
@@ -143,16 +146,39 @@ impl Example {
     }
 
     /// Gives the cells that it fixes, and adds its other values to those of `layout`.
-    pub(crate) fn resolve(&self, layout: &mut Layout) -> Result<PartialRow, Error> {
+    pub(crate) fn resolve(
+        &self,
+        layout: &mut Layout,
+        solver: &mut Solver,
+    ) -> Result<PartialRow, Error> {
         let (mut cells, mut given) = (vec![None; layout.model.factors.len()], Vec::new());
         let error = |what: String| Error::new(ErrorKind::Rows, format!("in {self:?}: {what}"));
+        let two_levels = |factor: FactorId| {
+            error(format!("`{}` is given two levels", layout.model.factors[factor].name))
+        };
         for (name, entry) in &self.0 {
             for (factor, level) in entry.read(layout, name, &mut given).map_err(error)? {
                 if cells[factor].replace(level).is_some_and(|other| other != level) {
-                    let name = &layout.model.factors[factor].name;
-                    return Err(error(format!("`{name}` is given two levels")));
+                    return Err(two_levels(factor));
                 }
             }
+        }
+        // A value's site must exist, and those of one sequence share a length.
+        let guards =
+            Vec::from_iter(given.iter().filter_map(|(site, _)| layout.sites[*site].guard.as_ref()));
+        for &Guard { factor, levels } in &guards {
+            let suits_all = |level: &LevelId| {
+                cells[*factor].is_none_or(|fixed| fixed == *level)
+                    && guards
+                        .iter()
+                        .all(|other| other.factor != *factor || other.levels.contains(*level))
+            };
+            let suiting = levels.levels().iter().copied().filter(suits_all).collect_vec();
+            let is_feasible = |level: &&LevelId| {
+                solver.is_feasible(&[fixed_cells(&cells), vec![(*factor, **level)]].concat())
+            };
+            let level = suiting.iter().find_or_first(is_feasible);
+            cells[*factor] = Some(*level.ok_or_else(|| two_levels(*factor))?);
         }
         // A constraint on a class can only be kept if the value's class is known.
         for &(index, _) in &given {
@@ -204,19 +230,17 @@ impl ExampleEntry {
             }
         };
         let generator = &part.place.generator;
-        let guard =
-            || part.guard.iter().map(|guard| (guard.factor, guard.levels.levels()[0])).collect();
         match part.place.site.map(|site| (site, layout.sites[site].generator.form_type)) {
             Some((site, drawn)) if drawn == given.type_id => {
-                values.push((site, Rc::clone(given)));
-                Ok(guard())
+                values.push((site, past_the_maps(&layout.sites[site], Rc::clone(given))));
+                Ok(Vec::new())
             }
             Some((site, drawn)) if drawn == generator.type_id => {
                 let value = literal_at(&layout.sites[site], given).ok_or_else(|| {
                     format!("`{name}` is `{}`, but its value is `{type_name}`", generator.type_name)
                 })?;
-                values.push((site, value));
-                Ok(guard())
+                values.push((site, past_the_maps(&layout.sites[site], value)));
+                Ok(Vec::new())
             }
             // Its value cannot be built without its parents, but its labels are known.
             _ if layout

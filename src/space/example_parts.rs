@@ -56,8 +56,27 @@ pub(super) fn literal_at(site: &Site, given: &GivenValue) -> Option<Rc<GivenValu
     Some(given_at(site, &choice??))
 }
 
+/// Where the maps of `site` keep its type, `given` is still the value that the body is to get.
+pub(super) fn past_the_maps(site: &Site, given: Rc<GivenValue>) -> Rc<GivenValue> {
+    let (generator, (text, type_id)) = (&site.generator, (given.text.clone(), given.type_id));
+    let mapped =
+        || comparable(&format!("{:?}", generator.value(&Choice::Given(Rc::clone(&given)))));
+    if generator.type_id != type_id
+        || generator.newtypes.is_some()
+        || panic::catch(mapped) == Ok(comparable(&text))
+    {
+        return given;
+    }
+    Rc::new(GivenValue { text, type_id, make: Box::new(move || (given.make)()), is_mapped: true })
+}
+
 fn given_at(site: &Site, choice: &Choice) -> Rc<GivenValue> {
     let (generator, choice) = (site.generator.unmapped(), choice.clone());
     let (text, type_id) = (format!("{:?}", generator.value(&choice)), generator.form_type);
-    Rc::new(GivenValue { text, type_id, make: Box::new(move || generator.value(&choice)) })
+    Rc::new(GivenValue {
+        text,
+        type_id,
+        make: Box::new(move || generator.value(&choice)),
+        is_mapped: false,
+    })
 }

@@ -62,7 +62,7 @@ pub(crate) use case::{
     Aim, Case, DRAWN, FreshCases, Note, Owed, Relation, Seeding, Unseen, argument_texts, describe,
     describe_in_full,
 };
-pub(crate) use case_text::{ReadCase, TIMEOUT};
+pub(crate) use case_text::{ReadCase, TIMEOUT, is_format_1};
 pub(crate) use choice::Refusal;
 pub use choice::{Erased, Members};
 pub use combinators::{Space, row_is_negative};

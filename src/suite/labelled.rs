@@ -134,7 +134,7 @@ impl Suite {
 
     /// Whether the suite is complete and is known to be as small as any can be.
     pub fn is_minimal(&self) -> bool {
-        self.shortfall.is_none() && self.len() <= self.lower_bound.rows
+        self.shortfall.is_none() && self.len() == self.lower_bound.rows
     }
 
     /// The coverage reached, if [`max_rows`](crate::Plan::max_rows) left the suite incomplete.

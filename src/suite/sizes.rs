@@ -184,7 +184,7 @@ impl Sizes {
                 grouped(size.lower_bound),
                 format!("{:.1} ms", size.time.as_secs_f64() * 1e3),
                 format!("{more}{}", grouped(size.random_tried)),
-                match (size.rows <= size.lower_bound, size.bound_source) {
+                match (size.rows == size.lower_bound, size.bound_source) {
                     (true, None) => "minimal".to_owned(),
                     (true, Some(source)) => format!("minimal {source}"),
                     (false, None) => String::new(),

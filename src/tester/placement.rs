@@ -68,7 +68,7 @@ pub(crate) fn with_tester<C, T, F: From<Error>>(
         if !role.earlier.contains(&id) {
             return run(&mut InProcess(subject)).map(Some);
         }
-        earlier.retain(|(plan, _)| role.earlier.contains(plan));
+        earlier.retain(|(fork, _)| role.earlier.contains(fork));
     }
     if std::thread::current().name().is_none() && invocation.thread_name.is_none() {
         return Err(cannot_fork("call covary on the test's own thread").into());
@@ -77,9 +77,9 @@ pub(crate) fn with_tester<C, T, F: From<Error>>(
     let (test, seed) = (invocation.thread_name.as_deref(), invocation.test_seed);
     // If a twin has failed, the test knows already.
     let have_twins_passed =
-        earlier.iter().all(|&(plan, has_passed)| has_passed || plan.key != id.key);
+        earlier.iter().all(|&(fork, has_passed)| has_passed || fork.key != id.key);
     let checks_twins = id.repeat > 0 && have_twins_passed && parent.is_none();
-    let earlier = earlier.into_iter().map(|(plan, _)| plan).collect();
+    let earlier = earlier.into_iter().map(|(fork, _)| fork).collect();
     let role = ChildRole { target: id, serves_twins: false, earlier, seed, address: String::new() };
     let sittings = checks_twins.then(Vec::new);
     let mut forked = Forked { subject, test, role, timeout, child: None, sittings };

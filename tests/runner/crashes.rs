@@ -151,3 +151,32 @@ fn a_slow_case_is_named_and_not_killed() {
         lines[2].strip_prefix("  replay: COVARY_REPLAY=").unwrap().split(' ').next().unwrap();
     assert!(token.contains("subject_that_takes_long/"), "{token}");
 }
+
+#[covary::test(regressions = folder(), explain = false)]
+#[ignore = "run by the test below"]
+fn subject_with_a_plan_inside(_flag: bool) {
+    pairwise(sample("[a-z]{9}")).cases(1).run(|word| {
+        if word.starts_with('q') {
+            process::abort();
+        }
+    });
+}
+
+#[test]
+fn a_crash_inside_a_nested_plan_is_saved_with_its_seed() {
+    let folder = TempDir::new().unwrap();
+    let variables = [("SAVED", folder.path().to_str().unwrap()), ("PROPTEST_CASES", "0")];
+    let run = |seed: u32| {
+        let seed = seed.to_string();
+        run_ignored(
+            "subject_with_a_plan_inside",
+            &[],
+            &[&variables[..], &[("COVARY_SEED", &seed)]].concat(),
+        )
+    };
+    let found = (0..400).find(|&seed| !run(seed).passed).unwrap();
+    let saved =
+        fs::read_dir(folder.path().join("tests/runner/crashes/crashes.subject_with_a_plan_inside"));
+    let text = fs::read_to_string(saved.unwrap().next().unwrap().unwrap().path()).unwrap();
+    assert!(text.contains("`(nested plans)` = ") && !run(found + 1).passed, "{text}");
+}

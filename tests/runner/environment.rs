@@ -205,3 +205,53 @@ fn a_panic_that_aborts_is_not_silenced() {
     let ran = run_ignored("subject_panics_while", &[], &[("BUGGY", "1")]);
     assert!(ran.stderr.contains("the second panic\n"), "{}", ran.stderr);
 }
+
+#[covary::test(config = unsaved())]
+#[ignore = "run by the tests below"]
+fn subject_of_strategies(
+    #[sample(0..6_u8)] a: u8,
+    #[sample(0..6_u8)] b: u8,
+    #[sample(0..6_u8)] c: u8,
+) {
+    println!("\nrow {a} {b} {c}");
+    assert!(std::env::var_os("BUGGY").is_none() || a < 3);
+}
+
+#[test]
+fn a_higher_strength_keeps_the_levels_of_strategies() {
+    for strength in ["3", "exhaustive"] {
+        let ran = shown("subject_of_strategies", &[("COVARY_STRENGTH", strength)]);
+        assert_eq!(rows(&ran).into_iter().unique().count(), 216, "{strength}");
+    }
+}
+
+#[test]
+fn a_replay_line_keeps_the_number_of_cases() {
+    let ran = shown("subject_of_strategies", &[("BUGGY", "1"), ("PROPTEST_CASES", "20")]);
+    assert!(lines_with(&ran.stderr, "replay: ")[0].contains(" PROPTEST_CASES=20 cargo test "));
+}
+
+#[covary::test(strength = 3)]
+#[ignore = "run by the test below"]
+fn subject_of_steps(_flag: bool) {
+    println!("\nrow");
+    while step(|_: &Io| true).is_some() {}
+}
+
+#[test]
+fn a_shard_with_no_row_still_takes_its_share_of_steps() {
+    let ran = shown("subject_of_steps", &[("COVARY_SHARD", "4/4")]);
+    assert!(ran.passed && lines_with(&ran.stdout, "row").len() >= 64, "{}", ran.stderr);
+}
+
+#[covary::test(config = unsaved(), cases = 32)]
+#[ignore = "run by the test below"]
+fn subject_of_few_values(number: u32) {
+    prop_assume!(number < 2);
+}
+
+#[test]
+fn shards_too_refuse_a_few_values_for_a_type() {
+    let ran = shown("subject_of_few_values", &[("COVARY_SHARD", "1/4")]);
+    assert!(ran.stderr.contains("rejected all drawn values but 2"), "{}", ran.stderr);
+}

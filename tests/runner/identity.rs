@@ -269,7 +269,7 @@ fn a_value_that_prints_differently_each_time_is_saved_once() {
 }
 
 #[test]
-fn a_level_that_prints_differently_each_time_is_saved_once() {
+fn a_level_that_prints_differently_each_time_is_saved_only_twice() {
     let folder = TempDir::new().unwrap();
     let report = || {
         let scratch = TempDir::new().unwrap();
@@ -277,8 +277,10 @@ fn a_level_that_prints_differently_each_time_is_saved_once() {
         plan.regressions(folder.path()).try_run(|_| Err(TestCaseError::fail("no"))).unwrap_err()
     };
     report();
+    // So far, a level may just have been edited.
+    assert!(report().to_string().contains("\nsaved: "));
     assert!(report().to_string().contains("not saved: the labels of `path` seem to change"));
-    assert_eq!(files(folder.path()).len(), 1);
+    assert_eq!(files(folder.path()).len(), 2);
 }
 
 #[test]
@@ -339,6 +341,8 @@ fn folders_have_names_that_windows_allows_and_those_of_the_first_release_are_rea
         let own = saved.file_name().unwrap().to_str().unwrap();
         assert!(own.starts_with(start) && own.len() <= 100, "{own}");
         if cfg!(unix) && name != long {
+            let text = "covary saved case, format 1\nlevel value = 2\n";
+            std::fs::write(&files(folder.path())[0], text).unwrap();
             std::fs::rename(&saved, saved.with_file_name(name.replace("::", "."))).unwrap();
         }
         assert!(report().contains(" failed on the case saved in "));

@@ -14,6 +14,7 @@ mod explain;
 mod fork;
 mod generics;
 mod identity;
+mod inside_lists;
 mod labelled;
 #[cfg(feature = "regex")]
 mod matching;

@@ -19,6 +19,22 @@ covertest! {
     }
 }
 
+#[test]
+fn a_field_of_a_config_is_laid_over_that_of_its_block() {
+    use std::sync::atomic::{AtomicUsize, Ordering};
+    static CASES: AtomicUsize = AtomicUsize::new(0);
+    covertest! {
+        #![proptest_config(ProptestConfig::with_cases(700))]
+
+        #[covary(max_shrink_iters = 9)]
+        fn counts(_word in "[a-z]{9}") {
+            CASES.fetch_add(1, Ordering::Relaxed);
+        }
+    }
+    counts();
+    assert_eq!(CASES.load(Ordering::Relaxed), 700);
+}
+
 #[covary::test(cases = 40)]
 fn an_argument_may_name_a_later_one(#[strategy(0..=#most)] some: u8, most: u8, #[any] share: f64) {
     assert!(some <= most && !share.is_nan());

@@ -299,3 +299,54 @@ fn a_literal_takes_the_type_of_its_field(message: Message) {
         reached!("given");
     }
 }
+
+/// Whether the near miss of [`PAIR`] with the greatest `u16` runs, from each of some seeds.
+fn always_runs<T: std::fmt::Debug + 'static>(
+    plan: covary::Plan<T>,
+    texts: impl Fn(T) -> Option<Vec<String>>,
+) -> bool {
+    (0..6).all(|seed| {
+        let mut has_run = false;
+        plan.clone().seed(seed).cases(100).run(|value| {
+            let texts =
+                texts(value).ok_or(proptest::prelude::TestCaseError::reject("it is assumed"))?;
+            has_run |= texts.iter().any(|text| text == "key=65535;x");
+            Ok(())
+        });
+        has_run
+    })
+}
+
+const PAIR: &str = "key=12;x";
+
+#[test]
+fn the_values_drawn_beside_a_near_miss_do_not_lose_it() {
+    let plan = pairwise((each::<String>().named("text"), (0..9).named("mode"), each::<u8>()));
+    let plan = plan.example(example!(text = PAIR.to_owned()));
+    assert!(always_runs(plan.clone(), |(text, _, number)| (number % 2 == 0).then(|| vec![text])));
+    let rule = constraint!(|text: String, mode: i32| mode == 3 || !text.contains(';'));
+    assert!(always_runs(plan.require(rule), |(text, ..)| Some(vec![text])));
+}
+
+#[test]
+fn a_seed_may_be_dependent_or_inside_a_list() {
+    let text = |most| bounded::<String>().longest(most);
+    let lengths = || bounded::<usize>().range(30..=50);
+    let given = pairwise(lengths().cover_flat_map(move |most| text(most).named("text")));
+    assert!(always_runs(given.example(example!(text = PAIR.to_owned())), |text| Some(vec![text])));
+    let special = lengths().cover_flat_map(move |most| text(most).also([PAIR.to_owned()]));
+    assert!(always_runs(pairwise(special), |text| Some(vec![text])));
+    let elements = bounded::<Vec<String>>().of(text(50).also([PAIR.to_owned()])).longest(3);
+    assert!(always_runs(pairwise(elements), Some));
+}
+
+#[test]
+fn a_field_that_prints_in_a_way_of_its_own_hides_no_other() {
+    use std::net::Ipv4Addr;
+    use std::time::Duration;
+
+    let plan = pairwise(each::<Vec<(String, Ipv4Addr, Duration)>>().named("all")).example(
+        example!(all = vec![(PAIR.to_owned(), Ipv4Addr::LOCALHOST, Duration::from_millis(1_500))]),
+    );
+    assert!(always_runs(plan, |all| Some(all.into_iter().map(|entry| entry.0).collect())));
+}

@@ -176,7 +176,7 @@ fn a_saved_case_that_no_longer_fits_is_red_until_it_is_retired() {
     fs::create_dir_all(&folder).unwrap();
     for (name, lines) in [
         ("gone", "size = 3"),
-        ("changed", "size = 1\nother = 99 { recipe: 1-1 }"),
+        ("changed", "size = 1\nother = 99 { recipe: 1-1 }\n`(timeout in ms)` = 9000"),
         ("rejected", "size = 2"),
     ] {
         fs::write(
@@ -207,7 +207,8 @@ fn a_saved_case_that_no_longer_fits_is_red_until_it_is_retired() {
         fs::read_to_string(folder.join("gone.retired-1")).unwrap(),
         "covary saved case, format 3\nsize = 3\n"
     );
-    assert!(folder.join("changed.txt").exists() && !folder.join("gone.txt").exists());
+    assert_has(fs::read_to_string(folder.join("changed.txt")).unwrap(), "`(timeout in ms)` = 9000");
+    assert!(!folder.join("gone.txt").exists());
 }
 
 #[test]
@@ -215,7 +216,7 @@ fn a_saved_case_that_no_longer_fits_is_red_until_it_is_retired() {
 #[ignore = "run by the test below"]
 fn subject_that_should_panic() {
     let levels = std::env::var("LEVELS").unwrap().parse().unwrap();
-    pairwise(0..levels).config(unsaved()).run(|level: u8| assert!(level > 0));
+    pairwise(0..levels).config(unsaved()).run(|level: u8| assert!(draw(0..levels - 1) < level));
 }
 
 #[test]
@@ -224,6 +225,7 @@ fn a_mistake_in_a_builder_is_not_the_panic_that_a_test_should_have() {
     let run =
         |levels| run_ignored("no_less::subject_that_should_panic", &[], &[("LEVELS", levels)]);
     assert!(run("2").passed);
+    assert!(!run("1").passed);
     let mistaken = run("0");
     assert!(!mistaken.passed);
     assert_has(
@@ -278,4 +280,42 @@ fn a_pattern_that_fails_anywhere_says_so() {
         failure_of(trees, |tree| assert!(!format!("{tree:?}").contains("Neg(Neg("))),
         "fails at any position in tree",
     );
+}
+
+#[test]
+fn a_later_shortfall_hides_no_failure() {
+    let plan = pairwise(each::<Vec<Op>>().named("ops")).keep_going(true).cases(0).seed(0);
+    let plan = plan.example(example!(ops = vec![Op::Pop]));
+    let failure = failure_of(plan, |ops| {
+        assume(!ops.contains(&Op::Clear))?;
+        prop_assert!(!ops.contains(&Op::Push(77)));
+        Ok(())
+    });
+    assert_eq!(failure.minimal_case(), Some("ops = [Push(77)]"), "{failure}");
+}
+
+#[test]
+fn an_example_may_give_two_positions_of_a_sequence() {
+    let plan =
+        pairwise(sequences(each::<u8>(), 3).named("s")).example(example!(s.0 = 11_u8, s.1 = 22_u8));
+    assert_eq!(plan.rows().next(), Some(vec![11, 22]));
+}
+
+#[test]
+fn an_example_is_what_the_body_gets_also_behind_a_map() {
+    let doubled = bounded::<u32>().range(..1_000_000).cover_map(|half| 2 * half);
+    let halved =
+        each::<u32>().cover_filter_map("even", |all| all.is_multiple_of(2).then_some(all / 2));
+    let plan = pairwise((doubled.named("doubled"), halved.named("halved")));
+    let plan = plan.example(example!(doubled = 123_456_u32, halved = 77_u32));
+    assert_eq!(plan.rows().next(), Some((123_456, 77)));
+    let failure = failure_of(plan.fork(true), |pair| assert_ne!(pair, (123_456, 77)));
+    assert_eq!(failure.minimal_case(), Some("doubled = 123456, halved = 77"), "{failure}");
+}
+
+#[test]
+fn the_ends_of_an_example_s_range_are_not_swapped() {
+    let plan = pairwise(each::<Range<u32>>().named("r"))
+        .example(example!(r.start = 900_u32, r.end = 5_u32));
+    assert_has(failure_of(plan, drop), "start <= end");
 }

@@ -117,3 +117,8 @@ fn an_example_and_a_nested_plan_get_labels_of_their_own() {
 fn there_is_no_label_outside_a_body() {
     row_label();
 }
+
+#[test]
+fn a_row_with_no_levels_has_a_label_too() {
+    pairwise(sample("[a-z]")).rows_only(true).run(|_| assert_eq!(covary::row_label(), "row"));
+}

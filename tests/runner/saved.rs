@@ -187,3 +187,17 @@ fn persistence_that_is_off_saves_nothing() {
     assert!(lines_with(&failure.unwrap_err().to_string(), "saved: ").is_empty());
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
+
+#[test]
+fn a_plan_after_nested_ones_opens_its_own_cases_of_format_1_and_no_other_s() {
+    let (root, mut seen) = (TempDir::new().unwrap(), Vec::new());
+    let test = std::thread::current().name().unwrap().replace("::", ".");
+    // Format 1 counted nested plans too.
+    let folder = root.path().join(format!("tests/runner/saved/{test}-3"));
+    fs::create_dir_all(&folder).unwrap();
+    fs::write(folder.join("old.txt"), "covary saved case, format 1\nlevel size = 2\n").unwrap();
+    fs::write(folder.join("new.txt"), "covary saved case, format 3\nflag = true\n").unwrap();
+    pairwise(0..1).run(|_| pairwise(0..1).run(drop));
+    exhaustive((0..3).named("size")).regressions(root.path()).run(|size| seen.push(size));
+    assert_eq!(seen, [2, 0, 1, 2]);
+}

@@ -267,3 +267,52 @@ fn a_number_is_reached_after_any_other_part() {
     }
     assert!(found(sample(trees()), |tree| has_the_least(&tree)).contains("5808"));
 }
+
+#[test]
+fn asking_for_more_never_covers_less() {
+    let digits = |count| vec![sample(0..6_u8); count];
+    fn distinct<T: std::fmt::Debug + 'static>(plan: covary::Plan<T>) -> usize {
+        let mut seen = HashSet::new();
+        plan.run(|value| _ = seen.insert(format!("{value:?}")));
+        seen.len()
+    }
+    assert_eq!(distinct(covering((digits(3), 0..1), 3)), 216);
+    assert_eq!(distinct(exhaustive((digits(3), 0..2))), 432);
+    // With no other levels, the request can mean nothing else.
+    assert_eq!(distinct(exhaustive(digits(5)).cases(0)), 7_776);
+    assert_eq!(distinct(covering(vec![sample(0..10_u8); 3], 3)), 1_000);
+    // Beside other levels, they do not multiply the rows without bound.
+    assert_eq!(exhaustive((digits(5), 0..2)).try_run(drop).unwrap().rows(), 2);
+}
+
+#[test]
+fn a_range_with_an_open_end_is_covered_too() {
+    let mut seen = HashSet::new();
+    let space = (sample(1_u32..), sample(..1_000_000_u64), sample((..=9_i16).prop_map(i64::from)));
+    pairwise(space).run(|(from, to, up_to)| seen.extend([(from, to as i64), (from, up_to)]));
+    for pair in [(u32::MAX - 1, 999_998), (1, 999_999), (2, -32_767), (u32::MAX, 8)] {
+        assert!(seen.contains(&pair), "{pair:?}");
+    }
+}
+
+#[test]
+fn each_end_of_a_range_of_floats_runs() {
+    for (low, high) in [
+        (0.001, 1.0),
+        (1.0, 1_000.0),
+        (0.1, 1e9),
+        (-7.3, -0.2),
+        (-0.1, 33.3),
+        (-0.3, 1e3),
+        (-1e3, 0.7),
+        (-0.9, 0.9),
+        (-1.0, 1e3),
+    ] {
+        let mut seen = Vec::new();
+        let summary =
+            pairwise((sample(low..=high), 0..8)).try_run(|pair: (f64, _)| seen.push(pair));
+        for pair in itertools::iproduct!([low, high], 0..8) {
+            assert!(seen.contains(&pair), "{pair:?} {summary:?}");
+        }
+    }
+}

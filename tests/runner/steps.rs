@@ -51,7 +51,7 @@ fn each_run_that_is_possible_is_run_even_with_no_random_case() {
     assert_eq!(pairs.iter().join(" "), "CC CO CS CW OC OO OW SO SS WC WO WW");
     let summary = summary.unwrap().to_string();
     assert!(
-        summary.ends_with("steps of `Op`: 12 of 16 runs of 2 were possible, and ran"),
+        summary.ends_with("steps of `Op`: 12 of 16 runs of 2 were found possible, and ran"),
         "{summary}"
     );
     let mut triples = HashSet::new();
@@ -212,12 +212,12 @@ fn subject_with_steps() {
     let fails = std::env::var("FAILS").is_ok();
     let mut all = Vec::new();
     while let Some(letter) =
-        step(|letter| fails || std::env::var("REFUSES").is_err() || *letter != Letter::B)
+        step(|letter: &Letter| fails || std::env::var("REFUSES").is_err() || *letter != Letter::B)
     {
         all.push(letter);
     }
     eprintln!("the body ran");
-    assert!(!fails || !all.ends_with(&[Letter::B, Letter::C]));
+    assert!(!fails || !all.windows(2).any(|run| run == [Letter::B, Letter::C]));
 }
 
 #[test]
@@ -226,7 +226,7 @@ fn the_variable_lengthens_runs_and_a_replay_runs_its_steps_once_or_fails() {
         crate::run_ignored("steps::subject_with_steps", &["--nocapture"], variables)
     };
     let summary = run(&[("COVARY_STRENGTH", "3"), ("COVARY_SUMMARY", "1")]).stderr;
-    assert!(summary.contains("2,744 of 2,744 runs of 3 were possible, and ran"));
+    assert!(summary.contains("2,744 of 2,744 runs of 3 were found possible, and ran"));
 
     let report = run(&[("FAILS", "1")]).stderr;
     let token = report.split("COVARY_REPLAY=").nth(1).unwrap().split(' ').next().unwrap();
@@ -264,4 +264,41 @@ fn a_step_that_ends_every_case_in_a_rejection_is_named() {
         Ok(())
     });
     assert!(failure.to_string().contains("C; say so in the precondition"), "{failure}");
+}
+
+mod cache {
+    #[derive(Debug, PartialEq, covary::Cover)]
+    pub(super) enum Op {
+        Fill,
+        Evict,
+    }
+}
+
+#[test]
+fn two_enums_of_one_name_are_told_apart() {
+    let failure = failure_of(pairwise(()), |()| {
+        while step(|_: &Op| true).is_some() {}
+        while step(|op: &cache::Op| *op != cache::Op::Evict).is_some() {}
+    });
+    assert!(failure.to_string().contains("never took `Evict` of `Op`"), "{failure}");
+}
+
+#[derive(Debug, PartialEq, Cover)]
+enum Job {
+    Stop,
+    Batch(Vec<Job>),
+}
+
+#[derive(Debug, PartialEq, Cover)]
+enum Call {
+    Cache { op: cache::Op },
+    Job(Job),
+}
+
+#[test]
+fn an_enum_in_a_named_field_or_a_recursive_one_is_unwrapped() {
+    let refused = [Call::Cache { op: cache::Op::Evict }, Call::Job(Job::Stop)];
+    let failure =
+        failure_of(pairwise(()), |()| while step(|call| !refused.contains(call)).is_some() {});
+    assert!(failure.to_string().contains("never took `Cache(Evict)` and `Job(Stop)`"), "{failure}");
 }

@@ -9,14 +9,14 @@ use proptest::prelude::*;
 
 use crate::WRITTEN_BY_0_3_0;
 
-#[derive(Debug, Cover)]
+#[derive(Debug, PartialEq, Cover)]
 enum Op {
     Put { key: u64, text: String },
     Seek(Option<i8>),
     Flush,
 }
 
-#[derive(Debug, Cover)]
+#[derive(Debug, PartialEq, Cover)]
 enum Expr {
     Lit(f32),
     Add(Box<Expr>, Box<Expr>),

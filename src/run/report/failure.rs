@@ -8,7 +8,7 @@ use super::cause::Cause;
 use crate::harness::{NestedFailure, before_a_panic};
 use crate::panic::or_panic;
 use crate::plan::ResolvedPlan;
-use crate::run::case_record::CaseRecord;
+use crate::run::kept_case::KeptCase;
 use crate::space::Case;
 
 /// Why a test did not pass. Its text is the report that [`Plan::run`](crate::Plan::run) panics with.
@@ -31,7 +31,7 @@ pub struct Failure(Box<FailureParts>);
 #[derive(Clone, Default)]
 pub(super) struct FailureParts {
     pub(super) report: String,
-    pub(super) minimal_case: Option<CaseRecord>,
+    pub(super) minimal_case: Option<KeptCase>,
     pub(super) causes: Vec<Cause>,
     pub(super) is_flaky: bool,
     /// Where a case failed, if one did.
@@ -68,7 +68,7 @@ impl Failure {
     /// The shrunk case, if a case failed and did so again. It is the report's text, with no
     /// value cut. [`Plan::minimal_value`](crate::Plan::minimal_value) gives the value itself.
     pub fn minimal_case(&self) -> Option<&str> {
-        self.0.minimal_case.as_ref().map(CaseRecord::text)
+        self.0.minimal_case.as_ref().map(KeptCase::text)
     }
 
     /// The minimal case, if it is one of `plan`.

@@ -21,16 +21,16 @@ pub(super) fn folded<'a>(
 ) -> Vec<(&'a Culprit, Vec<String>)> {
     let mut groups: Vec<(&Culprit, Blame<'_>, Vec<String>, String)> = Vec::new();
     for culprit in culprits {
-        let (pattern, places) = pattern(layout, culprit);
+        let (blame, places) = blame(layout, culprit);
         let is_alike =
             |(first, shared, _, first_places): &&mut (&Culprit, Blame<'_>, _, String)| {
-                *shared == pattern
+                *shared == blame
                     && *first_places != places
                     && first.lead.fault.is_like(&culprit.lead.fault)
             };
         match groups.iter_mut().find(is_alike) {
             Some((_, _, others, _)) => others.push(places),
-            None => groups.push((culprit, pattern, Vec::new(), places)),
+            None => groups.push((culprit, blame, Vec::new(), places)),
         }
     }
     groups
@@ -40,7 +40,7 @@ pub(super) fn folded<'a>(
 }
 
 /// With the blamed positions, as `(0, 2)`.
-fn pattern<'a>(layout: &Layout, culprit: &'a Culprit) -> (Blame<'a>, String) {
+fn blame<'a>(layout: &Layout, culprit: &'a Culprit) -> (Blame<'a>, String) {
     let mut levels =
         culprit.region.0.iter().map(|(&factor, allowed)| (factor, &allowed[..])).collect_vec();
     let mut places = Vec::new();

@@ -8,10 +8,10 @@ use super::positions::folded;
 use crate::fault::Fault;
 use crate::harness::Invocation;
 use crate::plan::ResolvedPlan;
-use crate::run::case_record::CaseRecord;
 use crate::run::case_runner::FailedCase;
 use crate::run::diagnose::Diagnosis;
 use crate::run::explain::{ExplainEnd, Explanation};
+use crate::run::kept_case::KeptCase;
 use crate::run::record::{Origin, RunRecord, Shortfall};
 use crate::run::saved::{Saving, shown};
 use crate::run::shared_cells::SharedCells;
@@ -55,7 +55,7 @@ pub(in crate::run) fn of_failure(
                 Cause::new(&plan.layout, culprit, positions, &shrunk.minimal.fault, failures)
             };
             let FailedCase { case, fault } = &shrunk.minimal;
-            parts.minimal_case = Some(CaseRecord::new(plan, case));
+            parts.minimal_case = Some(KeptCase::new(plan, case));
             parts.causes =
                 folded(&plan.layout, &explanation.culprits).into_iter().map(cause).collect();
             lines.push(format!("minimal case: {}", describe(&plan.layout, case)));

@@ -1,8 +1,8 @@
 //! One test's folder of saved cases.
 //!
 //! Each case is a file of its own, named by its content and renamed into place. So two writers
-//! cannot lose each other's work, and two branches never conflict. covary removes and overwrites
-//! none.
+//! cannot lose each other's work, and two branches never conflict. No failure's file is ever
+//! removed: an update keeps the old text beside the new.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -19,13 +19,15 @@ use crate::harness::{Invocation, package_root, slug};
 use crate::output::write_whole;
 use crate::plan::{ResolvedPlan, RunSettings};
 use crate::run::case_runner::FailedCase;
-use crate::space::{Case, Misfit, ReadCase, TIMEOUT};
+use crate::space::{Case, Misfit, ReadCase, TIMEOUT, is_format_1};
 
 const EXTENSION: &str = "txt";
+/// How the name of a case begins that a search has kept for its coverage, and not as a failure.
+const EXPLORED: &str = "explored-";
 
 pub(in crate::run) struct SavedFolder {
     path: PathBuf,
-    /// Where 0.1.0 saved them, if that is elsewhere. It is only read.
+    /// Where those of format 1 were saved, if that is elsewhere. It may now be another plan's folder.
     former_path: Option<PathBuf>,
 }
 
@@ -51,7 +53,7 @@ pub(in crate::run) enum Saving {
     },
     /// Only addresses tell the levels of this factor apart.
     Unlabelled(String),
-    /// An earlier file shows that the labels of this factor do not last.
+    /// Earlier files show that the labels of this factor do not last.
     Fickle {
         factor: String,
         earlier: PathBuf,
@@ -133,17 +135,18 @@ impl SavedFolder {
             return Ok(Saving::Unlabelled(factor.to_owned()));
         }
         let files = self.files().unwrap_or_default();
-        for earlier in &files {
-            if let Err(misfit) = read(earlier, plan)
-                && let Some(factor) = fickle_factor(&misfit, &plan.layout, &failed.case.row)
-            {
-                return Ok(Saving::Fickle { factor: factor.to_owned(), earlier: earlier.clone() });
-            }
+        let lost_a_fickle_level = |earlier| {
+            let misfit = read(earlier, plan).err()?;
+            let factor = fickle_factor(&misfit, &plan.layout, &failed.case.row)?;
+            Some((misfit.lost_level, factor, earlier))
+        };
+        // One label that is gone may just have been edited.
+        let lost = files.iter().map(PathBuf::as_path).filter_map(lost_a_fickle_level);
+        if let Some((_, factor, earlier)) = lost.unique_by(|(level, ..)| level.clone()).nth(1) {
+            return Ok(Saving::Fickle { factor: factor.to_owned(), earlier: earlier.to_owned() });
         }
-        let mut text = plan.layout.file_text(&failed.case, failed.fault.is_after_nested());
-        text.extend(
-            failed.fault.timeout().map(|limit| format!("`{TIMEOUT}` = {}\n", limit.as_millis())),
-        );
+        let mut text = plan.layout.file_text(&failed.case, failed.needs_nested_seed());
+        text += &timeout_line(failed.fault.timeout());
         // Two seeds that shrink to one value are one case. But two values may print alike, so a
         // file of this name counts only if it fails too.
         let name = format!("{:08x}", plan.layout.fingerprint(&failed.case));
@@ -173,11 +176,7 @@ impl SavedFolder {
 
     /// That of the cases which were saved for taking too long.
     pub(in crate::run) fn longest_timeout(&self) -> Option<Duration> {
-        let texts = self.files().ok()?.into_iter().filter_map(|path| fs::read_to_string(path).ok());
-        let timeout = |text: String| {
-            text.split_once(&format!("`{TIMEOUT}` ="))?.1.split_whitespace().next()?.parse().ok()
-        };
-        texts.filter_map(timeout).max().map(Duration::from_millis)
+        self.files().ok()?.iter().filter_map(|path| timeout_in(path)).max()
     }
 
     /// Saves `cases` in place of those that an earlier search has left, and says where they are.
@@ -187,14 +186,11 @@ impl SavedFolder {
         plan: &ResolvedPlan,
         cases: &[Case],
     ) -> Result<String, Error> {
-        const START: &str = "explored-";
         let failed = |cause| {
             Error::new(ErrorKind::Io, format!("cannot write to {}: {cause}", shown(&self.path)))
         };
         let mut earlier = self.files()?;
-        earlier.retain(|path| {
-            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(START))
-        });
+        earlier.retain(|path| is_explored(path));
         for case in cases {
             if let Some(factor) = unlabelled_factor(&plan.layout, &case.row) {
                 return Err(Error::new(
@@ -202,8 +198,9 @@ impl SavedFolder {
                     format!("only addresses tell the levels of `{factor}` apart; give each a name"),
                 ));
             }
-            let path =
-                self.path.join(format!("{START}{:08x}.{EXTENSION}", plan.layout.fingerprint(case)));
+            let path = self
+                .path
+                .join(format!("{EXPLORED}{:08x}.{EXTENSION}", plan.layout.fingerprint(case)));
             write_whole(&path, &plan.layout.file_text(case, false)).map_err(failed)?;
             earlier.retain(|other| *other != path);
         }
@@ -232,29 +229,44 @@ impl SavedFolder {
             }
         }
         files.retain(|path| path.extension().is_some_and(|extension| extension == EXTENSION));
+        files.retain(|path| {
+            path.starts_with(&self.path)
+                || fs::read_to_string(path).is_ok_and(|text| is_format_1(&text))
+        });
         sort_by(&mut files, &Ord::cmp);
         Ok(files)
     }
+
+    /// The old text stays where it was, under a name that is not read.
+    pub(in crate::run) fn update(&self, stale: &StaleFile) -> Result<String, Error> {
+        let free = (1..)
+            .map(|number| stale.path.with_extension(format!("retired-{number}")))
+            .find(|path| !path.exists());
+        let (path, retired) = (shown(&stale.path), free.expect("some name is free"));
+        let failed = |cause| Error::new(ErrorKind::Io, format!("cannot retire {path}: {cause}"));
+        fs::rename(&stale.path, &retired).map_err(failed)?;
+        let Some(text) = &stale.update else {
+            return Ok(format!("retired {path} as {}", shown(&retired)));
+        };
+        let new = self.path.join(stale.path.file_name().unwrap_or_default());
+        write_whole(&new, &(text.clone() + &timeout_line(timeout_in(&retired)))).map_err(failed)?;
+        Ok(format!("updated {}; the old text is in {}", shown(&new), shown(&retired)))
+    }
 }
 
-impl StaleFile {
-    /// The old text stays beside the new, under a name that is not read.
-    pub(in crate::run) fn update(&self) -> Result<String, Error> {
-        let free = (1..)
-            .map(|number| self.path.with_extension(format!("retired-{number}")))
-            .find(|path| !path.exists());
-        let retired = free.expect("some name is free");
-        let (path, done) = (shown(&self.path), fs::rename(&self.path, &retired));
-        match done
-            .and_then(|()| self.update.iter().try_for_each(|text| write_whole(&self.path, text)))
-        {
-            Ok(()) if self.update.is_some() => {
-                Ok(format!("updated {path}; the old text is in {}", shown(&retired)))
-            }
-            Ok(()) => Ok(format!("retired {path} as {}", shown(&retired))),
-            Err(cause) => Err(Error::new(ErrorKind::Io, format!("cannot retire {path}: {cause}"))),
-        }
-    }
+/// The next search may remove such a file, so a failure that it shows needs one of its own.
+pub(in crate::run) fn is_explored(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(EXPLORED))
+}
+
+fn timeout_line(limit: Option<Duration>) -> String {
+    limit.map(|limit| format!("`{TIMEOUT}` = {}\n", limit.as_millis())).unwrap_or_default()
+}
+
+fn timeout_in(path: &Path) -> Option<Duration> {
+    let text = fs::read_to_string(path).ok()?;
+    let (_, rest) = text.split_once(&format!("`{TIMEOUT}` ="))?;
+    rest.split_whitespace().next()?.parse().ok().map(Duration::from_millis)
 }
 
 #[cfg(feature = "row-per-test")]

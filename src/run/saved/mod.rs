@@ -6,5 +6,5 @@ mod persisted;
 
 #[cfg(feature = "row-per-test")]
 pub(crate) use folder::has_saved_cases;
-pub(super) use folder::{SavedCase, SavedFolder, Saving, StaleFile, shown};
+pub(super) use folder::{SavedCase, SavedFolder, Saving, StaleFile, is_explored, shown};
 pub(super) use persisted::persisted_seeds;

@@ -7,13 +7,14 @@ use std::rc::Rc;
 use covary_engine::Error;
 use itertools::Itertools;
 
-use super::operations::{Steps, Walk};
+use super::operations::{Stepping, Steps};
 use crate::space::case::{Case, Draw, Note, Trace};
 use crate::space::choice::{Choice, Erased, Refusal, Source, Style};
 use crate::space::generator::{Form, Generator, LevelOrigin};
 use crate::space::layout::{Layout, drawing};
 #[cfg(covary_explore)]
 use crate::space::tape::Tape;
+use crate::text::without_paths;
 
 /// Past its drafts a closed case draws the simplest value. A loop that draws until it likes one would
 /// never end, so that is only done so many times.
@@ -35,7 +36,7 @@ pub(crate) struct Drawer {
     /// That of the arguments, until the source has learnt of their values.
     arguments: Option<Choice>,
     pub(super) steps: Rc<Steps>,
-    pub(super) walks: Vec<Walk>,
+    pub(super) steppings: Vec<Stepping>,
     reached: RefCell<HashSet<String>>,
     /// In a child process, it sends a message to the parent.
     tell: Option<fn(&str)>,
@@ -63,7 +64,7 @@ impl Drawer {
             source,
             arguments: case.record.clone().ok(),
             steps: Rc::clone(steps),
-            walks: Vec::new(),
+            steppings: Vec::new(),
             reached: RefCell::default(),
             tell,
             #[cfg(covary_explore)]
@@ -109,8 +110,8 @@ impl Drawer {
     /// For when the body has ended.
     pub(crate) fn finish(&mut self, has_passed: bool) {
         self.pass_over(self.drafts.len());
-        for walk in self.walks.iter().filter(|_| has_passed) {
-            walk.count_as_run();
+        for stepping in self.steppings.iter().filter(|_| has_passed) {
+            stepping.count_as_run();
         }
     }
 
@@ -232,9 +233,7 @@ fn remember(choice: &Choice, source: &mut Source) {
 
 /// Its own, or else that of its type without any path.
 pub(super) fn name_of(generator: &Generator) -> Rc<str> {
-    let paths = generator.type_name.split_inclusive(|mark: char| "<>()[],;& ".contains(mark));
-    let short = || paths.filter_map(|path| path.rsplit("::").next()).collect::<String>().into();
-    generator.name.clone().unwrap_or_else(short)
+    generator.name.clone().unwrap_or_else(|| without_paths(generator.type_name).into())
 }
 
 /// Only a row asks for those, so they would never run.

@@ -36,7 +36,7 @@ pub(super) struct Operation {
 }
 
 /// The steps that one case takes with one type.
-pub(super) struct Walk {
+pub(super) struct Stepping {
     pub(super) operations: Rc<Operations>,
     /// The last operations, one fewer than a run has.
     pub(super) recent: Vec<LevelId>,
@@ -59,17 +59,20 @@ impl Operation {
         let (shaping, mut all) = (generator.shaping(), Vec::new());
         for (index, level) in shaping.levels()?.iter().enumerate() {
             let (label, weight) = (one_line(&level.label), level.weight as usize);
-            match shaping.parts().get(index) {
-                Some(payload) if matches!(*payload.form, Form::Variants(_)) => {
-                    all.extend(Self::all_of(payload)?.into_iter().map(|inner| Self {
+            let payload = shaping.parts().get(index).copied();
+            match payload.and_then(wrapped_enum) {
+                Some((wrapped, is_in_a_record)) => {
+                    let around =
+                        |draft| if is_in_a_record { Choice::span(vec![draft]) } else { draft };
+                    all.extend(Self::all_of(wrapped)?.into_iter().map(|inner| Self {
                         path: [&[index], &inner.path[..]].concat(),
                         label: format!("{label}({})", inner.label),
-                        draft: Choice::variant(index, inner.draft),
+                        draft: Choice::variant(index, around(inner.draft)),
                         weight: weight.saturating_mul(inner.weight).min(u32::MAX as usize),
                         ..inner
                     }));
                 }
-                payload => {
+                None => {
                     let has_fields = payload.map_or(shaping.is_drawn(), |inner| inner.width() > 0);
                     let (path, draft) = (vec![index], shaping.pick(index));
                     all.push(Self { path, label, draft, weight, has_fields });
@@ -93,7 +96,19 @@ impl Operation {
     }
 }
 
-impl Walk {
+/// The enum that is all of a `payload`, and whether it is the one field of a record. A type's own
+/// nodes do not count, or there would be no end.
+fn wrapped_enum(payload: &Generator) -> Option<(&Generator, bool)> {
+    let (field, is_in_a_record) = match (&*payload.form, &payload.parts()[..]) {
+        (Form::Record(_), &[field]) => (field, true),
+        _ => (payload, false),
+    };
+    let is_an_enum = !matches!(*field.form, Form::InnerNode(_))
+        && matches!(*field.shaping().form, Form::Variants(_));
+    is_an_enum.then_some((field, is_in_a_record))
+}
+
+impl Stepping {
     pub(super) fn count_as_run(&self) {
         self.operations.runs.borrow_mut().extend(self.new_runs.iter().cloned());
     }

@@ -11,7 +11,7 @@ use std::rc::Rc;
 use covary_engine::{Error, LevelId};
 
 use super::drawer::{Drawer, name_of, refuse_negative_levels};
-use super::operations::{Operation, Operations, Walk};
+use super::operations::{Operation, Operations, Stepping};
 use crate::space::case::{Draw, Note};
 use crate::space::choice::{Choice, Erased, Refusal, Style};
 use crate::space::draw::MOST_RUNS;
@@ -33,25 +33,25 @@ impl Drawer {
         (type_id, space): (TypeId, fn() -> Generator),
         is_possible: &mut Precondition<'_>,
     ) -> Result<Option<Erased>, Error> {
-        let index = self.walk_of(type_id, space)?;
-        let operations = Rc::clone(&self.walks[index].operations);
+        let index = self.stepping_of(type_id, space)?;
+        let operations = Rc::clone(&self.steppings[index].operations);
         let (name, generator) = (Rc::clone(&operations.name), operations.generator.clone());
         self.source.depth = 1;
         let next = self.next_step(index, is_possible);
         self.source.depth = 0;
         let (choice, value) = next?.unzip();
-        let (choice, walk) = (choice.unwrap_or(Choice::Absent), &mut self.walks[index]);
+        let (choice, stepping) = (choice.unwrap_or(Choice::Absent), &mut self.steppings[index]);
         if value.is_none() {
-            (walk.recent, walk.left) = (Vec::new(), None);
+            (stepping.recent, stepping.left) = (Vec::new(), None);
         } else {
             let kind = operations.kinds.iter().position(|kind| kind.is_of(&generator, &choice));
-            walk.recent.push(kind.unwrap_or(0) as LevelId);
-            let run = walk.recent.clone();
-            if walk.recent.len() == self.steps.strength {
-                walk.recent.remove(0);
+            stepping.recent.push(kind.unwrap_or(0) as LevelId);
+            let run = stepping.recent.clone();
+            if stepping.recent.len() == self.steps.strength {
+                stepping.recent.remove(0);
             }
-            if !operations.runs.borrow().contains(&run) && walk.new_runs.insert(run.clone()) {
-                self.note(Note::NewRun(name.to_string(), run, self.count));
+            if !operations.runs.borrow().contains(&run) && stepping.new_runs.insert(run.clone()) {
+                self.note(Note::NewRun(generator.type_name.to_owned(), run, self.count));
             }
         }
         self.record(&generator, &choice, true);
@@ -59,7 +59,7 @@ impl Drawer {
         Ok(value)
     }
 
-    fn walk_of(&mut self, type_id: TypeId, space: fn() -> Generator) -> Result<usize, Error> {
+    fn stepping_of(&mut self, type_id: TypeId, space: fn() -> Generator) -> Result<usize, Error> {
         let known = self
             .steps
             .types
@@ -76,13 +76,20 @@ impl Drawer {
             }
         };
         if let Some(index) =
-            self.walks.iter().position(|walk| Rc::ptr_eq(&walk.operations, &operations))
+            self.steppings.iter().position(|stepping| Rc::ptr_eq(&stepping.operations, &operations))
         {
             return Ok(index);
         }
         let (recent, new_runs, weights) = Default::default();
-        self.walks.push(Walk { operations, recent, new_runs, left: None, weights, persistence: 0 });
-        Ok(self.walks.len() - 1)
+        self.steppings.push(Stepping {
+            operations,
+            recent,
+            new_runs,
+            left: None,
+            weights,
+            persistence: 0,
+        });
+        Ok(self.steppings.len() - 1)
     }
 
     fn operations(&self, generator: Generator) -> Result<Operations, Error> {
@@ -103,7 +110,7 @@ impl Drawer {
             )));
         }
         let labels = kinds.iter().map(|kind| kind.label.clone()).collect();
-        self.note(Note::Operations(name.to_string(), labels));
+        self.note(Note::Operations(generator.type_name.to_owned(), labels));
         Ok(Operations { name, generator, kinds, runs: RefCell::default() })
     }
 
@@ -112,7 +119,7 @@ impl Drawer {
         index: usize,
         is_possible: &mut Precondition<'_>,
     ) -> Result<Option<(Choice, Erased)>, Error> {
-        let operations = Rc::clone(&self.walks[index].operations);
+        let operations = Rc::clone(&self.steppings[index].operations);
         let Operations { name, generator, kinds, .. } = &*operations;
         while let Some(draft) = self.next_draft(name, generator, true) {
             if draft.choice == Choice::Absent {
@@ -128,17 +135,17 @@ impl Drawer {
         if self.is_closed {
             return Ok(None);
         }
-        let (walk, source) = (&mut self.walks[index], &mut self.source);
-        if walk.left.is_none() || source.below(PHASE) == 0 {
-            walk.change_favour(source);
+        let (stepping, source) = (&mut self.steppings[index], &mut self.source);
+        if stepping.left.is_none() || source.below(PHASE) == 0 {
+            stepping.change_favour(source);
         }
         let longest = source.pick(&[8, 24, 48, 48, 48, 100, 100, 100, 200, 400]);
-        let left = walk.left.unwrap_or_else(|| 1 + source.below(longest));
-        walk.left = Some(left.saturating_sub(1));
-        let novel = walk.novel();
+        let left = stepping.left.unwrap_or_else(|| 1 + source.below(longest));
+        stepping.left = Some(left.saturating_sub(1));
+        let novel = stepping.novel();
         let usual = (0..kinds.len()).filter(|kind| left > 0 && !novel.contains(kind)).collect();
         for mut candidates in [novel, usual] {
-            while let Some(kind) = self.walks[index].pick(&mut candidates, &mut self.source) {
+            while let Some(kind) = self.steppings[index].pick(&mut candidates, &mut self.source) {
                 if let Some(found) = self.possible_value(&operations, kind, is_possible)? {
                     return Ok(Some(found));
                 }

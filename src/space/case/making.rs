@@ -10,6 +10,7 @@ use super::trace::Trace;
 use crate::space::choice::{
     Choice, Erased, Keys, PLAIN_TURN, Recipe, Refusal, Source, Start, Style,
 };
+use crate::space::draw::common_keys;
 use crate::space::generator::Form;
 use crate::space::layout::{Layout, Reading, Site, drawing};
 
@@ -48,6 +49,8 @@ pub(crate) enum Aim {
     Owed(Rc<Owed>),
     /// The near miss of this number.
     NearMiss(usize),
+    /// The same, with the other values of this record of the row.
+    NearMissIn(usize, Choice),
     /// This record of the row, with one value changed.
     Nearby(Choice),
 }
@@ -136,7 +139,10 @@ impl Layout {
                 drawn => drawn,
             },
             Aim::Owed(owed) => self.with_owed(row, owed, source),
-            Aim::NearMiss(number) => self.with_near_miss(row, *number, source),
+            Aim::NearMiss(number) => self.with_near_miss(row, *number, self.opened(false), source),
+            Aim::NearMissIn(number, record) => {
+                self.with_near_miss(row, *number, self.kept(record, row, row), source)
+            }
             Aim::Nearby(record) => self.near_record(row, record, source),
         };
         let case = self.case_of(row, drawn, source.random.bits());
@@ -197,18 +203,25 @@ impl Layout {
             owed.draft.clone()
         } else {
             source.style = owed.keys.map_or(style, Style::Keys);
-            let value = drawing(source, None).complete(&site.generator, &owed.draft)?;
+            source.common_keys =
+                if owed.is_a_run() { common_keys(site.typical()) } else { Vec::new() };
+            let value = drawing(source, None).complete(site.typical(), &owed.draft)?;
             source.style = style;
             source.earlier.lengths.push(value.inner().len());
             value
         };
         let mut drafts = self.opened(false);
         drafts[owed.site] = Some(value.clone());
-        self.near_row(row, drafts, source).or_else(|_| {
+        let (row, record) = self.near_row(row, drafts, source).or_else(|_| {
             let mut drafts = vec![None; self.sites.len()];
-            drafts[owed.site] = Some(value);
+            drafts[owed.site] = Some(value.clone());
             self.near_row(row, drafts, source)
-        })
+        })?;
+        // The space of a dependent list may have cut it.
+        match site.probes.is_empty() || site.typical_in(&record) == Some(&value) {
+            true => Ok((row, record)),
+            false => Err(Refusal::empty("the earlier values leave no room for it".to_owned())),
+        }
     }
 
     fn near_record(

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use covary_engine::lists::sorted_places;
+use covary_engine::lists::{sort, sorted_places};
 use covary_engine::{Error, ErrorKind};
 
 use super::making::{Case, Owed};
@@ -13,8 +13,11 @@ use crate::space::generator::{Form, Generator};
 use crate::space::layout::{Layout, simplest};
 use crate::space::spelling::spell_draft;
 
-/// A level that the user wrote: its argument's site, the address of its form, and its place there.
-type Written = (usize, usize, usize);
+/// A level that the user wrote: its argument's site, a hash of the way from there, and its index.
+type Written = (usize, u64, usize);
+
+/// So many lengths are remembered of the lists that passed.
+const MOST_LENGTHS: usize = 64;
 
 /// The levels inside lists and trees that no case has held so far.
 #[derive(Default)]
@@ -22,6 +25,8 @@ pub(crate) struct Unseen {
     levels: HashSet<Written>,
     /// Each with a site, and a draft of it that holds some of them.
     routes: Vec<(usize, Choice)>,
+    /// For each list that holds levels, by its site: the first few lengths at which it has passed.
+    lengths: Vec<(usize, Vec<usize>)>,
 }
 
 impl Owed {
@@ -42,14 +47,14 @@ impl Owed {
 
     /// Where it is a list, with so many elements of any kind before its own.
     pub(crate) fn after_others(&self, layout: &Layout, count: usize) -> Rc<Self> {
-        let draft = match &*layout.sites[self.site].generator.form {
+        let draft = match &*layout.sites[self.site].typical().form {
             Form::List(_, list) => {
                 let others = vec![Choice::OPEN; count.min(list.longest - self.draft.inner().len())];
                 Choice::span([&others, self.draft.inner()].concat())
             }
             _ => self.draft.clone(),
         };
-        Rc::new(Self { draft, ..*self })
+        Rc::new(Self { number: self.number.filter(|_| count == 0), draft, ..*self })
     }
 }
 
@@ -57,7 +62,11 @@ impl Unseen {
     pub(crate) fn new(layout: &Layout) -> Self {
         let mut unseen = Self::default();
         for site in layout.sites_that_owe() {
-            for route in routes_to_levels(&layout.sites[site].generator) {
+            let generator = layout.sites[site].typical();
+            if matches!(&*generator.form, Form::List(element, _) if element.shaping().picks()) {
+                unseen.lengths.push((site, Vec::new()));
+            }
+            for route in routes_to_levels(generator) {
                 let count = unseen.levels.len();
                 layout.written_in(site, &route, &mut |level| _ = unseen.levels.insert(level));
                 unseen.routes.extend((unseen.levels.len() > count).then_some((site, route)));
@@ -68,13 +77,32 @@ impl Unseen {
     }
 
     pub(crate) fn note(&mut self, layout: &Layout, case: &Case) {
+        let choice_at = |site: usize| {
+            let site = Some(&layout.sites[site]).filter(|site| site.is_active(&case.row))?;
+            site.typical_in(case.record.as_ref().ok()?)
+        };
+        for (site, lengths) in self.lengths.iter_mut().filter(|(_, all)| all.len() < MOST_LENGTHS) {
+            let length = choice_at(*site).map(|list| list.inner().len());
+            lengths.extend(length.filter(|length| !lengths.contains(length)));
+        }
         if !self.levels.is_empty() {
-            for site in layout.active_sites(&case.row) {
-                if let Some(choice) = layout.choice_at(case, site) {
+            for site in 0..layout.sites.len() {
+                if let Some(choice) = choice_at(site) {
                     layout.written_in(site, choice, &mut |level| _ = self.levels.remove(&level));
                 }
             }
         }
+    }
+
+    /// How many elements before those of `owed` would give it a length that has passed, fewest first.
+    pub(crate) fn paddings(&self, owed: &Owed) -> Vec<usize> {
+        let lengths =
+            self.lengths.iter().filter(|(site, _)| *site == owed.site).flat_map(|(_, all)| all);
+        let mut counts = Vec::from_iter(
+            lengths.filter_map(|length| length.checked_sub(owed.draft.inner().len())),
+        );
+        sort(&mut counts);
+        counts
     }
 
     /// A value that holds one of them, and that the constraints allow. Each is given once.
@@ -82,8 +110,7 @@ impl Unseen {
         while let Some((site, draft)) = self.routes.pop().filter(|_| !self.levels.is_empty()) {
             let mut is_wanted = false;
             layout.written_in(site, &draft, &mut |level| is_wanted |= self.levels.contains(&level));
-            if is_wanted
-                && simplest(&layout.sites[site].generator, &draft, &layout.config).is_some()
+            if is_wanted && simplest(layout.sites[site].typical(), &draft, &layout.config).is_some()
             {
                 return Some(Owed { number: None, site, draft, keys: None });
             }
@@ -99,7 +126,7 @@ impl Layout {
             sorted_places(self.sites.len(), &|a, b| self.sites[a].name.cmp(&self.sites[b].name));
         sites.retain(|&index| {
             let site = &self.sites[index];
-            let owes = match &*site.generator.form {
+            let owes = match &*site.typical().form {
                 Form::Scalar(scalars, _) => !scalars.scalar.planned().is_empty(),
                 form => matches!(form, Form::List(..) | Form::Node(_) | Form::InnerNode(_)),
             };
@@ -109,7 +136,16 @@ impl Layout {
     }
 
     fn written_in(&self, site: usize, choice: &Choice, note: &mut dyn FnMut(Written)) {
-        fn walk(generator: &Generator, choice: &Choice, note: &mut dyn FnMut(usize, usize)) {
+        fn walk(
+            generator: &Generator,
+            choice: &Choice,
+            way: u64,
+            note: &mut dyn FnMut(u64, usize),
+        ) {
+            // Each node of a type counts as the same, however deep it lies.
+            let way = generator
+                .recursive()
+                .map_or(way, |node| Rc::as_ptr(&node.body().form).addr() as u64);
             let generator = generator.shaping();
             let level = match &*generator.form {
                 Form::Scalar(..) | Form::List(..) => {
@@ -119,11 +155,24 @@ impl Layout {
                 Form::Negativity => None,
                 _ => generator.picked(choice),
             };
-            level.into_iter().for_each(|level| note(Rc::as_ptr(&generator.form).addr(), level));
-            generator.inside(choice).iter().for_each(|(part, inner)| walk(part, inner, note));
+            level.into_iter().for_each(|level| note(way, level));
+            for (place, (part, inner)) in generator.inside(choice).iter().enumerate() {
+                let turn = match &*generator.form {
+                    Form::List(..) => 0,
+                    _ => level.unwrap_or(place) as u64,
+                };
+                walk(
+                    part,
+                    inner,
+                    (way ^ way >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(turn + 1),
+                    note,
+                );
+            }
         }
-        let site = &self.sites[site];
-        walk(&site.generator, choice, &mut |form, level| note((site.outermost, form, level)));
+        let (outermost, generator) = (self.sites[site].outermost, self.sites[site].typical());
+        walk(generator, choice, (site as u64) << 20, &mut |way, level| {
+            note((outermost, way, level))
+        });
     }
 
     /// The runs of operations and the positions in trees, at this strength.
@@ -140,7 +189,7 @@ impl Layout {
                     root.and_then(|root| root.generator.recursive()).map(|node| node.type_id),
                 );
             }
-            let drafts = owed_drafts(&site.generator, strength, &mut entered, &is_possible)
+            let drafts = owed_drafts(site.typical(), strength, &mut entered, &is_possible)
                 .map_err(|what| Error::new(ErrorKind::Limit, format!("`{}` {what}", site.name)))?;
             for (draft, keys) in drafts {
                 all.push(Rc::new(Owed {
@@ -162,6 +211,6 @@ impl Layout {
             Keys::All => " with all fields equal",
         });
         let site = &self.sites[owed.site];
-        format!("{} = {}{keys}", site.name, spell_draft(&site.generator, &owed.draft))
+        format!("{} = {}{keys}", site.name, spell_draft(site.typical(), &owed.draft))
     }
 }

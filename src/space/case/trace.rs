@@ -36,6 +36,8 @@ pub(crate) enum Note {
     NewRun(String, Vec<LevelId>, usize),
     /// Why a draft was not taken.
     Misfit(String),
+    /// The body began a plan of its own, which draws from the case's nested seed.
+    NestedPlan,
 }
 
 #[derive(Default)]
@@ -129,6 +131,12 @@ impl Trace {
         self.notes()
             .into_iter()
             .find_map(|note| if let Note::Misfit(why) = note { Some(why) } else { None })
+    }
+
+    pub(crate) fn has_nested_plans(&self) -> bool {
+        self.notes
+            .try_borrow()
+            .is_ok_and(|all| all.iter().any(|note| matches!(note, Note::NestedPlan)))
     }
 
     /// The labels of the marks that it reached, each once.

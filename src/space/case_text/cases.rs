@@ -107,9 +107,7 @@ impl Layout {
     }
 
     pub(crate) fn read_file(&self, text: &str, solver: &mut Solver) -> Result<ReadCase, Misfit> {
-        let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
-        let lines =
-            Vec::from_iter(lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#')));
+        let lines = Vec::from_iter(lines_of(text));
         let is_header =
             |header: &str| lines.first().is_some_and(|(line, _)| header.eq_ignore_ascii_case(line));
         let mut reader = self.reader(false);
@@ -219,4 +217,14 @@ impl Layout {
         }
         Some(case)
     }
+}
+
+pub(crate) fn is_format_1(text: &str) -> bool {
+    lines_of(text).next().is_some_and(|(line, _)| line.eq_ignore_ascii_case(EARLIER_HEADERS[0]))
+}
+
+/// Those that say something, with their numbers.
+fn lines_of(text: &str) -> impl Iterator<Item = (&str, usize)> {
+    let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..);
+    lines.filter(|(line, _)| !line.is_empty() && !line.starts_with('#'))
 }

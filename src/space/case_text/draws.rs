@@ -210,6 +210,7 @@ impl Trace {
                 Note::NewRun(first.to_owned(), run, draws.parse().ok()?)
             }
             "reached" => Note::Reached(rest.to_owned()),
+            "nested" => Note::NestedPlan,
             _ => Note::Misfit(rest.to_owned()),
         });
         Some(())
@@ -220,6 +221,7 @@ impl Note {
     /// For [`Trace::hear`].
     pub(in crate::space) fn message(&self) -> String {
         match self {
+            Self::NestedPlan => "nested\n".to_owned(),
             Self::Operations(name, labels) => format!("operations\n{name}\n{}", labels.join("\n")),
             Self::NewRun(name, run, draws) => {
                 format!("run\n{name}\n{draws}\n{}", run.iter().format(" "))

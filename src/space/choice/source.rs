@@ -125,6 +125,8 @@ pub(crate) struct Source {
     pub(crate) room: usize,
     /// Whether the next value is the first field of its element.
     pub(crate) is_first_field: bool,
+    /// In a planned list, the values that fields with different bounds can share.
+    pub(crate) common_keys: Vec<(TypeId, Choice)>,
     /// Where a draft has too many members, as after a length has shrunk: whether the last stay.
     pub(crate) keeps_last: bool,
     /// Whether that has happened.
@@ -146,6 +148,7 @@ impl Source {
             depth: 0,
             room: ROOM,
             is_first_field: false,
+            common_keys: Vec::new(),
             keeps_last: false,
             has_cut: false,
             config,
@@ -252,11 +255,22 @@ impl Source {
             .map(|magnitude| if is_negative { -magnitude } else { magnitude })
     }
 
+    /// Whether the next field of a planned list is to equal those of the other elements.
+    pub(crate) fn shares_key(&self) -> bool {
+        match self.style {
+            Style::Keys(keys) => {
+                keys == Keys::All || keys == Keys::FirstFields && self.is_first_field
+            }
+            _ => false,
+        }
+    }
+
     /// In a planned list, a number that says which value the next field is to have.
     pub(crate) fn key(&mut self) -> Option<usize> {
-        let Style::Keys(keys) = self.style else { return None };
-        let is_first_field = std::mem::take(&mut self.is_first_field);
-        if keys == Keys::All || (keys == Keys::FirstFields && is_first_field) {
+        let Style::Keys(_) = self.style else { return None };
+        let is_shared = self.shares_key();
+        self.is_first_field = false;
+        if is_shared {
             return Some(0);
         }
         self.serial += 1;

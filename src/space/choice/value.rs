@@ -77,4 +77,6 @@ pub(crate) struct GivenValue {
     pub(crate) text: String,
     pub(crate) type_id: TypeId,
     pub(crate) make: Box<dyn Fn() -> Erased>,
+    /// Whether it is what the maps of its space would give, and not what they take.
+    pub(crate) is_mapped: bool,
 }

@@ -98,7 +98,10 @@ impl<'a> Drawing<'a> {
             _ => None,
         };
         match &*generator.form {
-            Form::Scalar(scalars, _) => self.scalar(scalars, draft, class),
+            Form::Scalar(scalars, _) => match self.common_key(generator, scalars, draft) {
+                Some(key) => self.scalar(scalars, &key, None),
+                None => self.scalar(scalars, draft, class),
+            },
             Form::Levels(levels) => self.level(generator, levels, draft, class),
             Form::Strategies(strategies) => {
                 self.recipe(generator, strategies, draft).inspect(|choice| {
@@ -138,6 +141,22 @@ impl<'a> Drawing<'a> {
 
     pub(super) fn lack_of(&self, class: &str) -> Refusal {
         self.emptiness(&format!("has none in the class `{class}`"))
+    }
+
+    fn common_key(
+        &mut self,
+        generator: &Generator,
+        scalars: &Scalars,
+        draft: &Choice,
+    ) -> Option<Choice> {
+        if self.source.common_keys.is_empty() || !self.source.shares_key() || *draft != Choice::OPEN
+        {
+            return None;
+        }
+        let fits =
+            |(type_id, key): &&(_, Choice)| *type_id == generator.form_type && scalars.admits(key);
+        let (_, key) = self.source.common_keys.iter().find(fits)?.clone();
+        self.source.key().map(|_| key)
     }
 
     fn scalar(

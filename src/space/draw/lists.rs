@@ -55,6 +55,14 @@ impl Drawing<'_> {
                 &[],
                 list.class.map_or(0, ListKind::shortest).max(collection.shortest),
             )?,
+            // A key that is a list is one element, which is the same each time.
+            _ if class.is_none() && self.source.shares_key() && !element.holds_nodes() => {
+                let style = std::mem::replace(&mut self.source.style, Style::Keys(Keys::All));
+                let key =
+                    self.elements(list, &[], 1.clamp(collection.shortest, collection.longest));
+                (self.source.style, self.source.is_first_field) = (style, false);
+                key?
+            }
             _ => self.random_list(list)?,
         });
         self.source.earlier.lists.push((element.type_id, elements.clone()));

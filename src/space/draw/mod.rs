@@ -21,5 +21,7 @@ pub(super) use lists::most_distinct;
 pub(super) use members::made_from;
 pub(super) use near_misses::{Seed, size};
 pub(super) use owed::MOST_RUNS;
-pub(super) use owed::{NEGATIVE_INSIDE, has_negative_levels, owed_drafts, routes_to_levels};
+pub(super) use owed::{
+    NEGATIVE_INSIDE, common_keys, has_negative_levels, owed_drafts, routes_to_levels,
+};
 pub(super) use shapes::shapes;

@@ -1,6 +1,7 @@
 //! Values that differ a little from a *seed*: one that the user wrote in an example or in `also`.
 
 use super::drawing::Drawing;
+use super::owed::routes_to_levels;
 use super::trees::with_one_scalar_changed;
 use crate::space::choice::{Choice, Source, Style, Whole};
 use crate::space::generator::{FLAWS, Flaw, Form, Generator, spliced, tokens};
@@ -11,7 +12,11 @@ const TRIES: usize = 4;
 /// A value that the user wrote for a site.
 pub(crate) struct Seed {
     pub(crate) site: usize,
+    /// That of its site, or one of its probes.
+    pub(crate) generator: Generator,
     pub(crate) value: Choice,
+    /// Whether that is all of what the user wrote.
+    pub(crate) is_whole: bool,
     /// The index of its example, unless it is of `also`.
     pub(crate) example: Option<usize>,
     pub(crate) places: usize,
@@ -25,7 +30,30 @@ impl Seed {
         value: Choice,
         example: Option<usize>,
     ) -> Self {
-        Self { site, places: places(generator, &value), size: size(&value), value, example }
+        let (places, size) = (places(generator, &value), size(&value));
+        Self { site, generator: generator.clone(), value, is_whole: true, example, places, size }
+    }
+
+    /// The special values of `generator`, and its simplest value around each text or list that is
+    /// special further inside.
+    pub(crate) fn specials(
+        generator: &Generator,
+        simplest: &dyn Fn(&Choice) -> Option<Choice>,
+    ) -> Vec<Choice> {
+        fn holds_one(generator: &Generator, draft: &Choice) -> bool {
+            let shaping = generator.shaping();
+            let is_one = shaping.special().iter().any(|(_, special)| special == draft);
+            is_one && places(&shaping, draft) > 0
+                || generator.inside(draft).iter().any(|(part, inner)| holds_one(part, inner))
+        }
+        let mut all = Vec::from_iter(generator.special().iter().map(|(_, value)| value.clone()));
+        if generator.reachable()[1..].iter().any(|part| !part.special().is_empty()) {
+            let routes = routes_to_levels(generator).split_off(all.len());
+            all.extend(
+                routes.iter().filter(|route| holds_one(generator, route)).filter_map(simplest),
+            );
+        }
+        all
     }
 
     /// One for each of its places with each flaw.
@@ -35,18 +63,23 @@ impl Seed {
 }
 
 impl Drawing<'_> {
-    /// The near miss of this `number`, if its generator has such a value.
+    /// The near miss of this `number`, if its generator has such a value. That of a dependent value
+    /// is only a draft, since its bounds are yet to be made.
     pub(crate) fn near_miss(
         &mut self,
-        generator: &Generator,
-        seed: &Choice,
+        seed: &Seed,
         number: usize,
+        is_dependent: bool,
     ) -> Option<Choice> {
         let (place, flaw) = (number / FLAWS.len(), FLAWS[number % FLAWS.len()]);
         (0..TRIES).find_map(|_| {
-            let draft = flawed(generator, seed, place, flaw, self.source)?;
-            let value = self.complete(generator, &draft).ok()?;
-            (value.completes(&draft) && value != *seed).then_some(value)
+            let draft = flawed(&seed.generator, &seed.value, place, flaw, self.source)?;
+            let value = if is_dependent {
+                draft.clone()
+            } else {
+                self.complete(&seed.generator, &draft).ok()?
+            };
+            (value.completes(&draft) && value != seed.value).then_some(value)
         })
     }
 

@@ -182,6 +182,29 @@ fn runs(
     Ok(owed)
 }
 
+/// For each type of scalar inside `list` whose bounds keep some field from the usual key: a value that
+/// the most fields admit.
+pub(crate) fn common_keys(list: &Generator) -> Vec<(TypeId, Choice)> {
+    let (parts, mut keys) = (list.reachable(), Vec::new());
+    let fields = parts.iter().filter_map(|part| match &*part.form {
+        Form::Scalar(scalars, _) => Some((part.form_type, scalars)),
+        _ => None,
+    });
+    let fields = fields.collect_vec();
+    for &(type_id, scalars) in &fields {
+        let alike = || fields.iter().filter(|field| field.0 == type_id).map(|field| field.1);
+        let usual = scalars.scalar.numbered(0);
+        if keys.iter().all(|(known, _)| *known != type_id)
+            && !alike().all(|other| other.admits(&usual))
+        {
+            let simplest = alike().map(|other| other.simplest(None));
+            let best = simplest.max_by_key(|key| alike().filter(|other| other.admits(key)).count());
+            keys.extend(best.map(|key| (type_id, key)));
+        }
+    }
+    keys
+}
+
 /// The shortest sequence of `count` symbols that holds each run of `length`: the Lyndon words whose
 /// lengths divide that, in order (Fredricksen and Maiorana, 1978).
 fn de_bruijn(count: usize, length: usize) -> Vec<usize> {

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use covary_engine::Random;
+
 use super::drawing::Drawing;
 use crate::space::choice::{
     Choice, Recipe, Refusal, Script, ShrinkStep, Source, Start, Style, Whole,
@@ -33,6 +35,7 @@ impl Drawing<'_> {
                 (Recipe::clone(recipe), 0)
             }
             _ => {
+                let shares_key = self.source.shares_key();
                 let class = generator.picked(draft).filter(|&class| class < strategies.classes());
                 let class = class.unwrap_or_else(|| self.pick(generator, strategies.classes()));
                 let steps = if let Style::Simplest(steps) = self.source.style { steps } else { 0 };
@@ -47,6 +50,11 @@ impl Drawing<'_> {
                     }
                     _ if strategies.fixed.is_some() => {
                         (Recipe::new(class, Start::Seed(0), &self.source.config), steps)
+                    }
+                    // One seed gives one value, wherever the strategy is the same.
+                    _ if shares_key => {
+                        let start = Start::Pinned(Pins::NONE.seed(&mut Random::new(0)));
+                        (Recipe::new(class, start, &self.source.config), steps)
                     }
                     _ => (pinned(class, &Pins::NONE, self.source), steps),
                 }

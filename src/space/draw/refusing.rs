@@ -75,12 +75,15 @@ impl Drawing<'_> {
         {
             return (self.judge)(generator, [draft, choice], self.checks, self.source);
         }
-        for filter in &generator.filters {
+        let is_mapped = matches!(choice, Choice::Given(given) if given.is_mapped);
+        for filter in
+            generator.filters.iter().filter(|filter| !(is_mapped && generator.maps_after(filter)))
+        {
             let keeps = panic::catch(|| (filter.keeps)(filter.of.value(choice)));
             if !keeps.map_err(|fault| Refusal::of_rule(&filter.name, &fault.message))? {
-                // A row's classes say which is which.
-                let may_swap =
-                    filter.is_an_order && !draft.any(|part| matches!(part, Choice::Open(Some(_))));
+                // A row's classes, or an example, say which is which.
+                let may_swap = filter.is_an_order
+                    && !draft.any(|part| matches!(part, Choice::Open(Some(_)) | Choice::Given(_)));
                 let swapped =
                     may_swap.then(|| Choice::Span(choice.inner().iter().rev().cloned().collect()));
                 return Ok(Ruling::Refused(filter.name.clone(), swapped));

@@ -294,6 +294,12 @@ impl Generator {
         })
     }
 
+    /// Whether `filter` came before the last of its maps.
+    pub(crate) fn maps_after(&self, filter: &Filter) -> bool {
+        let address = |generator: &Self| generator.map.as_ref().map(|map| Rc::as_ptr(map).addr());
+        address(self) != address(&filter.of)
+    }
+
     pub(crate) fn unmapped(&self) -> Self {
         self.changed(&mut |definition| definition.map = None)
     }

@@ -12,14 +12,18 @@ impl Generator {
             (Form::Dependent(_), Choice::Dependent(made)) => {
                 Self::of_made(made).value(&made.choice)
             }
+            (_, Choice::Given(given)) if given.is_mapped && given.type_id == self.type_id => {
+                return (given.make)();
+            }
             (_, Choice::Given(given)) => (given.make)(),
             (Form::Levels(levels), Choice::Level(index)) => (levels.nth)(*index),
             (Form::Scalar(_, make), _) => make(choice),
             (Form::Strategies(strategies), Choice::Recipe(recipe)) => strategies.value(recipe),
             (Form::Record(record), _) => (record.make)(self.inner_values(choice)),
             // A box for each byte would cost more than most bodies do.
-            (Form::List(element, _), Choice::Span(bytes))
+            (Form::List(element, collection), Choice::Span(bytes))
                 if self.form_type == TypeId::of::<Vec<u8>>()
+                    && !collection.is_sequence
                     && element.map.is_none()
                     && matches!(*element.form, Form::Scalar(..)) =>
             {

@@ -16,8 +16,8 @@ use crate::text::{brief, first_duplicate, grouped};
 pub(crate) enum Mode {
     /// A strategy gets a factor if its outline shows no more than so many levels.
     Covering { most_inferred: usize },
-    /// A tree's levels are its shapes.
-    Exhaustive,
+    /// The same, and a tree's levels are its shapes.
+    Exhaustive { most_inferred: usize },
     /// As an element or a node, or as one form of a dependent space. No plan covers it.
     Nested,
     /// As the saved cases of format 2 have it. An ordinary type has no factor, a tree is one site,
@@ -185,6 +185,7 @@ impl LayoutBuilder {
             outermost: self.root.unwrap_or(index),
             is_root: false,
             generator: generator.clone(),
+            probes: Vec::new(),
             path: self.path.clone(),
         });
         &mut self.layout.sites[index]

@@ -2,9 +2,11 @@
 //!
 //! Its factors are those of its outline: what the spaces for a sample of those values all have.
 
+use std::cmp::Reverse;
 use std::mem::discriminant;
 use std::rc::Rc;
 
+use covary_engine::lists::sort_by_key;
 use itertools::Itertools;
 
 use super::builder::{LayoutBuilder, Mode, only};
@@ -32,6 +34,7 @@ impl LayoutBuilder {
         }
         let outline = self.outline(&parents.probes)?;
         self.layout.sites[site].leads_its_levels = !self.since(start).factors.is_empty();
+        self.layout.sites[site].probes = if_only_bounds_vary(&parents.probes);
         Ok(PlaceKind::Outline(outline))
     }
 
@@ -161,4 +164,27 @@ impl LayoutBuilder {
         classes.extend((0..probes[0].special().len()).map(|place| special_class(place).into()));
         self.classes(classes, LevelOrigin::Written, own_classes)
     }
+}
+
+/// Those of `probes` that have values, the longest first, if they are texts or lists of one kind.
+fn if_only_bounds_vary(probes: &[Generator]) -> Vec<Generator> {
+    let outline = |probe: &Generator| {
+        let of_part = |part: &Generator| match &*part.form {
+            Form::Levels(levels) => {
+                (part.form_type, levels.last, levels.last.map(|last| levels.label(last)))
+            }
+            _ => (part.form_type, Some(part.parts().len() as u128), None),
+        };
+        probe.reachable().iter().map(of_part).collect_vec()
+    };
+    let longest = |probe: &Generator| match &*probe.form {
+        Form::List(_, collection) => Some(collection.longest).filter(|_| !collection.is_sequence),
+        _ => probe.is_text().then_some(0),
+    };
+    let mut probes = probes.to_vec();
+    probes.retain(|probe| !matches!(*probe.form, Form::Mistake(_)));
+    sort_by_key(&mut probes, |probe| Reverse(longest(probe)));
+    let are_alike = probes.iter().all(|probe| longest(probe).is_some())
+        && probes.iter().map(outline).all_equal();
+    if are_alike { probes } else { Vec::new() }
 }

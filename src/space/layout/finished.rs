@@ -85,6 +85,8 @@ pub(crate) struct Site {
     /// Whether it is the root of a tree, whose fields are placed.
     pub(in crate::space) is_root: bool,
     pub(in crate::space) generator: Generator,
+    /// For a dependent list or text of which only the bounds vary: some of its spaces, the longest first.
+    pub(in crate::space) probes: Vec<Generator>,
     pub(in crate::space) path: Vec<usize>,
 }
 
@@ -149,6 +151,19 @@ pub(super) struct Tie {
 }
 
 impl Site {
+    /// The generator that stands for its values.
+    pub(in crate::space) fn typical(&self) -> &Generator {
+        self.probes.first().unwrap_or(&self.generator)
+    }
+
+    /// Its choice in `record`, as one of its [`typical`](Self::typical) generator.
+    pub(in crate::space) fn typical_in<'a>(&self, record: &'a Choice) -> Option<&'a Choice> {
+        match record.at(&self.path)? {
+            Choice::Dependent(made) if !self.probes.is_empty() => Some(&made.choice),
+            choice => Some(choice),
+        }
+    }
+
     pub(crate) fn is_active(&self, row: &[LevelId]) -> bool {
         self.guard.as_ref().is_none_or(|guard| guard.holds(row))
     }
@@ -187,6 +202,22 @@ impl Layout {
         let mut clean = solver.clone();
         self.model.negative_levels().for_each(|cell| clean.forbid(&[cell]));
         clean.complete(cells, near).or(Some(row))
+    }
+
+    /// The same for a row in which `site` exists. A constraint may rule out some levels of its guard.
+    pub(crate) fn row_with_site(
+        &self,
+        solver: &mut Solver,
+        site: usize,
+        near: &[LevelId],
+    ) -> Option<Row> {
+        let Some(Guard { factor, levels }) = &self.sites[site].guard else {
+            return self.complete_cleanly(solver, &[], near);
+        };
+        levels
+            .levels()
+            .iter()
+            .find_map(|&level| self.complete_cleanly(solver, &[(*factor, level)], near))
     }
 
     pub(in crate::space) fn read(&self, record: &Choice, near: &[LevelId]) -> Reading {

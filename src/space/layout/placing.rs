@@ -169,10 +169,11 @@ impl LayoutBuilder {
         generator: &Generator,
         strategies: &Strategies,
     ) -> Result<PlaceKind, Refusal> {
-        let (most, config) = (
-            if let Mode::Covering { most_inferred } = self.mode { most_inferred } else { 0 },
-            Rc::clone(&self.layout.config),
-        );
+        let most = match self.mode {
+            Mode::Covering { most_inferred } | Mode::Exhaustive { most_inferred } => most_inferred,
+            Mode::Nested | Mode::Format2 => 0,
+        };
+        let config = Rc::clone(&self.layout.config);
         // A filter would have to be asked about each level, on a sample of values.
         let is_free = most > 0
             && self.filters_around == 0
@@ -303,7 +304,7 @@ impl LayoutBuilder {
         self.site(generator, true);
         let mut reach = usize::MAX;
         if collection.distinct.is_some()
-            && matches!(self.mode, Mode::Covering { .. } | Mode::Exhaustive)
+            && matches!(self.mode, Mode::Covering { .. } | Mode::Exhaustive { .. })
         {
             let mut source = Source::new(0, Style::Plain, Rc::clone(&self.layout.config));
             reach = most_distinct(&mut drawing(&mut source, None), element, collection);
@@ -318,7 +319,7 @@ impl LayoutBuilder {
         generator: &'a Generator,
         mut classes: Vec<&'a str>,
     ) -> Result<PlaceKind, Refusal> {
-        let has_negative = matches!(self.mode, Mode::Covering { .. } | Mode::Exhaustive)
+        let has_negative = matches!(self.mode, Mode::Covering { .. } | Mode::Exhaustive { .. })
             && has_negative_levels(generator);
         if self.mode == Mode::Format2 {
             classes.clear();
@@ -355,7 +356,7 @@ impl LayoutBuilder {
             let body = self.place(node.body())?;
             self.root = None;
             return Ok(PlaceKind::Root(body));
-        } else if self.mode != Mode::Exhaustive {
+        } else if !matches!(self.mode, Mode::Exhaustive { .. }) {
             return self.with_negative_class(generator, Vec::new());
         }
         let config = Rc::clone(&self.layout.config);

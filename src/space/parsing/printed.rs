@@ -6,21 +6,60 @@ use super::reader::DraftReader;
 use crate::debug_text::comparable;
 use crate::panic;
 use crate::space::choice::{Choice, Source, Style};
-use crate::space::generator::Generator;
+use crate::space::generator::{Form, Generator};
 use crate::space::layout::simplest;
-use crate::space::spelling::Spelt;
+use crate::space::spelling::{Spelt, is_bare_record};
 
 /// `None` unless the generator has a value that prints as `text` before it is mapped.
 pub(crate) fn read_printed(generator: &Generator, text: &str) -> Option<Choice> {
-    let (config, name) = (Rc::default(), generator.label());
-    let source = Source::new(0, Style::SIMPLEST, Rc::clone(&config));
-    let mut reader =
-        DraftReader { given: Vec::new(), is_same_plan: false, source, changes: Vec::new() };
     let read = || {
-        let draft = reader.read(generator, &Spelt::parse(text).ok()?, &Choice::OPEN, name).ok()?;
-        let value = simplest(generator, &draft, &config)?;
+        let value =
+            simplest(generator, &read(generator, &Spelt::parse(text).ok()?)?, &Rc::default())?;
         let printed = format!("{:?}", generator.unmapped().value(&value));
         (printed == text || comparable(&printed) == comparable(text)).then_some(value)
     };
     panic::catch(read).ok()?
+}
+
+/// The same, with the simplest value for each field that prints in a way of its own.
+pub(crate) fn read_in_part(generator: &Generator, text: &str) -> Option<Choice> {
+    let read = || {
+        let draft = Some(draft_in_part(generator, &Spelt::parse(text).ok()?))
+            .filter(|draft| *draft != Choice::OPEN)?;
+        simplest(generator, &draft, &Rc::default())
+    };
+    panic::catch(read).ok()?
+}
+
+fn draft_in_part(generator: &Generator, spelt: &Spelt) -> Choice {
+    let (shaping, mut items) = (generator.shaping(), spelt.items.iter().map(|(_, item)| item));
+    let variant = |payload: &Generator| spelt.head.as_deref() == Some(payload.label());
+    read(generator, spelt).unwrap_or_else(|| match &*shaping.form {
+        Form::List(element, _) => {
+            Choice::Span(items.map(|item| draft_in_part(element, item)).collect())
+        }
+        Form::Record(record) if record.members.len() == items.len() => Choice::Span(
+            shaping
+                .parts()
+                .into_iter()
+                .zip(items)
+                .map(|(part, item)| draft_in_part(part, item))
+                .collect(),
+        ),
+        Form::Variants(payloads) => {
+            payloads.iter().position(variant).map_or(Choice::OPEN, |index| {
+                let fields =
+                    items.next().filter(|_| !is_bare_record(&payloads[index])).unwrap_or(spelt);
+                Choice::variant(index, draft_in_part(&payloads[index], fields))
+            })
+        }
+        _ => Choice::OPEN,
+    })
+}
+
+fn read(generator: &Generator, spelt: &Spelt) -> Option<Choice> {
+    let source = Source::new(0, Style::SIMPLEST, Rc::default());
+    let mut reader =
+        DraftReader { given: Vec::new(), is_same_plan: false, source, changes: Vec::new() };
+    reader.read(generator, spelt, &Choice::OPEN, generator.label()).ok()
 }

@@ -56,11 +56,14 @@ pub(crate) fn inferred_classes(survey: &Survey) -> Vec<InferredClass> {
             let zero = (low < 0.0 && high > 0.0).then_some(("zero", 0.0));
             let values = Vec::from_iter([("first", low), ("last", high)].into_iter().chain(zero));
             for &(label, value) in &values {
-                let at = (0, outline.words_assumed());
-                add(label, &|pins| _ = pins.pin_float(at, ends, value, false));
+                add(label, &|pins| *pins = Pins::of_float(outline.words_assumed(), ends, value));
             }
             add("any", &|_| ());
-            if let Some(at) = values.iter().position(|value| value.1 == 0.0) {
+            // The first step of shrinking gives the value that is nearest to zero.
+            let is_simplest = |&(_, value): &(_, f64)| {
+                value == 0.0 || survey.may_be_walked && value == 0_f64.clamp(low, high)
+            };
+            if let Some(at) = values.iter().position(is_simplest) {
                 (all[at].pins, all[at].is_simplified) = (Pins::NONE, true);
             }
             all.retain(|made| {

@@ -94,7 +94,11 @@ impl Outline {
     /// Also tells whether each value that it shrinks to is one that it could draw.
     pub(crate) fn of(strategy: &dyn AnyStrategy) -> (Self, bool) {
         let text = Text::of(strategy);
-        let outline = Self::parse(&text);
+        let outline = match Self::parse(&text) {
+            Self::Unknown => with_both_ends(&text, strategy.type_name())
+                .map_or(Self::Unknown, |text| Self::parse(&text)),
+            outline => outline,
+        };
         let (widths, known) = (outline.widths(false), widths_in(strategy.type_name()));
         if widths.len() == known.len() {
             widths.into_iter().zip(known).for_each(|(width, bits)| width.set(Width::Bits(bits)));
@@ -278,6 +282,25 @@ impl Outline {
             self.inner().into_iter().for_each(|inner| all.extend(inner.widths(of_leaves)));
         }
         all
+    }
+}
+
+/// The `text` of a range such as `1..` or `..9`, with the end that only its type tells.
+fn with_both_ends(text: &str, type_name: &str) -> Option<String> {
+    let (kind, rest) = type_name.split_once("::Range")?.1.split_once('<')?;
+    let name = rest.split_once('>').filter(|(_, later)| !later.contains("::Range"))?.0;
+    let bits: u32 =
+        if name.ends_with("size") { usize::BITS } else { name.get(1..)?.parse().ok()? };
+    let (least, greatest) = match name.as_bytes()[0] {
+        _ if bits > 64 => return None,
+        b'u' => (0, (1_i128 << bits) - 1),
+        b'i' => (-1_i128 << (bits - 1), (1 << (bits - 1)) - 1),
+        _ => return None,
+    };
+    match kind {
+        "From" => Some(text.replacen("..", &format!("..={greatest}"), 1)),
+        "To" | "ToInclusive" => Some(text.replacen("..", &format!("{least}.."), 1)),
+        _ => None,
     }
 }
 

@@ -27,10 +27,12 @@ thread_local!(static WORDS: RefCell<Vec<Sources>> = const { RefCell::new(Vec::ne
 pub(crate) struct Pins {
     rows: [(u128, bool); 128],
     free: usize,
+    /// Whether a pin was dropped, since it contradicted the earlier ones.
+    pub(super) has_clashed: bool,
 }
 
 impl Pins {
-    pub(crate) const NONE: Self = Self { rows: [(0, false); 128], free: 128 };
+    pub(crate) const NONE: Self = Self { rows: [(0, false); 128], free: 128, has_clashed: false };
 
     /// Whether later pins are dropped.
     pub(super) fn is_spent(&self) -> bool {
@@ -64,6 +66,7 @@ impl Pins {
                 }
                 (row, value) = (row ^ *earlier, value ^ *its_value);
             }
+            self.has_clashed |= value;
         }
     }
 

@@ -12,6 +12,13 @@ pub(super) const PICK: usize = 2;
 /// Where a draw reads, and how many words.
 pub(super) type WordSpan = (usize, usize);
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum FloatAim {
+    Rough,
+    Exact,
+    ExactFromTheOtherStep,
+}
+
 impl Pins {
     /// Gives the place from which that arm reads.
     pub(super) fn pin_arm(&mut self, place: usize, arms: &[(u128, Outline)], arm: usize) -> usize {
@@ -59,7 +66,18 @@ impl Pins {
         }
     }
 
-    /// A range of floats is to give `wanted`, or with `is_rough` something near it. Gives the place
+    /// Those under which a range of floats at the start of the stream gives just `wanted`. The bit
+    /// that picks the side may follow from the others, but `wanted` is a side of two steps.
+    pub(super) fn of_float(words: usize, ends: [f64; 2], wanted: f64) -> Self {
+        let [first, second] = [FloatAim::Exact, FloatAim::ExactFromTheOtherStep].map(|aim| {
+            let mut pins = Self::NONE;
+            pins.pin_float((0, words), ends, wanted, aim);
+            pins
+        });
+        if first.has_clashed { second } else { first }
+    }
+
+    /// A range of floats is to give `wanted`, or something near it. Gives the place
     /// after it. proptest cuts the range into equal steps from the end that is further from zero,
     /// picks one, does the same with that until no float is inside, and then picks a side.
     pub(super) fn pin_float(
@@ -67,8 +85,9 @@ impl Pins {
         (mut place, words): WordSpan,
         [low, high]: [f64; 2],
         wanted: f64,
-        is_rough: bool,
+        aim: FloatAim,
     ) -> usize {
+        let is_rough = aim == FloatAim::Rough;
         let narrow = |float: f64| if words == 1 { f64::from(float as f32) } else { float };
         let below = |float: f64| {
             if words == 1 { (float as f32).next_down().into() } else { float.next_down() }
@@ -83,7 +102,8 @@ impl Pins {
             if count <= 1 || self.is_spent() {
                 break;
             }
-            let index = steps_to((wanted / step).ceil()).min(count - 1);
+            let back = aim == FloatAim::ExactFromTheOtherStep && (wanted / step).fract() == 0.0;
+            let index = steps_to((wanted / step).ceil()).saturating_sub(back.into()).min(count - 1);
             let pinned = match (is_rough, round) {
                 (true, 0) => 6,
                 (true, _) => 0,

@@ -2,6 +2,7 @@
 
 use super::following::Follower;
 use super::outline::{Outline, Width};
+use super::shares::FloatAim;
 use super::shares::WordSpan;
 use crate::space::choice::Whole;
 
@@ -111,7 +112,8 @@ impl<'a> Follower<'_, 'a> {
         // Zero takes more pins than there are. A walk reaches it.
         let wanted = Some(wanted.clamp(low, high)).filter(|&float| float != 0.0);
         let is_rough = !is_special || wanted.is_none();
-        self.place = self.pins.pin_float(at, ends, wanted.unwrap_or(inside), is_rough);
+        let aim = if is_rough { FloatAim::Rough } else { FloatAim::Exact };
+        self.place = self.pins.pin_float(at, ends, wanted.unwrap_or(inside), aim);
         u128::MAX >> (128 - 32 * at.1) | 1 << (32 * (self.place - at.0).min(4) - 1)
     }
 

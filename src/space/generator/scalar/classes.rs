@@ -209,7 +209,7 @@ impl Scalars {
         drawn.find(|choice| self.is_fit(Some(class), choice)).unwrap_or_else(|| witness.clone())
     }
 
-    fn simplest(&self, class: Option<usize>) -> Choice {
+    pub(crate) fn simplest(&self, class: Option<usize>) -> Choice {
         let (mut best, mut number) = (self.classes().all[class.unwrap_or(0)].1.clone(), 0);
         loop {
             match self.scalar.simpler(&best, number) {
