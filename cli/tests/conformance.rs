@@ -6,6 +6,13 @@
 //!
 //! `FOLDER/cases.jsonl` has one case a line: `folder`, `args`, `exit` and `pict_rows`. Another
 //! command, such as PICT itself, is held to the same checks if one is given.
+//!
+//! | The cases with more rows than PICT's | Why |
+//! |---|---|
+//! | `arg010` with `/p`, at orders 1 and 2 | PICT leaves tuples out |
+//! | `clus008`, `modl009` | One sub-model of every parameter is covered in pairs |
+//! | `clus014`, `modl021` | PICT loses tuples where sub-models overlap or a constraint joins them |
+//! | `seed015` | All 11 seeds are kept |
 
 #[expect(dead_code, reason = "the checks need only the flags that say what to cover")]
 #[path = "../src/pict/flags.rs"]

@@ -82,7 +82,8 @@ impl<'a, S: Clone + Debug> Review<'a, S> {
     /// With the shortest sequence that differs, if the stored machine differs from this one on any
     /// sequence, or the code's output differs on a stored input. Also if the file is missing or
     /// damaged, or if `Debug` text cannot stand for the answers: two print alike, or one varies.
-    /// Also if the learner saw only one answer, since such a snapshot holds the code to nothing.
+    /// Also if the learner saw only one answer or none that is accepted, since such a snapshot
+    /// would pass whatever the code does with valid input.
     #[track_caller]
     pub fn try_snapshot(mut self, path: impl AsRef<Path>) -> Result<(), Error> {
         const UPDATE: &str = "run the test with COVARY_UPDATE=1";

@@ -273,7 +273,8 @@ impl<'a> ConstraintParser<'a> {
         let factor = self.parameters.find(name);
         let unknown = || self.parameters.unknown(name);
         if factor.is_none() && self.source.syntax.is_lenient {
-            let message = || format!("the constraint is dropped: {}", unknown());
+            let message =
+                || format!("the constraint is dropped, or this branch of it: {}", unknown());
             self.source.warnings.add(|| self.scanner.error(start, message()));
         } else if factor.is_none() {
             self.postponed.get_or_insert_with(|| self.scanner.error(start, unknown()));

@@ -57,7 +57,8 @@ impl Reader {
     }
 
     /// Whether to do as PICT does with a constraint or sub-model that names an unknown parameter:
-    /// drop it, with one of the model's [warnings](Model::warnings). By default it is an error.
+    /// drop it, or that branch of it, with one of the model's [warnings](Model::warnings). By default
+    /// it is an error.
     pub fn lenient(self, is_lenient: bool) -> Self {
         Self { syntax: FileSyntax { is_lenient, ..self.syntax }, ..self }
     }

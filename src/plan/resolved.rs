@@ -32,6 +32,8 @@ pub(crate) struct ResolvedPlan {
     pub(crate) seed: Option<u64>,
     pub(crate) settings: RunSettings,
     pub(crate) shard: Option<Shard>,
+    /// Whether a selection has ruled out rows that the whole test has.
+    pub(crate) is_narrowed: bool,
     /// What its user must be told before it runs.
     pub(crate) notices: Vec<String>,
     /// What the summary says about the order of given rows.
@@ -60,7 +62,6 @@ impl ResolvedPlan {
         // A stored suite is that of the whole space at the plan's own strength.
         let file =
             options.suite_file.clone().filter(|_| selection.is_none() && env.depth.is_none());
-        layout.model.constraints.extend(selection);
         layout.model.max_conflicts = options.max_conflicts;
         if !options.tables.is_empty() {
             layout.model.merge_repeated_levels();
@@ -76,17 +77,27 @@ impl ResolvedPlan {
         };
 
         let mut solver = Solver::new(&layout.model)?;
-        let examples = examples(&mut layout, options, &mut solver)?;
+        let mut examples = examples(&mut layout, options, &mut solver)?;
         let seed = env.seed.or(options.seed);
         let mut request = options.request.clone();
         request.seed = seed.unwrap_or(0);
-        request.keep.splice(0..0, examples.clone());
         let (mut warnings, mut of_tables) = (Vec::new(), Vec::new());
         for table in &options.tables {
             of_tables.extend(table(&layout.model, &mut solver, &mut warnings)?);
         }
         request.keep.extend(not_among(&layout.own_rows, &of_tables));
         request.keep.extend(of_tables);
+        // Examples and kept rows are right or wrong in the whole space, and so it is narrowed only now.
+        let is_narrowed = selection.is_some();
+        if is_narrowed {
+            layout.model.constraints.extend(selection);
+            solver = Solver::new(&layout.model)?;
+            let mut is_selected = |row: &PartialRow| solver.is_feasible(&fixed_cells(row));
+            let given = examples.into_iter().zip(std::mem::take(&mut layout.given));
+            (examples, layout.given) = given.filter(|(row, _)| is_selected(row)).unzip();
+            request.keep.retain(is_selected);
+        }
+        request.keep.splice(0..0, examples.clone());
 
         let order = StableOrder::new(&layout, &examples);
         let shard = shard(env, &order, &source, &mut notices);
@@ -106,6 +117,7 @@ impl ResolvedPlan {
             seed,
             settings,
             shard,
+            is_narrowed,
             notices,
             arrangement: None,
             warnings,

@@ -140,7 +140,8 @@ impl Coverage {
         self.required
     }
 
-    /// The share of all tuples of 1 factor, of 2 factors and so on, up to the plan's strength.
+    /// The share of all tuples of 1 factor, of 2 factors and so on, up to the plan's strength. It
+    /// ends early where a lower strength has too many tuples to measure.
     pub fn by_strength(&self) -> &[Share] {
         &self.by_strength
     }

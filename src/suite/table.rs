@@ -22,7 +22,7 @@ const MAX_TABLE_MIB: usize = 2_048;
 /// Rows of labels under a header of factor names, for [`keep_rows`](crate::Plan::keep_rows) and
 /// [`coverage`](crate::Plan::coverage).
 ///
-/// Cells are separated by tabs, commas or semicolons: whichever makes a header of the most factor
+/// Cells are separated by tabs, commas, semicolons or `|`: whichever makes a header of the most factor
 /// names. Columns may be missing, extra or in any order, and an empty cell is left open. Letter
 /// case, surrounding spaces, empty rows and a title above the header do not matter.
 ///

@@ -141,6 +141,7 @@ fn wrong_labels_are_outvoted_and_named() {
     assert_eq!(agreement.machine().states(), 3);
     let account = agreement.to_string();
     assert!(account.contains("both overrule 13 labels: [0, 1, 0, 0, 1], "), "{account}");
+    assert_eq!(account.split_once("overrule").unwrap().1.matches('[').count(), 13, "{account}");
 }
 
 #[test]

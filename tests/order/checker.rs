@@ -308,3 +308,19 @@ fn the_victims_of_one_polluter_share_an_entry_of_the_report() {
         "{text}"
     );
 }
+
+#[test]
+#[should_panic]
+#[ignore = "run by the test below"]
+fn subject_with_a_mistake() {
+    Checker::new(|| ()).test("a", |_| ()).before("a", "typo").run();
+}
+
+#[test]
+#[cfg(unix)]
+fn a_mistake_is_not_the_panic_that_a_test_should_have() {
+    let mut command = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = command.args(["subject_with_a_mistake", "--ignored"]).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(!output.status.success() && said.contains("not the panic that its"), "{said}");
+}

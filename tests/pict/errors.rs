@@ -100,7 +100,7 @@ fn a_lenient_reader_drops_what_names_an_unknown_parameter() {
         warnings(Reader::new().lenient(true), "{ Typ }\n[Sise] = 1;"),
         [
             "model:3:3: the sub-model is dropped: unknown parameter `Typ`; did you mean `Type`?",
-            "model:4:1: the constraint is dropped: unknown parameter `Sise`; did you mean `Size`?",
+            "model:4:1: the constraint is dropped, or this branch of it: unknown parameter `Sise`; did you mean `Size`?",
         ]
     );
 }

@@ -77,6 +77,8 @@ impl<S: Clone + Debug> Examples<S> {
 
     /// Expects about this share of the labels to be wrong, and learns by BLUE* instead of EDSM.
     ///
+    /// One sequence with both labels is still an error.
+    ///
     /// An example is overruled only if both the DFA and the code are against it, and the result
     /// names it. The share must be below 0.5. It takes hundreds of examples to outvote anything.
     pub fn noise(mut self, share: f64) -> Self {

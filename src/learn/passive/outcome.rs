@@ -3,12 +3,13 @@
 use std::fmt::{self, Debug, Display};
 
 use covary_engine::Error;
+use covary_engine::wording::listed_in_full;
 
 use super::bounds::SearchReach;
 use crate::learn::alphabet::Alphabet;
 use crate::learn::machine::Machine;
 use crate::learn::table::Symbol;
-use crate::text::{counted, listed};
+use crate::text::counted;
 
 /// The code agreed with the DFA wherever the search went. It prints as an exact account of that.
 #[derive(Debug, Clone)]
@@ -57,7 +58,7 @@ impl<S> Display for Agreement<S> {
             write!(
                 f,
                 "; the DFA and the code both overrule {labels}: {}",
-                listed(&self.overruled)
+                listed_in_full(&self.overruled)
             )?;
         }
         Ok(())

@@ -13,7 +13,7 @@ use super::schedule::{ScheduleOptions, Sorting};
 use super::subject::{OrderSubject, Tests};
 use crate::adapter::Verdict;
 use crate::debug_text::fingerprint;
-use crate::harness::Invocation;
+use crate::harness::{Invocation, before_a_panic};
 use crate::panic::or_panic;
 use crate::tester::{Forking, with_tester};
 
@@ -166,8 +166,11 @@ impl<'a, S> Checker<'a, S> {
     /// With the report, where [`try_run`](Self::try_run) gives a [`Failure`].
     #[track_caller]
     pub fn run(&self) {
-        let invocation = or_panic(Invocation::begin(self.name.as_deref()));
-        or_panic(self.run_as(&invocation.without_result()));
+        let invocation = Invocation::begin(self.name.as_deref()).map_err(Failure::from);
+        let result = invocation.and_then(|invocation| self.run_as(&invocation.without_result()));
+        or_panic(result.inspect_err(|failure| {
+            before_a_panic(&failure.to_string(), failure.error().is_none())
+        }));
     }
 
     /// [`run`](Self::run), with the result as data.

@@ -12,9 +12,9 @@ use crate::harness::Invocation;
 use crate::text::{counted, listed};
 
 /// State that outlives an order makes a test look flaky or broken.
-const UNFORKED: &str = "note: a test that is `Send` runs on a new thread, without the thread-local \
-                        values of `start`. All orders ran in one process: if the tests share state \
-                        that `start` does not reset, such as a static, set `fork`.";
+const UNFORKED: &str = "note: each test runs on a new thread, without the thread-local values of \
+                        `start`. All orders ran in one process: if the tests share state that \
+                        `start` does not reset, such as a static, set `fork`.";
 
 /// What a [`Checker`](crate::order::Checker) that passed has done. `COVARY_SUMMARY=1` prints it.
 #[derive(Debug, Clone)]

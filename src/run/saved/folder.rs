@@ -113,6 +113,8 @@ impl SavedFolder {
                     }));
                     cases.push(SavedCase { path, case });
                 }
+                // It may just lie outside the selection, and the next whole run tells.
+                Err(_) if plan.is_narrowed => {}
                 Err(Misfit { why, .. }) => stale.push(StaleFile { path, why, update: None }),
             }
         }
