@@ -109,7 +109,9 @@ fn planted_faults_are_found_and_saved_and_a_sound_test_keeps_what_it_learns() {
         "{broken:?}"
     );
 
-    run(&format!("{EXPLORE} red_after --time 1")).fails(2, "could not be explored");
+    let red = run(&format!("{EXPLORE} red_after --time 1"));
+    assert!(red.code == Some(2) && red.out.ends_with("ERROR\n"), "{red:?}");
+    assert!(red.err.contains("too late") && red.err.contains("could not be explored"), "{red:?}");
     run(&format!("{EXPLORE} plain")).fails(2, "there are no covary tests that the filters select");
     run(&format!("{EXPLORE} --merge src")).fails(2, "--merge: src is no corpus");
     fs::write(folder.0.path().join("src/lib.rs"), "nonsense").unwrap();
