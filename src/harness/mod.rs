@@ -19,4 +19,4 @@ pub(crate) use notice::notice;
 pub(crate) use notice::print_past_capture;
 pub(crate) use package::package_root;
 pub(crate) use progress::ProgressTicker;
-pub(crate) use should_panic::before_a_panic;
+pub(crate) use should_panic::or_fail;

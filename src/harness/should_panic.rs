@@ -1,9 +1,11 @@
 //! Keeps covary's own errors from satisfying `#[should_panic]` on a test that it cannot see.
 
 use std::cell::Cell;
+use std::fmt::Display;
 use std::process::{Command, Stdio};
 
 use super::{nesting, thread_stack};
+use crate::panic::or_panic;
 use crate::watch;
 
 thread_local! {
@@ -11,8 +13,15 @@ thread_local! {
     static RAISED_IN_A_BODY: Cell<Option<String>> = const { Cell::new(None) };
 }
 
+/// The value, or else a panic with the error's text. That satisfies a `#[should_panic]` only if it
+/// `is_of_a_case`, and so tells of the code under test.
+#[track_caller]
+pub(crate) fn or_fail<T, E: Display>(result: Result<T, E>, is_of_a_case: fn(&E) -> bool) -> T {
+    or_panic(result.inspect_err(|error| before_a_panic(&error.to_string(), is_of_a_case(error))))
+}
+
 /// For the `report` that a test, or the body of one, is about to panic with.
-pub(crate) fn before_a_panic(report: &str, is_of_a_case: bool) {
+fn before_a_panic(report: &str, is_of_a_case: bool) {
     if nesting::is_inside_a_body() {
         let start = report.lines().next().filter(|_| !is_of_a_case);
         return start.into_iter().for_each(|line| RAISED_IN_A_BODY.set(Some(line.to_owned())));

@@ -33,7 +33,14 @@ mod snapshot;
 mod strategy;
 mod table;
 
+use covary_engine::{Error, ErrorKind};
+
 pub use active::{Learned, Learner, from_code, from_steps};
 pub use machine::Machine;
 pub use passive::{Agreement, Examples, Failure, Question, from_examples};
 pub use review::Review;
+
+/// Whether it is a finding, and no mistake of the test.
+fn is_of_the_code(error: &Error) -> bool {
+    error.kind() == ErrorKind::Behaviour
+}

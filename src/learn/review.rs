@@ -7,12 +7,13 @@ use covary_engine::{Error, ErrorKind};
 use itertools::Itertools;
 
 use super::alphabet::Alphabet;
+use super::is_of_the_code;
 use super::snapshot::{COLUMNS, ReviewRow, StoredReview};
 use super::table::{Routes, Symbol, TransitionTable, Word};
-use crate::harness::Invocation;
+use crate::harness::{Invocation, or_fail};
 use crate::input;
 use crate::output::{one_line, unwritable, write_whole};
-use crate::panic::{catch, or_panic};
+use crate::panic::catch;
 
 const MAX_SNAPSHOT_MIB: usize = 32;
 
@@ -72,7 +73,7 @@ impl<'a, S: Clone + Debug> Review<'a, S> {
     /// Where [`try_snapshot`](Self::try_snapshot) gives an error.
     #[track_caller]
     pub fn snapshot(self, path: impl AsRef<Path>) {
-        or_panic(self.try_snapshot(path));
+        or_fail(self.try_snapshot(path), is_of_the_code);
     }
 
     /// [`snapshot`](Self::snapshot), with an error in place of a panic.
@@ -93,7 +94,7 @@ impl<'a, S: Clone + Debug> Review<'a, S> {
         if let Some(warning) = &self.warning {
             let why = warning.trim_start_matches("warning: ");
             return Err(Error::new(
-                ErrorKind::Behaviour,
+                ErrorKind::Setting,
                 format!("{file} would hold the code to nothing: {why}"),
             ));
         }

@@ -9,8 +9,7 @@ use super::builder::{Plan, exhaustive};
 use super::resolved::ResolvedPlan;
 use super::sources::PlannedRows;
 use crate::env::Env;
-use crate::harness::before_a_panic;
-use crate::panic::or_panic;
+use crate::harness::or_fail;
 use crate::space::{Aim, BoxedSpace, Erased, RowStrategy};
 
 /// The values of a plan's rows, from [`Plan::rows`].
@@ -45,7 +44,7 @@ impl<T: Debug + 'static> Plan<T> {
     /// Where [`try_rows`](Self::try_rows) gives an error.
     #[track_caller]
     pub fn rows(&self) -> Rows<T> {
-        or_mistake(self.try_rows())
+        or_fail(self.try_rows(), |_| false)
     }
 
     /// [`rows`](Self::rows), with an error in place of a panic. The iterator itself panics if no
@@ -123,14 +122,8 @@ impl ResolvedPlan {
         let layout = &self.layout;
         let case =
             layout.case_with_a_value(&mut || layout.case(row.clone(), Aim::Example(index), random));
-        layout.value(&or_mistake(case))
+        layout.value(&or_fail(case, |_| false))
     }
-}
-
-/// The value, or else a panic that satisfies no `#[should_panic]`.
-#[track_caller]
-fn or_mistake<T>(result: Result<T, Error>) -> T {
-    or_panic(result.inspect_err(|error| before_a_panic(&error.to_string(), false)))
 }
 
 impl<T> Debug for Rows<T> {

@@ -7,7 +7,7 @@ use covary::learn::{self, Machine};
 use covary::{ErrorKind, Space, sample, values};
 use itertools::Itertools;
 
-use crate::{RandomMachine, count, words};
+use crate::{RandomMachine, count, run_with, words};
 
 /// Whether the two give the same outputs in every pair of states that one word reaches.
 fn equal(machine: &Machine<usize, usize>, target: &RandomMachine) -> bool {
@@ -131,9 +131,18 @@ fn an_observation_with_no_finite_machine_stops_at_the_state_limit() {
 }
 
 #[test]
-#[should_panic(expected = "for 40 extra states is past the limit of 10,000,000 tests")]
-fn too_many_extra_states_are_refused() {
+#[should_panic]
+#[ignore = "run by the test below"]
+fn subject_with_too_many_extra_states() {
     learn::from_code(values(['a', 'b']), |_| true).extra_states(40).run();
+}
+
+#[test]
+fn too_many_extra_states_are_refused_even_under_should_panic() {
+    let ran = run_with("active::subject_with_too_many_extra_states", &[]);
+    let said = String::from_utf8_lossy(&ran.stderr);
+    assert!(!ran.status.success(), "{said}");
+    assert!(said.contains("for 40 extra states is past the limit of 10,000,000 tests"), "{said}");
 }
 
 #[test]

@@ -16,12 +16,13 @@ use self::conformance::Conformance;
 use self::driver::{Driver, UserCode};
 use self::teacher::{CodeUnderTest, GaveUp, Teacher};
 use super::alphabet::Alphabet;
+use super::is_of_the_code;
 use super::machine::Machine;
 use super::table::{TransitionTable, Word};
 use crate::env::Env;
 use crate::fault::Fault;
-use crate::harness::Invocation;
-use crate::panic::{catch, or_panic};
+use crate::harness::{Invocation, or_fail};
+use crate::panic::catch;
 use crate::space::Space;
 use crate::text::counted;
 use covary_engine::{Error, ErrorKind, Random};
@@ -182,7 +183,7 @@ impl<S: Clone + Debug, O: Clone + Eq + Debug> Learner<'_, S, O> {
     /// Where [`try_run`](Self::try_run) gives an error.
     #[track_caller]
     pub fn run(self) -> Learned<S, O> {
-        or_panic(self.try_run())
+        or_fail(self.try_run(), is_of_the_code)
     }
 
     /// [`run`](Self::run), with an error in place of a panic.

@@ -21,11 +21,12 @@ pub use self::outcome::{Agreement, Failure, Question};
 use self::prefix_tree::{EncodedExample, PrefixTree};
 use self::search::{Probe, search};
 use super::alphabet::Alphabet;
+use super::is_of_the_code;
 use super::machine::Machine;
 use super::table::{TransitionTable, Word};
 use crate::env::Env;
-use crate::harness::{Invocation, notice};
-use crate::panic::{catch, or_panic};
+use crate::harness::{Invocation, notice, or_fail};
+use crate::panic::catch;
 use crate::space::Space;
 use crate::text::{counted, grouped};
 
@@ -140,7 +141,7 @@ impl<S: Clone + Debug> Examples<S> {
     /// Where [`try_machine`](Self::try_machine) gives an error.
     #[track_caller]
     pub fn machine(&self) -> Machine<S> {
-        or_panic(self.try_machine())
+        or_fail(self.try_machine(), is_of_the_code)
     }
 
     /// [`machine`](Self::machine), with an error in place of a panic.
@@ -170,7 +171,7 @@ impl<S: Clone + Debug> Examples<S> {
     /// With the report, where [`try_run`](Self::try_run) gives a [`Failure`].
     #[track_caller]
     pub fn run(&self, accepts: impl FnMut(&[S]) -> bool) -> Agreement<S> {
-        or_panic(self.try_run(accepts))
+        or_fail(self.try_run(accepts), |failure| failure.error().is_none_or(is_of_the_code))
     }
 
     /// [`run`](Self::run), with the result as data.

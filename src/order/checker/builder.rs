@@ -13,8 +13,7 @@ use super::schedule::{ScheduleOptions, Sorting};
 use super::subject::{OrderSubject, Tests};
 use crate::adapter::Verdict;
 use crate::debug_text::fingerprint;
-use crate::harness::{Invocation, before_a_panic};
-use crate::panic::or_panic;
+use crate::harness::{Invocation, or_fail};
 use crate::tester::{Forking, with_tester};
 
 /// Runs named tests in many orders, and says which of them depend on which.
@@ -168,9 +167,7 @@ impl<'a, S> Checker<'a, S> {
     pub fn run(&self) {
         let invocation = Invocation::begin(self.name.as_deref()).map_err(Failure::from);
         let result = invocation.and_then(|invocation| self.run_as(&invocation.without_result()));
-        or_panic(result.inspect_err(|failure| {
-            before_a_panic(&failure.to_string(), failure.error().is_none())
-        }));
+        or_fail(result, |failure| failure.error().is_none());
     }
 
     /// [`run`](Self::run), with the result as data.

@@ -5,8 +5,7 @@ use std::fmt;
 use covary_engine::Error;
 
 use super::cause::Cause;
-use crate::harness::{NestedFailure, before_a_panic};
-use crate::panic::or_panic;
+use crate::harness::{NestedFailure, or_fail};
 use crate::plan::ResolvedPlan;
 use crate::run::kept_case::KeptCase;
 use crate::space::Case;
@@ -120,9 +119,5 @@ impl std::error::Error for Failure {}
 /// The value, or else a panic with the report.
 #[track_caller]
 pub(crate) fn or_report<T>(result: Result<T, impl Into<Failure>>) -> T {
-    or_panic(
-        result
-            .map_err(Into::into)
-            .inspect_err(|failure| before_a_panic(&failure.0.report, failure.is_of_a_case())),
-    )
+    or_fail(result.map_err(Into::into), Failure::is_of_a_case)
 }
