@@ -88,7 +88,8 @@ pub(super) fn run_unseen(
         let mut was_rejected = false;
         for number in 0..ATTEMPTS_FOR_A_LEVEL {
             match run_one(runner, record, owed.after_others(layout, number % MOST_BEFORE))? {
-                Attempt::Taken => continue 'levels,
+                // A map drops an entry whose key it already has, so a pass alone does not tell.
+                Attempt::Taken if !record.unseen.has_a_level_of(layout, &owed) => continue 'levels,
                 attempt => was_rejected |= attempt == Attempt::Rejected,
             }
         }

@@ -1,6 +1,6 @@
 //! What the user wrote runs, or the test fails and says what to write.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::ops::Range;
 
@@ -50,6 +50,13 @@ fn a_level_inside_a_list_or_a_tree_must_pass() {
     );
     // One that needs another before it does pass.
     ops().run(|ops| assume(ops.first().is_none_or(|first| matches!(first, Op::Push(_)))));
+}
+
+#[test]
+fn a_level_that_a_map_drops_with_its_key_has_not_passed() {
+    let plan = pairwise(each::<BTreeMap<bool, Op>>().named("last"));
+    let failure = failure_of(plan, |last| assume(!last.values().contains(&Op::Clear)));
+    assert_has(failure, "rejected every case tried for last = [(_, Clear)]");
 }
 
 #[test]

@@ -108,14 +108,20 @@ impl Unseen {
     /// A value that holds one of them, and that the constraints allow. Each is given once.
     pub(crate) fn next_owed(&mut self, layout: &Layout) -> Option<Owed> {
         while let Some((site, draft)) = self.routes.pop().filter(|_| !self.levels.is_empty()) {
-            let mut is_wanted = false;
-            layout.written_in(site, &draft, &mut |level| is_wanted |= self.levels.contains(&level));
-            if is_wanted && simplest(layout.sites[site].typical(), &draft, &layout.config).is_some()
+            let owed = Owed { number: None, site, draft, keys: None };
+            if self.has_a_level_of(layout, &owed)
+                && simplest(layout.sites[site].typical(), &owed.draft, &layout.config).is_some()
             {
-                return Some(Owed { number: None, site, draft, keys: None });
+                return Some(owed);
             }
         }
         None
+    }
+
+    pub(crate) fn has_a_level_of(&self, layout: &Layout, owed: &Owed) -> bool {
+        let mut has = false;
+        layout.written_in(owed.site, &owed.draft, &mut |level| has |= self.levels.contains(&level));
+        has
     }
 }
 
