@@ -229,13 +229,15 @@ impl ExampleEntry {
                 (part, given, is_equal, type_name)
             }
         };
-        let generator = &part.place.generator;
+        let generator = part.place.generator.as_of_type(given.type_id);
         match part.place.site.map(|site| (site, layout.sites[site].generator.form_type)) {
             Some((site, drawn)) if drawn == given.type_id => {
                 values.push((site, past_the_maps(&layout.sites[site], Rc::clone(given))));
                 Ok(Vec::new())
             }
-            Some((site, drawn)) if drawn == generator.type_id => {
+            Some((site, drawn))
+                if drawn == generator.type_id || given.type_id != generator.type_id =>
+            {
                 let value = literal_at(&layout.sites[site], given).ok_or_else(|| {
                     format!("`{name}` is `{}`, but its value is `{type_name}`", generator.type_name)
                 })?;

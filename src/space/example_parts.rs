@@ -1,7 +1,8 @@
 //! Takes apart a struct, a tuple or a variant that an example gives whole, where some of it is drawn.
 //!
 //! There is no way into a user's value but its `Debug` text. So that is read as a record, which must
-//! then build an equal value, since the text may leave something out.
+//! then build an equal value, since the text may leave something out. A type such as `Duration` tells
+//! its parts instead.
 
 use std::any::TypeId;
 use std::rc::Rc;
@@ -9,8 +10,9 @@ use std::rc::Rc;
 use covary_engine::Cell;
 
 use super::choice::{Choice, GivenValue};
+use super::generator::Inverse;
 use super::layout::{IsEqual, Layout, Part, Reading, Site, first_row};
-use super::parsing::read_printed;
+use super::parsing::{read_parts, read_printed};
 use crate::debug_text::comparable;
 use crate::panic;
 
@@ -25,12 +27,17 @@ pub(super) fn taken_apart(
     is_equal: &IsEqual,
 ) -> Option<(Vec<Cell>, GivenValues)> {
     let (place, text) = (&part.place, &whole.text);
-    if place.footprint.sites.is_empty() || place.generator.type_id != whole.type_id {
+    let generator = place.generator.as_of_type(whole.type_id);
+    if place.footprint.sites.is_empty() || generator.type_id != whole.type_id {
         return None;
     }
-    let record = read_printed(&place.generator, text)?;
+    let parts_of = |inverse: &Inverse| (inverse.parts)((whole.make)().as_any());
+    let record = match place.generator.inverse.as_ref().and_then(parts_of) {
+        Some(parts) => read_parts(generator, &parts),
+        None => read_printed(generator, text),
+    }?;
     let is_same = panic::catch(|| {
-        let again = place.generator.value(&record);
+        let again = generator.value(&record);
         comparable(&format!("{again:?}")) == comparable(text) && is_equal(again.as_any())
     });
     let near = first_row(&layout.model, part.guard.as_ref());

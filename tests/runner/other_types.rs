@@ -122,3 +122,62 @@ mod of_quickcheck {
         assert_eq!(number.0 % 2, 0);
     }
 }
+
+/// Gives each of its rows' values back as an example, which must then run first.
+#[track_caller]
+fn assert_takes_examples<T: Cover + Clone + PartialEq>() {
+    for value in pairwise(each::<T>()).seed(1).rows().take(24) {
+        let (given, plan) = (value.clone(), pairwise(each::<T>().named("x")));
+        let plan = plan.effort(covary::Effort::Fast).example(example!(x = given.clone()));
+        assert_eq!(plan.rows().next(), Some(value));
+    }
+}
+
+macro_rules! assert_take_examples {
+    ($($type:ty),*) => { $(assert_takes_examples::<$type>();)* };
+}
+
+#[test]
+fn an_example_may_give_the_standard_library_s_data() {
+    use std::net::{IpAddr, Ipv6Addr, SocketAddrV4, SocketAddrV6};
+    assert_take_examples!(Arc<str>, OsString, CString, Cow<'static, str>, Arc<[i8]>);
+    assert_take_examples!(Wrapping<i8>, Cell<u8>, RefCell<String>, OnceCell<u8>);
+    assert_take_examples!(std::time::Duration, SystemTime, std::num::Saturating<u8>);
+    assert_take_examples!(Ipv4Addr, Ipv6Addr, IpAddr, SocketAddrV4, SocketAddrV6, SocketAddr);
+}
+
+#[test]
+#[cfg(all(feature = "bytes", feature = "chrono", feature = "jiff", feature = "uuid"))]
+fn an_example_may_give_bytes_dates_and_ids() {
+    use chrono::{DateTime, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
+    use jiff::{SignedDuration, Timestamp, ZonedDateTime, civil, tz::Offset};
+    assert_take_examples!(bytes::Bytes, bytes::BytesMut, uuid::Uuid);
+    assert_take_examples!(NaiveDate, NaiveTime, NaiveDateTime, TimeDelta, chrono::Month);
+    assert_take_examples!(FixedOffset, DateTime<Utc>, DateTime<FixedOffset>);
+    assert_take_examples!(civil::Date, civil::Time, civil::DateTime, Offset);
+    assert_take_examples!(Timestamp, SignedDuration, ZonedDateTime);
+}
+
+#[test]
+fn an_example_past_a_map_of_one_s_own_is_told_what_to_give() {
+    let space = each::<u32>().cover_map(|number| format!("#{number}")).named("tag");
+    let error = pairwise(space).example(example!(tag = "#77".to_owned())).try_rows().unwrap_err();
+    assert!(error.to_string().ends_with("give the value that the map takes"), "{error}");
+}
+
+#[test]
+fn a_duration_inside_an_option_is_given_by_the_member_that_the_error_names() {
+    let time = std::time::Duration::new(91_231, 77);
+    let plan = || pairwise(each::<Option<std::time::Duration>>().named("timeout"));
+    let error = plan().example(example!(timeout = Some(time))).try_rows().unwrap_err();
+    assert!(error.to_string().ends_with("as in `timeout.Some = ..`"), "{error}");
+    assert_eq!(plan().example(example!(timeout.Some = time)).rows().next(), Some(Some(time)));
+}
+
+#[covary::test(must_reach = ["given"])]
+#[example(port.Some = 9_123)]
+fn a_literal_is_taken_for_a_payload(port: Option<u16>) {
+    if port == Some(9_123) {
+        reached!("given");
+    }
+}

@@ -30,6 +30,7 @@ pub struct Definition {
     pub(crate) type_id: TypeId,
     pub(crate) type_name: &'static str,
     pub(super) map: Option<Rc<dyn Fn(Erased) -> Erased>>,
+    pub(crate) inverse: Option<Inverse>,
     /// Whether a report shows the value beside the members that it was made from.
     pub(crate) is_shown_as_mapped: bool,
     /// How many newtypes lie around the form's value, unless a map has hidden it.
@@ -153,6 +154,15 @@ pub(crate) struct Filter {
     pub(crate) is_an_order: bool,
 }
 
+/// The way back through the map of a type whose `Debug` text hides what it was made of.
+#[derive(Clone)]
+pub(crate) struct Inverse {
+    /// As it was before any later map.
+    of: Generator,
+    /// The `Debug` text of a value's plain parts.
+    pub(crate) parts: fn(&dyn Any) -> Option<String>,
+}
+
 /// A closure over named members.
 #[derive(Clone)]
 pub(crate) struct Requirement {
@@ -224,6 +234,7 @@ impl Generator {
             type_id,
             type_name,
             map: None,
+            inverse: None,
             is_shown_as_mapped: false,
             newtypes: Some(0),
             marks: Marks::default(),
@@ -253,6 +264,17 @@ impl Generator {
         let mut definition = Definition { known: Known::default(), ..Definition::clone(self) };
         change(&mut definition);
         Self(Rc::new(definition))
+    }
+
+    pub(crate) fn with_inverse(&self, parts: fn(&dyn Any) -> Option<String>) -> Self {
+        let inverse = Inverse { of: self.clone(), parts };
+        self.changed(&mut |definition| definition.inverse = Some(inverse.clone()))
+    }
+
+    /// As it was when it had this type, if it knows, and else as it is.
+    pub(crate) fn as_of_type(&self, type_id: TypeId) -> &Self {
+        let earlier = self.inverse.as_ref().map(|inverse| &inverse.of);
+        earlier.filter(|of| of.type_id == type_id && self.type_id != type_id).unwrap_or(self)
     }
 
     pub(crate) fn shown_as_mapped(&self) -> Self {

@@ -16,7 +16,7 @@ mod strategies;
 mod value;
 
 pub(crate) use definition::WholeModel;
-pub(super) use definition::{Dependent, Form, Member, Mistake, Record, Requirement};
+pub(super) use definition::{Dependent, Form, Inverse, Member, Mistake, Record, Requirement};
 pub use definition::{Generator, Intent, RuleParameter};
 pub(super) use lengths::{past_a_threshold, run_to_remove};
 pub(crate) use levels::LevelOrigin;

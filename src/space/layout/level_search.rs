@@ -59,7 +59,8 @@ impl<'a> LevelSearch<'a> {
                 && inner.path.starts_with(&self.part.path)
                 && inner.name != self.part.name
         };
-        let inner = self.layout.parts.iter().find(is_inside);
+        let drawn_first = |inner: &&Part| (inner.place.footprint.sites.is_empty(), inner.depth);
+        let inner = self.layout.parts.iter().filter(is_inside).min_by_key(drawn_first);
         let hint = inner.map_or(String::new(), |inner| format!(", as in `{} = ..`", inner.name));
         match &self.found[..] {
             [_] if self.is_equal.is_none() && is_redacted(text) => Err(format!(
@@ -76,6 +77,10 @@ impl<'a> LevelSearch<'a> {
                  by one{hint}"
                 ))
             }
+            [] if inner.is_none() && self.part.place.site.is_some() => Err(format!(
+                "{name} = {text} cannot be traced back through its map; give the value that the \
+                 map takes"
+            )),
             [] => Err(format!(
                 "no valid row gives {name} = {text}; name its members one by one{hint}"
             )),

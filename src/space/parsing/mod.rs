@@ -3,6 +3,6 @@
 mod printed;
 mod reader;
 
-pub(super) use printed::{read_in_part, read_printed};
+pub(super) use printed::{read_in_part, read_parts, read_printed};
 pub(crate) use reader::Misfit;
 pub(super) use reader::{DraftReader, is_same_value, level_in, position};

@@ -12,16 +12,18 @@ use crate::space::spelling::{Spelt, is_bare_record};
 
 /// `None` unless the generator has a value that prints as `text` before it is mapped.
 pub(crate) fn read_printed(generator: &Generator, text: &str) -> Option<Choice> {
-    let read = || {
-        let value =
-            simplest(generator, &read(generator, &Spelt::parse(text).ok()?)?, &Rc::default())?;
-        let printed = format!("{:?}", generator.unmapped().value(&value));
-        (printed == text || comparable(&printed) == comparable(text)).then_some(value)
-    };
+    let value = read_parts(generator, text)?;
+    let printed = panic::catch(|| format!("{:?}", generator.unmapped().value(&value))).ok()?;
+    (printed == text || comparable(&printed) == comparable(text)).then_some(value)
+}
+
+/// The record whose numbers, texts and variants are those in `text`, however its value prints.
+pub(crate) fn read_parts(generator: &Generator, text: &str) -> Option<Choice> {
+    let read = || simplest(generator, &read(generator, &Spelt::parse(text).ok()?)?, &Rc::default());
     panic::catch(read).ok()?
 }
 
-/// The same, with the simplest value for each field that prints in a way of its own.
+/// Like [`read_printed`], with the simplest value for each field that prints in a way of its own.
 pub(crate) fn read_in_part(generator: &Generator, text: &str) -> Option<Choice> {
     let read = || {
         let draft = Some(draft_in_part(generator, &Spelt::parse(text).ok()?))

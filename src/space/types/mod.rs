@@ -15,14 +15,19 @@ mod ordinary;
 #[cfg(feature = "url")]
 mod url;
 
-/// Implements `Cover` for each type by a space, and what makes it of that one's values.
+/// Implements `Cover` for each type by a space, and what makes it of that one's values. An example
+/// is taken apart by its `Debug` text, or else by that of the `parts` that follow.
 macro_rules! cover {
-    ($($(#[$attribute:meta])* $([$($parameters:tt)*])? for $type:ty: $space:expr => $make:expr;)*) => {$(
+    ($($(#[$attribute:meta])* $([$($parameters:tt)*])? for $type:ty: $space:expr => $make:expr $(, parts |$value:ident| $parts:expr)?;)*) => {$(
         $(#[$attribute])*
         impl$(<$($parameters)*>)? $crate::Cover for $type {
             #[inline]
             fn space() -> impl $crate::Space<Value = Self> {
-                $crate::Space::into_space($space).convert($make)
+                let space: $crate::BoxedSpace<Self> = $crate::Space::into_space($space).convert($make);
+                $(let space = $crate::BoxedSpace::new(space.generator.with_inverse(|value| {
+                    value.downcast_ref::<Self>().map(|$value| format!("{:?}", $parts))
+                }));)?
+                space
             }
         }
     )*};
