@@ -10,7 +10,7 @@ use covary_engine::{
 use itertools::Itertools;
 
 use super::choice::{Erased, GivenValue};
-use super::example_parts::{GivenValues, literal_at, past_the_maps, taken_apart};
+use super::example_parts::{GivenValues, is_number, taken_apart, value_at};
 use super::generator::find_level;
 use super::layout::{IsEqual, Layout, LevelSearch};
 
@@ -230,29 +230,28 @@ impl ExampleEntry {
             }
         };
         let generator = part.place.generator.as_of_type(given.type_id);
-        match part.place.site.map(|site| (site, layout.sites[site].generator.form_type)) {
-            Some((site, drawn)) if drawn == given.type_id => {
-                values.push((site, past_the_maps(&layout.sites[site], Rc::clone(given))));
-                Ok(Vec::new())
-            }
-            Some((site, drawn))
-                if drawn == generator.type_id || given.type_id != generator.type_id =>
-            {
-                let value = literal_at(&layout.sites[site], given).ok_or_else(|| {
+        let is_taken_as_it_is = |&site: &usize| {
+            given.type_id == layout.sites[site].generator.form_type
+                || given.type_id != generator.type_id
+                || is_number(&given.text)
+        };
+        match part.place.site.filter(is_taken_as_it_is) {
+            Some(site) => {
+                let value = value_at(&layout.sites[site], given).ok_or_else(|| {
                     format!("`{name}` is `{}`, but its value is `{type_name}`", generator.type_name)
                 })?;
-                values.push((site, past_the_maps(&layout.sites[site], value)));
+                values.push((site, value));
                 Ok(Vec::new())
             }
             // Its value cannot be built without its parents, but its labels are known.
-            _ if layout
+            None if layout
                 .dependencies
                 .iter()
                 .any(|dependency| dependency.dependent == part.place.footprint) =>
             {
                 level_of(&given.text)
             }
-            _ => match is_equal
+            None => match is_equal
                 .as_deref()
                 .and_then(|is_equal| taken_apart(layout, part, given, is_equal))
             {

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use covary_engine::Cell;
 
 use super::choice::{Choice, GivenValue};
-use super::generator::Inverse;
+use super::generator::{Generator, Inverse};
 use super::layout::{IsEqual, Layout, Part, Reading, Site, first_row};
 use super::parsing::{read_parts, read_printed};
 use crate::debug_text::comparable;
@@ -55,25 +55,56 @@ pub(super) fn taken_apart(
     Some((cells, values))
 }
 
-/// Nothing tells the compiler the type of a field, so `4` there is an `i32` and `"a"` a `&str`.
-pub(super) fn literal_at(site: &Site, given: &GivenValue) -> Option<Rc<GivenValue>> {
-    let untyped = [TypeId::of::<i32>(), TypeId::of::<f64>(), TypeId::of::<&str>()];
-    let choice =
-        untyped.contains(&given.type_id).then(|| read_printed(&site.generator, &given.text));
-    Some(given_at(site, &choice??))
+pub(super) fn is_number(text: &str) -> bool {
+    text.parse::<f64>().is_ok()
 }
 
-/// Where the maps of `site` keep its type, `given` is still the value that the body is to get.
-pub(super) fn past_the_maps(site: &Site, given: Rc<GivenValue>) -> Rc<GivenValue> {
-    let (generator, (text, type_id)) = (&site.generator, (given.text.clone(), given.type_id));
-    let mapped =
-        || comparable(&format!("{:?}", generator.value(&Choice::Given(Rc::clone(&given)))));
-    if generator.type_id != type_id
-        || generator.newtypes.is_some()
-        || panic::catch(mapped) == Ok(comparable(&text))
-    {
-        return given;
-    }
+/// What `given` stands for at `site`, or `None` if its type does not tell.
+pub(super) fn value_at(site: &Site, given: &Rc<GivenValue>) -> Option<Rc<GivenValue>> {
+    let (generator, type_id) = (&site.generator, given.type_id);
+    // Nothing tells the compiler the type of a field, so `4` there is an `i32` and `"a"` a `&str`.
+    let is_bare_number = [TypeId::of::<i32>(), TypeId::of::<f64>()].contains(&type_id);
+    let (value, is_literal) = if type_id == generator.form_type {
+        (Rc::clone(given), is_bare_number)
+    } else if is_number(&given.text) && generator.maps_up_to(type_id) > 0 {
+        (as_mapped(Rc::clone(given)), is_bare_number)
+    } else if is_bare_number || type_id == TypeId::of::<&str>() {
+        (given_at(site, &read_printed(generator, &given.text)?), true)
+    } else {
+        return None;
+    };
+    let value = past_the_maps(generator, value);
+    // A literal could as well mean another number or text that a map makes of it.
+    let is_rival = |text: &String| {
+        comparable(text) != comparable(&value.text)
+            && if is_number(&value.text) { is_number(text) } else { text.starts_with('"') }
+    };
+    (!is_literal || !texts_after_maps(generator, &value).iter().any(is_rival)).then_some(value)
+}
+
+/// Where a map gives its type again, `given` is still the value that the body is to get.
+fn past_the_maps(generator: &Generator, given: Rc<GivenValue>) -> Rc<GivenValue> {
+    let last = generator.maps_up_to(given.type_id).checked_sub(1).filter(|_| !given.is_mapped);
+    let is_kept = |last: usize| {
+        let texts = texts_after_maps(generator, &given);
+        texts.get(last).is_some_and(|text| comparable(text) == comparable(&given.text))
+    };
+    if last.is_none_or(is_kept) { given } else { as_mapped(given) }
+}
+
+/// How `given` prints after each map that it passes, up to one that panics.
+fn texts_after_maps(generator: &Generator, given: &GivenValue) -> Vec<String> {
+    let mut value = Some((given.make)());
+    let maps = generator.maps.iter().skip(generator.maps_skipped_by(given));
+    Vec::from_iter(maps.map_while(|map| {
+        let before = value.take()?;
+        let text = || format!("{:?}", value.insert((map.apply)(before)));
+        panic::catch(text).ok()
+    }))
+}
+
+fn as_mapped(given: Rc<GivenValue>) -> Rc<GivenValue> {
+    let (text, type_id) = (given.text.clone(), given.type_id);
     Rc::new(GivenValue { text, type_id, make: Box::new(move || (given.make)()), is_mapped: true })
 }
 

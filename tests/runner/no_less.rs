@@ -321,6 +321,37 @@ fn an_example_is_what_the_body_gets_also_behind_a_map() {
 }
 
 #[test]
+fn a_literal_that_a_map_would_change_needs_its_type() {
+    fn plan<T: Cover + Into<i64>>() -> covary::Plan<i64> {
+        pairwise(each::<T>().cover_map(|half| 2 * half.into()).named("doubled"))
+    }
+    for plan in [plan::<u32>, plan::<i32>] {
+        let error = plan().example(example!(doubled = 1235)).try_rows().unwrap_err();
+        assert_has(error, "`doubled` is `i64`, but its value is `i32`");
+        let plan = plan().example(example!(doubled = 1235_i64));
+        assert_eq!(plan.rows().next(), Some(1235));
+        let failure = failure_of(plan.fork(true), |doubled| assert_ne!(doubled, 1235));
+        assert_has(failure.minimal_case().unwrap(), "doubled = 1235");
+    }
+    let loud = each::<String>().cover_map(|text| Box::<str>::from(text.to_uppercase()));
+    let error = pairwise(loud.named("loud")).example(example!(loud = "a")).try_rows().unwrap_err();
+    assert_has(error, "but its value is `&str`");
+}
+
+#[test]
+fn an_example_passes_a_field_s_map_and_gets_its_wrapper() {
+    #[derive(Debug, PartialEq, Cover)]
+    enum Size {
+        Even(#[cover(bounded::<u32>().range(..1_000).cover_map(|half| 2 * half))] u32),
+        Unknown,
+    }
+    for example in [example!(size.Even = 246), example!(size.Even = 246_u32)] {
+        let plan = pairwise(each::<Size>().named("size")).example(example);
+        assert_eq!(plan.rows().next(), Some(Size::Even(246)));
+    }
+}
+
+#[test]
 fn the_ends_of_an_example_s_range_are_not_swapped() {
     let plan = pairwise(each::<Range<u32>>().named("r"))
         .example(example!(r.start = 900_u32, r.end = 5_u32));

@@ -89,7 +89,7 @@ pub(super) fn read(
                 Some(words) => of_words(generator, &mut words.split_terminator(':'), reader),
                 None if recipe == "example" => {
                     let given = reader.given.iter().filter(|given| {
-                        given.type_id == generator.form_type && is_same_value(&given.text, value)
+                        generator.takes(given) && is_same_value(&given.text, value)
                     });
                     given
                         .find_or_first(|given| one_line(&given.text) == value)

@@ -77,6 +77,6 @@ pub(crate) struct GivenValue {
     pub(crate) text: String,
     pub(crate) type_id: TypeId,
     pub(crate) make: Box<dyn Fn() -> Erased>,
-    /// Whether it is what the maps of its space would give, and not what they take.
+    /// Whether it is what the last map to its type would give, and not what the first map takes.
     pub(crate) is_mapped: bool,
 }

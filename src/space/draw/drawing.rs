@@ -78,7 +78,7 @@ impl<'a> Drawing<'a> {
         draft: &Choice,
     ) -> Result<Choice, Refusal> {
         let class = match draft {
-            Choice::Given(given) if given.type_id == generator.form_type => {
+            Choice::Given(given) if generator.takes(given) => {
                 return Ok(draft.clone());
             }
             Choice::Open(Some(class)) if **class == *NEGATIVE_INSIDE => {

@@ -93,8 +93,7 @@ impl Drawing<'_> {
         if self.source.depth == 0 && (generator.name.is_some() || &*self.name == "value") {
             self.name = Rc::clone(name);
         }
-        let is_given =
-            matches!(draft, Choice::Given(given) if given.type_id == generator.form_type);
+        let is_given = matches!(draft, Choice::Given(given) if generator.takes(given));
         let (Form::Dependent(dependent), false) =
             (&*generator.form, is_given || matches!(draft, Choice::Absent))
         else {

@@ -75,10 +75,9 @@ impl Drawing<'_> {
         {
             return (self.judge)(generator, [draft, choice], self.checks, self.source);
         }
-        let is_mapped = matches!(choice, Choice::Given(given) if given.is_mapped);
-        for filter in
-            generator.filters.iter().filter(|filter| !(is_mapped && generator.maps_after(filter)))
-        {
+        let skipped =
+            if let Choice::Given(given) = choice { generator.maps_skipped_by(given) } else { 0 };
+        for filter in generator.filters.iter().filter(|filter| filter.of.maps.len() >= skipped) {
             let keeps = panic::catch(|| (filter.keeps)(filter.of.value(choice)));
             if !keeps.map_err(|fault| Refusal::of_rule(&filter.name, &fault.message))? {
                 // A row's classes, or an example, say which is which.

@@ -29,7 +29,8 @@ pub struct Definition {
     /// The type after the maps.
     pub(crate) type_id: TypeId,
     pub(crate) type_name: &'static str,
-    pub(super) map: Option<Rc<dyn Fn(Erased) -> Erased>>,
+    /// In the order in which they apply.
+    pub(crate) maps: Vec<Map>,
     pub(crate) inverse: Option<Inverse>,
     /// Whether a report shows the value beside the members that it was made from.
     pub(crate) is_shown_as_mapped: bool,
@@ -145,6 +146,12 @@ pub(crate) struct Marks {
 }
 
 #[derive(Clone)]
+pub(crate) struct Map {
+    pub(crate) apply: Rc<dyn Fn(Erased) -> Erased>,
+    pub(crate) gives: TypeId,
+}
+
+#[derive(Clone)]
 pub(crate) struct Filter {
     pub(crate) name: String,
     /// As it was before any later map.
@@ -233,7 +240,7 @@ impl Generator {
             form_type: type_id,
             type_id,
             type_name,
-            map: None,
+            maps: Vec::new(),
             inverse: None,
             is_shown_as_mapped: false,
             newtypes: Some(0),
@@ -305,25 +312,15 @@ impl Generator {
         (type_id, type_name): (TypeId, &'static str),
         newtypes: Option<usize>,
     ) -> Self {
-        let map = match self.map.clone() {
-            Some(first) => Rc::new(move |value| map(first(value))),
-            None => map,
-        };
         self.changed(&mut |definition| {
             (definition.type_id, definition.type_name) = (type_id, type_name);
-            definition.map = Some(Rc::clone(&map));
+            definition.maps.push(Map { apply: Rc::clone(&map), gives: type_id });
             definition.newtypes = definition.newtypes.zip(newtypes).map(|(old, new)| old + new);
         })
     }
 
-    /// Whether `filter` came before the last of its maps.
-    pub(crate) fn maps_after(&self, filter: &Filter) -> bool {
-        let address = |generator: &Self| generator.map.as_ref().map(|map| Rc::as_ptr(map).addr());
-        address(self) != address(&filter.of)
-    }
-
     pub(crate) fn unmapped(&self) -> Self {
-        self.changed(&mut |definition| definition.map = None)
+        self.changed(&mut |definition| definition.maps.clear())
     }
 }
 

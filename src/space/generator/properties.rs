@@ -10,7 +10,7 @@ impl Generator {
     /// Whether it is just a strategy.
     pub(crate) fn is_sample(&self) -> bool {
         matches!(&*self.form, Form::Strategies(strategies) if strategies.labels.is_empty())
-            && self.map.is_none()
+            && self.maps.is_empty()
             && self.filters.is_empty()
     }
 

@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use super::definition::{Form, Generator};
-use crate::space::choice::{Choice, Erased, Members};
+use crate::space::choice::{Choice, Erased, GivenValue, Members};
 
 impl Generator {
     /// The value of a complete record. It runs the user's code, which may panic.
@@ -12,10 +12,10 @@ impl Generator {
             (Form::Dependent(_), Choice::Dependent(made)) => {
                 Self::of_made(made).value(&made.choice)
             }
-            (_, Choice::Given(given)) if given.is_mapped && given.type_id == self.type_id => {
-                return (given.make)();
+            (_, Choice::Given(given)) => {
+                let later = self.maps.iter().skip(self.maps_skipped_by(given));
+                return later.fold((given.make)(), |value, map| (map.apply)(value));
             }
-            (_, Choice::Given(given)) => (given.make)(),
             (Form::Levels(levels), Choice::Level(index)) => (levels.nth)(*index),
             (Form::Scalar(_, make), _) => make(choice),
             (Form::Strategies(strategies), Choice::Recipe(recipe)) => strategies.value(recipe),
@@ -24,7 +24,7 @@ impl Generator {
             (Form::List(element, collection), Choice::Span(bytes))
                 if self.form_type == TypeId::of::<Vec<u8>>()
                     && !collection.is_sequence
-                    && element.map.is_none()
+                    && element.maps.is_empty()
                     && matches!(*element.form, Form::Scalar(..)) =>
             {
                 Erased::new(Vec::from_iter(
@@ -38,10 +38,25 @@ impl Generator {
             (Form::Negativity, Choice::Level(index)) => Erased::new(*index == 1),
             _ => self.recursive().expect("a record fits its generator").body().value(choice),
         };
-        match &self.map {
-            Some(map) => map(value),
-            None => value,
+        // Most have none, and a loop over none costs calls in the debug profile.
+        match &*self.maps {
+            [] => value,
+            maps => maps.iter().fold(value, |value, map| (map.apply)(value)),
         }
+    }
+
+    /// Whether `given` can stand for what its form or one of its maps builds.
+    pub(in crate::space) fn takes(&self, given: &GivenValue) -> bool {
+        given.type_id == self.form_type || self.maps_skipped_by(given) > 0
+    }
+
+    pub(in crate::space) fn maps_skipped_by(&self, given: &GivenValue) -> usize {
+        if given.is_mapped { self.maps_up_to(given.type_id) } else { 0 }
+    }
+
+    /// How many maps there are up to the last that gives this type.
+    pub(in crate::space) fn maps_up_to(&self, type_id: TypeId) -> usize {
+        self.maps.iter().rposition(|map| map.gives == type_id).map_or(0, |last| last + 1)
     }
 
     fn inner_values(&self, choice: &Choice) -> Members {

@@ -173,8 +173,7 @@ impl DraftReader<'_> {
             (spelt.head.as_deref()?, spelt.note("example")?.parse::<usize>().ok()?);
         let at_index = self.given.get(index).copied();
         let fits = |given: &&Rc<GivenValue>| {
-            given.type_id == generator.form_type
-                && (is_same_value(&given.text, saved) || hash_of(given) == saved)
+            generator.takes(given) && (is_same_value(&given.text, saved) || hash_of(given) == saved)
         };
         let by_text = at_index.into_iter().chain(self.given.iter().copied()).find(fits);
         by_text
