@@ -8,13 +8,14 @@ use crate::space::choice::{Choice, Erased, GivenValue, Members};
 impl Generator {
     /// The value of a complete record. It runs the user's code, which may panic.
     pub(crate) fn value(&self, choice: &Choice) -> Erased {
-        let value = match (&*self.form, choice) {
+        let mut maps = &*self.maps;
+        let mut value = match (&*self.form, choice) {
             (Form::Dependent(_), Choice::Dependent(made)) => {
                 Self::of_made(made).value(&made.choice)
             }
             (_, Choice::Given(given)) => {
-                let later = self.maps.iter().skip(self.maps_skipped_by(given));
-                return later.fold((given.make)(), |value, map| (map.apply)(value));
+                maps = &maps[self.maps_skipped_by(given)..];
+                (given.make)()
             }
             (Form::Levels(levels), Choice::Level(index)) => (levels.nth)(*index),
             (Form::Scalar(_, make), _) => make(choice),
@@ -38,11 +39,10 @@ impl Generator {
             (Form::Negativity, Choice::Level(index)) => Erased::new(*index == 1),
             _ => self.recursive().expect("a record fits its generator").body().value(choice),
         };
-        // Most have none, and a loop over none costs calls in the debug profile.
-        match &*self.maps {
-            [] => value,
-            maps => maps.iter().fold(value, |value, map| (map.apply)(value)),
+        while let [map, later @ ..] = maps {
+            (value, maps) = ((map.apply)(value), later);
         }
+        value
     }
 
     /// Whether `given` can stand for what its form or one of its maps builds.
