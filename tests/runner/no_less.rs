@@ -321,6 +321,18 @@ fn an_example_is_what_the_body_gets_also_behind_a_map() {
 }
 
 #[test]
+fn an_example_behind_a_map_has_near_misses_that_pass_through_it() {
+    let space = each::<String>().cover_map(|text| text.replace('=', ":")).named("line");
+    let mut seen = HashSet::new();
+    pairwise(space).example(example!(line = "colour=magenta".to_owned())).run(|line| {
+        seen.insert(line);
+    });
+    assert!(seen.remove("colour=magenta"));
+    assert!(seen.iter().any(|line| line.starts_with("colour:m")), "{seen:?}");
+    assert!(seen.iter().all(|line| !line.contains('=')), "{seen:?}");
+}
+
+#[test]
 fn a_literal_that_a_map_would_change_needs_its_type() {
     fn plan<T: Cover + Into<i64>>() -> covary::Plan<i64> {
         pairwise(each::<T>().cover_map(|half| 2 * half.into()).named("doubled"))

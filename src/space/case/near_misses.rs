@@ -56,14 +56,17 @@ impl Layout {
     }
 
     fn seed_of_example(&self, index: usize, given: &GivenValue, example: usize) -> Option<Seed> {
-        let site = Some(&self.sites[index]).filter(|_| !given.is_mapped)?;
+        let site =
+            Some(&self.sites[index]).filter(|site| given.type_id == site.generator.form_type)?;
         let seed = |read: fn(&Generator, &str) -> Option<Choice>| {
             let mut generators = site.probes.iter().chain([&site.generator]);
             generators.find_map(|generator| {
                 Some(Seed::new(index, generator, read(generator, &given.text)?, Some(example)))
             })
         };
+        // The record of a value that went past a map would build another one.
         seed(read_printed)
+            .map(|seed| Seed { is_whole: !given.is_mapped, ..seed })
             .or_else(|| seed(read_in_part).map(|seed| Seed { is_whole: false, ..seed }))
     }
 
